@@ -1,0 +1,39 @@
+PYTHON ?= python3
+BIN := .venv/bin
+CORE := $(shell find tuios_py/vt tuios_py/paint -name '*.py')
+
+.PHONY: run build test lint bench clean
+
+run: build
+	@$(BIN)/tuios
+
+build: .venv/built
+
+test: build
+	$(BIN)/pytest -q -n 2
+
+lint: .venv/installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: build
+	$(BIN)/python -m bench
+
+clean:
+	rm -rf .venv build *.egg-info
+	find tuios_py -name '*.so' -delete
+
+# CC=false: compiling is the next rule's job, and once is enough.
+.venv/installed: pyproject.toml
+	$(PYTHON) -m venv .venv
+	CC=false $(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev]'
+	touch $@
+
+# A .so shadows its .py, so none may outlive an edit or a failed build.
+.venv/built: .venv/installed setup.py $(CORE)
+	find tuios_py -name '*.so' -delete
+	$(BIN)/python setup.py --quiet build_ext --inplace --build-lib .venv/core --build-temp .venv/core
+	find tuios_py -name '*.so' -exec touch {} +
+	touch $@

@@ -1,0 +1,1 @@
+"""End-to-end cases that drive the installed tuios."""

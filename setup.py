@@ -1,0 +1,43 @@
+"""Compile the core with mypyc. All other packaging is in pyproject.toml."""
+
+import os
+import shlex
+import subprocess
+import sys
+import sysconfig
+from pathlib import Path
+
+from mypyc.build import mypycify
+from setuptools import find_packages, setup
+
+CORE_PACKAGES = ["tuios_py/vt", "tuios_py/paint"]
+
+
+def can_compile() -> bool:
+    """Whether this machine has a C compiler and Python's headers."""
+    compiler = shlex.split(os.environ.get("CC") or sysconfig.get_config_var("CC") or "cc")
+    probe = [*compiler, "-I", sysconfig.get_path("include"), "-fsyntax-only", "-x", "c", "-"]
+    try:
+        subprocess.run(probe, input=b"#include <Python.h>\n", capture_output=True, check=True)
+    except (OSError, subprocess.CalledProcessError):
+        print("No C compiler or no Python headers: the core will be slow.", file=sys.stderr)
+        return False
+    return True
+
+
+core = sorted(
+    str(source)
+    for package in CORE_PACKAGES
+    for source in Path(package).rglob("*.py")
+    if source.name != "__init__.py"
+)
+
+setup(
+    packages=[*find_packages(include=["tuios_py*"]), "tuios_py.e2e"],
+    # One group, so that calls between the modules are plain C calls.
+    ext_modules=(
+        mypycify(["--config-file=", *core], group_name="tuios_py.core", debug_level="0")
+        if can_compile()
+        else []
+    ),
+)

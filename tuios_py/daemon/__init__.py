@@ -1,0 +1,1 @@
+"""The asyncio server that owns every pane."""

@@ -1,0 +1,1 @@
+"""Fuzzers for the emulator and for terminal programs, and the shrinker that they share."""

@@ -1,0 +1,1 @@
+"""Drive any terminal program through a real PTY and assert on its screen."""

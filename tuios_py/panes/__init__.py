@@ -1,0 +1,1 @@
+"""A process on a PTY, and a pane: that plus an emulator."""

@@ -1,0 +1,1 @@
+"""The emulator: bytes in, cells and events out. No I/O. Compiled."""

@@ -1,0 +1,1 @@
+"""Sessions, windows and layouts as plain data. No I/O."""
