@@ -1,0 +1,46 @@
+"""Where tuios keeps its files. The XDG folders apply on macOS too, as in the Go TUIOS."""
+
+import os
+import stat
+from pathlib import Path
+
+from tuios_py.errors import TuiosError
+
+
+def config_folder() -> Path:
+    return Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config") / "tuios"
+
+
+def runtime_folder() -> Path:
+    """The folder of the socket and the log, made if need be and checked to be private.
+
+    Whoever can reach the socket can type into every pane, and nothing else guards it.
+    """
+    base = os.environ.get("XDG_RUNTIME_DIR")
+    folder = Path(base, "tuios").absolute() if base else Path(f"/tmp/tuios-{os.getuid()}")
+    choose_another = "Set XDG_RUNTIME_DIR to a folder of your own."
+    try:
+        if not os.path.lexists(folder):
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        status = folder.lstat()
+    except OSError as error:
+        raise TuiosError(f"Cannot create {folder}: {error.strerror}.", choose_another) from None
+    if not stat.S_ISDIR(status.st_mode):
+        raise TuiosError(f"{folder} is a file or a link, not a folder.", "Remove it.")
+    if status.st_uid != os.getuid():
+        raise TuiosError(f"{folder} belongs to another user.", choose_another)
+    if status.st_mode & 0o077:
+        raise TuiosError(f"{folder} is open to other users.", "Set its mode to 700 with chmod.")
+    return folder
+
+
+def socket_path() -> Path:
+    return runtime_folder() / "tuios.sock"
+
+
+def pid_path() -> Path:
+    return runtime_folder() / "tuios.sock.pid"
+
+
+def log_path() -> Path:
+    return runtime_folder() / "tuios.log"

@@ -1,0 +1,19 @@
+"""The one kind of failure that is shown to people: what went wrong, and what to do next."""
+
+from collections.abc import Iterable
+
+
+class TuiosError(Exception):
+    """Reads as one line. The CLI, a notice in the dock and a protocol reply all show it."""
+
+    exit_code = 1
+
+    def __init__(self, problem: str, next_step: str = "") -> None:
+        super().__init__(f"{problem} {next_step}".rstrip())
+
+
+def nearest(word: str, known: Iterable[str]) -> str | None:
+    """The known word that `word` is most likely a misspelling of."""
+    from difflib import get_close_matches
+
+    return next(iter(get_close_matches(word, list(known), n=1)), None)
