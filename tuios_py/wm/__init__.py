@@ -1,1 +1,35 @@
-"""Sessions, windows and layouts as plain data. No I/O."""
+"""Sessions, windows and layouts as plain data. No I/O.
+
+What a user can rely on:
+
+- Tiles cover the desk exactly once, and moving a divider moves no other.
+- The focus is on a window that can be seen. When that one goes, the focus returns to where it
+  was before, and a step in one direction is undone by a step in the other.
+- Looking changes nothing. Resizing the terminal, zooming, minimising and trying another layout
+  all leave the arrangement to come back to.
+- A window that exists always finds a place. Only a newcomer is refused for lack of room.
+- An operation that is refused says what to do instead, and has changed nothing.
+
+A `Session` holds nine of `Workspace`, and each of those holds one of every layout in `layouts`.
+All of it is msgspec Structs, so a session is saved by encoding it.
+"""
+
+from tuios_py.wm.geometry import Borders, Desk, Direction, LayoutMode, Placement, Rect, Snap, Split
+from tuios_py.wm.session import WORKSPACE_NUMBERS, Removed, Session, Window
+from tuios_py.wm.workspace import Workspace
+
+__all__ = [
+    "WORKSPACE_NUMBERS",
+    "Borders",
+    "Desk",
+    "Direction",
+    "LayoutMode",
+    "Placement",
+    "Rect",
+    "Removed",
+    "Session",
+    "Snap",
+    "Split",
+    "Window",
+    "Workspace",
+]

@@ -1,0 +1,1 @@
+"""The ways to arrange a workspace, one to a module. `base.Layout` is the shape that they share."""

@@ -1,0 +1,310 @@
+"""A session: its windows, and which workspace each is on. Arranging them is the workspace's job.
+
+A method that names a window acts on that window's workspace, and any other on the current one.
+"""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from tuios_py.errors import TuiosError
+from tuios_py.wm.geometry import Desk, Direction, LayoutMode, Placement, Rect, Snap, Split
+from tuios_py.wm.workspace import Vacancy, Workspace
+
+WORKSPACE_NUMBERS = range(1, 10)
+
+
+class Window(Struct):
+    """Only `name` may be assigned: the rest changes through the session's methods."""
+
+    id: str
+    name: str = ""
+    workspace: int = 1
+    minimized: bool = False
+
+
+class Removed(Struct, frozen=True):
+    """What `Session.put_back` needs to undo a removal."""
+
+    window: Window
+    index: int
+    vacancy: Vacancy
+
+
+class Session(Struct):
+    id: str
+    name: str
+    desk: Desk
+    tiling: bool = True
+    """How workspaces start out."""
+    display_name: str = ""
+    accent: str = ""
+    windows: dict[str, Window] = {}
+    """In order of creation."""
+    workspaces: list[Workspace] = []
+    """In order of number. `workspace_at` finds one."""
+    workspace_order: list[int] = []
+    """The order in which they are listed to the user."""
+    current: int = 1
+
+    def __post_init__(self) -> None:
+        if not self.workspaces:
+            self.workspaces = [Workspace(n, tiling=self.tiling) for n in WORKSPACE_NUMBERS]
+            self.workspace_order = list(WORKSPACE_NUMBERS)
+
+    # Looking
+
+    @property
+    def workspace(self) -> Workspace:
+        return self.workspace_at(self.current)
+
+    @property
+    def focused(self) -> Window | None:
+        focus = self.workspace.focus
+        return None if focus is None else self.windows[focus]
+
+    def workspace_at(self, number: int | None) -> Workspace:
+        """None stands for the current one."""
+        if number is None:
+            return self.workspace
+        if number not in WORKSPACE_NUMBERS:
+            raise TuiosError(f"There is no workspace {number}.", "Choose one from 1 to 9.")
+        return self.workspaces[number - 1]
+
+    def workspace_of(self, window: str) -> Workspace:
+        if window not in self.windows:
+            raise TuiosError(f"There is no window {window!r}.", "See: tuios list-windows")
+        return self.workspace_at(self.windows[window].workspace)
+
+    def windows_in(self, number: int) -> list[Window]:
+        """In order of creation, minimised ones included."""
+        return [window for window in self.windows.values() if window.workspace == number]
+
+    def placements(self, number: int | None = None) -> list[Placement]:
+        """The windows that a workspace shows, from back to front."""
+        return self.workspace_at(number).placements(self.desk)
+
+    def placement_of(self, window: str) -> Placement:
+        """Where a window is or, if minimised or behind a zoom, where it will be once it shows."""
+        return self.desk.place(window, self.workspace_of(window).frame(window, self.desk))
+
+    # Opening and closing
+
+    def add(
+        self,
+        window_id: str,
+        *,
+        name: str = "",
+        workspace: int | None = None,
+        split: Split | None = None,
+        beside: str | None = None,
+        focus: bool = True,
+    ) -> Window:
+        """Open a window next to `beside`, or else next to the workspace's focused one."""
+        self._require_unused(window_id)
+        space = self._showing(beside) if beside else self.workspace_at(workspace)
+        if workspace not in (None, space.number):
+            raise TuiosError(
+                f"The window to split is on workspace {space.number}, not {workspace}.",
+                "Name only one of the two.",
+            )
+        side = space.preselection if beside in (None, space.focus) else None
+        if split:
+            space.require_tiling("Splitting")
+            side = side if side and side.axis == split else split.forward
+        space.require_room(beside, side, self.desk)
+        space.insert(window_id, self.desk, beside, side)
+        space.show(window_id, self.desk, focus=False)
+        space.preselection = None
+        window = self.windows[window_id] = Window(window_id, name, space.number)
+        if focus:
+            self.focus(window_id)
+        return window
+
+    def remove(self, window: str) -> Removed:
+        vacancy = self.workspace_of(window).remove(window, self.desk)
+        index = list(self.windows).index(window)
+        return Removed(self.windows.pop(window), index, vacancy)
+
+    def put_back(self, removed: Removed) -> None:
+        """Undo a removal, and go to the window's workspace. There is always room for it."""
+        window = removed.window
+        self._require_unused(window.id)
+        windows = list(self.windows.values())
+        windows.insert(removed.index, window)
+        self.windows = {each.id: each for each in windows}
+        self.current = window.workspace
+        self.workspace.put_back(window.id, removed.vacancy)
+
+    # Focus and workspaces
+
+    def focus(self, window: str) -> None:
+        self.restore(window)
+        self.current = self.windows[window].workspace
+
+    def focus_next(self, step: int) -> None:
+        """Go round the windows that are not minimised."""
+        ring = [window.id for window in self.windows_in(self.current) if not window.minimized]
+        if focus := self.workspace.focus:
+            self.focus(ring[(ring.index(focus) + step) % len(ring)])
+
+    def focus_toward(self, direction: Direction) -> None:
+        if window := self.workspace.neighbour(direction, self.desk):
+            self.focus(window)
+
+    def switch_workspace(self, number: int) -> None:
+        self.current = self.workspace_at(number).number
+
+    def order_workspaces(self, first: Sequence[int]) -> None:
+        """List these workspaces first, and the others after them by number."""
+        numbers = [self.workspace_at(number).number for number in first]
+        self.workspace_order = list(dict.fromkeys([*numbers, *WORKSPACE_NUMBERS]))
+
+    def move_to_workspace(self, window: str, number: int, follow: bool = False) -> None:
+        target = self.workspace_at(number)
+        if self.workspace_of(window) is not target:
+            shows = follow or not self.windows[window].minimized
+            if shows:
+                target.require_room(None, None, self.desk)
+            self._transfer(window, target)
+            if shows:
+                self.restore(window)
+        if follow:
+            self.focus(window)
+
+    # Minimising
+
+    def minimize(self, window: str) -> None:
+        self.workspace_of(window).hide(window, self.desk)
+        self.windows[window].minimized = True
+
+    def restore(self, window: str) -> None:
+        """Show a window and give it the focus of its own workspace, without going there."""
+        self.workspace_of(window).show(window, self.desk, focus=True)
+        self.windows[window].minimized = False
+
+    def restore_all(self) -> None:
+        focus = self.workspace.focus
+        for window in self.windows_in(self.current):
+            if window.minimized:
+                self.restore(window.id)
+        if focus:
+            self.focus(focus)
+
+    # The layout as a whole
+
+    def toggle_zoom(self) -> None:
+        self.workspace.toggle_zoom()
+
+    def set_tiling(self, tiling: bool) -> None:
+        self.workspace.set_layout(tiling, self.workspace.mode)
+
+    def set_mode(self, mode: LayoutMode) -> None:
+        """Choose a tiling layout, which also turns tiling on."""
+        self.workspace.set_layout(True, mode)
+
+    def arrange_as(self, number: int, rects: dict[str, Rect], tiling: bool) -> None:
+        """Put these windows in these frames on one workspace, and minimise its others.
+
+        A tiling takes only their proportions, and fills the desk with them.
+        """
+        target = self.workspace_at(number)
+        for window in [window for window in rects if self.workspace_of(window) is not target]:
+            self._transfer(window, target)
+        target.arrange_as(rects, tiling, self.desk)
+        for each in self.windows_in(number):
+            each.minimized = each.id not in rects
+
+    def preselect(self, direction: Direction | None) -> None:
+        self.workspace.preselect(direction)
+
+    def rotate(self) -> None:
+        self.workspace.rotate(self.desk)
+
+    def equalize(self) -> None:
+        self.workspace.equalize(self.desk)
+
+    def swap(self, a: str, b: str) -> None:
+        if self._showing(a) is not self._showing(b):
+            raise TuiosError(
+                "These windows are on different workspaces.", "Move one to the other's first."
+            )
+        if a != b:
+            self.workspace_of(a).swap(a, b, self.desk)
+
+    def swap_toward(self, direction: Direction) -> None:
+        self.workspace.swap_toward(direction, self.desk)
+
+    # Moving and resizing
+
+    def move_to(self, window: str, x: int, y: int) -> None:
+        self.workspace_of(window).move_to(window, x, y, self.desk)
+
+    def move_edge(self, window: str, edge: Direction, position: int) -> None:
+        """Put one border line of a window on this column or row, or as near as it can get."""
+        self.nudge_edge(window, edge, position - self.placement_of(window).frame.border(edge))
+
+    def nudge_edge(self, window: str, edge: Direction, cells: int) -> None:
+        """Move one border line right or down; negative, left or up."""
+        self.workspace_of(window).shift_edge(window, edge, cells, self.desk)
+
+    def grow(self, edge: Direction, cells: int) -> None:
+        """Enlarge the focused window at one edge (or, if that is stuck, the opposite one).
+
+        A negative number shrinks it. Between master and stack, it is always the master that grows.
+        """
+        self.workspace.grow(edge, cells, self.desk)
+
+    def resize(self, window: str, width: int, height: int) -> None:
+        """Bring a window's frame as near to this size as its layout allows."""
+        self._showing(window).resize(window, width, height, self.desk)
+
+    def snap(self, window: str, snap: Snap) -> None:
+        self._showing(window).snap(window, snap, self.desk)
+
+    def unsnap(self, window: str) -> None:
+        self._showing(window).snap(window, None, self.desk)
+
+    def drop(self, window: str, x: int, y: int) -> None:
+        """End a drag by the title bar, with the pointer on this cell."""
+        self.workspace_of(window).drop(window, x, y, self.desk)
+
+    def drop_target(self, window: str, x: int, y: int) -> Rect | None:
+        """The frame that `drop` would give the window, if it would do anything."""
+        return self.workspace_of(window).drop_target(window, x, y, self.desk)
+
+    # Scrolling columns
+
+    def move_column(self, step: int) -> None:
+        self.workspace.move_column(step, self.desk)
+
+    def cycle_column_width(self) -> None:
+        self.workspace.cycle_column_width(self.desk)
+
+    def consume(self) -> None:
+        self.workspace.consume(self.desk)
+
+    def expel(self) -> None:
+        self.workspace.expel(self.desk)
+
+    def pan(self, cells: int) -> None:
+        """Look further right (negative: left). The focus moves on once it is half out of view."""
+        self.workspace.pan(cells, self.desk)
+
+    def _require_unused(self, window: str) -> None:
+        if window in self.windows:
+            raise TuiosError(f"There already is a window {window!r}.", "Give it another id.")
+
+    def _showing(self, window: str) -> Workspace:
+        """The workspace of a window that must not be minimised."""
+        workspace = self.workspace_of(window)
+        if self.windows[window].minimized:
+            raise TuiosError("That window is minimised.", "Restore it first.")
+        return workspace
+
+    def _transfer(self, window: str, target: Workspace) -> None:
+        vacancy = self.workspace_of(window).remove(window, self.desk)
+        target.insert(window, self.desk)
+        if vacancy.floating.chosen or vacancy.floating.snap:
+            target.floating.put_back(window, vacancy.floating)
+        self.windows[window].workspace = target.number

@@ -1,0 +1,339 @@
+"""A set of windows: which of them show, which has the focus, and the layout in force."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from msgspec import Struct, field
+
+from tuios_py.errors import TuiosError
+from tuios_py.wm.geometry import Desk, Direction, LayoutMode, Placement, Rect, Snap, Split
+from tuios_py.wm.layouts.base import Layout, Stage
+from tuios_py.wm.layouts.bsp import Bsp, BspSpot
+from tuios_py.wm.layouts.floating import Float, Floating, snap_at, snap_frame
+from tuios_py.wm.layouts.master import MasterSpot, MasterStack
+from tuios_py.wm.layouts.scrolling import Scrolling, ScrollingSpot
+
+
+class Vacancy(Struct, frozen=True):
+    """All that a workspace knew about a window that has left it."""
+
+    bsp: BspSpot
+    master: MasterSpot
+    scrolling: ScrollingSpot
+    floating: Float
+    depth: int | None
+    """How many windows were in front of it. None if it was minimised."""
+    zoomed: bool
+
+
+class Workspace(Struct):
+    """Every layout holds every window, so each keeps its arrangement while another is in force."""
+
+    number: int
+    name: str = ""
+    tiling: bool = True
+    mode: LayoutMode = LayoutMode.BSP
+    zoomed: bool = False
+    preselection: Direction | None = None
+    """The side of the focused window on which the next one opens."""
+    shown: list[str] = []
+    """The windows that are not minimised, from back to front: the order they last had the focus."""
+    bsp: Bsp = field(default_factory=Bsp)
+    master: MasterStack = field(default_factory=MasterStack)
+    scrolling: Scrolling = field(default_factory=Scrolling)
+    floating: Floating = field(default_factory=Floating)
+
+    @property
+    def focus(self) -> str | None:
+        return self.shown[-1] if self.shown else None
+
+    @property
+    def master_ratio(self) -> float:
+        return self.master.ratio
+
+    @master_ratio.setter
+    def master_ratio(self, ratio: float) -> None:
+        if not 0 < ratio < 1:
+            raise TuiosError(f"The master ratio cannot be {ratio}.", "Give one between 0 and 1.")
+        self.master.ratio = ratio
+
+    @property
+    def layout(self) -> Layout:
+        return self._tiled if self.tiling else self.floating
+
+    @property
+    def _tiled(self) -> Bsp | MasterStack | Scrolling:
+        if self.mode == LayoutMode.BSP:
+            return self.bsp
+        return self.master if self.mode == LayoutMode.MASTER_STACK else self.scrolling
+
+    # Where things are
+
+    def placements(self, desk: Desk) -> list[Placement]:
+        if self.zoomed:
+            return [desk.place(self.shown[-1], desk.zoom_frame)]
+        frames = self.layout.frames(self._stage(desk))
+        return [desk.place(window, frames[window]) for window in self.shown]
+
+    def frame(self, window: str, desk: Desk) -> Rect:
+        """For a window that is minimised or behind a zoom, the frame it will have once it shows."""
+        if self.zoomed and window == self.focus:
+            return desk.zoom_frame
+        shown = self.shown if window in self.shown else [*self.shown, window]
+        return self.layout.frames(Stage(desk, shown))[window]
+
+    def neighbour(self, direction: Direction, desk: Desk) -> str | None:
+        """Of the windows on one side of the focus, the one that had it last."""
+        if self.focus is None:
+            return None
+        candidates = self.layout.neighbours(self.focus, direction, self._stage(desk))
+        return max(candidates, key=self.shown.index, default=None)
+
+    # Coming and going
+
+    def require_room(self, beside: str | None, side: Direction | None, desk: Desk) -> None:
+        beside = beside or self.focus
+        if beside is None or self.layout.has_room(beside, side, self._stage(desk)):
+            return
+        if side:
+            raise TuiosError(
+                "There is no room to split this window.", "Enlarge it, or close another one."
+            )
+        raise TuiosError(
+            f"Workspace {self.number} has no room for another window.",
+            "Close or minimise one, or use another workspace.",
+        )
+
+    def insert(
+        self, window: str, desk: Desk, beside: str | None = None, side: Direction | None = None
+    ) -> None:
+        """Give a window a place in every layout. It does not show yet."""
+        for layout in (self.bsp, self.master, self.scrolling, self.floating):
+            layout.insert(window, beside or self.focus, side, self._stage(desk))
+
+    def remove(self, window: str, desk: Desk) -> Vacancy:
+        vacancy = Vacancy(
+            self.bsp.remove(window),
+            self.master.remove(window),
+            self.scrolling.remove(window, self._stage(desk)),
+            self.floating.remove(window),
+            depth=self.shown[::-1].index(window) if window in self.shown else None,
+            zoomed=self.zoomed and window == self.focus,
+        )
+        self.hide(window, desk)
+        return vacancy
+
+    def put_back(self, window: str, vacancy: Vacancy) -> None:
+        self.bsp.put_back(window, vacancy.bsp)
+        self.master.put_back(window, vacancy.master)
+        self.scrolling.put_back(window, vacancy.scrolling)
+        self.floating.put_back(window, vacancy.floating)
+        if vacancy.depth is not None:
+            self.shown.insert(max(0, len(self.shown) - vacancy.depth), window)
+            self.scrolling.viewport = vacancy.scrolling.viewport
+            if window == self.focus:
+                self.zoomed = vacancy.zoomed
+
+    def show(self, window: str, desk: Desk, *, focus: bool) -> None:
+        if focus:
+            if window != self.focus:
+                self._put_in_front(window)
+            self._follow(desk)
+        elif window not in self.shown:
+            self.shown.insert(0, window)
+
+    def hide(self, window: str, desk: Desk) -> None:
+        if window == self.focus:
+            self.zoomed, self.preselection = False, None
+        if window in self.shown:
+            self.shown.remove(window)
+            self._follow(desk)
+
+    # The layout as a whole
+
+    def toggle_zoom(self) -> None:
+        self.zoomed = bool(self.shown) and not self.zoomed
+
+    def set_layout(self, tiling: bool, mode: LayoutMode) -> None:
+        if (tiling, mode) != (self.tiling, self.mode):
+            self.tiling, self.mode = tiling, mode
+            self.zoomed, self.preselection = False, None
+
+    def arrange_as(self, frames: dict[str, Rect], tiling: bool, desk: Desk) -> None:
+        """Show just these windows, in these frames."""
+        front = sorted(frames, key=lambda window: window == self.focus)
+        with self._rearranging(desk):
+            self.shown, self.preselection = front, None
+            self.set_layout(tiling, LayoutMode.BSP if tiling else self.mode)
+            if not tiling:
+                for window, frame in frames.items():
+                    self.floating.floats[window].choose(frame, desk)
+            elif frames:
+                self.bsp.rebuild(frames, self._stage(desk))
+
+    def require_tiling(self, action: str) -> None:
+        if not self.tiling:
+            raise TuiosError(f"{action} needs tiling.", "Turn tiling on first.")
+
+    def preselect(self, direction: Direction | None) -> None:
+        """Choosing the same side again takes the choice back."""
+        self.require_tiling("Preselecting")
+        self.preselection = None if direction == self.preselection else direction
+
+    def rotate(self, desk: Desk) -> None:
+        self.require_tiling("Rotating")
+        if self.mode == LayoutMode.SCROLLING:
+            raise TuiosError("Columns cannot be rotated.", "Consume or expel a window instead.")
+        if len(self.shown) > 1:
+            with self._rearranging(desk) as stage:
+                if self.mode == LayoutMode.BSP:
+                    self.bsp.rotate(self.shown[-1], stage)
+                else:
+                    self.master.rotate()
+
+    def equalize(self, desk: Desk) -> None:
+        self.require_tiling("Equalising")
+        with self._rearranging(desk) as stage:
+            self._tiled.equalize(stage)
+
+    def swap(self, a: str, b: str, desk: Desk) -> None:
+        with self._rearranging(desk):
+            self.layout.swap(a, b)
+
+    def swap_toward(self, direction: Direction, desk: Desk) -> None:
+        if self.layout is self.scrolling and direction.axis == Split.VERTICAL:
+            self.move_column(direction.step, desk)
+        elif other := self.neighbour(direction, desk):
+            self.swap(self.shown[-1], other, desk)
+
+    # Sizes
+
+    def shift_edge(self, window: str, edge: Direction, cells: int, desk: Desk) -> None:
+        if self._can_be_dragged(window):
+            self.layout.shift_edge(window, edge, cells, self._stage(desk))
+
+    def grow(self, edge: Direction, cells: int, desk: Desk) -> None:
+        if window := self.focus:
+            with self._rearranging(desk) as stage:
+                if self.layout is self.master and edge.axis == self.master.split:
+                    window = self.master.master(stage)
+                self._grow(window, edge, cells, stage)
+
+    def resize(self, window: str, width: int, height: int, desk: Desk) -> None:
+        with self._rearranging(desk) as stage:
+            frame = self.layout.frames(stage)[window]
+            self._grow(window, Direction.RIGHT, width - frame.width, stage)
+            self._grow(window, Direction.DOWN, height - frame.height, stage)
+
+    def _grow(self, window: str, edge: Direction, cells: int, stage: Stage) -> None:
+        """What one edge cannot give, the opposite one does."""
+        layout, split = self.layout, edge.axis
+        if layout is self.scrolling and split == Split.VERTICAL:
+            self.scrolling.widen(window, cells, stage.desk)
+            return
+        wanted = layout.frames(stage)[window].length(split) + cells
+        for side in (edge, edge.opposite):
+            missing = wanted - layout.frames(stage)[window].length(split)
+            layout.shift_edge(window, side, missing * side.step, stage)
+
+    # Floating windows, and dragging
+
+    def move_to(self, window: str, x: int, y: int, desk: Desk) -> None:
+        self._require_floating("Moving a window freely")
+        if self._can_be_dragged(window):
+            self.floating.move_to(window, x, y, desk)
+
+    def snap(self, window: str, snap: Snap | None, desk: Desk) -> None:
+        if self.tiling and snap in (Snap.FULLSCREEN, None):
+            # The whole desk is the one snap that a tile can have.
+            if snap:
+                self.show(window, desk, focus=True)
+            if window == self.focus:
+                self.zoomed = snap is not None
+            return
+        self._require_floating("Snapping")
+        with self._rearranging(desk):
+            self.floating.floats[window].snap = snap
+
+    def drop_target(self, window: str, x: int, y: int, desk: Desk) -> Rect | None:
+        target = self._dropped_on(window, x, y, desk)
+        if isinstance(target, Snap):
+            return snap_frame(target, desk)
+        return target.frame if target else None
+
+    def drop(self, window: str, x: int, y: int, desk: Desk) -> None:
+        target = self._dropped_on(window, x, y, desk)
+        if isinstance(target, Snap):
+            self.snap(window, target, desk)
+        elif target:
+            self.swap(window, target.window, desk)
+
+    def _dropped_on(self, window: str, x: int, y: int, desk: Desk) -> Snap | Placement | None:
+        if not self._can_be_dragged(window):
+            return None
+        if not self.tiling:
+            return snap_at(x, y, desk)
+        under = [placed for placed in self.placements(desk) if placed.frame.contains(x, y)]
+        return under[-1] if under and under[-1].window != window else None
+
+    # Scrolling columns
+
+    def move_column(self, step: int, desk: Desk) -> None:
+        if window := self._column_focus():
+            with self._rearranging(desk) as stage:
+                self.scrolling.move_column(window, step, stage)
+
+    def cycle_column_width(self, desk: Desk) -> None:
+        if window := self._column_focus():
+            with self._rearranging(desk):
+                self.scrolling.cycle_width(window)
+
+    def consume(self, desk: Desk) -> None:
+        if window := self._column_focus():
+            with self._rearranging(desk) as stage:
+                self.scrolling.consume(window, stage)
+
+    def expel(self, desk: Desk) -> None:
+        if window := self._column_focus():
+            with self._rearranging(desk) as stage:
+                self.scrolling.expel(window, stage)
+
+    def pan(self, cells: int, desk: Desk) -> None:
+        if self._column_focus() and not self.zoomed:
+            window = self.scrolling.pan(cells, self._stage(desk))
+            if window != self.focus:
+                self._put_in_front(window)
+
+    def _column_focus(self) -> str | None:
+        if self.layout is not self.scrolling:
+            raise TuiosError(
+                "Only the scrolling layout has columns.", "Choose it in the command palette."
+            )
+        return self.focus
+
+    # Shared by the above
+
+    def _stage(self, desk: Desk) -> Stage:
+        return Stage(desk, self.shown)
+
+    def _can_be_dragged(self, window: str) -> bool:
+        """A drag can outlast the view that it began in."""
+        return window in self.shown and not self.zoomed
+
+    def _require_floating(self, action: str) -> None:
+        if self.tiling:
+            raise TuiosError(f"{action} needs floating windows.", "Turn tiling off first.")
+
+    def _put_in_front(self, window: str) -> None:
+        self.shown = [*(other for other in self.shown if other != window), window]
+        self.zoomed, self.preselection = False, None
+
+    def _follow(self, desk: Desk) -> None:
+        self.scrolling.follow(self._stage(desk))
+
+    @contextmanager
+    def _rearranging(self, desk: Desk) -> Iterator[Stage]:
+        """After a change that was not refused, make sure that its result can be seen."""
+        yield self._stage(desk)
+        self.zoomed = False
+        self._follow(desk)
