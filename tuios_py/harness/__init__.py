@@ -1,1 +1,19 @@
 """Drive any terminal program through a real PTY and assert on its screen."""
+
+from tuios_py.harness.errors import HarnessError, Mismatch, ProgramExited, WaitTimeout
+from tuios_py.harness.process import ExitStatus
+from tuios_py.harness.screen import Cell, Cursor, Screen, Style
+from tuios_py.harness.terminal import Terminal
+
+__all__ = [
+    "Cell",
+    "Cursor",
+    "ExitStatus",
+    "HarnessError",
+    "Mismatch",
+    "ProgramExited",
+    "Screen",
+    "Style",
+    "Terminal",
+    "WaitTimeout",
+]

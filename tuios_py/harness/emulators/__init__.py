@@ -1,0 +1,53 @@
+"""The emulators that can stand behind a Terminal, so that none is its own only witness."""
+
+from importlib import import_module
+from typing import Protocol
+
+from tuios_py.harness.errors import HarnessError
+from tuios_py.harness.screen import Cell
+
+EMULATORS = ("pyte", "ghostty")
+DEFAULT_EMULATOR = "pyte"
+
+# What every emulator tells a program that asks.
+FOREGROUND = (0xDD, 0xDD, 0xDD)
+BACKGROUND = (0x10, 0x10, 0x10)
+CELL_WIDTH, CELL_HEIGHT = 8, 16
+
+
+class Emulator(Protocol):
+    def feed(self, data: bytes) -> bytes:
+        """Take the program's output, and return the answers to its queries."""
+
+    def resize(self, cols: int, rows: int) -> bytes:
+        """Change size, and return any report of it that the program asked for."""
+
+    def line(self, y: int) -> str:
+        """One row's text without trailing blanks. Waits call this, so it must be cheap."""
+
+    def lines(self) -> list[str]: ...
+
+    def row(self, y: int) -> list[Cell]: ...
+
+    def cursor(self) -> tuple[int, int]: ...
+
+    def mode(self, number: int) -> bool:
+        """Whether a DEC private mode is set."""
+
+    def kitty_flags(self) -> int: ...
+
+    def title(self) -> str: ...
+
+
+def create_emulator(name: str, cols: int, rows: int) -> Emulator:
+    if name not in EMULATORS:
+        raise HarnessError(f"no emulator is called {name!r}; choose from {', '.join(EMULATORS)}")
+    try:
+        module = import_module(f"{__name__}.{name}")
+    except ModuleNotFoundError as error:
+        raise HarnessError(
+            f"the {name} screen needs {error.name}; install it with: "
+            "pip install 'tuios-py[reference]'"
+        ) from None
+    emulator: Emulator = module.Adapter(cols, rows)
+    return emulator

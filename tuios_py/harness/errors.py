@@ -1,0 +1,17 @@
+"""The program's faults are assertion errors; the harness's own troubles are not."""
+
+
+class HarnessError(Exception):
+    """The test could not be carried out, which says nothing about the program."""
+
+
+class Mismatch(AssertionError):
+    """The program did not do what the test expects."""
+
+
+class ProgramExited(Mismatch):
+    """The program ended while the test still needed it."""
+
+
+class WaitTimeout(Mismatch):
+    """A wait ran out of time."""

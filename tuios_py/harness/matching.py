@@ -1,0 +1,71 @@
+"""Users' patterns, and where the screen came closest to one."""
+
+import re
+from typing import Protocol
+
+import re2
+from wcwidth import wcswidth
+
+# Bounds the quadratic search, since patterns and rows may both be very long.
+_COMPARED = 200
+_SYNTAX = re.compile(r"\\([^\w])|\\\w|\(\?[a-zA-Z]*[:)]|[$^]")
+
+
+class Match(Protocol):
+    def group(self) -> str: ...
+
+
+class Pattern(Protocol):
+    @property
+    def pattern(self) -> str: ...
+
+    def search(self, text: str, /) -> Match | None: ...
+
+
+def compile_pattern(source: str) -> Pattern:
+    """Compile RE2 syntax. Raises ValueError."""
+    options = re2.Options()
+    options.log_errors = False
+    try:
+        pattern: Pattern = re2.compile(source, options)
+    except re2.error as error:
+        raise ValueError(f"bad regex: {error.args[0].decode(errors='replace')}") from None
+    return pattern
+
+
+def closest_line(wanted: str | Pattern, lines: list[str]) -> str:
+    """A note that names the line nearest to what was wanted, with a caret where they part."""
+    if not isinstance(wanted, str):
+        wanted = _SYNTAX.sub(lambda found: found[1] or "", wanted.pattern)
+    wanted = wanted[:_COMPARED]
+    candidates = [(_align(wanted, line), y) for y, line in enumerate(lines) if line]
+    if not candidates or not wanted:
+        return ""
+    (_, _, start), y = min(candidates)
+    line, end = lines[y], start
+    while end < len(line) and wanted[end - start : end - start + 1] == line[end]:
+        end += 1
+    column = wcswidth(line[:end])
+    return (
+        f"\nthe closest line is row {y}, which first differs at column {column}:\n"
+        f"  want | {' ' * wcswidth(line[:start])}{wanted}\n"
+        f"  got  | {line}\n"
+        f"       | {' ' * column}^"
+    )
+
+
+def _align(wanted: str, line: str) -> tuple[float, int, int]:
+    """The normalised edit distance to the nearest stretch of a line, and where that starts.
+
+    A pattern may match anywhere, so the rest of the line only breaks ties.
+    """
+    line = line[: 2 * _COMPARED]
+    previous = [(0, start) for start in range(len(line) + 1)]
+    for done, character in enumerate(wanted, 1):
+        current = [(done, 0)]
+        for x, seen in enumerate(line):
+            (diagonal, a), (above, b), (left, c) = previous[x], previous[x + 1], current[x]
+            current.append(min((diagonal + (seen != character), a), (above + 1, b), (left + 1, c)))
+        previous = current
+    distance, start = min(previous)
+    return distance / max(len(wanted), 1), abs(len(line) - len(wanted)), start

@@ -1,0 +1,98 @@
+"""Start a program on a PTY, and end it together with all that it started."""
+
+import contextlib
+import fcntl
+import os
+import signal
+import subprocess
+import termios
+import time
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+
+import psutil
+
+from tuios_py.harness.errors import HarnessError
+
+StrPath = str | os.PathLike[str]
+
+
+@dataclass(frozen=True)
+class ExitStatus:
+    """How a program ended: with an exit code or by a signal, never both."""
+
+    code: int | None = None
+    signal: int | None = None
+
+    @classmethod
+    def from_returncode(cls, returncode: int) -> "ExitStatus":
+        return cls(signal=-returncode) if returncode < 0 else cls(code=returncode)
+
+    def __str__(self) -> str:
+        if self.signal is None:
+            return f"exited with code {self.code}"
+        names = {member.value: member.name for member in signal.Signals}
+        return f"was killed by {names.get(self.signal, f'signal {self.signal}')}"
+
+
+def spawn(
+    argv: Sequence[StrPath], tty: int, env: Mapping[str, str], cwd: StrPath | None
+) -> subprocess.Popen[bytes]:
+    if not argv:
+        raise HarnessError("no program to start")
+    try:
+        return subprocess.Popen(
+            argv,
+            stdin=tty,
+            stdout=tty,
+            stderr=tty,
+            env=env,
+            cwd=cwd,
+            start_new_session=True,
+            preexec_fn=_take_terminal,
+        )
+    except OSError as error:
+        culprit = f" in {cwd}" if cwd is not None and error.filename == cwd else ""
+        raise HarnessError(f"cannot start {argv[0]}{culprit}: {error.strerror}") from None
+    except ValueError as error:
+        raise HarnessError(f"cannot start {argv[0]}: {error}") from None
+
+
+def _take_terminal() -> None:
+    fcntl.ioctl(0, termios.TIOCSCTTY, 0)
+    # A test run in the background or under nohup ignores these, and its children would too.
+    for number in (signal.SIGHUP, signal.SIGINT, signal.SIGQUIT, signal.SIGTSTP):
+        signal.signal(number, signal.SIG_DFL)
+
+
+def has_variable(process: psutil.Process, name: str, value: str) -> bool:
+    """Whether a process inherited a marker, which outlasts both its parent and its session."""
+    return process.environ().get(name) == value
+
+
+def find_processes(belongs: Callable[[psutil.Process], bool]) -> list[psutil.Process]:
+    """The live processes that pass a test."""
+    found = []
+    for pid in psutil.pids():
+        with contextlib.suppress(psutil.Error, OSError):
+            process = psutil.Process(pid)
+            if belongs(process) and process.status() != psutil.STATUS_ZOMBIE:
+                found.append(process)
+    return found
+
+
+def end_processes(belongs: Callable[[psutil.Process], bool], *, descendants: bool = True) -> None:
+    """Kill the processes that pass a test, and return once they are gone."""
+    doomed: set[psutil.Process] = set()
+    deadline = time.monotonic() + 5
+    # One may fork while we look, so look until there is nothing left to find.
+    while (found := find_processes(lambda each: each in doomed or belongs(each))) and (
+        time.monotonic() < deadline
+    ):
+        for process in set(found) - doomed if descendants else ():
+            with contextlib.suppress(psutil.Error):
+                found += process.children(recursive=True)
+        doomed.update(found)
+        for process in found:
+            with contextlib.suppress(psutil.Error):
+                process.kill()

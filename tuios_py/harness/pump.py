@@ -1,0 +1,136 @@
+"""The threads that keep a program's terminal alive, whether or not a test is looking at it."""
+
+import contextlib
+import os
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Callable
+from selectors import EVENT_READ, EVENT_WRITE, PollSelector, SelectSelector
+
+from tuios_py.harness.emulators import Emulator
+from tuios_py.harness.process import ExitStatus
+from tuios_py.harness.transcript import Transcript
+
+# select() fails on descriptors past 1023, and macOS cannot poll() a terminal.
+_Selector = SelectSelector if sys.platform == "darwin" else PollSelector
+_READ_SIZE = 1 << 16
+# More than the kernel holds, so that a surviving child that floods cannot hide an exit.
+_LAST_WORDS = 1 << 18
+# A program that asks without ever reading gets no more answers than this.
+_UNREAD_ANSWERS = 1 << 20
+
+
+class Pump:
+    """Moves output to the emulator, and answers and input to the program.
+
+    `changed` guards all state here and in the emulator, and is notified after every step.
+    """
+
+    def __init__(
+        self,
+        master: int,
+        process: subprocess.Popen[bytes],
+        emulator: Emulator,
+        on_output: Callable[[bytes], object] | None,
+    ) -> None:
+        self.changed = threading.Condition()
+        self.transcript = Transcript()
+        self.unsent = bytearray()
+        self.written = 0
+        self.last_output = time.perf_counter()
+        self.status: ExitStatus | None = None
+        self.fault: Exception | None = None
+        self._master, self._process, self._emulator = master, process, emulator
+        self._on_output = on_output
+        self._paused = self._stopped = False
+        self._wakeups, self._waker = os.pipe()
+        os.set_blocking(self._waker, False)
+        self._mover = threading.Thread(target=self._move, daemon=True)
+        self._reaper = threading.Thread(target=self._reap, daemon=True)
+        self._mover.start()
+        self._reaper.start()
+
+    def write(self, data: bytes) -> None:
+        """Send what the kernel takes now, and queue the rest. The caller holds the lock."""
+        self.unsent += data
+        self._flush()
+        if self.unsent:
+            self._wake()
+
+    def pause(self, paused: bool) -> None:
+        with self.changed:
+            self._paused = paused
+            self._wake()
+
+    def stop(self) -> None:
+        """Let go of the PTY. The program's exit is still noticed."""
+        with self.changed:
+            self._stopped = True
+            self._wake()
+        self._mover.join()
+        os.close(self._wakeups)
+        os.close(self._waker)
+
+    def join(self) -> None:
+        self._reaper.join(5)
+
+    def _wake(self) -> None:
+        with contextlib.suppress(BlockingIOError):
+            os.write(self._waker, b".")
+
+    def _move(self) -> None:
+        while not self._stopped:
+            with _Selector() as selector:
+                selector.register(self._wakeups, EVENT_READ)
+                if events := EVENT_READ * (not self._paused) | EVENT_WRITE * bool(self.unsent):
+                    selector.register(self._master, events)
+                if any(key.fd == self._wakeups for key, _ in selector.select()):
+                    os.read(self._wakeups, 4096)
+            with self.changed:
+                if not self._paused:
+                    self._read()
+                self._flush()
+                self.changed.notify_all()
+
+    def _reap(self) -> None:
+        status = ExitStatus.from_returncode(self._process.wait())
+        with self.changed:
+            # Whoever sees the exit must also see all that the program wrote before it.
+            enough = self.transcript.total + _LAST_WORDS
+            while not self._stopped and self.transcript.total < enough and self._read():
+                pass
+            self.status = status
+            self.changed.notify_all()
+
+    def _read(self) -> bool:
+        try:
+            data = os.read(self._master, _READ_SIZE)
+        except BlockingIOError:
+            return False
+        except OSError:
+            data = b""
+        if not data:
+            # macOS revokes a terminal when its session ends; it would stay readable for ever.
+            self._paused = True
+            return False
+        self.last_output = time.perf_counter()
+        self.transcript.append(data)
+        try:
+            answers = self._emulator.feed(data)
+            if self._on_output:
+                self._on_output(data)
+        except Exception as error:  # raised by the next wait, in the test's own thread
+            self.fault = error
+        else:
+            if len(self.unsent) < _UNREAD_ANSWERS:
+                self.unsent += answers
+        return True
+
+    def _flush(self) -> None:
+        if self.unsent:
+            with contextlib.suppress(OSError):
+                count = os.write(self._master, self.unsent)
+                del self.unsent[:count]
+                self.written += count

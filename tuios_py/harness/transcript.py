@@ -1,0 +1,56 @@
+"""A program's raw output, and the few facts in it that not every emulator reports."""
+
+import re
+from collections import deque
+from dataclasses import dataclass, field
+
+KEPT_BYTES = 64 << 20
+
+_FACT = re.compile(
+    rb"\x1b(?:\]133;(?P<mark>[AD])(?:;(?P<code>-?\d{1,9}))?[;\x07\x1b]"
+    rb"|\[(?P<shape>\d?) q|\[>4(?P<other_keys>;\d|;?)m|(?P<reset>c))"
+)
+_LONGEST_FACT = 24
+
+
+@dataclass
+class Facts:
+    cursor_shape: int = 0
+    modify_other_keys: int = 0
+    # OSC 133 marks that no wait has used yet: where each ended, and any exit code that it gave.
+    prompts: deque[tuple[int, int | None]] = field(default_factory=lambda: deque(maxlen=1000))
+    commands: deque[tuple[int, int | None]] = field(default_factory=lambda: deque(maxlen=1000))
+
+
+class Transcript:
+    """Output is scanned only when a fact is wanted, so a flood costs one copy."""
+
+    def __init__(self) -> None:
+        self.data = bytearray()
+        self.total = 0
+        self._scanned = 0
+        self._facts = Facts()
+
+    def append(self, data: bytes) -> None:
+        self.data += data
+        self.total += len(data)
+        if len(self.data) > 2 * KEPT_BYTES:
+            self.facts()
+            del self.data[:-KEPT_BYTES]
+
+    def facts(self) -> Facts:
+        facts, dropped = self._facts, self.total - len(self.data)
+        for found in _FACT.finditer(self.data, self._scanned - dropped):
+            self._scanned = dropped + found.end()
+            if found["mark"]:
+                marks = facts.prompts if found["mark"] == b"A" else facts.commands
+                marks.append((self._scanned, int(found["code"]) if found["code"] else None))
+            elif found["reset"]:
+                facts.cursor_shape = facts.modify_other_keys = 0
+            elif found["shape"] is not None:
+                facts.cursor_shape = int(found["shape"] or 0)
+            else:
+                facts.modify_other_keys = int(found["other_keys"][1:] or 0)
+        # The tail may be the start of a sequence, so it is read again next time.
+        self._scanned = max(self._scanned, self.total - _LONGEST_FACT)
+        return facts

@@ -1,0 +1,89 @@
+"""The kernel's side of a terminal: its termios, its size and its queue of input."""
+
+import fcntl
+import os
+import re
+import struct
+import sys
+import termios
+from typing import Any
+
+from tuios_py.harness.emulators import CELL_HEIGHT, CELL_WIDTH
+from tuios_py.harness.errors import HarnessError
+
+_IFLAG, _OFLAG, _LFLAG, _CC = 0, 1, 3, 6
+
+# Input may reach the PTY before the program has gone raw. With these flags on it would then
+# kill the program, stop its output, or be echoed as if the program had drawn it.
+_CLEARED = {
+    _IFLAG: ["IXON", "IXOFF", "IXANY"],
+    _LFLAG: ["ISIG", "IEXTEN", "ECHO", "ECHOE", "ECHOK", "ECHONL"],
+}
+_WATCHED = {
+    _IFLAG: [*_CLEARED[_IFLAG], "ICRNL", "INLCR", "IGNCR", "BRKINT", "ISTRIP"],
+    _OFLAG: ["OPOST", "ONLCR"],
+    _LFLAG: [*_CLEARED[_LFLAG], "ICANON"],
+}
+
+# The longest line, without its end, that the kernel keeps whole in canonical mode.
+LONGEST_LINE = 4095 if sys.platform == "linux" else 1023
+
+
+class Pty:
+    """Both ends of a PTY. The program's end stays open here, to be inspected after it exits."""
+
+    def __init__(self, cols: int, rows: int, *, kernel_defaults: bool) -> None:
+        try:
+            self.master, self.slave = os.openpty()
+        except OSError as error:
+            raise HarnessError(f"cannot open a PTY: {error.strerror}") from None
+        os.set_blocking(self.master, False)
+        self.resize(cols, rows)
+        self._initial = termios.tcgetattr(self.slave)
+        if not kernel_defaults:
+            for field, names in _CLEARED.items():
+                self._initial[field] &= ~sum(getattr(termios, name) for name in names)
+            termios.tcsetattr(self.slave, termios.TCSANOW, self._initial)
+        self._line_length = 0
+
+    def resize(self, cols: int, rows: int) -> None:
+        pixels = min(cols * CELL_WIDTH, 0xFFFF), min(rows * CELL_HEIGHT, 0xFFFF)
+        fcntl.ioctl(self.master, termios.TIOCSWINSZ, struct.pack("HHHH", rows, cols, *pixels))
+
+    def attributes(self) -> list[Any]:
+        return termios.tcgetattr(self.master)
+
+    def changed_flags(self) -> list[str]:
+        """The flags that differ from the start, as stty writes them: `-icanon`, `echo`."""
+        now = self.attributes()
+        return [
+            ("" if now[field] & getattr(termios, name) else "-") + name.lower()
+            for field, names in _WATCHED.items()
+            for name in names
+            if (now[field] ^ self._initial[field]) & getattr(termios, name)
+        ]
+
+    def unread_input(self) -> int:
+        """How many bytes the program could read now."""
+        count: int = struct.unpack("i", fcntl.ioctl(self.slave, termios.FIONREAD, bytes(4)))[0]
+        return count
+
+    def admit(self, data: bytes) -> bool:
+        """Count input that is about to be sent, unless the kernel would cut a line of it."""
+        attributes = self.attributes()
+        if not attributes[_LFLAG] & termios.ICANON:
+            self._line_length = 0
+            return True
+        ends = b"\n" + attributes[_CC][termios.VEOF] + attributes[_CC][termios.VKILL]
+        if attributes[_IFLAG] & termios.ICRNL:
+            ends += b"\r"
+        lengths = [len(line) for line in re.split(b"[" + re.escape(ends) + b"]", data)]
+        lengths[0] += self._line_length
+        if max(lengths) > LONGEST_LINE:
+            return False
+        self._line_length = lengths[-1]
+        return True
+
+    def close(self) -> None:
+        os.close(self.master)
+        os.close(self.slave)
