@@ -33,7 +33,7 @@ core = sorted(
 )
 
 setup(
-    packages=[*find_packages(include=["tuios_py*"]), "tuios_py.e2e"],
+    packages=[*find_packages(include=["tuios_py*"]), "tuios_py.e2e", "tuios_py.e2e.cases"],
     # One group, so that calls between the modules are plain C calls.
     ext_modules=(
         mypycify(["--config-file=", *core], group_name="tuios_py.core", debug_level="0")

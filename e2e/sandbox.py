@@ -1,0 +1,199 @@
+"""A private world for one test of tuios: its own folders, shell and daemon."""
+
+import contextlib
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+import sysconfig
+import tempfile
+import time
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, Self, TypeVar
+from unittest import SkipTest
+
+import psutil
+
+from tuios_py.harness import HarnessError, Mismatch, Terminal, WaitTimeout
+from tuios_py.harness.emulators import DEFAULT_EMULATOR
+from tuios_py.harness.process import StrPath, end_processes, find_processes, has_variable
+
+T = TypeVar("T")
+
+_MARKER = "TUITEST_SANDBOX"
+_FOLDERS = {
+    "HOME": "home",
+    "XDG_RUNTIME_DIR": "run",
+    "XDG_CONFIG_HOME": "config",
+    "XDG_STATE_HOME": "state",
+    "XDG_DATA_HOME": "data",
+    "XDG_CACHE_HOME": "cache",
+}
+# What tells Python where tuios is installed must survive the change of HOME.
+_INHERITED = ("PYTHONPATH", "PYTHONUSERBASE", "COVERAGE_PROCESS_START")
+
+
+class Sandbox:
+    """Use it in a `with` block. Leaving it ends every process that was started inside, and
+    fails if the daemon logged a traceback."""
+
+    def __init__(self, *, emulator: str = DEFAULT_EMULATOR, timeout: float = 15.0) -> None:
+        self.emulator, self.timeout = emulator, timeout
+        self.tuios = _installed_tuios()
+        self.root = Path(tempfile.mkdtemp(prefix="tuios-")).resolve()
+        self.home, self.cwd = self.root / "home", self.root / "work"
+        self.socket = self.root / "run" / "tuios" / "tuios.sock"
+        self.terminals: list[Terminal] = []
+        for folder in [*_FOLDERS.values(), "work"]:
+            (self.root / folder).mkdir(mode=0o700)
+        path = f"{self.tuios.parent}{os.pathsep}{os.environ.get('PATH', os.defpath)}"
+        self.env = {
+            "PYTHONUSERBASE": sysconfig.get_config_var("userbase"),
+            **{name: os.environ[name] for name in _INHERITED if name in os.environ},
+            **{name: str(self.root / folder) for name, folder in _FOLDERS.items()},
+            "PATH": path,
+            "LANG": "C.UTF-8",
+            "SHELL": shutil.which("bash") or "/bin/sh",
+            "BASH_SILENCE_DEPRECATION_WARNING": "1",
+            _MARKER: str(self.root),
+        }
+        # The system's start-up files run first, and set their own prompt and PATH.
+        profile = f"PS1='$ '\nPATH={shlex.quote(path)}\nunset PROMPT_COMMAND HISTFILE\n"
+        for name, content in {".bashrc": profile, ".profile": profile, ".hushlogin": ""}.items():
+            self.write(self.home / name, content)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        log = self.close()
+        if "Traceback (most recent call last)" in log:
+            complaint = f"the daemon logged a traceback:\n{log}"
+            if error is None:
+                raise Mismatch(complaint)
+            error.add_note(complaint)
+
+    def client(self, *args: str, **options: Any) -> Terminal:
+        """Start `tuios ARGS` in a terminal. The options are those of `spawn`."""
+        return self.spawn([self.tuios, *args], **options)
+
+    def spawn(
+        self, argv: Sequence[StrPath], *, env: Mapping[str, str] | None = None, **options: Any
+    ) -> Terminal:
+        """Start any program in the sandbox. The options are Terminal's; `env` adds to ours."""
+        defaults: dict[str, Any] = {
+            "cwd": self.cwd,
+            "emulator": self.emulator,
+            "timeout": self.timeout,
+            # A user's terminal echoes, and only then can a test see that echo was restored.
+            "kernel_termios": True,
+            "spare_daemons": True,
+        }
+        terminal = Terminal(argv, env={**self.env, **(env or {})}, **(defaults | options))
+        self.terminals.append(terminal)
+        return terminal
+
+    def run(
+        self,
+        *args: str,
+        code: int | None = 0,
+        input: str = "",
+        env: Mapping[str, str] | None = None,
+    ) -> subprocess.CompletedProcess[str]:
+        """Run `tuios ARGS` without a terminal. It must exit with `code`, unless that is None."""
+        result = subprocess.run(
+            [self.tuios, *args],
+            input=input,
+            capture_output=True,
+            encoding="utf-8",
+            env={**self.env, **(env or {})},
+            cwd=self.cwd,
+            timeout=self.timeout,
+            start_new_session=True,
+        )
+        if code is not None and result.returncode != code:
+            raise Mismatch(
+                f"tuios {shlex.join(args)} exited with {result.returncode}, not {code}\n"
+                f"{result.stdout}{result.stderr}"
+            )
+        return result
+
+    def write(self, name: StrPath, content: str | bytes) -> Path:
+        """Write a file, by default in the working folder."""
+        path = self.cwd / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    def require(self, program: str) -> str:
+        """Find a program that the case drives. Without it a user's run skips, and CI fails."""
+        if path := shutil.which(program, path=self.env["PATH"]):
+            return path
+        give_up = HarnessError if os.environ.get("CI") else SkipTest
+        raise give_up(f"this case drives {program}, which is not installed")
+
+    def wait_until(
+        self, check: Callable[[], T | None], what: str = "a condition", timeout: float | None = None
+    ) -> T:
+        """Poll for something that no screen shows, such as a file, and return its value."""
+        timeout = self.timeout if timeout is None else timeout
+        deadline = time.monotonic() + timeout
+        while not (result := check()):
+            if time.monotonic() > deadline:
+                raise WaitTimeout(f"waited {timeout:g}s for {what}")
+            time.sleep(0.01)
+        return result
+
+    @property
+    def daemon_pid(self) -> int | None:
+        with contextlib.suppress(OSError, ValueError):
+            return int(self.socket.with_name("tuios.sock.pid").read_text())
+        return None
+
+    @property
+    def daemon_log(self) -> str:
+        with contextlib.suppress(OSError):
+            return self.socket.with_name("tuios.log").read_text(errors="replace")
+        return ""
+
+    def processes(self) -> list[psutil.Process]:
+        """The live processes that were started in the sandbox, however indirectly."""
+        return find_processes(self._is_ours)
+
+    def close(self) -> str:
+        """End every process, remove the folders, and return the daemon's log."""
+        try:
+            for terminal in self.terminals:
+                terminal.close()
+            self._stop_daemon()
+            return self.daemon_log
+        finally:
+            end_processes(self._is_ours)
+            shutil.rmtree(self.root, ignore_errors=True)
+
+    def _stop_daemon(self) -> None:
+        """Stop it as a user would, so that a fault on its way out reaches the log."""
+
+        def running() -> bool:
+            return any(process.pid == pid for process in self.processes())
+
+        if (pid := self.daemon_pid) and running():
+            with contextlib.suppress(subprocess.TimeoutExpired, WaitTimeout):
+                self.run("kill-server", code=None)
+                self.wait_until(lambda: not running(), timeout=5)
+
+    def _is_ours(self, process: psutil.Process) -> bool:
+        return has_variable(process, _MARKER, str(self.root))
+
+
+def _installed_tuios() -> Path:
+    """The command of this very installation, rather than whichever is first on PATH."""
+    folders = [sysconfig.get_path("scripts"), str(Path(sys.argv[0]).absolute().parent)]
+    if Path(sys.argv[0]).name == "tuios":
+        folders.reverse()
+    found = shutil.which("tuios", path=os.pathsep.join(folders)) or shutil.which("tuios")
+    if found is None:
+        raise HarnessError("cannot find the tuios command; install it with: pip install .")
+    return Path(found).absolute()

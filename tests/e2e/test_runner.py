@@ -1,0 +1,83 @@
+import sys
+from xml.etree import ElementTree
+
+import psutil
+import pytest
+from tuios_py.e2e.runner import find_cases, run_suite
+from tuios_py.e2e.sandbox import Sandbox
+
+CASES = """
+from os.path import join
+
+def _helper(): ...
+
+def passes(box):
+    shell = box.spawn([box.env["SHELL"]])
+    shell.wait_for(lambda t: t.text == "$")
+    shell.type("echo $HOME\\r")
+    shell.wait_for_text(str(box.home))
+
+def fails(box):
+    box.spawn(["echo", "evidence <&>"]).wait_for_exit()
+    raise AssertionError("bell \\a")
+
+def skips(box):
+    box.require("no-such-program")
+
+def logs(box):
+    box.write(box.socket.with_name("tuios.log"), "Traceback (most recent call last):")
+"""
+
+
+@pytest.fixture
+def suite(tmp_path, monkeypatch):
+    package = f"cases_{tmp_path.name}"
+    (tmp_path / package).mkdir()
+    (tmp_path / package / "demo.py").write_text(CASES)
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.delenv("CI", raising=False)
+
+    def run(pattern):
+        files = {"junit": tmp_path / "junit.xml", "artifacts": tmp_path / "out"}
+        return run_suite(find_cases(pattern, package), emulator="pyte", jobs=2, **files)
+
+    return run
+
+
+def test_report(suite, tmp_path, capsys):
+    assert not suite("")
+    output = capsys.readouterr().out
+    assert output.endswith("1 skipped\n1 passed, 2 failed\n")
+    assert "│evidence <&>" in output
+    assert "the daemon logged a traceback" in output
+    report = ElementTree.parse(tmp_path / "junit.xml")
+    assert {
+        case.get("name"): [child.tag for child in case] for case in report.iter("testcase")
+    } == {
+        "passes": [],
+        "fails": ["failure"],
+        "logs": ["failure"],
+        "skips": ["skipped"],
+    }
+    assert "evidence" in (tmp_path / "out/demo.fails/terminal-1.txt").read_text()
+
+
+@pytest.mark.parametrize(("pattern", "good"), [("PASS*", True), ("skips", False), ("zzz", False)])
+def test_success_needs_a_case_that_ran(suite, pattern, good):
+    assert suite(pattern) == good
+
+
+def test_a_missing_program_fails_in_ci(suite, monkeypatch, capsys):
+    monkeypatch.setenv("CI", "true")
+    suite("skips")
+    assert "0 passed, 1 failed" in capsys.readouterr().out
+
+
+def test_a_daemon_outlives_its_terminal_but_not_the_sandbox():
+    script = "import subprocess; subprocess.Popen(['sleep', '99'], start_new_session=True)"
+    with Sandbox() as box:
+        with box.spawn([sys.executable, "-c", script]) as starter:
+            starter.wait_for_exit()
+        (daemon,) = box.processes()
+    assert not daemon.is_running() or daemon.status() == psutil.STATUS_ZOMBIE
+    assert not box.root.exists()
