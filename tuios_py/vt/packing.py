@@ -31,7 +31,7 @@ from tuios_py.vt.cell import (
     Link,
     underline_color,
 )
-from tuios_py.vt.row import FLAGS, MAX_COLUMNS, MAX_LINK_TEXT, Row
+from tuios_py.vt.row import CONTINUATION, FLAGS, MAX_COLUMNS, MAX_LINK_TEXT, WRAPPED, Row
 from tuios_py.vt.style import is_color, is_style
 from tuios_py.vt.unicode import is_control, write_utf8
 
@@ -132,6 +132,14 @@ def packed_text(packed: bytes) -> str:
     """The text of a packed row that `pack` made, without trailing blanks."""
     text = packed[1 : _end_of_text(packed)]
     return text.translate(_EMPTY_TO_SPACE, _NOT_TEXT).decode().rstrip(" ")
+
+
+def is_short_line(packed: bytes, cols: i64) -> bool:
+    """Whether a packed row is a whole line that surely fits in `cols` columns."""
+    if packed_flags(packed) & (WRAPPED | CONTINUATION):
+        return False
+    # A cell takes at least a byte.
+    return len(packed) <= cols + 1 or _end_of_text(packed) <= cols + 1
 
 
 def _end_of_text(packed: bytes) -> i64:

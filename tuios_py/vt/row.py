@@ -18,6 +18,7 @@ from tuios_py.vt.cell import (
     Link,
     spell_out,
 )
+from tuios_py.vt.style import BACKGROUND
 
 MAX_COLUMNS: Final = 4000
 # Characters in all the links of one row. Past it, further text is not linked.
@@ -74,6 +75,12 @@ class Row:
             return self.clusters[cell & CODE]
         return chr(cell & CODE) if cell & CODE else ""
 
+    def shows_something(self, x: i64) -> bool:
+        """Whether a cell holds part of a character, or was erased to a background colour."""
+        cell = self.cells[x]
+        style = self.styles[x]
+        return cell & (TEXT | KIND) != 0 or (cell == 0 and style != 0 and style & ~BACKGROUND == 0)
+
     def link_of(self, x: i64) -> Link | None:
         number = self.cells[x] >> LINK_SHIFT
         return self.links[number - 1] if number else None
@@ -114,6 +121,17 @@ class Row:
             self.clusters = []
         if self.links:
             self.links = []
+
+    def move(self, start: i64, stop: i64, distance: i64) -> None:
+        """Copy these cells `distance` columns to the right, or left if that is negative."""
+        cells = self.cells
+        styles = self.styles
+        for step in range(stop - start):
+            x = stop - 1 - step if distance > 0 else start + step
+            cells[x + distance] = cells[x]
+            styles[x + distance] = styles[x]
+        if start < stop:
+            self.touch(stop + distance)
 
     def copy_cell(self, x: i64, source: "Row", source_x: i64) -> None:
         """Take over a cell of another row, with its cluster and link."""

@@ -1,0 +1,50 @@
+"""What a terminal asks of its owner. Text in an event is bounded and free of control characters."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Reply:
+    """Bytes to write to the program. They never hold text that the program chose."""
+
+    payload: bytes
+
+
+@dataclass(frozen=True)
+class Bell:
+    pass
+
+
+@dataclass(frozen=True)
+class TitleChanged:
+    title: str
+
+
+@dataclass(frozen=True)
+class ClipboardWrite:
+    selection: str
+    """As in OSC 52: "c" for the clipboard, "p" for the primary selection, or several."""
+    data: bytes
+
+
+@dataclass(frozen=True)
+class Notification:
+    title: str
+    body: str
+
+
+@dataclass(frozen=True)
+class Progress:
+    state: int
+    """As in OSC 9;4: 0 none, 1 running, 2 failed, 3 indeterminate, 4 paused."""
+    percent: int
+
+
+@dataclass(frozen=True)
+class PromptMark:
+    kind: str
+    """As in OSC 133: "A" prompt, "B" command line, "C" output, "D" finished."""
+    exit_code: int | None
+
+
+Event = Reply | Bell | TitleChanged | ClipboardWrite | Notification | Progress | PromptMark

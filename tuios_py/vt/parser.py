@@ -1,0 +1,230 @@
+"""The VT500 state machine, with UTF-8. Its fields are all that lasts from one read to the next.
+
+It departs from DEC's in these ways. Text is UTF-8, so a C1 control counts only inside an ESC or
+CSI sequence; in a string those bytes are data. BEL also ends an OSC. Parameters may be joined by
+colons.
+"""
+
+from typing import Final, final
+
+from mypy_extensions import i64
+
+from tuios_py.vt.osc import dispatch_osc
+from tuios_py.vt.params import MAX_PARAMS, MAX_VALUE, Params
+from tuios_py.vt.printing import print_ascii, print_code
+from tuios_py.vt.sequences import dispatch_control, dispatch_csi, dispatch_dcs, dispatch_esc
+from tuios_py.vt.state import State
+from tuios_py.vt.unicode import REPLACEMENT
+
+MAX_STRING: Final = 4 << 20
+
+GROUND: Final = 0
+ESCAPE: Final = 1
+# Between the introducer of a CSI or DCS and its final byte.
+CSI_HEAD: Final = 2
+DCS_HEAD: Final = 3
+OSC_STRING: Final = 4
+DCS_STRING: Final = 5
+# APC, PM, SOS, and a DCS that is malformed.
+IGNORED_STRING: Final = 6
+
+BEL: Final = 0x07
+CAN: Final = 0x18
+SUB: Final = 0x1A
+ESC: Final = 0x1B
+DEL: Final = 0x7F
+
+# What the byte after ESC starts.
+_INTRODUCERS: Final = {
+    ord("P"): DCS_HEAD,
+    ord("X"): IGNORED_STRING,
+    ord("]"): OSC_STRING,
+    ord("^"): IGNORED_STRING,
+    ord("_"): IGNORED_STRING,
+}
+_C0: Final = bytes(range(0x20))
+
+
+@final
+class Parser:
+    def __init__(self) -> None:
+        self.state: i64 = GROUND
+        # The start of a character that the last read cut short.
+        self.partial = b""
+        # The private marker and intermediates so far, as one number, the latest lowest.
+        self.key: i64 = 0
+        self.params = Params()
+        self.string = bytearray()
+        # The sequence is malformed or too long: it is read to its end, and nothing is done.
+        self.spoiled = False
+
+    def feed(self, vt: State, data: bytes) -> None:
+        if self.partial:
+            data = self.partial + data
+            self.partial = b""
+        at: i64 = 0
+        size: i64 = len(data)
+        while at < size:
+            byte: i64 = data[at]
+            if self.state == GROUND:
+                if 0x20 <= byte < DEL:
+                    at = print_ascii(vt, data, at)
+                elif byte > DEL:
+                    at = self._read_character(vt, data, at)
+                else:
+                    self._control(vt, byte)
+                    at += 1
+            elif self.state >= OSC_STRING:
+                at = self._read_string(vt, data, at)
+            elif byte < 0x20 or byte >= DEL:
+                self._control(vt, byte)
+                at += 1
+            elif self.state == ESCAPE:
+                self._escape(vt, byte)
+                at += 1
+            else:
+                at = self._read_head(vt, data, at)
+
+    def _begin(self, state: i64) -> None:
+        self.state = state
+        self.key = 0
+        self.params.count = 0
+        self.params.colons = 0
+        self.spoiled = False
+
+    def _control(self, vt: State, byte: i64) -> None:
+        vt.refused = 0
+        if byte == ESC:
+            self._begin(ESCAPE)
+        elif byte in (CAN, SUB):
+            self.state = GROUND
+        elif byte < 0x20:
+            if self.state != DCS_HEAD:
+                dispatch_control(vt, byte)
+        elif 0x80 <= byte < 0xA0:
+            self._begin(ESCAPE)
+            self._escape(vt, byte - 0x40)
+
+    def _read_character(self, vt: State, data: bytes, at: i64) -> i64:
+        """Decode and draw one character. Each maximal ill-formed part becomes one U+FFFD."""
+        lead: i64 = data[at]
+        if lead < 0xC2 or lead > 0xF4:
+            print_code(vt, REPLACEMENT)
+            return at + 1
+        length: i64 = 2 if lead < 0xE0 else 3 if lead < 0xF0 else 4
+        # Narrower bounds on the second byte rule out overlong forms, surrogates and beyond.
+        lowest: i64 = 0xA0 if lead == 0xE0 else 0x90 if lead == 0xF0 else 0x80
+        highest: i64 = 0x9F if lead == 0xED else 0x8F if lead == 0xF4 else 0xBF
+        code = lead & (0x7F >> length)
+        for following in range(at + 1, at + length):
+            if following == len(data):
+                self.partial = data[at:]
+                return following
+            byte: i64 = data[following]
+            if byte < lowest or byte > highest:
+                print_code(vt, REPLACEMENT)
+                return following
+            code = code << 6 | byte & 0x3F
+            lowest = 0x80
+            highest = 0xBF
+        if code >= 0xA0:
+            print_code(vt, code)
+        return at + length
+
+    def _collect(self, byte: i64) -> None:
+        if self.key >> 24:
+            self.spoiled = True
+        else:
+            self.key = self.key << 8 | byte
+
+    def _escape(self, vt: State, byte: i64) -> None:
+        if byte == ord("[") and self.key == 0:
+            self.state = CSI_HEAD
+        elif byte < 0x30:
+            self._collect(byte)
+        elif self.key == 0 and byte in _INTRODUCERS:
+            self.state = _INTRODUCERS[byte]
+        else:
+            self.state = GROUND
+            dispatch_esc(vt, self.key << 8 | byte)
+
+    def _read_head(self, vt: State, data: bytes, at: i64) -> i64:
+        """Read parameters, then one byte that is not part of them."""
+        byte: i64 = data[at]
+        if 0x30 <= byte <= ord(";"):
+            # Parameters come before intermediates.
+            self.spoiled = self.spoiled or 0x20 <= self.key & 0xFF < 0x30
+            return self._read_params(data, at)
+        if byte >= 0x40:
+            self._end_head(vt, self.key << 8 | byte)
+        else:
+            # A private marker comes before all else.
+            if byte >= 0x30 and (self.key or self.params.count):
+                self.spoiled = True
+            self._collect(byte)
+        return at + 1
+
+    def _read_params(self, data: bytes, at: i64) -> i64:
+        params = self.params
+        values = params.values
+        size: i64 = len(data)
+        current = max(params.count - 1, 0)
+        value = values[current] if params.count else 0
+        while at < size:
+            byte: i64 = data[at]
+            if 0x30 <= byte <= 0x39:
+                value = min(value * 10 + byte - 0x30, MAX_VALUE)
+            elif byte in (0x3A, 0x3B):
+                if byte == 0x3A:
+                    params.colons |= 1 << current
+                values[current] = value
+                value = 0
+                current = min(current + 1, MAX_PARAMS)
+            else:
+                break
+            at += 1
+        values[current] = value
+        params.count = current + 1
+        return at
+
+    def _end_head(self, vt: State, key: i64) -> None:
+        if self.state == DCS_HEAD:
+            self.state = IGNORED_STRING if self.spoiled else DCS_STRING
+            self.key = key
+            return
+        self.state = GROUND
+        if not self.spoiled:
+            self.params.count = min(self.params.count, MAX_PARAMS)
+            dispatch_csi(vt, key, self.params)
+
+    def _read_string(self, vt: State, data: bytes, at: i64) -> i64:
+        size: i64 = len(data)
+        for end in range(at, size):
+            byte: i64 = data[end]
+            if byte in (ESC, CAN, SUB) or (byte == BEL and self.state == OSC_STRING):
+                self._keep(data, at, end)
+                self._end_string(vt, byte)
+                return end + 1
+        self._keep(data, at, size)
+        return size
+
+    def _keep(self, data: bytes, start: i64, stop: i64) -> None:
+        if self.spoiled or self.state == IGNORED_STRING:
+            return
+        if len(self.string) + stop - start > MAX_STRING:
+            self.spoiled = True
+            self.string.clear()
+        else:
+            self.string.extend(data[start:stop])
+
+    def _end_string(self, vt: State, terminator: i64) -> None:
+        state = self.state
+        key = self.key
+        complete = not self.spoiled and terminator in (ESC, BEL)
+        payload = bytes(self.string).translate(None, _C0)
+        self.string.clear()
+        self._begin(ESCAPE if terminator == ESC else GROUND)
+        if complete and state == OSC_STRING:
+            dispatch_osc(vt, payload, "\a" if terminator == BEL else "\x1b\\")
+        elif complete and state == DCS_STRING:
+            dispatch_dcs(vt, key, payload)
