@@ -4,10 +4,11 @@ What a user can rely on:
 
 - Tiles cover the desk exactly once, and moving a divider moves no other.
 - The focus is on a window that can be seen. When that one goes, the focus returns to where it
-  was before, and a step in one direction is undone by a step in the other.
+  was before. Among tiles, a step in one direction is undone by a step in the other.
 - Looking changes nothing. Resizing the terminal, zooming, minimising and trying another layout
   all leave the arrangement to come back to.
-- A window that exists always finds a place. Only a newcomer is refused for lack of room.
+- Opening, rotating and changing layout never make a window too small to use: they are refused
+  instead. A window that is restored or put back always finds a place.
 - An operation that is refused says what to do instead, and has changed nothing.
 
 A `Session` holds nine of `Workspace`, and each of those holds one of every layout in `layouts`.

@@ -13,6 +13,9 @@ from tuios_py.wm.workspace import Vacancy, Workspace
 
 WORKSPACE_NUMBERS = range(1, 10)
 
+# A split tree can be as deep as it has windows, and is walked by recursion.
+MAX_WINDOWS = 256
+
 
 class Window(Struct):
     """Only `name` may be assigned: the rest changes through the session's methods."""
@@ -102,6 +105,10 @@ class Session(Struct):
     ) -> Window:
         """Open a window next to `beside`, or else next to the workspace's focused one."""
         self._require_unused(window_id)
+        if len(self.windows) >= MAX_WINDOWS:
+            raise TuiosError(
+                f"A session holds at most {MAX_WINDOWS} windows.", "Close one, or run: tuios new"
+            )
         space = self._showing(beside) if beside else self.workspace_at(workspace)
         if workspace not in (None, space.number):
             raise TuiosError(
@@ -197,11 +204,11 @@ class Session(Struct):
         self.workspace.toggle_zoom()
 
     def set_tiling(self, tiling: bool) -> None:
-        self.workspace.set_layout(tiling, self.workspace.mode)
+        self.workspace.set_layout(tiling, self.workspace.mode, self.desk)
 
     def set_mode(self, mode: LayoutMode) -> None:
         """Choose a tiling layout, which also turns tiling on."""
-        self.workspace.set_layout(True, mode)
+        self.workspace.set_layout(True, mode, self.desk)
 
     def arrange_as(self, number: int, rects: dict[str, Rect], tiling: bool) -> None:
         """Put these windows in these frames on one workspace, and minimise its others.

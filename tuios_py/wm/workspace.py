@@ -2,11 +2,22 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from copy import deepcopy
 
 from msgspec import Struct, field
 
 from tuios_py.errors import TuiosError
-from tuios_py.wm.geometry import Desk, Direction, LayoutMode, Placement, Rect, Snap, Split
+from tuios_py.wm.geometry import (
+    MIN_HEIGHT,
+    MIN_WIDTH,
+    Desk,
+    Direction,
+    LayoutMode,
+    Placement,
+    Rect,
+    Snap,
+    Split,
+)
 from tuios_py.wm.layouts.base import Layout, Stage
 from tuios_py.wm.layouts.bsp import Bsp, BspSpot
 from tuios_py.wm.layouts.floating import Float, Floating, snap_at, snap_frame
@@ -59,13 +70,12 @@ class Workspace(Struct):
 
     @property
     def layout(self) -> Layout:
-        return self._tiled if self.tiling else self.floating
+        return self._tiled(self.mode) if self.tiling else self.floating
 
-    @property
-    def _tiled(self) -> Bsp | MasterStack | Scrolling:
-        if self.mode == LayoutMode.BSP:
+    def _tiled(self, mode: LayoutMode) -> Bsp | MasterStack | Scrolling:
+        if mode == LayoutMode.BSP:
             return self.bsp
-        return self.master if self.mode == LayoutMode.MASTER_STACK else self.scrolling
+        return self.master if mode == LayoutMode.MASTER_STACK else self.scrolling
 
     # Where things are
 
@@ -154,17 +164,23 @@ class Workspace(Struct):
     def toggle_zoom(self) -> None:
         self.zoomed = bool(self.shown) and not self.zoomed
 
-    def set_layout(self, tiling: bool, mode: LayoutMode) -> None:
-        if (tiling, mode) != (self.tiling, self.mode):
-            self.tiling, self.mode = tiling, mode
-            self.zoomed, self.preselection = False, None
+    def set_layout(self, tiling: bool, mode: LayoutMode, desk: Desk) -> None:
+        if (tiling, mode) == (self.tiling, self.mode):
+            return
+        if tiling and self._squeezes(self._tiled(mode), desk):
+            raise TuiosError(
+                f"The {mode} layout has no room for {len(self.shown)} windows.",
+                "Close or minimise some first.",
+            )
+        self.tiling, self.mode = tiling, mode
+        self.zoomed, self.preselection = False, None
 
     def arrange_as(self, frames: dict[str, Rect], tiling: bool, desk: Desk) -> None:
         """Show just these windows, in these frames."""
         front = sorted(frames, key=lambda window: window == self.focus)
         with self._rearranging(desk):
             self.shown, self.preselection = front, None
-            self.set_layout(tiling, LayoutMode.BSP if tiling else self.mode)
+            self.tiling, self.mode = tiling, LayoutMode.BSP if tiling else self.mode
             if not tiling:
                 for window, frame in frames.items():
                     self.floating.floats[window].choose(frame, desk)
@@ -184,17 +200,22 @@ class Workspace(Struct):
         self.require_tiling("Rotating")
         if self.mode == LayoutMode.SCROLLING:
             raise TuiosError("Columns cannot be rotated.", "Consume or expel a window instead.")
-        if len(self.shown) > 1:
-            with self._rearranging(desk) as stage:
-                if self.mode == LayoutMode.BSP:
-                    self.bsp.rotate(self.shown[-1], stage)
-                else:
-                    self.master.rotate()
+        if len(self.shown) < 2:
+            return
+        layout = self.bsp if self.mode == LayoutMode.BSP else self.master
+        with self._rearranging(desk) as stage:
+            trial = deepcopy(layout)
+            trial.rotate(self.shown[-1], stage)
+            if self._squeezes(trial, desk):
+                raise TuiosError(
+                    "There is no room to rotate this split.", "Close or minimise a window first."
+                )
+            layout.rotate(self.shown[-1], stage)
 
     def equalize(self, desk: Desk) -> None:
         self.require_tiling("Equalising")
         with self._rearranging(desk) as stage:
-            self._tiled.equalize(stage)
+            self._tiled(self.mode).equalize(stage)
 
     def swap(self, a: str, b: str, desk: Desk) -> None:
         with self._rearranging(desk):
@@ -315,6 +336,15 @@ class Workspace(Struct):
 
     def _stage(self, desk: Desk) -> Stage:
         return Stage(desk, self.shown)
+
+    def _squeezes(self, layout: Layout, desk: Desk) -> bool:
+        """Whether a change to this layout is what would take a window below the minimum size."""
+
+        def is_roomy(layout: Layout) -> bool:
+            frames = layout.frames(self._stage(desk)).values()
+            return all(frame.width >= MIN_WIDTH and frame.height >= MIN_HEIGHT for frame in frames)
+
+        return is_roomy(self.layout) and not is_roomy(layout)
 
     def _can_be_dragged(self, window: str) -> bool:
         """A drag can outlast the view that it began in."""

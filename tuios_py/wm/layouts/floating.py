@@ -114,10 +114,14 @@ class Floating(Struct):
         split, frame = edge.axis, self.floats[window].frame(stage.desk)
         start, end, room = frame.start(split), frame.end(split), stage.desk.area.length(split)
         minimum = min(MIN_WIDTH if split == Split.VERTICAL else MIN_HEIGHT, end - start)
+        grip = min(GRIP if split == Split.VERTICAL else 1, room)
+        # An edge stops at the desk's, and short of the grip of a window that sticks out.
         if edge.is_forward:
-            end = clamp(end + cells, start + minimum, min(max(end, room), start + room))
+            least = max(start + minimum, grip if start < 0 else 0)
+            end = clamp(end + cells, least, min(max(end, room), start + room))
         else:
-            start = clamp(start + cells, max(min(start, 0), end - room), end - minimum)
+            most = min(end - minimum, room - grip if end > room else room)
+            start = clamp(start + cells, max(min(start, 0), end - room), most)
         if (resized := frame.between(split, start, end)) != frame:
             self.floats[window].choose(resized, stage.desk)
 

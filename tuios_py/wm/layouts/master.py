@@ -65,7 +65,7 @@ class MasterStack(Tiling):
             if cells := limit_shift(cells, main, rest, stage.desk.min_tile(self.split)):
                 self.ratio = (main + cells) / (main + rest)
 
-    def rotate(self) -> None:
+    def rotate(self, window: str, stage: Stage) -> None:
         self.split = self.split.other
 
     def equalize(self, stage: Stage) -> None:

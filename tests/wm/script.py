@@ -1,0 +1,103 @@
+"""Operations as data, and the invariants that are checked after every one of them.
+
+A step is a `Session` method's name and its arguments, with a dict last for keywords. The one step
+that is no method, `desk`, assigns the desk.
+"""
+
+from itertools import combinations
+
+import msgspec
+
+from tuios_py.errors import TuiosError
+from tuios_py.wm import Borders, Desk, Direction, LayoutMode, Rect, Session
+
+LEFT, RIGHT, UP, DOWN = Direction.LEFT, Direction.RIGHT, Direction.UP, Direction.DOWN
+DESK = Desk(80, 24)
+
+
+def opened(windows):
+    """Steps that open one window for each letter."""
+    return [("add", window) for window in windows]
+
+
+def run(steps, desk=DESK):
+    session = Session("id", "main", desk)
+    for step in steps:
+        apply(session, step)
+    return session
+
+
+def apply(session, step):
+    name, *args = step
+    keywords = args.pop() if name == "add" and isinstance(args[-1], dict) else {}
+    before = msgspec.msgpack.encode(session)
+    try:
+        if name == "desk":
+            session.desk = Desk(*args)
+        else:
+            getattr(session, name)(*args, **keywords)
+    except TuiosError:
+        assert msgspec.msgpack.encode(session) == before, "a refused operation changed something"
+        raise
+    check(session)
+
+
+def frames(session, number=None):
+    return {p.window: msgspec.structs.astuple(p.frame) for p in session.placements(number)}
+
+
+def clone(session):
+    return msgspec.msgpack.decode(msgspec.msgpack.encode(session), type=Session)
+
+
+def check(session):
+    assert clone(session) == session
+    for workspace in session.workspaces:
+        visible = [w.id for w in session.windows_in(workspace.number) if not w.minimized]
+        placements = session.placements(workspace.number)
+        if not visible:
+            assert (workspace.focus, placements, workspace.zoomed) == (None, [], False)
+            continue
+        assert workspace.focus in visible
+        assert placements[-1].window == workspace.focus
+        expected = [workspace.focus] if workspace.zoomed else sorted(visible)
+        assert sorted(p.window for p in placements) == expected
+        for placement in placements:
+            check_content(placement, session.desk)
+        if not workspace.zoomed and min(session.desk.width, session.desk.height) > 1:
+            check_arrangement(workspace, [p.frame for p in placements], session.desk)
+
+
+def check_content(placement, desk):
+    frame, content = placement.frame, placement.content
+    assert min(frame.width, frame.height, content.width, content.height) >= 0
+    if desk.borders == Borders.NONE:
+        assert content == frame
+    elif not content.is_empty:
+        assert content == Rect(frame.x + 1, frame.y + 1, frame.width - 2, frame.height - 2)
+
+
+def check_arrangement(workspace, frames, desk):
+    whole = Rect(0, 0, desk.width, desk.height)
+    if not workspace.tiling:
+        for frame in frames:
+            title = Rect(frame.x, frame.y, frame.width, 1).intersection(whole)
+            assert title.height == 1 and title.width >= min(16, frame.width, desk.width)
+            assert frame.width <= desk.width and frame.height <= desk.height
+        return
+    if workspace.mode == LayoutMode.SCROLLING:
+        focused = frames[-1]
+        least = min(9, focused.width) if workspace.scrolling.viewport.held else focused.width
+        assert focused.intersection(whole).width >= least
+        left, right = min(f.x for f in frames), max(f.right for f in frames)
+        assert left <= 0 or workspace.scrolling.viewport.held
+        whole = Rect(left, 0, right - left, desk.height)
+    check_covered_once(whole, frames, shared=desk.borders == Borders.SHARED)
+
+
+def check_covered_once(whole, frames, shared):
+    """Where borders are shared, a frame's last column and row are its neighbours' first."""
+    whole, *tiles = (Rect(r.x, r.y, r.width - shared, r.height - shared) for r in [whole, *frames])
+    assert all(tile.intersection(whole) == tile for tile in tiles)
+    assert all(a.intersection(b).is_empty for a, b in combinations(tiles, 2))
+    assert sum(tile.width * tile.height for tile in tiles) == whole.width * whole.height
