@@ -119,6 +119,10 @@ MASTER_STACK = {
         [MASTER, *opened("abcd"), ("move_edge", "c", UP, 4)],
         [WEST, (40, 0, 40, 4), (40, 4, 40, 12), (40, 16, 40, 8)],
     ),
+    "a newcomer to an uneven stack gets a fair share": (
+        [MASTER, *opened("abc"), ("move_edge", "c", UP, 6), *opened("d")],
+        [WEST, (40, 0, 40, 4), (40, 4, 40, 12), (40, 16, 40, 8)],
+    ),
     "rotate puts the master on top": ([MASTER, *opened("abc"), ("rotate",)], [NORTH, SW, SE]),
     "equalize": (
         [MASTER, *opened("abc"), ("resize", "c", 20, 5), ("equalize",)],
@@ -205,6 +209,10 @@ FLOATING = {
     "an edge stops before the title bar is out of reach": (
         [*ONE_FLOAT, ("move_to", "a", 50, 2), ("move_edge", "a", LEFT, 75)],
         [(64, 2, 34, 14)],
+    ),
+    "and likewise on the left": (
+        [*ONE_FLOAT, ("move_to", "a", -20, 2), ("move_edge", "a", RIGHT, 0)],
+        [(-20, 2, 36, 14)],
     ),
     "resize moves a window to fit": ([*ONE_FLOAT, ("resize", "a", 78, 99)], [(2, 0, 78, 24)]),
     "a smaller desk pulls a window in": (

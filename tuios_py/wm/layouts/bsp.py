@@ -123,7 +123,7 @@ class Bsp(Tiling):
     def rebuild(self, frames: dict[str, Rect], stage: Stage) -> None:
         """Take on the shape of some frames, at any scale. Other windows must be minimised."""
         others = [leaf for leaf in _leaves(self.root) if leaf not in frames]
-        self.root = _derive(frames, stage.desk.overlap)
+        self.root = _derive(frames)
         for window in others:
             self.insert(window, stage.shown[-1], None, stage)
 
@@ -235,7 +235,7 @@ def _lay_out(root: Node | None, whole: Rect, stage: Stage) -> tuple[dict[str, Re
     return tiles, cuts
 
 
-def _derive(frames: dict[str, Rect], overlap: int) -> Node:
+def _derive(frames: dict[str, Rect]) -> Node:
     """Cut where the frames reach least across the line, so that any heap of them gives a tree."""
     if len(frames) == 1:
         return next(iter(frames))
@@ -243,12 +243,12 @@ def _derive(frames: dict[str, Rect], overlap: int) -> Node:
     for split in (Split.VERTICAL, Split.HORIZONTAL):
         order = sorted(frames, key=lambda w: frames[w].start(split) + frames[w].end(split))
         starts = [frames[window].start(split) for window in order]
-        ends = [frames[window].end(split) - overlap for window in order]
+        ends = [frames[window].end(split) for window in order]
         for count in range(1, len(order)):
             first_end, second_start = max(ends[:count]), min(starts[count:])
             ratio = ((first_end + second_start) / 2 - min(starts)) / max(1, max(ends) - min(starts))
             badness = max(0, first_end - second_start), abs(len(order) - 2 * count)
             choices.append((badness, split, order[:count], order[count:], ratio))
     _, split, *groups, ratio = min(choices, key=lambda choice: choice[0])
-    first, second = (_derive({w: frames[w] for w in group}, overlap) for group in groups)
+    first, second = (_derive({w: frames[w] for w in group}) for group in groups)
     return Fork(split, first, second, ratio)
