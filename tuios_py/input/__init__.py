@@ -1,1 +1,60 @@
 """Keys, mouse and paste: host bytes to events, events to the bytes a pane expects. No I/O."""
+
+from tuios_py.input.chords import chords_of, key_for, parse_chord
+from tuios_py.input.decoder import Decoder
+from tuios_py.input.encoder import KittyFlags, encode_key
+from tuios_py.input.events import (
+    BACKGROUND,
+    FOREGROUND,
+    PASTE_LIMIT,
+    Button,
+    ColorReport,
+    ColorSchemeChanged,
+    DeviceAttributes,
+    Focus,
+    HostEvent,
+    Key,
+    KeyAction,
+    KeyboardFlagsReport,
+    Mod,
+    ModeReport,
+    Mouse,
+    MouseAction,
+    NamedKey,
+    Paste,
+    PasteRefused,
+)
+from tuios_py.input.modes import InputModes
+from tuios_py.input.mouse import encode_mouse
+from tuios_py.input.paste import encode_paste
+
+__all__ = [
+    "BACKGROUND",
+    "FOREGROUND",
+    "PASTE_LIMIT",
+    "Button",
+    "ColorReport",
+    "ColorSchemeChanged",
+    "Decoder",
+    "DeviceAttributes",
+    "Focus",
+    "HostEvent",
+    "InputModes",
+    "Key",
+    "KeyAction",
+    "KeyboardFlagsReport",
+    "KittyFlags",
+    "Mod",
+    "ModeReport",
+    "Mouse",
+    "MouseAction",
+    "NamedKey",
+    "Paste",
+    "PasteRefused",
+    "chords_of",
+    "encode_key",
+    "encode_mouse",
+    "encode_paste",
+    "key_for",
+    "parse_chord",
+]
