@@ -33,7 +33,12 @@ core = sorted(
 )
 
 setup(
-    packages=[*find_packages(include=["tuios_py*"]), "tuios_py.e2e", "tuios_py.e2e.cases"],
+    packages=[
+        *find_packages(include=["tuios_py*"]),
+        "tuios_py.e2e",
+        "tuios_py.e2e.cases",
+        "tuios_py.themes",
+    ],
     # One group, so that calls between the modules are plain C calls.
     ext_modules=(
         mypycify(["--config-file=", *core], group_name="tuios_py.core", debug_level="0")

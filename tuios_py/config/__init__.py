@@ -1,1 +1,1 @@
-"""Paths and the keymap."""
+"""Options, the keymap, themes and paths."""

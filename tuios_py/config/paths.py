@@ -11,6 +11,14 @@ def config_folder() -> Path:
     return Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config") / "tuios"
 
 
+def config_path() -> Path:
+    return config_folder() / "config.toml"
+
+
+def themes_folder() -> Path:
+    return config_folder() / "themes"
+
+
 def runtime_folder() -> Path:
     """The folder of the socket and the log, made if need be and checked to be private.
 

@@ -1,0 +1,157 @@
+import pytest
+
+from tuios_py.config.actions import ACTIONS, Command
+from tuios_py.config.keybindings import command_name
+from tuios_py.config.keymap import Table, display
+from tuios_py.input.chords import chords_of, key_for, parse_chord
+
+
+def press(keymap, table, spelling, tiling=True):
+    return keymap.lookup(table, chords_of(key_for(spelling)), tiling)
+
+
+def rows(keymap, table, tiling=None):
+    return {entry.summary: entry.keys for entry in keymap.entries(table, tiling)}
+
+
+@pytest.mark.parametrize(
+    ("table", "key", "target"),
+    [
+        (Table.TERMINAL, "ctrl+b", Table.LEADER),
+        (Table.TERMINAL, "alt+left", Command("focus_left")),
+        (Table.TERMINAL, "alt+3", Command("switch_workspace", 3)),
+        (Table.TERMINAL, "alt+shift+3", Command("move_and_follow", 3)),
+        (Table.TERMINAL, "alt+shift+n", Command("next_session")),
+        (Table.TERMINAL, "alt+n", Command("next_window")),
+        (Table.TERMINAL, "alt+space", Command("launcher")),
+        (Table.TERMINAL, "alt+esc", Command("enter_window_mode")),
+        (Table.WINDOW, "ctrl+b", Table.LEADER),
+        (Table.WINDOW, "ctrl+p", Command("command_palette")),
+        (Table.WINDOW, "m", Command("minimize_window")),
+        (Table.WINDOW, "M", Command("restore_all")),
+        (Table.WINDOW, "@", Command("restore_minimized", 2)),
+        (Table.WINDOW, "\\", Command("split_vertical")),
+        (Table.WINDOW, "J", Command("swap_down")),
+        (Table.WINDOW, "h", Command("snap_left")),
+        (Table.LEADER, "ctrl+b", Table.LEADER),
+        (Table.LEADER, "|", Command("split_vertical")),
+        (Table.LEADER, "0", Command("select_window", 10)),
+        (Table.LEADER, "s", Command("copy_mode")),
+        (Table.LEADER, "X", Command("kill_session")),
+        (Table.LEADER, "w", Table.WORKSPACE_MENU),
+        (Table.LEADER, "b", None),
+        (Table.WORKSPACE_MENU, "(", Command("move_to_workspace", 9)),
+        (Table.WORKSPACE_MENU, "esc", None),
+    ],
+)
+def test_default_keys(load, table, key, target):
+    assert press(load("").keymap, table, key) == target
+
+
+def test_terminal_mode_leaves_the_shell_its_keys(load):
+    keys = "alt+b alt+f alt+. alt+d alt+backspace alt+enter alt+h esc tab shift+tab ctrl+left q 1"
+    controls = [f"ctrl+{letter}" for letter in "acdefghijklmnopqrstuvwxyz"]
+    keymap = load('[keybindings.global]\ncommand_palette = ["ctrl+p"]').keymap
+    assert [key for key in keys.split() + controls if press(keymap, Table.TERMINAL, key)] == []
+
+
+@pytest.mark.parametrize("config", ["", '[keybindings.layout]\nsnap_corner_2 = ["2"]'])
+def test_digits_select_while_tiling_and_snap_while_floating(load, config):
+    keymap = load(config).keymap
+    assert press(keymap, Table.WINDOW, "2", tiling=True) == Command("select_window", 2)
+    assert press(keymap, Table.WINDOW, "2", tiling=False) == Command("snap_corner", 2)
+    assert press(keymap, Table.WINDOW, "5", tiling=False) == Command("select_window", 5)
+
+
+def test_every_default_key_reaches_its_binding(load):
+    keymap = load("").keymap
+    hidden = [
+        (binding.path, chord)
+        for binding in keymap.bindings
+        for chord in binding.chords
+        if binding not in keymap.winners(binding.table, chord)
+    ]
+    assert hidden == []
+
+
+def test_every_command_can_be_bound_by_its_name(load):
+    commands = [command for action in ACTIONS.values() for command in action.commands]
+    keys = {chr(0x4E00 + index): command for index, command in enumerate(commands)}
+    lines = [f'{command_name(command)} = ["{key}"]' for key, command in keys.items()]
+    settings = load("\n".join(["[keybindings.debug_prefix]", *lines]))
+    assert settings.problems == []
+    assert {key: press(settings.keymap, Table.DEBUG_MENU, key) for key in keys} == keys
+
+
+@pytest.mark.parametrize("name", ["prefix_split_vertical", "split_vertical"])
+def test_a_binding_replaces_its_own_defaults_only(load, name):
+    keymap = load(f'[keybindings.prefix_mode]\n{name} = "%"').keymap
+    assert keymap.keys_for(Command("split_vertical")) == ["Ctrl+B %", "|", "\\"]
+
+
+def test_a_chosen_key_beats_a_default_of_a_later_section(load):
+    keymap = load('[keybindings.window_management]\nnew_window = ["q"]').keymap
+    assert press(keymap, Table.WINDOW, "q") == Command("new_window")
+    assert keymap.keys_for(Command("quit")) == ["Ctrl+B q"]
+
+
+def test_between_chosen_keys_the_later_section_wins(load):
+    config = '[keybindings]\nmode_control.quit = ["e"]\nlayout.unsnap = ["e"]'
+    assert press(load(config).keymap, Table.WINDOW, "e") == Command("quit")
+
+
+def test_global_keys_work_in_both_modes_but_never_take_typing(load):
+    keymap = load('[keybindings.global]\ntoggle_zoom = ["f11", "alt+z", "Z"]').keymap
+    zoom = Command("toggle_zoom")
+    assert keymap.keys_for(zoom, Table.TERMINAL) == ["Ctrl+B z", "F11", "Alt+Z"]
+    assert keymap.keys_for(zoom, Table.WINDOW) == ["Ctrl+B z", "F11", "Alt+Z", "Z", "z"]
+
+
+def test_another_leader(load):
+    keymap = load('[keybindings]\nleader_key = "Ctrl+A"').keymap
+    assert press(keymap, Table.TERMINAL, "ctrl+a") is Table.LEADER
+    assert press(keymap, Table.TERMINAL, "ctrl+b") is None
+    assert keymap.keys_for(Command("rename_workspace")) == ["Ctrl+A w r"]
+
+
+def test_unbinding_warns_and_a_closed_menu_offers_no_keys(load, told):
+    settings = load("[keybindings.prefix_mode]\nprefix_workspace = []")
+    assert press(settings.keymap, Table.LEADER, "w") is None
+    assert settings.keymap.keys_for(Command("rename_workspace")) == []
+    assert told(settings) == [
+        "config.toml:2: keybindings.prefix_mode.prefix_workspace: it is unbound. "
+        "Remove the line to get its default keys back."
+    ]
+
+
+def test_a_misspelt_key_is_an_error_that_takes_nothing_away(load, told):
+    settings = load(
+        '[keybindings]\nleader_key = "ctl+a"\n'
+        '[keybindings.prefix_mode]\nprefix_detach = ["entr"]\nprefix_quit = [1, "Q"]'
+    )
+    assert [problem.is_error for problem in settings.problems] == [True] * 3
+    leader, detach, number = told(settings)
+    assert leader.startswith("config.toml:2: ") and leader.endswith("Did you mean ctrl?")
+    assert detach.startswith("config.toml:4: ") and detach.endswith("Did you mean enter?")
+    assert "1 is not a key" in number
+    assert settings.keymap.keys_for(Command("detach")) == ["Ctrl+B d"]
+    assert settings.keymap.keys_for(Command("quit"), Table.TERMINAL) == ["Ctrl+B Q"]
+
+
+def test_families_fold_while_they_are_a_run(load):
+    keymap = load("").keymap
+    assert rows(keymap, Table.LEADER)["Select window"] == ("1…9", "0")
+    assert rows(keymap, Table.WINDOW, tiling=False)["Select window"] == ("5…9", "0")
+    assert rows(keymap, Table.TERMINAL)["Take window to workspace"] == ("Alt+Shift+1…9",)
+    assert "Snap to corner" not in rows(keymap, Table.WINDOW, tiling=True)
+    assert rows(keymap, Table.LEADER)["Layout menu"] == ("L",)
+
+    changed = rows(load('keybindings.workspaces.switch_workspace_2 = ["f2"]').keymap, Table.WINDOW)
+    assert (changed["Go to workspace 1"], changed["Go to workspace 2"]) == (("Alt+1",), ("F2",))
+
+
+@pytest.mark.parametrize(
+    "shown", ["c", "M", "+", "Ctrl++", "Ctrl+B", "Alt+Shift+N", "Shift+Tab", "Space", "PgUp", "F2"]
+)
+def test_a_displayed_key_can_be_typed_into_the_config(shown):
+    assert display(parse_chord(shown)) == shown

@@ -1,0 +1,177 @@
+"""The `[keybindings]` table of config.toml: its sections, its defaults, and reading it."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from functools import cache
+
+from tuios_py.config.actions import ACTIONS, Command
+from tuios_py.config.keymap import Binding, Keymap, Table, Target
+from tuios_py.config.options import NO_ANIMATIONS, NO_SIDEBAR
+from tuios_py.config.problems import Report
+from tuios_py.config.schema import describe
+from tuios_py.input.chords import parse_chord
+
+DEFAULT_LEADER = "ctrl+b"
+
+# On a shared key, the later section wins.
+SECTIONS = {
+    "global": Table.WINDOW,
+    "window_management": Table.WINDOW,
+    "workspaces": Table.WINDOW,
+    "layout": Table.WINDOW,
+    "mode_control": Table.WINDOW,
+    "system": Table.WINDOW,
+    "navigation": Table.WINDOW,
+    "restore_minimized": Table.WINDOW,
+    "terminal_mode": Table.TERMINAL,
+    "prefix_mode": Table.LEADER,
+    "window_prefix": Table.WINDOW_MENU,
+    "minimize_prefix": Table.MINIMIZE_MENU,
+    "workspace_prefix": Table.WORKSPACE_MENU,
+    "layout_prefix": Table.LAYOUT_MENU,
+    "debug_prefix": Table.DEBUG_MENU,
+}
+
+# A menu's section, and the key that opens it after the leader.
+_MENUS = {
+    "window_prefix": "t",
+    "minimize_prefix": "m",
+    "workspace_prefix": "w",
+    "layout_prefix": "L",
+    "debug_prefix": "D",
+}
+
+# Sections and entries of the Go TUIOS whose features are not here.
+ABSENT = {
+    name: reason
+    for reason, names in {
+        NO_SIDEBAR: "sidebar focus_sidebar prefix_toggle_sidebar prefix_explore set_accent",
+        NO_ANIMATIONS: "debug_prefix_animations",
+        "there is no such cache": "toggle_cache_stats debug_prefix_cache",
+        "there are no automation tapes": (
+            "script tape_prefix prefix_tape toggle_tape_manager stop_recording"
+        ),
+        "there are no layout templates": "layout_prefix_load layout_prefix_save",
+        "a mode cannot be held": "hold_window_mode",
+        "a session's accent cannot be chosen": "set_session_accent",
+    }.items()
+    for name in names.split()
+}
+
+
+def _declared() -> Iterator[tuple[str, str, Target]]:
+    for action in ACTIONS.values():
+        for path, keys in action.bindings.items():
+            for command in action.commands:
+                digit = str(command.number % 10)
+                yield path.replace("{n}", digit), keys.replace("{n}", digit), command
+    for section, key in _MENUS.items():
+        yield f"prefix_mode.prefix_{section.removesuffix('_prefix')}", key, SECTIONS[section]
+        yield f"{section}.{section}_cancel", "esc", None
+
+
+@cache
+def default_bindings() -> tuple[Binding, ...]:
+    bindings = []
+    for path, keys, target in _declared():
+        section, name = path.split(".")
+        chords = tuple(map(parse_chord, keys.split()))
+        bindings.append(Binding(section, name, SECTIONS[section], target, chords, chords))
+    return tuple(bindings)
+
+
+def command_name(command: Command) -> str:
+    """The name that binds `command` in any section."""
+    return f"{command.action}_{command.number % 10}" if command.number else command.action
+
+
+@cache
+def _targets() -> dict[str, Command]:
+    """An action can be bound anywhere, by its own name or that of one of its bindings."""
+    return {
+        **{b.name: b.target for b in default_bindings() if isinstance(b.target, Command)},
+        **{command_name(c): c for action in ACTIONS.values() for c in action.commands},
+    }
+
+
+def read_keymap(given: Mapping[str, object], report: Report) -> Keymap:
+    """The default keymap with `given` laid over it. What is wrong is reported and left out."""
+    leader = DEFAULT_LEADER
+    bindings = {binding.path: binding for binding in default_bindings()}
+    for section, entries in given.items():
+        path = f"keybindings.{section}"
+        if section == "leader_key":
+            leader = _read_leader(path, entries, report)
+        elif section in ABSENT and isinstance(entries, dict):
+            for name in entries:
+                report.no_effect(f"{path}.{name}", ABSENT[section])
+        elif section not in SECTIONS:
+            _report_unknown_section(section, report)
+        elif not isinstance(entries, dict):
+            report.add(path, f"this should be a table, [{path}].")
+        else:
+            _read_section(section, entries, bindings, report)
+    order = list(SECTIONS)
+    return Keymap(leader, sorted(bindings.values(), key=lambda b: order.index(b.section)))
+
+
+def _report_unknown_section(section: str, report: Report) -> None:
+    path = f"keybindings.{section}"
+    if section in _targets():
+        home = next((b.section for b in default_bindings() if b.name == section), "global")
+        report.add(path, f"it belongs in a section, such as [keybindings.{home}].")
+    else:
+        report.unknown(path, "section", section, [*SECTIONS, "leader_key"])
+
+
+def _read_leader(path: str, given: object, report: Report) -> str:
+    # The Go TUIOS writes "" for whatever was never set.
+    chords = _read_chords(path, given or [], report) or ()
+    if len(chords) > 1:
+        report.add(path, f"there is one leader. Using {chords[0]}.")
+    return chords[0] if chords else DEFAULT_LEADER
+
+
+def _read_section(
+    section: str,
+    entries: Mapping[str, object],
+    bindings: dict[str, Binding],
+    report: Report,
+) -> None:
+    # The sections of window mode only sort its bindings, so a name may stand in any of them.
+    own = {
+        binding.name: binding
+        for binding in default_bindings()
+        if binding.table is SECTIONS[section]
+        and (binding.section == "global") == (section == "global")
+    }
+    for name, keys in entries.items():
+        path = f"keybindings.{section}.{name}"
+        binding = own.get(name)
+        if binding is None and (command := _targets().get(name)):
+            added = Binding(section, name, SECTIONS[section], command, (), ())
+            binding = next((known for known in own.values() if known.target == command), added)
+        if name in ABSENT:
+            report.no_effect(path, ABSENT[name])
+        elif binding is None:
+            report.unknown(path, "action", name, {*own, *_targets()})
+        elif (chords := _read_chords(path, keys, report)) is not None:
+            if binding.defaults and not chords:
+                report.add(path, "it is unbound. Remove the line to get its default keys back.")
+            bindings[binding.path] = replace(binding, chords=chords)
+
+
+def _read_chords(path: str, given: object, report: Report) -> tuple[str, ...] | None:
+    """None if no key can be understood, so that a slip never takes a binding away."""
+    spellings = given if isinstance(given, list) else [given]
+    chords = []
+    for spelling in spellings:
+        if not isinstance(spelling, str):
+            message = f'{describe(spelling)} is not a key. Keys go in quotes: ["ctrl+a", "1"].'
+            report.add(path, message, is_error=True)
+            continue
+        try:
+            chords.append(parse_chord(spelling))
+        except ValueError as error:
+            report.add(path, str(error), is_error=True)
+    return tuple(dict.fromkeys(chords)) if chords or not spellings else None

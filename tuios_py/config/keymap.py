@@ -1,0 +1,222 @@
+"""Which key does what, in each mode and menu.
+
+Where bindings share a key: the leader wins, then a key that the user chose beats a default one,
+then the later section wins. An action that needs the other arrangement yields to the next.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+from tuios_py.config.actions import ACTIONS, Command, Group
+from tuios_py.input.chords import parse_chord
+
+
+class Table(StrEnum):
+    TERMINAL = "terminal"
+    WINDOW = "window"
+    LEADER = "leader"
+    WINDOW_MENU = "window-menu"
+    MINIMIZE_MENU = "minimize-menu"
+    WORKSPACE_MENU = "workspace-menu"
+    LAYOUT_MENU = "layout-menu"
+    DEBUG_MENU = "debug-menu"
+
+    @property
+    def summary(self) -> str:
+        return _TITLES[self]
+
+
+_TITLES = {
+    Table.TERMINAL: "Terminal mode",
+    Table.WINDOW: "Window mode",
+    Table.LEADER: "After the leader",
+    Table.WINDOW_MENU: "Window menu",
+    Table.MINIMIZE_MENU: "Minimise menu",
+    Table.WORKSPACE_MENU: "Workspace menu",
+    Table.LAYOUT_MENU: "Layout menu",
+    Table.DEBUG_MENU: "Debug menu",
+}
+
+# What a key leads to: a command, a menu, or (None) the way out of a menu.
+Target = Command | Table | None
+
+
+@dataclass(frozen=True)
+class Binding:
+    """One entry of a `[keybindings.<section>]` table, set by the user or not."""
+
+    section: str
+    name: str
+    table: Table
+    target: Target
+    defaults: tuple[str, ...]
+    chords: tuple[str, ...]
+
+    @property
+    def path(self) -> str:
+        return f"{self.section}.{self.name}"
+
+    @property
+    def summary(self) -> str:
+        return "Cancel" if self.target is None else self.target.summary
+
+    @property
+    def is_custom(self) -> bool:
+        return set(self.chords) != set(self.defaults)
+
+    def applies(self, tiling: bool) -> bool:
+        return not isinstance(self.target, Command) or ACTIONS[self.target.action].applies(tiling)
+
+    def tables(self, chord: str) -> list[Table]:
+        """Where `chord` reaches this binding."""
+        shared = self.section == "global" or (
+            isinstance(self.target, Command) and ACTIONS[self.target.action].in_terminal
+        )
+        # Ctrl+P is the shell's history, yet every Go TUIOS config lists it under `global`.
+        if shared and self.table is Table.WINDOW and not is_typing(chord) and chord != "ctrl+p":
+            return [Table.WINDOW, Table.TERMINAL]
+        return [self.table]
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A row of which-key or help. A folded family has a `Command` with the number 0."""
+
+    keys: tuple[str, ...]
+    summary: str
+    group: Group
+    target: Command | Table
+
+
+class Keymap:
+    def __init__(self, leader: str, bindings: Iterable[Binding]) -> None:
+        """`bindings` come in the order of their sections."""
+        self.leader = leader
+        self.bindings = tuple(bindings)
+        self._claims: dict[Table, dict[str, list[Binding]]] = {table: {} for table in Table}
+        self._reached: dict[tuple[Table, bool | None], dict[Target, list[str]]] = {}
+        for binding in self.bindings:
+            for chord in binding.chords:
+                for table in binding.tables(chord):
+                    self._claims[table].setdefault(chord, []).append(binding)
+
+    def lookup(self, table: Table, chords: Sequence[str], tiling: bool) -> Target:
+        """What a key does, given its names from `chords_of`. The leader gives LEADER anywhere."""
+        for chord in chords:
+            if chord == self.leader:
+                return Table.LEADER
+            if winner := self.winner(table, chord, tiling):
+                return winner.target
+        return None
+
+    def claims(self, table: Table) -> dict[str, list[Binding]]:
+        """Each bound chord, with every binding that asks for it."""
+        return self._claims[table]
+
+    def winner(self, table: Table, chord: str, tiling: bool) -> Binding | None:
+        if chord == self.leader:
+            return None
+        return max(
+            reversed(self._claims[table].get(chord, [])),
+            key=lambda binding: (chord not in binding.defaults, binding.applies(tiling)),
+            default=None,
+        )
+
+    def winners(self, table: Table, chord: str, tiling: bool | None = None) -> list[Binding]:
+        """The bindings that `chord` can reach: in either arrangement, unless one is given."""
+        arrangements = (True, False) if tiling is None else (tiling,)
+        found = (self.winner(table, chord, arrangement) for arrangement in arrangements)
+        return list(dict.fromkeys(filter(None, found)))
+
+    def entries(self, table: Table, tiling: bool | None = None) -> list[Entry]:
+        """What can be done in `table`, in the order of the actions, then the menus."""
+        reach = self._reach(table, tiling)
+        rows = []
+        for action in ACTIONS.values():
+            if tiling is not None and not action.applies(tiling):
+                continue
+            members = {command: reach[command] for command in action.commands if command in reach}
+            if span := _fold(members):
+                rows.append(Entry(span, action.summary, action.group, Command(action.name)))
+                continue
+            for command, chords in members.items():
+                rows.append(Entry(_displayed(chords), command.summary, action.group, command))
+        menus = [menu for menu in Table if menu in reach]
+        return rows + [Entry(_displayed(reach[m]), m.summary, Group.MENUS, m) for m in menus]
+
+    def keys_for(self, command: Command, mode: Table | None = None) -> list[str]:
+        """The ways to type `command`, such as "Ctrl+B c", those that work in any mode first.
+
+        Given a mode, keys that work only in the other one are left out.
+        """
+        tables = [Table.LEADER, *(t for t in Table if t not in (Table.LEADER, *_MODES))]
+        tables += _MODES if mode is None else [mode]
+        ways = (
+            " ".join([*route, display(chord)])
+            for table in tables
+            if (route := self.route(table)) is not None
+            for chord in self._reach(table, None).get(command, [])
+        )
+        return list(dict.fromkeys(ways))
+
+    def route(self, table: Table) -> list[str] | None:
+        """The keys that lead to `table`, for display; None if nothing opens it."""
+        if table in _MODES:
+            return []
+        if table is Table.LEADER:
+            return [display(self.leader)]
+        openers = self._reach(Table.LEADER, None).get(table)
+        return [display(self.leader), display(openers[0])] if openers else None
+
+    def _reach(self, table: Table, tiling: bool | None) -> dict[Target, list[str]]:
+        if (table, tiling) not in self._reached:
+            reach: dict[Target, list[str]] = {}
+            for binding in self.bindings:
+                for chord in binding.chords:
+                    if binding in self.winners(table, chord, tiling):
+                        reach.setdefault(binding.target, []).append(chord)
+            self._reached[table, tiling] = reach
+        return self._reached[table, tiling]
+
+
+_MODES = (Table.TERMINAL, Table.WINDOW)
+_SHOWN = {"pgup": "PgUp", "pgdown": "PgDn"}
+
+
+def split_chord(chord: str) -> tuple[list[str], str]:
+    """A chord's modifiers and its key, which may itself be a plus."""
+    *modifiers, key = chord[:-1].split("+")
+    return modifiers, key + chord[-1]
+
+
+def is_typing(chord: str) -> bool:
+    """Whether this is a key that people press to write or edit text."""
+    modifiers, key = split_chord(chord)
+    return set(modifiers) <= {"shift"} and not (key[0] == "f" and key[1:].isdigit())
+
+
+def display(chord: str) -> str:
+    """A chord as people write it: `c`, `M`, `Ctrl+B`, `Alt+Shift+N`."""
+    modifiers, key = split_chord(chord)
+    if len(key) == 1 and not modifiers:
+        return key
+    return "+".join(_SHOWN.get(part, part.capitalize()) for part in [*modifiers, key])
+
+
+def _displayed(chords: list[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(map(display, chords)))
+
+
+def _fold(members: dict[Command, list[str]]) -> tuple[str, ...]:
+    """`Alt+1…9`, if the members of a family are a run on the digits under the same modifiers."""
+    numbers = [command.number for command in members]
+    if len(numbers) < 3 or numbers != list(range(numbers[0], numbers[-1] + 1)):
+        return ()
+    modifiers, _ = split_chord(next(iter(members.values()))[0])
+    for held in (modifiers, [*modifiers, "shift"]):
+        prefix = "".join(f"{modifier}+" for modifier in dict.fromkeys(held))
+        if list(members.values()) == [[parse_chord(f"{prefix}{n % 10}")] for n in numbers]:
+            span = f"{prefix.title()}{numbers[0]}…{min(numbers[-1], 9)}"
+            return (span, f"{prefix.title()}0") if 10 in numbers else (span,)
+    return ()

@@ -1,0 +1,234 @@
+"""Every option of config.toml. A field here is the option's only declaration.
+
+Validation, the settings page, the flags, the starter file and the manual all read it.
+"""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import ClassVar, Literal
+
+from tuios_py.config.schema import Form, Option, option, options_of
+
+NO_ANIMATIONS = "there are no animations"
+NO_SIDEBAR = "there is no sidebar"
+
+
+def _is_one_cell(text: str) -> bool:
+    from wcwidth import wcwidth
+
+    return len(text) == 1 and wcwidth(text) == 1
+
+
+def _template(*names: str) -> Form:
+    """Safe to give to `str.format` with these names."""
+    fields = ["{" + name + "}" for name in names]
+    pattern = "|".join([r"[^{}\x00-\x1f\x7f-\x9f]", r"\{\{", r"\}\}", *map(re.escape, fields)])
+    return Form(f"text with {', '.join(fields)}", re.compile(f"(?:{pattern})*").fullmatch)
+
+
+_HEX = "#[0-9a-fA-F]{6}"
+_TIME = "(?:[01]?[0-9]|2[0-3]):[0-5][0-9]"
+_COLOR = Form("a colour as #RRGGBB", re.compile(_HEX).fullmatch)
+_TINT = Form("quiet, border, muted or #RRGGBB", re.compile(f"quiet|border|muted|{_HEX}").fullmatch)
+_CELL = Form("one narrow character", _is_one_cell)
+_TRACK = Form("one narrow character or none", lambda text: text == "none" or _is_one_cell(text))
+_HOURS = Form("a span as HH:MM-HH:MM", re.compile(f"{_TIME}-{_TIME}").fullmatch)
+
+
+@dataclass(frozen=True)
+class Scrollbar:
+    style: Literal["thin", "track"] = option("thin", "A thin bar, or a block on a track.")
+    tint: str = option("quiet", "The colour of the bar.", form=_TINT)
+    thumb: str = option("", "The character of the bar, in place of the style's.", form=_CELL)
+    track: str = option("", "The character behind the bar, in place of the style's.", form=_TRACK)
+
+
+@dataclass(frozen=True)
+class Appearance:
+    theme: str = option("", "The id of a theme. Empty keeps the colours of your terminal.")
+    border_style: Literal[
+        "rounded",
+        "normal",
+        "thick",
+        "double",
+        "block",
+        "outer-half-block",
+        "inner-half-block",
+        "ascii",
+        "hidden",
+    ] = option("rounded", "The lines around windows.")
+    border_focused_color: str = option("", "The border of the focused window.", form=_COLOR)
+    border_unfocused_color: str = option("", "The borders of other windows.", form=_COLOR)
+    shared_borders: bool = option(False, "Draw one line between tiles instead of two.")
+    zen_mode: Literal["disabled", "always", "mouse"] = option(
+        "disabled", "Hide borders always, or while the mouse is still."
+    )
+    ascii_only: bool = option(False, "Draw borders, buttons and the dock in ASCII.")
+    window_title_position: Literal["bottom", "top", "hidden"] = option(
+        "bottom", "Which border shows the title."
+    )
+    window_title_format: str = option(
+        "", "What a title shows. Empty is the title alone.", form=_template("title", "index", "cwd")
+    )
+    hide_window_buttons: bool = option(False, "Hide the minimise, zoom and close buttons.")
+    window_button_style: Literal["pill", "dots"] = option("pill", "How window buttons look.")
+    window_button_position: Literal["right", "left"] = option("right", "Where window buttons are.")
+    zoom_max_width: int = option(
+        0, "Centre a zoomed window at this many cells. 0 is the full width.", range=(0, 10_000)
+    )
+    dockbar_position: Literal["bottom", "top", "hidden"] = option("bottom", "Where the dock is.")
+    dock_workspace_tabs: bool = option(True, "Show workspaces as tabs in the dock.")
+    dock_workspace_tab_format: str = option(
+        "{name}", "What a workspace tab shows.", form=_template("name", "index")
+    )
+    dock_workspace_tooltip: bool = option(True, "Show a tab's full name under the mouse.")
+    dock_pill_caps: bool = option(False, "Give the labels in the dock end caps.")
+    session_colors: bool = option(True, "Give each session its own accent colour.")
+    show_clock: bool = option(False, "Show the time in the dock.")
+    show_cpu: bool = option(False, "Show the CPU load in the dock.")
+    show_ram: bool = option(False, "Show the memory in use in the dock.")
+    whichkey_enabled: bool = option(True, "After the leader, list the keys that can follow.")
+    whichkey_position: Literal["bottom-right", "bottom-left", "top-right", "top-left", "center"] = (
+        option("bottom-right", "Where that list of keys appears.")
+    )
+    click_to_type: Literal["single", "double", "off"] = option(
+        "single", "Which click on a pane enters terminal mode."
+    )
+    focus_follows_mouse: bool = option(False, "Focus the window under the mouse.")
+    alt_drag: bool = option(True, "Move a window by dragging it with Alt held.")
+    copy_on_select: bool = option(True, "Copy a selection when the button is released.")
+    word_characters: str = option(
+        "@-./_~?&=%+#", "What a double click counts as part of a word, besides letters and digits."
+    )
+    scrollback_lines: int = option(10_000, "Lines of history in a pane.", range=(100, 1_000_000))
+    scroll_lines: int = option(3, "Lines scrolled by one notch of the wheel.", range=(1, 50))
+    niri_reverse_scroll: bool = option(False, "Reverse the wheel when it pans scrolling columns.")
+    hide_scrollbar: bool = option(False, "Hide the scrollbar.")
+    max_fps: int = option(
+        60, "The most frames a second for a busy pane.", range=(10, 240), zero_is_default=True
+    )
+    preferred_shell: str = option("", "The shell of new panes. Empty uses $SHELL.")
+    confirm_quit: bool = option(False, "Ask before quitting even if no program is running.")
+    animations_enabled: bool = option(True, "Animate windows.", no_effect=NO_ANIMATIONS)
+    hide_clock: bool = option(False, "Hide the clock.", no_effect="show_clock replaces it")
+    scrollbar: Scrollbar = Scrollbar()
+
+
+@dataclass(frozen=True)
+class Startup:
+    tiled: bool = option(True, "Tile the windows of a new session instead of floating them.")
+    layout: Literal["bsp", "master-stack", "scrolling"] = option("bsp", "How windows are tiled.")
+    start_in_terminal_mode: bool = option(True, "Start with keys going to the pane.")
+    open_default_window: bool = option(
+        True, "Start with a window.", no_effect="a session starts with a pane"
+    )
+    daemon: bool = option(True, "Use the daemon.", no_effect="every session lives in the daemon")
+
+
+@dataclass(frozen=True)
+class Clipboard:
+    command: str = option(
+        "", 'A command that is given each copy on its input. Empty finds one; "none" uses none.'
+    )
+    pane_writes: bool = option(True, "Let programs in panes set the clipboard with OSC 52.")
+
+
+@dataclass(frozen=True)
+class AgentStates:
+    needs_input: bool = option(True, "Alert when an agent waits for you.")
+    errored: bool = option(True, "Alert when an agent fails.")
+    done: bool = option(True, "Alert when an agent finishes.")
+    idle: bool = option(False, "Alert when an agent goes idle.")
+    working: bool = option(False, "Alert when an agent starts work.")
+
+
+@dataclass(frozen=True)
+class AgentSounds:
+    done: str = option("", "The sound file for a finished agent.")
+    needs_input: str = option("", "The sound file for an agent that waits or has failed.")
+
+
+@dataclass(frozen=True)
+class AgentAlerts:
+    enabled: bool = option(True, "Alert when an agent's state changes.")
+    notify: bool = option(True, "Send the alert to your terminal as OSC 9.")
+    dock: bool = option(True, "Show the alert in the dock.")
+    suppress_focused: bool = option(True, "Do not alert for the focused pane.")
+    sound: bool = option(False, "Make a sound.")
+    sound_mode: Literal["audio", "bell", "both"] = option("audio", "Which sound.")
+    sound_cooldown_seconds: int = option(3, "The least time between sounds.", range=(0, 3600))
+    settle_seconds: int = option(2, "How long a state must last to alert.", range=(0, 3600))
+    quiet_hours: str = option("", "No alerts in this span, which may cross midnight.", form=_HOURS)
+    command: str = option("", "A command to run on each alert.")
+    states: AgentStates = AgentStates()
+    sounds: AgentSounds = AgentSounds()
+
+
+def _seconds_shown(default: int, what: str) -> int:
+    return option(default, f"Seconds that {what} stays.", range=(1, 3600), zero_is_default=True)
+
+
+@dataclass(frozen=True)
+class Notifications:
+    duration: int = _seconds_shown(6, "a notice")
+    warning_duration: int = _seconds_shown(8, "a warning")
+    error_duration: int = _seconds_shown(15, "an error")
+    error_sticky: bool = option(True, "Keep an error until Esc is pressed.")
+    agent: AgentAlerts = AgentAlerts()
+
+
+@dataclass(frozen=True)
+class Hooks:
+    word_separator: ClassVar = "-"
+
+    after_new_window: tuple[str, ...] = option((), "Commands to run when a window opens.")
+    after_close_window: tuple[str, ...] = option((), "Commands to run when a window closes.")
+    after_focus_change: tuple[str, ...] = option((), "Commands to run when the focus moves.")
+    after_attach: tuple[str, ...] = option((), "Commands to run when a client attaches.")
+    after_detach: tuple[str, ...] = option((), "Commands to run when a client detaches.")
+    after_workspace_switch: tuple[str, ...] = option((), "Commands to run on a new workspace.")
+    after_layout_change: tuple[str, ...] = option((), "Commands to run when the layout changes.")
+    after_resize: tuple[str, ...] = option((), "Commands to run when a window is resized.")
+    after_agent_state: tuple[str, ...] = option((), "Commands to run on an agent's alert.")
+
+
+@dataclass(frozen=True)
+class Daemon:
+    log_level: Literal["off", "errors", "basic", "messages", "verbose", "trace"] = option(
+        "off", "How much the daemon logs."
+    )
+    agent_autodetect: bool = option(True, "Recognise coding agents by their process names.")
+    agent_detect_seconds: int = option(
+        2, "Seconds between looks for agents. Negative never looks.", zero_is_default=True
+    )
+    agent_binaries: tuple[str, ...] = option((), "More process names that are agents.")
+
+
+@dataclass(frozen=True)
+class Tape:
+    autorun: Literal["ask", "off", "auto"] = option("ask", "Whether a project's tape is run.")
+    auto_review: bool = option(False, "Open the review of a project's tape without being asked.")
+
+
+@dataclass(frozen=True)
+class Debug:
+    show_key_events: bool = option(False, "Show keys on the screen as they are typed.")
+
+
+@dataclass(frozen=True)
+class Config:
+    appearance: Appearance = Appearance()
+    startup: Startup = Startup()
+    clipboard: Clipboard = Clipboard()
+    notifications: Notifications = Notifications()
+    debug: Debug = Debug()
+    daemon: Daemon = Daemon()
+    hooks: Hooks = Hooks()
+    tape: Tape = Tape()
+
+
+OPTIONS: Mapping[str, Option] = {declared.path: declared for declared in options_of(Config)}
+
+# Paths that start like this belong to a whole feature of the Go TUIOS that is not here.
+ABSENT_FEATURES = {"appearance.sidebar": NO_SIDEBAR}

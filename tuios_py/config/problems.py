@@ -1,0 +1,98 @@
+"""What is wrong with a file, and where."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from tuios_py.errors import nearest
+
+# A file with more mistakes than this is some other file, and each suggestion takes time.
+MAX_PROBLEMS = 50
+
+_HEADER_OR_KEY = re.compile(r"\s*(?:\[+([^\]]+)\]|([^#=]+)=)")
+
+
+@dataclass(frozen=True)
+class Problem:
+    """Reads as one line. Bad TOML and bad key spellings are errors; the rest are warnings."""
+
+    place: str
+    message: str
+    is_error: bool = False
+
+    def __str__(self) -> str:
+        return printable(f"{self.place}: {self.message}")
+
+
+class Report:
+    """Collects the problems of one TOML file, each at the line of its key."""
+
+    def __init__(self, file: Path, text: str) -> None:
+        self._file = file
+        self._lines = _lines_of_keys(text)
+        self._found: list[tuple[int, str, bool]] = []
+        self._idle: dict[str, list[str]] = {}
+
+    @property
+    def is_full(self) -> bool:
+        return len(self._found) >= MAX_PROBLEMS
+
+    def add(self, key: str, message: str, *, is_error: bool = False) -> None:
+        if not self.is_full:
+            self._found.append((self._line(key), f"{shorten(key)}: {message}", is_error))
+
+    def unknown(self, key: str, kind: str, word: str, known: Iterable[str]) -> None:
+        if not self.is_full:
+            self.add(key, f"there is no such {kind}. {did_you_mean(word, known)}".rstrip())
+
+    def no_effect(self, key: str, reason: str) -> None:
+        """The Go TUIOS writes out every default, so keys with one reason share one warning."""
+        self._idle.setdefault(reason, []).append(key)
+
+    def problems(self) -> list[Problem]:
+        """Errors first, then in the order of the file."""
+        found = sorted(self._found, key=lambda problem: (not problem[2], problem[0]))
+        for reason, keys in self._idle.items():
+            first, *rest = sorted(keys, key=self._line)
+            subject = f"{first} and {len(rest)} more have" if rest else f"{first} has"
+            found.append((self._line(first), f"{subject} no effect: {reason}.", False))
+        return [
+            Problem(f"{self._file}:{line}" if line else str(self._file), message, is_error)
+            for line, message, is_error in found
+        ]
+
+    def _line(self, key: str) -> int:
+        # A key of an inline table is on the line of that table.
+        while key and key not in self._lines:
+            key = key.rpartition(".")[0]
+        return self._lines.get(key, 0)
+
+
+def _lines_of_keys(text: str) -> dict[str, int]:
+    """Where each dotted key first appears; tomllib keeps no positions."""
+    lines: dict[str, int] = {}
+    table: list[str] = []
+    for number, line in enumerate(text.split("\n"), 1):
+        if match := _HEADER_OR_KEY.match(line.strip()):
+            parts = [part.strip(" \t\"'") for part in (match[1] or match[2]).split(".")]
+            if match[1]:
+                table, parts = parts, []
+            path = table + parts
+            for depth in range(len(path)):
+                lines.setdefault(".".join(path[: depth + 1]), number)
+    return lines
+
+
+def did_you_mean(word: str, known: Iterable[str]) -> str:
+    guess = nearest(shorten(word).lower(), known)
+    return f"Did you mean {guess}?" if guess else ""
+
+
+def shorten(text: str) -> str:
+    return text if len(text) <= 80 else text[:79] + "…"
+
+
+def printable(text: str) -> str:
+    """Text from a file must not act on the terminal that shows it."""
+    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)

@@ -1,0 +1,163 @@
+"""Everything that config.toml decides, read in a way that never keeps anyone out of a session."""
+
+import os
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from tuios_py.config.files import FileError, parse_toml, read_text
+from tuios_py.config.keybindings import SECTIONS, read_keymap
+from tuios_py.config.keymap import Keymap
+from tuios_py.config.options import ABSENT_FEATURES, OPTIONS, Config
+from tuios_py.config.paths import config_path
+from tuios_py.config.problems import Problem, Report, did_you_mean, printable
+from tuios_py.config.saving import write_option
+from tuios_py.config.schema import BadValue, Option, Value, describe, to_toml, with_values
+from tuios_py.config.themes import Theme, require_theme
+from tuios_py.errors import TuiosError, nearest
+
+__all__ = [
+    "OPTIONS",
+    "Problem",
+    "Settings",
+    "config_path",
+    "find_option",
+    "load_settings",
+    "parse_value",
+    "save_option",
+]
+
+THEME = "appearance.theme"
+_TABLES = {option.table for option in OPTIONS.values()}
+
+
+@dataclass(frozen=True)
+class Settings:
+    config: Config
+    keymap: Keymap
+    # None keeps the host's colours.
+    theme: Theme | None
+    problems: list[Problem]
+
+
+def load_settings(
+    overrides: Mapping[str, object] = {}, previous: Settings | None = None
+) -> Settings:
+    """Read config.toml and lay `overrides` (option paths, as from flags) over it. Never raises.
+
+    A file that cannot be parsed leaves `previous` in force, or else the defaults.
+    """
+    file = config_path()
+    try:
+        text = read_text(file) if os.path.lexists(file) else ""
+        tables = parse_toml(file, text)
+    except FileError as error:
+        kept = previous or _interpret({}, Report(file, ""), {})
+        return _override(replace(kept, problems=[error.problem]), overrides)
+    return _override(_interpret(tables, Report(file, text), overrides), overrides)
+
+
+def find_option(path: str) -> Option:
+    """The option at `table.key`. A bare key is one of `appearance`."""
+    if option := OPTIONS.get(path) or OPTIONS.get(f"appearance.{path}"):
+        return option
+    guess = _nearest_option(path)
+    advice = f"Did you mean {guess.path}?" if guess else "See them all with: tuios config edit"
+    raise TuiosError(printable(f"There is no option {describe(path)}."), advice)
+
+
+def parse_value(path: str, text: object) -> Value:
+    """The value that `text` gives the option at `path`. Raises TuiosError."""
+    option = find_option(path)
+    try:
+        value = option.check(text)
+    except BadValue as error:
+        raise TuiosError(f"{option.path}: {error}") from None
+    return require_theme(str(value)).id if option.path == THEME and value else value
+
+
+def save_option(path: str, value: object) -> None:
+    """Set one option in config.toml, leaving the rest as it is written. Raises TuiosError."""
+    write_option(config_path(), find_option(path).path, parse_value(path, value))
+
+
+def _interpret(tables: dict[str, Any], report: Report, overrides: Mapping[str, object]) -> Settings:
+    keybindings = tables.pop("keybindings", {})
+    if not isinstance(keybindings, dict):
+        report.add("keybindings", "this should be a table, [keybindings].")
+        keybindings = {}
+    keymap = read_keymap(keybindings, report)
+    config = with_values(Config(), dict(_read_table(tables, "", report)))
+    theme = None
+    if config.appearance.theme and THEME not in overrides:
+        try:
+            theme = require_theme(config.appearance.theme)
+        except TuiosError as error:
+            report.add(THEME, str(error))
+    return Settings(config, keymap, theme, report.problems())
+
+
+def _override(settings: Settings, overrides: Mapping[str, object]) -> Settings:
+    values = {}
+    theme, problems = settings.theme, list(settings.problems)
+    for path, given in overrides.items():
+        try:
+            value = parse_value(path, given)
+            if find_option(path).path == THEME:
+                theme = require_theme(str(value)) if value else None
+            values[find_option(path).path] = value
+        except TuiosError as error:
+            problems.append(Problem("command line", str(error)))
+    return Settings(with_values(settings.config, values), settings.keymap, theme, problems)
+
+
+def _read_table(table: dict[str, Any], prefix: str, report: Report) -> Iterator[tuple[str, Value]]:
+    for key, given in table.items():
+        path = prefix + key
+        absent = [reason for start, reason in ABSENT_FEATURES.items() if path.startswith(start)]
+        if path in OPTIONS:
+            yield path, _read_value(OPTIONS[path], given, report)
+        elif absent:
+            report.no_effect(path, absent[0])
+        elif path in _TABLES and isinstance(given, dict):
+            yield from _read_table(given, f"{path}.", report)
+        elif path in _TABLES:
+            report.add(path, f"this should be a table, [{path}].")
+        elif not report.is_full:
+            report.add(path, _explain_unknown(path, isinstance(given, dict)))
+
+
+def _read_value(option: Option, given: object, report: Report) -> Value:
+    if option.no_effect:
+        report.no_effect(option.path, option.no_effect)
+    try:
+        return option.check(given)
+    except BadValue as error:
+        instead = "" if error.closest != option.default else f" Using {to_toml(error.closest)}."
+        report.add(option.path, f"{error}{instead}")
+        return error.closest
+
+
+def _explain_unknown(path: str, is_table: bool) -> str:
+    table, _, key = path.rpartition(".")
+    if is_table:
+        known = [*_TABLES, "keybindings", *(f"keybindings.{section}" for section in SECTIONS)]
+        meant = [name for name in known if name.endswith(f".{key}")]
+        return f"there is no such table. {did_you_mean(path, meant or known)}".rstrip()
+    if key == "leader_key":
+        return "it belongs under [keybindings]."
+    guess = _nearest_option(path)
+    if guess is None:
+        return "there is no such option."
+    if guess.key == key:
+        return f"it belongs under [{guess.table}]."
+    where = "" if guess.table == table else f" under [{guess.table}]"
+    return f"there is no such option. Did you mean {guess.key}{where}?"
+
+
+def _nearest_option(path: str) -> Option | None:
+    table, _, key = path.rpartition(".")
+    # Where two tables share a key, the one that was written in wins.
+    options = sorted(OPTIONS.values(), key=lambda option: option.table == table)
+    by_key = {option.key: option for option in options}
+    return by_key.get(nearest(key[:80].lower(), by_key) or "")
