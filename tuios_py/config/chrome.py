@@ -62,8 +62,8 @@ def _of_host(dark: bool) -> ChromeColors:
     def pick(on_dark: int, on_light: int) -> int:
         return PALETTE | (on_dark if dark else on_light)
 
-    # On white, few palettes have a green or a yellow that can be read.
-    accent, success, warning = pick(CYAN, BLUE), pick(GREEN, 28), pick(YELLOW, 130)
+    # Too many palettes have a green, or on white a yellow, that cannot be read.
+    accent, success, warning = pick(CYAN, BLUE), pick(71, 28), pick(YELLOW, 130)
     return ChromeColors(
         background=DEFAULT,
         text=DEFAULT,

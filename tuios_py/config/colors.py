@@ -23,8 +23,8 @@ def to_hex(color: int) -> str:
     return f"#{color:06x}"
 
 
-def channels(color: int) -> bytes:
-    return color.to_bytes(3)
+def channels(color: int) -> tuple[int, int, int]:
+    return color >> 16, color >> 8 & 0xFF, color & 0xFF
 
 
 def mix(base: int, other: int, share: float) -> int:

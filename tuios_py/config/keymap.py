@@ -160,6 +160,18 @@ class Keymap:
         )
         return list(dict.fromkeys(ways))
 
+    def names(self, table: Table, target: Command | Table) -> list[str]:
+        """The entries of config.toml behind a row of `entries`. A family's end in N."""
+        family = ACTIONS[target.action].commands if isinstance(target, Command) else []
+        is_folded = bool(family) and target not in family
+        paths = (
+            binding.path[:-1] + "N" if is_folded else binding.path
+            for bindings in self._claims[table].values()
+            for binding in bindings
+            if binding.target in (family if is_folded else [target])
+        )
+        return list(dict.fromkeys(paths))
+
     def route(self, table: Table) -> list[str] | None:
         """The keys that lead to `table`, for display; None if nothing opens it."""
         if table in _MODES:

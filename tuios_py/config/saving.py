@@ -33,9 +33,8 @@ def starter_text() -> str:
     for table, options in groupby(live, lambda option: option.table):
         parts.append(f"\n[{table}]\n")
         for option in options:
-            limited = option.choices or option.range or option.form
             parts.append(f"\n# {option.help}\n")
-            parts.append(f"# Takes {option.accepted}.\n" if limited else "")
+            parts.append(f"# Takes {option.accepted}.\n" if option.is_limited else "")
             parts.append(f"# {option.key} = {to_toml(option.default)}\n")
     return "".join([*parts, _KEYBINDINGS])
 

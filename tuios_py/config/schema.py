@@ -61,6 +61,11 @@ class Option:
         return _KINDS[type(self.default)]
 
     @property
+    def is_limited(self) -> bool:
+        """Whether it takes less than every value of its kind."""
+        return bool(self.choices or self.range or self.form)
+
+    @property
     def accepted(self) -> str:
         """The valid values, in words."""
         if self.choices:

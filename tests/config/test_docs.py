@@ -1,0 +1,120 @@
+"""The manual's reference tables come from the declarations.
+
+To rewrite them: TUIOS_UPDATE_DOCS=1 pytest tests/config/test_docs.py
+"""
+
+import json
+import os
+import re
+from itertools import groupby
+from pathlib import Path
+
+import pytest
+
+from tuios_py.cli.overrides import FLAGS
+from tuios_py.config.actions import ACTIONS
+from tuios_py.config.keybindings import ABSENT, SECTIONS
+from tuios_py.config.keymap import Table
+from tuios_py.config.options import ABSENT_FEATURES, OPTIONS
+from tuios_py.config.schema import to_toml
+from tuios_py.config.settings import load_settings
+from tuios_py.config.themes import bundled_folder
+
+PAGES = [Path(__file__).parents[2] / f"docs/{n}.md" for n in ("configuration", "keys", "themes")]
+
+
+def table(heading, rows):
+    lines = [heading, ["---"] * len(heading), *rows]
+    cells = ([cell.replace("|", "\\|") for cell in line] for line in lines)
+    return "\n" + "".join(f"| {' | '.join(line)} |\n" for line in cells)
+
+
+def code(*words):
+    return " ".join(f"`{word}`" for word in words)
+
+
+def flags():
+    rows = [
+        [code(flag), code(f"{path} = {to_toml(takes)}")]
+        if isinstance(takes, bool)
+        else [code(f"{flag} {takes}"), code(path)]
+        for flag, (path, takes) in FLAGS.items()
+    ]
+    return table(["Flag", "Sets"], rows)
+
+
+def options():
+    def row(option):
+        takes = f" Takes {option.accepted}." if option.is_limited else ""
+        zero = " 0 means the default." if option.zero_is_default else ""
+        return [code(option.key), code(to_toml(option.default)), option.help + takes + zero]
+
+    live = (option for option in OPTIONS.values() if not option.no_effect)
+    return "".join(
+        f"\n### `[{name}]`\n" + table(["Option", "Default", "Meaning"], map(row, members))
+        for name, members in groupby(live, lambda option: option.table)
+    )
+
+
+def reasons(by_name):
+    rows = [
+        [code(*(name for name in by_name if by_name[name] == reason)), reason]
+        for reason in dict.fromkeys(by_name.values())
+    ]
+    return table(["Name", "Why"], rows)
+
+
+def idle_options():
+    idle = {path: option.no_effect for path, option in OPTIONS.items() if option.no_effect}
+    return reasons(idle | {f"{start}*": reason for start, reason in ABSENT_FEATURES.items()})
+
+
+def keys():
+    keymap = load_settings().keymap
+    text = ""
+    for mode in Table:
+        rows = [
+            [code(*entry.keys), entry.summary, code(*keymap.names(mode, entry.target))]
+            for entry in keymap.entries(mode)
+        ]
+        text += "\n### " + ": ".join(filter(None, [mode.summary, " ".join(keymap.route(mode))]))
+        text += "\n" + table(["Keys", "Action", "Name"], rows)
+    unbound = [action for action in ACTIONS.values() if not keymap.keys_for(action.commands[0])]
+    rows = [[action.summary, code(action.name)] for action in unbound]
+    return text + "\n### Without a key\n" + table(["Action", "Name"], rows)
+
+
+def themes():
+    files = (json.loads(file.read_bytes()) for file in sorted(bundled_folder().glob("*.json")))
+    return table(["Id", "Palette"], ([code(file["id"]), file["credit"]] for file in files))
+
+
+GENERATED = {
+    "flags": flags,
+    "options": options,
+    "idle options": idle_options,
+    "sections": lambda: code(*(name for name in SECTIONS if SECTIONS[name] is Table.WINDOW)),
+    "keys": keys,
+    "idle keys": lambda: reasons(ABSENT),
+    "themes": themes,
+}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_tables_are_current(page):
+    current, count = re.subn(
+        r"(<!-- generated: ([\w ]+) -->).*?(<!-- end -->)",
+        lambda block: block[1] + GENERATED[block[2]]() + block[3],
+        page.read_text("utf-8"),
+        flags=re.DOTALL,
+    )
+    if os.environ.get("TUIOS_UPDATE_DOCS"):
+        page.write_text(current, "utf-8")
+    assert count and page.read_text("utf-8") == current, __doc__
+
+
+@pytest.mark.parametrize("page", PAGES[:2], ids=lambda page: page.name)
+def test_the_example_loads(load, page):
+    [example] = re.findall(r"```toml\n(.*?)```", page.read_text("utf-8"), re.DOTALL)
+    settings = load(example)
+    assert (settings.problems, settings.keymap.leader) == ([], "ctrl+a")

@@ -1,0 +1,153 @@
+"""`tuios keybinds`: the keymap that config.toml gives, and what is wrong with it."""
+
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+
+import click
+import msgspec
+from wcwidth import wcswidth
+
+from tuios_py.config.diagnosis import Act, Diagnosis, diagnose, explain
+from tuios_py.config.guests import find_guest
+from tuios_py.config.keybindings import DEFAULT_LEADER
+from tuios_py.config.keymap import Keymap, Table, display
+from tuios_py.config.settings import load_settings
+from tuios_py.errors import TuiosError
+from tuios_py.input.chords import parse_chord
+
+_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+_guest = click.option(
+    "--guest",
+    metavar="PROGRAM",
+    callback=lambda _context, _option, name: find_guest(name) if name else None,
+    help="Compare with this program's keys only.",
+)
+
+
+@click.group()
+def keybinds() -> None:
+    """Show and check the keys."""
+
+
+@keybinds.command("list")
+def list_all() -> None:
+    """List every key, with the name that changes it."""
+    keymap = _load_keymap()
+    click.echo(f"The leader is {display(keymap.leader)}. Names are under [keybindings].")
+    for table in Table:
+        route = keymap.route(table)
+        way_in = "no key opens it" if route is None else " ".join(route)
+        _print_section(
+            f"{table.summary} ({way_in})" if way_in else table.summary,
+            (
+                (" ".join(entry.keys), entry.summary, " ".join(keymap.names(table, entry.target)))
+                for entry in keymap.entries(table)
+            ),
+        )
+
+
+@keybinds.command("list-custom")
+def list_custom() -> None:
+    """List the keys that differ from the defaults."""
+    keymap = _load_keymap()
+    changes = [(b.path, _keys(b.chords), _keys(b.defaults)) for b in keymap.bindings if b.is_custom]
+    if keymap.leader != DEFAULT_LEADER:
+        changes.insert(0, ("leader_key", display(keymap.leader), display(DEFAULT_LEADER)))
+    if changes:
+        _print_rows([("Name", "Yours", "Default"), *changes])
+    else:
+        click.echo("Every key has its default. Change them with: tuios config edit")
+
+
+@keybinds.command()
+@_json
+@_guest
+def doctor(as_json: bool, guest: str | None) -> None:
+    """Find keys that collide, that programs want, or that old terminals cannot send."""
+    diagnosis = diagnose(load_settings(), guest)
+    if as_json:
+        _print_json(diagnosis)
+    else:
+        _print_diagnosis(diagnosis)
+
+
+@keybinds.command("explain")
+@click.argument("key")
+@_json
+@_guest
+def explain_key(key: str, as_json: bool, guest: str | None) -> None:
+    """Say what KEY, such as ctrl+p, does in each mode and menu."""
+    try:
+        chord = parse_chord(key)
+    except ValueError as error:
+        raise TuiosError(str(error)) from None
+    fate = explain(_load_keymap(), chord, guest)
+    if as_json:
+        _print_json(fate)
+        return
+    in_terminal = "tuios takes it" if fate.swallowed_in_terminal else "it goes to the pane"
+    bound = "is not bound" if fate.free else "is bound"
+    click.echo(f"{display(chord)} {bound}. In terminal mode {in_terminal}.")
+    if fate.ambiguity:
+        click.echo(fate.ambiguity)
+    _print_section("In tuios", map(_describe_act, fate.acts))
+    _print_section("In other programs", ((c.program, c.program_use) for c in fate.guest_wants))
+
+
+def _load_keymap() -> Keymap:
+    settings = load_settings()
+    for problem in settings.problems:
+        click.echo(problem, err=True)
+    return settings.keymap
+
+
+def _print_diagnosis(diagnosis: Diagnosis) -> None:
+    click.echo(f"The leader is {display(diagnosis.leader)}; press it twice to send it to a pane.")
+    if not diagnosis.collisions:
+        click.echo("No keys collide.")
+    _print_section("In the config", ([problem] for problem in diagnosis.observations))
+    _print_section(
+        "Collisions",
+        (
+            (display(c.key), c.scope.summary, f"{c.winner} hides {', '.join(c.losers)}")
+            for c in diagnosis.collisions
+        ),
+    )
+    _print_section(
+        "Taken in terminal mode, though by default a program uses it",
+        (
+            (display(key), "; ".join(f"{c.program}: {c.program_use}" for c in clashes))
+            for key, clashes in groupby(diagnosis.guest_clashes, lambda clash: clash.key)
+        ),
+    )
+    _print_section(
+        "Not every terminal can send",
+        dict.fromkeys((display(a.key), a.action, a.verdict) for a in diagnosis.ambiguous_bindings),
+    )
+
+
+def _describe_act(act: Act) -> tuple[str, str, str]:
+    caveat = " (hidden by another binding)" if act.shadowed else act.when and f" (while {act.when})"
+    name = f"{act.section}.{act.action}" if act.section else act.action
+    return act.scope.summary, act.description + caveat, name
+
+
+def _keys(chords: Iterable[str]) -> str:
+    return " ".join(map(display, chords)) or "(none)"
+
+
+def _print_json(report: object) -> None:
+    click.echo(msgspec.json.format(msgspec.json.encode(report)))
+
+
+def _print_section(heading: str, rows: Iterable[Sequence[str]]) -> None:
+    if rows := list(rows):
+        click.secho(f"\n{heading}", bold=True)
+        _print_rows(rows, indent="  ")
+
+
+def _print_rows(rows: Sequence[Sequence[str]], indent: str = "") -> None:
+    widths = [max(map(wcswidth, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        cells = (cell + " " * (w - wcswidth(cell)) for cell, w in zip(row, widths, strict=True))
+        click.echo(indent + "  ".join(cells).rstrip())
