@@ -97,6 +97,7 @@ def test_an_unknown_name_points_at_the_right_one(load, told, content, message):
         ("[appearance]\nshow_cpu = True\n", "config.toml:2: ", 'false. Put text in "quotes".'),
         ("[appearance]\ntheme = “nord”\n", "config.toml:2: ", 'Use straight quotes (").'),
         ('[appearance]\ntheme\xa0= "nord"\n', "config.toml:2: ", "U+00A0."),
+        ('[keybindings]\nleader_key = "ctrl+\\ "\n', "config.toml:2: ", "backslash as \\\\."),
         ("[startup]\n\n[startup]\n", "config.toml:3: ", "It is set twice; keep one."),
         ("[appearance]\n# café\n".encode("cp1252"), "config.toml:2: ", "Save the file as UTF-8."),
         (CLEAN.encode("utf-16"), "config.toml:1: ", "Save the file as UTF-8."),

@@ -53,7 +53,9 @@ def theme_in(file):
     return format, Theme.from_fields("", "", colors)
 
 
-@pytest.mark.parametrize(("mark", "newline"), [("", "\n"), ("\ufeff", "\r\n")])
+@pytest.mark.parametrize(
+    ("mark", "newline"), [("", "\n"), ("\ufeff", "\r\n"), ("", "\r"), ("", "\n\xa0")]
+)
 @pytest.mark.parametrize("format", SCHEMES)
 def test_each_format_is_told_by_its_content(tmp_path, format, mark, newline):
     file = tmp_path / "scheme"

@@ -65,5 +65,5 @@ def test_a_near_miss_of_a_field_is_pointed_out():
 
 
 def test_a_name_cannot_drive_the_terminal():
-    install("mine.json", {"display_name": "a\x1b[2J"})
-    assert find_theme("mine").display_name == "a\\x1b[2J"
+    install("mine.json", {"display_name": "👩\u200d🎨\x1b[2J"})
+    assert find_theme("mine").display_name == "👩\u200d🎨\\x1b[2J"

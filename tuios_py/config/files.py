@@ -1,5 +1,6 @@
 """Reading and writing the small text files that people edit."""
 
+import io
 import os
 import re
 import shutil
@@ -25,7 +26,7 @@ class FileError(TuiosError):
 
 
 def read_text(file: Path) -> str:
-    """The file's text, without a BOM and with its own line endings."""
+    """The file's text, without a BOM and with plain line feeds."""
     try:
         with file.open("rb") as stream:
             data = stream.read(MAX_BYTES + 1)
@@ -33,7 +34,7 @@ def read_text(file: Path) -> str:
             raise FileError(
                 file, f"it is larger than {MAX_BYTES // 1024} KiB. Is it the right file?"
             )
-        return data.decode("utf-8-sig")
+        return io.TextIOWrapper(io.BytesIO(data), "utf-8-sig").read()
     except OSError as error:
         raise FileError(file, f"cannot read it: {error.strerror}.") from None
     except UnicodeDecodeError as error:
@@ -64,7 +65,7 @@ def _toml_advice(reason: str, line: str) -> str:
         return "Save the file as UTF-8."
     if re.search("[“”‘’]", line):
         return 'Use straight quotes (").'
-    if odd := re.search(r"[^\S \t\r]|[\u200b\ufeff]", line):
+    if odd := re.search(r"[^\S \t]|[\u200b\ufeff]", line):
         return f"Remove the invisible character U+{ord(odd[0]):04X}."
     if reason.startswith(("Cannot overwrite", "Cannot declare")):
         return "It is set twice; keep one."
@@ -72,7 +73,7 @@ def _toml_advice(reason: str, line: str) -> str:
         return 'Write true or false. Put text in "quotes".'
     if reason == "Invalid value":
         return 'Put text in "quotes".'
-    if "\\" in reason:
+    if reason.startswith("Unescaped"):
         return "Write a backslash as \\\\."
     return "Each line is `key = value` or `[table]`."
 

@@ -95,4 +95,5 @@ def shorten(text: str) -> str:
 
 def printable(text: str) -> str:
     """Text from a file must not act on the terminal that shows it."""
-    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+    harmless = "\N{NO-BREAK SPACE}\N{ZERO WIDTH JOINER}"
+    return "".join(c if c.isprintable() or c in harmless else ascii(c)[1:-1] for c in text)

@@ -41,12 +41,11 @@ def starter_text() -> str:
 
 def write_option(file: Path, path: str, value: Value) -> None:
     exists = os.path.lexists(file)
-    original = read_text(file) if exists else starter_text()
-    text = _edited(file, original.replace("\r\n", "\n"), path, value)
-    if "\r\n" in original:
+    text = _edited(file, read_text(file) if exists else starter_text(), path, value)
+    original = file.read_bytes() if exists else b""
+    if b"\r\n" in original:
         text = text.replace("\n", "\r\n")
-    had_mark = exists and file.read_bytes().startswith(codecs.BOM_UTF8)
-    write_text(file, "\ufeff" + text if had_mark else text)
+    write_text(file, "\ufeff" + text if original.startswith(codecs.BOM_UTF8) else text)
 
 
 def _edited(file: Path, text: str, path: str, value: Value) -> str:

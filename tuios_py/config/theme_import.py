@@ -48,7 +48,8 @@ _FOLLOWS_CELL = re.compile("none|cell-?(?:fore|back)ground", re.IGNORECASE)
 
 def read_scheme(file: Path) -> tuple[str, dict[str, int]]:
     """The name of the file's format, and the colours that it sets, by theme field."""
-    text = read_text(file)
+    # Schemes are often copied from web pages.
+    text = read_text(file).replace("\N{NO-BREAK SPACE}", " ")
     if _TOML_COLORS.search(text):
         flat = dict(_flatten(parse_toml(file, text)))
         readings = {"alacritty": flat, "wezterm": flat}

@@ -114,7 +114,8 @@ def _read_theme(file: Path, problems: list[Problem]) -> Theme:
     try:
         fields = json.loads(read_text(file))
     except json.JSONDecodeError as error:
-        raise FileError(file, f"not valid JSON: {error.msg}.", error.lineno) from None
+        advice = "It allows no comments, and no comma after the last field."
+        raise FileError(file, f"not valid JSON: {error.msg}. {advice}", error.lineno) from None
     except (RecursionError, ValueError):
         fields = None
     if not isinstance(fields, dict):
