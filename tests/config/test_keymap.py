@@ -155,3 +155,10 @@ def test_families_fold_while_they_are_a_run(load):
 )
 def test_a_displayed_key_can_be_typed_into_the_config(shown):
     assert display(parse_chord(shown)) == shown
+
+
+def test_a_flood_of_warnings_is_cut_short_and_hides_no_error(load, told):
+    unknown = "".join(f"later_feature_{number} = ['x']\n" for number in range(500))
+    settings = load(f"[keybindings.layout]\n{unknown}unsnap = ['ctl+u']")
+    assert len(settings.problems) == 51 and settings.problems[0].is_error
+    assert told(settings)[-1] == "config.toml: 451 more problems are not listed."

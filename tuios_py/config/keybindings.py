@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import cache
+from itertools import chain
 
 from tuios_py.config.actions import ACTIONS, Command
 from tuios_py.config.keymap import Binding, Keymap, Table, Target
@@ -154,7 +155,7 @@ def _read_section(
         if name in ABSENT:
             report.no_effect(path, ABSENT[name])
         elif binding is None:
-            report.unknown(path, "action", name, {*own, *_targets()})
+            report.unknown(path, "action", name, chain(own, _targets()))
         elif (chords := _read_chords(path, keys, report)) is not None:
             if binding.defaults and not chords:
                 report.add(path, "it is unbound. Remove the line to get its default keys back.")

@@ -1,13 +1,13 @@
 """What is wrong with a file, and where."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
 from tuios_py.errors import nearest
 
-# A file with more mistakes than this is some other file, and each suggestion takes time.
+# Nobody reads more than this, and each suggestion takes time.
 MAX_PROBLEMS = 50
 
 _HEADER_OR_KEY = re.compile(r"\s*(?:\[+([^\]]+)\]|([^#=]+)=)")
@@ -31,20 +31,15 @@ class Report:
     def __init__(self, file: Path, text: str) -> None:
         self._file = file
         self._lines = _lines_of_keys(text)
-        self._found: list[tuple[int, str, bool]] = []
+        self._found: list[tuple[int, str, str | Callable[[], str], bool]] = []
         self._idle: dict[str, list[str]] = {}
 
-    @property
-    def is_full(self) -> bool:
-        return len(self._found) >= MAX_PROBLEMS
-
-    def add(self, key: str, message: str, *, is_error: bool = False) -> None:
-        if not self.is_full:
-            self._found.append((self._line(key), f"{shorten(key)}: {message}", is_error))
+    def add(self, key: str, message: str | Callable[[], str], *, is_error: bool = False) -> None:
+        """A message that takes time to work out may be a function, called only if it is listed."""
+        self._found.append((self._line(key), key, message, is_error))
 
     def unknown(self, key: str, kind: str, word: str, known: Iterable[str]) -> None:
-        if not self.is_full:
-            self.add(key, f"there is no such {kind}. {did_you_mean(word, known)}".rstrip())
+        self.add(key, lambda: f"there is no such {kind}. {did_you_mean(word, known)}".rstrip())
 
     def no_effect(self, key: str, reason: str) -> None:
         """The Go TUIOS writes out every default, so keys with one reason share one warning."""
@@ -52,10 +47,16 @@ class Report:
 
     def problems(self) -> list[Problem]:
         """Errors first, then in the order of the file."""
-        found = sorted(self._found, key=lambda problem: (not problem[2], problem[0]))
+        ranked = sorted(self._found, key=lambda problem: (not problem[3], problem[0]))
+        found = [
+            (line, f"{shorten(key)}: {message() if callable(message) else message}", is_error)
+            for line, key, message, is_error in ranked[:MAX_PROBLEMS]
+        ]
+        if rest := len(ranked[MAX_PROBLEMS:]):
+            found.append((0, f"{rest} more problems are not listed.", False))
         for reason, keys in self._idle.items():
-            first, *rest = sorted(keys, key=self._line)
-            subject = f"{first} and {len(rest)} more have" if rest else f"{first} has"
+            first, *others = sorted(keys, key=self._line)
+            subject = f"{first} and {len(others)} more have" if others else f"{first} has"
             found.append((self._line(first), f"{subject} no effect: {reason}.", False))
         return [
             Problem(f"{self._file}:{line}" if line else str(self._file), message, is_error)

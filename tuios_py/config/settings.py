@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 from tuios_py.config.files import FileError, parse_toml, read_text
@@ -123,8 +124,8 @@ def _read_table(table: dict[str, Any], prefix: str, report: Report) -> Iterator[
             yield from _read_table(given, f"{path}.", report)
         elif path in _TABLES:
             report.add(path, f"this should be a table, [{path}].")
-        elif not report.is_full:
-            report.add(path, _explain_unknown(path, isinstance(given, dict)))
+        else:
+            report.add(path, partial(_explain_unknown, path, isinstance(given, dict)))
 
 
 def _read_value(option: Option, given: object, report: Report) -> Value:
