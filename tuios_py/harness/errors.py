@@ -5,6 +5,10 @@ class HarnessError(Exception):
     """The test could not be carried out, which says nothing about the program."""
 
 
+class LineTooLong(HarnessError):
+    """The kernel would have cut a line of input, so none of it was sent."""
+
+
 class Mismatch(AssertionError):
     """The program did not do what the test expects."""
 

@@ -3,6 +3,7 @@
 The modes that a program has set play no part, so a tape always sends the same bytes.
 """
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from difflib import get_close_matches
 
@@ -65,16 +66,21 @@ def _split_chord(chord: str) -> tuple[str, int]:
     for modifier in held:
         bit = MODIFIERS.get(modifier) or _SHORT_MODIFIERS.get(modifier)
         if not bit:
-            raise ValueError(f"unknown modifier {modifier!r}{suggest(modifier, [*MODIFIERS])}")
+            raise ValueError(unknown("modifier", modifier, MODIFIERS))
         modifiers |= bit
     name = _ALIASES.get(name, name)
     if len(name) != 1 and name not in CHARACTER_KEYS and name not in FUNCTION_KEYS:
         hint = suggest(name, [*CHARACTER_KEYS, *FUNCTION_KEYS, *_ALIASES])
-        raise ValueError(f"unknown key {name!r}{hint or '; a key is one character or a name'}")
+        raise ValueError(f"unknown key {name[:40]!r}{hint or '; a key is one character or a name'}")
     return name, modifiers
 
 
-def suggest(word: str, choices: list[str]) -> str:
+def unknown(what: str, word: str, choices: Collection[str]) -> str:
+    hint = suggest(word, choices) or f"; choose from {', '.join(choices)}"
+    return f"unknown {what} {word[:40]!r}{hint}"
+
+
+def suggest(word: str, choices: Collection[str]) -> str:
     """A clause that offers the nearest choice, or nothing if none is near."""
     by_lowercase = {choice.lower(): choice for choice in choices}
     nearest = get_close_matches(word.lower()[:40], by_lowercase, n=1)
@@ -91,9 +97,10 @@ def _legacy(name: str, modifiers: int) -> str | None:
         return f"\x1b[{number}~" if final == "~" else f"\x1b{'O' if final >= 'P' else '['}{final}"
     character: str | None = CHARACTER_KEYS.get(name, name)
     if modifiers & SHIFT:
-        if modifiers & CTRL or name in CHARACTER_KEYS:
+        # What Shift makes of anything but a letter depends on the keyboard's layout.
+        if modifiers & CTRL or len(name.upper()) > 1 or not name.isalpha():
             return None
-        character = name.upper() if len(name.upper()) == 1 else name
+        character = name.upper()
     if modifiers & CTRL:
         character = _CONTROLS.get(character or "")
     return character and "\x1b" * bool(modifiers & ALT) + character

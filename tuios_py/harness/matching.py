@@ -6,8 +6,9 @@ from typing import Protocol
 import re2
 from wcwidth import wcswidth
 
-# Bounds the quadratic search, since patterns and rows may both be very long.
+# These bound a quadratic search, since patterns and screens may both be very large.
 _COMPARED = 200
+_ROWS_COMPARED = 50
 _SYNTAX = re.compile(r"\\([^\w])|\\\w|\(\?[a-zA-Z]*[:)]|[$^]")
 
 
@@ -38,7 +39,9 @@ def closest_line(wanted: str | Pattern, lines: list[str]) -> str:
     if not isinstance(wanted, str):
         wanted = _SYNTAX.sub(lambda found: found[1] or "", wanted.pattern)
     wanted = wanted[:_COMPARED]
-    candidates = [(_align(wanted, line), y) for y, line in enumerate(lines) if line]
+    pairs = {wanted[at : at + 2] for at in range(len(wanted))}
+    rows = sorted(range(len(lines)), key=lambda y: -sum(pair in lines[y] for pair in pairs))
+    candidates = [(_align(wanted, lines[y]), y) for y in rows[:_ROWS_COMPARED] if lines[y]]
     if not candidates or not wanted:
         return ""
     (_, _, start), y = min(candidates)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from tuios_py.harness.keys import suggest
+from tuios_py.harness.keys import unknown
 
 ACTIONS = ("Press", "Release", "Move", "Drag")
 BUTTONS = {
@@ -33,8 +33,7 @@ def encode_mouse(action: str, button: str, x: int, y: int, options: Iterable[str
     ]:
         for word in words:
             if word not in known:
-                hint = suggest(word, known) or f"; choose from {', '.join(known)}"
-                raise ValueError(f"unknown mouse {kind} {word!r}{hint}")
+                raise ValueError(unknown(f"mouse {kind}", word, known))
     legacy = options & {"X10", "Urxvt"}
     # Only SGR can tell which button went up.
     anonymous = action == "Move" or (action == "Release" and legacy)

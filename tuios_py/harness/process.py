@@ -5,6 +5,7 @@ import fcntl
 import os
 import signal
 import subprocess
+import sys
 import termios
 import time
 from collections.abc import Callable, Mapping, Sequence
@@ -15,6 +16,8 @@ import psutil
 from tuios_py.harness.errors import HarnessError
 
 StrPath = str | os.PathLike[str]
+
+_BUSY = {psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP}
 
 
 @dataclass(frozen=True)
@@ -63,6 +66,19 @@ def _take_terminal() -> None:
     # A test run in the background or under nohup ignores these, and its children would too.
     for number in (signal.SIGHUP, signal.SIGINT, signal.SIGQUIT, signal.SIGTSTP):
         signal.signal(number, signal.SIG_DFL)
+
+
+def is_busy(pid: int) -> bool:
+    """Whether a program or one of its descendants has work to do right now, or is dying."""
+    if sys.platform != "linux":  # elsewhere psutil calls every live process running
+        return False
+    try:
+        root = psutil.Process(pid)
+        threads = [thread for each in [root, *root.children(True)] for thread in each.threads()]
+        states = {psutil.Process(thread.id).status() for thread in threads}
+        return bool(states & _BUSY) or root.status() == psutil.STATUS_ZOMBIE
+    except psutil.Error as error:
+        return isinstance(error, psutil.NoSuchProcess)
 
 
 def has_variable(process: psutil.Process, name: str, value: str) -> bool:

@@ -3,18 +3,16 @@
 import contextlib
 import os
 import subprocess
-import sys
 import threading
 import time
 from collections.abc import Callable
-from selectors import EVENT_READ, EVENT_WRITE, PollSelector, SelectSelector
+from selectors import EVENT_READ, EVENT_WRITE
 
 from tuios_py.harness.emulators import Emulator
 from tuios_py.harness.process import ExitStatus
 from tuios_py.harness.transcript import Transcript
+from tuios_py.harness.tty import Selector
 
-# select() fails on descriptors past 1023, and macOS cannot poll() a terminal.
-_Selector = SelectSelector if sys.platform == "darwin" else PollSelector
 _READ_SIZE = 1 << 16
 # More than the kernel holds, so that a surviving child that floods cannot hide an exit.
 _LAST_WORDS = 1 << 18
@@ -62,7 +60,8 @@ class Pump:
     def pause(self, paused: bool) -> None:
         with self.changed:
             self._paused = paused
-            self._wake()
+            if not self._stopped:
+                self._wake()
 
     def stop(self) -> None:
         """Let go of the PTY. The program's exit is still noticed."""
@@ -82,7 +81,7 @@ class Pump:
 
     def _move(self) -> None:
         while not self._stopped:
-            with _Selector() as selector:
+            with Selector() as selector:
                 selector.register(self._wakeups, EVENT_READ)
                 if events := EVENT_READ * (not self._paused) | EVENT_WRITE * bool(self.unsent):
                     selector.register(self._master, events)

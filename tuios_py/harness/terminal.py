@@ -1,5 +1,6 @@
 """One program on one PTY: send it input, wait on its screen, and see what it leaves behind."""
 
+import math
 import os
 import secrets
 import shlex
@@ -14,46 +15,33 @@ import psutil
 from wcwidth import wcswidth
 
 from tuios_py.harness.emulators import DEFAULT_EMULATOR, create_emulator
-from tuios_py.harness.errors import HarnessError, ProgramExited, WaitTimeout
+from tuios_py.harness.errors import HarnessError, LineTooLong, ProgramExited, WaitTimeout
 from tuios_py.harness.keys import encode_key
 from tuios_py.harness.matching import Pattern, closest_line, compile_pattern
+from tuios_py.harness.modes import DIRTY_MODES
 from tuios_py.harness.mouse import encode_mouse
-from tuios_py.harness.process import ExitStatus, StrPath, end_processes, has_variable, spawn
+from tuios_py.harness.process import (
+    ExitStatus,
+    StrPath,
+    end_processes,
+    has_variable,
+    is_busy,
+    spawn,
+)
 from tuios_py.harness.pump import Pump
 from tuios_py.harness.screen import Cell, Cursor, Screen, framed
 from tuios_py.harness.tty import LONGEST_LINE, Pty
+from tuios_py.harness.waiter import Description, soon, wait
 
 T = TypeVar("T")
 
 LARGEST_SIDE = 10_000
+_MOST_CELLS = 4_000_000
 PASTE_START, PASTE_END = b"\x1b[200~", b"\x1b[201~"
 _MARKER = "TUITEST_TERMINAL"
 _SYNCHRONIZED_OUTPUT = 2026
 _LONGEST_FRAME = 1.0
 _TIME_TO_GO_RAW = 1.0
-# For the few things that the kernel changes without telling us.
-_RECHECK = 0.005
-
-# The modes that break the next program, each with the state that does it.
-_DIRTY_MODES = {
-    (47, True): "alternate screen",
-    (1047, True): "alternate screen",
-    (1049, True): "alternate screen",
-    (25, False): "hidden cursor",
-    (1, True): "application cursor keys",
-    (6, True): "origin mode",
-    (7, False): "no autowrap",
-    (9, True): "mouse tracking",
-    (1000, True): "mouse tracking",
-    (1002, True): "mouse tracking",
-    (1003, True): "mouse tracking",
-    (1006, True): "SGR mouse reports",
-    (1004, True): "focus reports",
-    (2004, True): "bracketed paste",
-    (2026, True): "synchronized output",
-    (2031, True): "colour scheme reports",
-    (2048, True): "size reports",
-}
 
 
 class Terminal:
@@ -202,13 +190,7 @@ class Terminal:
         data = data.encode(errors="surrogateescape") if isinstance(data, str) else data
         with self._lock:
             self._note_input()
-            # A program that has only just started may be about to leave canonical mode.
-            if not self._poll(lambda: self._pty.admit(data), _TIME_TO_GO_RAW):
-                raise HarnessError(
-                    f"the terminal is in canonical mode, where the kernel cuts a line after "
-                    f"{LONGEST_LINE} bytes; send shorter lines, or first wait until the "
-                    f"program has gone raw\n{self}"
-                )
+            self._wait_until_it_fits(data)
             self._pump.write(data)
             while self._pump.unsent:
                 self._wait_until_some_input_is_taken()
@@ -244,8 +226,8 @@ class Terminal:
         _check_size(cols, rows)
         with self._lock:
             self._note_input()
-            self.size = cols, rows
             report = self._emulator.resize(cols, rows)
+            self.size = cols, rows
             self._pty.resize(cols, rows)
             self._pump.write(report)
 
@@ -255,14 +237,22 @@ class Terminal:
         self._last_input = time.perf_counter()
         self._output_at_input = self._output_seen = self._pump.transcript.total
 
+    def _wait_until_it_fits(self, data: bytes) -> None:
+        """A program that has only just started may be about to leave canonical mode."""
+        try:
+            self._wait(lambda: self.exit_status or self._pty.admit(data), "", _TIME_TO_GO_RAW, soon)
+        except WaitTimeout:
+            raise LineTooLong(
+                f"the terminal is in canonical mode, where the kernel cuts a line after "
+                f"{LONGEST_LINE} bytes; send shorter lines, or first wait until the program has "
+                f"gone raw\n{self}"
+            ) from None
+
     def _wait_until_some_input_is_taken(self) -> None:
         pump, written = self._pump, self._pump.written
         try:
-            self._wait(
-                lambda: pump.written > written,
-                lambda: f"the program to read its input ({len(pump.unsent)} bytes are unsent)",
-                None,
-            )
+            what = f"the program to read its input ({len(pump.unsent)} bytes are unsent)"
+            wait(pump, lambda: pump.written > written, what, self.timeout, soon, self)
         except (ProgramExited, WaitTimeout):
             pump.unsent.clear()
             raise
@@ -270,15 +260,17 @@ class Terminal:
     # Waits
 
     def wait_for(
-        self, predicate: Callable[[Self], T | None], what: str = "", timeout: float | None = None
+        self,
+        predicate: Callable[[Self], T | None],
+        what: Description = "a condition",
+        timeout: float | None = None,
     ) -> T:
         """Wait until `predicate(terminal)` is true, and return its value.
 
         It runs after each piece of output, with the screen held still, but not halfway
-        through a synchronized update.
+        through a synchronized update. `what` names the condition if the wait fails.
         """
-        name = what or getattr(predicate, "__name__", "<lambda>").replace("<lambda>", "a condition")
-        return self._wait_on_screen(lambda: predicate(self), lambda: name, timeout)
+        return self._wait_on_screen(lambda: predicate(self), what, timeout)
 
     def wait_for_text(self, text: str, timeout: float | None = None) -> None:
         self._wait_on_screen(
@@ -306,7 +298,7 @@ class Terminal:
         """Wait for output that is newer than the last input and the last wait, or for exit."""
         self._wait(
             lambda: self._pump.transcript.total > self._output_seen or self.exit_status,
-            lambda: "output",
+            "output",
             timeout,
         )
 
@@ -318,7 +310,7 @@ class Terminal:
 
         self._wait(
             lambda: time.perf_counter() >= quiet_at() or self.exit_status,
-            lambda: f"{quiet:g}s without output",
+            f"{quiet:g}s without output",
             timeout,
             recheck_at=quiet_at,
         )
@@ -326,26 +318,51 @@ class Terminal:
     def wait_for_prompt(self, timeout: float | None = None) -> None:
         """Wait for an OSC 133 prompt that is newer than the last input."""
         facts = self._pump.transcript.facts
-        self._wait(lambda: self._take_mark(facts().prompts), lambda: "an OSC 133 prompt", timeout)
+        self._wait(lambda: self._take_mark(facts().prompts), "an OSC 133 prompt", timeout)
 
     def wait_for_command(self, timeout: float | None = None) -> int | None:
         """Wait for the OSC 133 end of a command, and return its exit code if the shell told."""
         facts = self._pump.transcript.facts
         return self._wait(
-            lambda: self._take_mark(facts().commands), lambda: "an OSC 133 command end", timeout
+            lambda: self._take_mark(facts().commands), "an OSC 133 command end", timeout
         )[1]
 
     def wait_for_exit(self, timeout: float | None = None) -> ExitStatus:
-        return self._wait(lambda: self.exit_status, lambda: "the program to exit", timeout)
+        return self._wait(lambda: self.exit_status, "the program to exit", timeout)
 
     def wait_until_read(self, timeout: float | None = None) -> None:
         """Wait until the program has read all the input that it can, or has exited."""
         self._wait(
-            lambda: self.exit_status or not (self._pump.unsent or self._pty.unread_input()),
-            lambda: "the program to read its input",
+            lambda: self.exit_status or self._input_is_read(),
+            "the program to read its input",
             timeout,
-            recheck_at=lambda: time.perf_counter() + _RECHECK,
+            recheck_at=soon,
         )
+
+    def wait_for_idle(self, quiet: float = 0.15, timeout: float | None = None) -> None:
+        """Wait until the program has dealt with its input, or has exited.
+
+        It has read all of it, `quiet` seconds have passed since, and it is not waiting for a
+        processor. So a loaded machine lengthens this wait, and an animation does not.
+        """
+        read_at = math.inf
+
+        def idle() -> bool:
+            nonlocal read_at
+            now = time.perf_counter()
+            read_at = min(read_at, now) if self._input_is_read() else math.inf
+            return now >= read_at + quiet and not is_busy(self.pid)
+
+        self._wait(
+            lambda: self.exit_status or idle(),
+            "the program to come to rest",
+            timeout,
+            recheck_at=soon,
+        )
+
+    def _input_is_read(self) -> bool:
+        hung_up = self._final_termios is not None
+        return hung_up or not (self._pump.unsent or self._pty.unread_input())
 
     def _take_mark(self, marks: deque[tuple[int, int | None]]) -> tuple[int, int | None] | None:
         while marks:
@@ -354,53 +371,29 @@ class Terminal:
         return None
 
     def _wait_on_screen(
-        self, check: Callable[[], T | None], what: Callable[[], str], timeout: float | None
+        self, check: Callable[[], T | None], what: Description, timeout: float | None
     ) -> T:
-        def frame_ends_at() -> float:
-            drawing = self.mode(_SYNCHRONIZED_OUTPUT) and not self.exit_status
-            return started + min(_LONGEST_FRAME, limit) if drawing else 0
-
-        started = time.perf_counter()
         limit = self.timeout if timeout is None else timeout
-        return self._wait(
-            lambda: check() if time.perf_counter() >= frame_ends_at() else None,
-            what,
-            timeout,
-            recheck_at=frame_ends_at,
-        )
+        patience_ends = time.perf_counter() + min(_LONGEST_FRAME, limit)
+
+        def between_frames() -> T | None:
+            drawing = self.mode(_SYNCHRONIZED_OUTPUT) and not self.exit_status
+            return None if drawing and time.perf_counter() < patience_ends else check()
+
+        return self._wait(between_frames, what, timeout, lambda: patience_ends)
 
     def _wait(
         self,
         check: Callable[[], T | None],
-        what: Callable[[], str],
+        what: Description,
         timeout: float | None,
         recheck_at: Callable[[], float] = lambda: 0,
     ) -> T:
-        __tracebackhide__ = True
-        timeout = self.timeout if timeout is None else timeout
-        deadline = time.perf_counter() + timeout
         with self._lock:
-            while True:
-                if fault := self._pump.fault:
-                    raise HarnessError(f"the emulator failed: {fault!r}") from fault
-                now = time.perf_counter()
-                if result := check():
-                    self._output_seen = self._pump.transcript.total
-                    return result
-                if self.exit_status:
-                    raise ProgramExited(
-                        f"the program ended while the test waited for {what()}\n{self}"
-                    )
-                if now >= deadline:
-                    raise WaitTimeout(f"waited {timeout:.3g}s for {what()}\n{self}")
-                recheck = recheck_at()
-                self._lock.wait((recheck if now < recheck < deadline else deadline) - now)
-
-    def _poll(self, check: Callable[[], bool], timeout: float) -> bool:
-        deadline = time.perf_counter() + timeout
-        while not (passed := check()) and time.perf_counter() < deadline:
-            self._lock.wait(_RECHECK)
-        return passed
+            limit = self.timeout if timeout is None else timeout
+            result = wait(self._pump, check, what, limit, recheck_at, self)
+            self._output_seen = self._pump.transcript.total
+            return result
 
     # The process
 
@@ -421,8 +414,8 @@ class Terminal:
         with self._lock:
             dirty = [
                 f"{name} (mode {number})"
-                for (number, state), name in _DIRTY_MODES.items()
-                if self.mode(number) == state
+                for number, (harmful, name) in DIRTY_MODES.items()
+                if self.mode(number) == harmful
             ]
             others = {
                 "kitty keyboard flags": self.kitty_flags,
@@ -470,3 +463,5 @@ class Terminal:
 def _check_size(cols: int, rows: int) -> None:
     if not (1 <= cols <= LARGEST_SIDE and 1 <= rows <= LARGEST_SIDE):
         raise ValueError(f"a terminal has 1 to {LARGEST_SIDE} columns and rows, not {cols}x{rows}")
+    if cols * rows > _MOST_CELLS:
+        raise HarnessError(f"a terminal has at most {_MOST_CELLS:,} cells, not {cols}x{rows}")

@@ -6,10 +6,14 @@ import re
 import struct
 import sys
 import termios
+from selectors import EVENT_READ, PollSelector, SelectSelector
 from typing import Any
 
 from tuios_py.harness.emulators import CELL_HEIGHT, CELL_WIDTH
 from tuios_py.harness.errors import HarnessError
+
+# select() fails on descriptors past 1023, and macOS cannot poll() a terminal.
+Selector = SelectSelector if sys.platform == "darwin" else PollSelector
 
 _IFLAG, _OFLAG, _LFLAG, _CC = 0, 1, 3, 6
 
@@ -39,7 +43,8 @@ class Pty:
             raise HarnessError(f"cannot open a PTY: {error.strerror}") from None
         os.set_blocking(self.master, False)
         self.resize(cols, rows)
-        self._initial = termios.tcgetattr(self.slave)
+        self._defaults = termios.tcgetattr(self.slave)
+        self._initial = self._defaults.copy()
         if not kernel_defaults:
             for field, names in _CLEARED.items():
                 self._initial[field] &= ~sum(getattr(termios, name) for name in names)
@@ -54,17 +59,28 @@ class Pty:
         return termios.tcgetattr(self.master)
 
     def changed_flags(self) -> list[str]:
-        """The flags that differ from the start, as stty writes them: `-icanon`, `echo`."""
+        """The flags that differ from the start, as stty writes them: `-icanon`.
+
+        Going back to the kernel's default, as `stty sane` does, harms nobody and is left out.
+        """
         now = self.attributes()
+        changed = {
+            field: (now[field] ^ self._initial[field]) & (now[field] ^ self._defaults[field])
+            for field in _WATCHED
+        }
         return [
             ("" if now[field] & getattr(termios, name) else "-") + name.lower()
             for field, names in _WATCHED.items()
             for name in names
-            if (now[field] ^ self._initial[field]) & getattr(termios, name)
+            if changed[field] & getattr(termios, name)
         ]
 
     def unread_input(self) -> int:
         """How many bytes the program could read now."""
+        # Linux hands input over in the background, and catches up only when it is asked to poll.
+        with Selector() as selector:
+            selector.register(self.slave, EVENT_READ)
+            selector.select(0)
         count: int = struct.unpack("i", fcntl.ioctl(self.slave, termios.FIONREAD, bytes(4)))[0]
         return count
 

@@ -6,8 +6,8 @@ from typing import Protocol
 from tuios_py.harness.errors import HarnessError
 from tuios_py.harness.screen import Cell
 
-EMULATORS = ("pyte", "ghostty")
-DEFAULT_EMULATOR = "pyte"
+EMULATORS = ("tuios", "pyte", "ghostty")
+DEFAULT_EMULATOR = "tuios"
 
 # What every emulator tells a program that asks.
 FOREGROUND = (0xDD, 0xDD, 0xDD)

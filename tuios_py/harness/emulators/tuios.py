@@ -1,0 +1,82 @@
+"""The emulator that drives tuios's own panes."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+
+from tuios_py.harness.emulators import BACKGROUND, CELL_HEIGHT, CELL_WIDTH, FOREGROUND
+from tuios_py.harness.errors import HarnessError
+from tuios_py.harness.screen import Cell, Color, Style
+from tuios_py.vt import cell, style
+from tuios_py.vt.events import Event, Reply
+from tuios_py.vt.terminal import Terminal
+
+
+class Adapter:
+    def __init__(self, cols: int, rows: int) -> None:
+        self._terminal = Terminal(1, 1, history=0)
+        self._terminal.set_cell_size(CELL_WIDTH, CELL_HEIGHT)
+        self._terminal.set_default_colors(
+            int.from_bytes(FOREGROUND), int.from_bytes(BACKGROUND), []
+        )
+        self.resize(cols, rows)
+
+    def feed(self, data: bytes) -> bytes:
+        return _replies(self._terminal.feed(data))
+
+    def resize(self, cols: int, rows: int) -> bytes:
+        try:
+            return _replies(self._terminal.resize(cols, rows))
+        except ValueError as error:
+            raise HarnessError(f"{error}; --emulator ghostty goes further") from None
+
+    def line(self, y: int) -> str:
+        return self._terminal.text_at(self._terminal.screen_line + y).rstrip(" ")
+
+    def lines(self) -> list[str]:
+        return [line.rstrip(" ") for line in self._terminal.lines()]
+
+    def row(self, y: int) -> list[Cell]:
+        row = self._terminal.row_at(self._terminal.screen_line + y)
+        return [_convert(row.cell(x)) for x in range(self._terminal.cols)]
+
+    def cursor(self) -> tuple[int, int]:
+        return self._terminal.cursor_x, self._terminal.cursor_y
+
+    def mode(self, number: int) -> bool:
+        return self._terminal.mode(number)
+
+    def kitty_flags(self) -> int:
+        return self._terminal.kitty_flags
+
+    def title(self) -> str:
+        return self._terminal.title
+
+
+def _replies(events: Iterable[Event]) -> bytes:
+    return b"".join(event.payload for event in events if isinstance(event, Reply))
+
+
+@lru_cache(4096)
+def _convert(ours: cell.Cell) -> Cell:
+    looks = Style(
+        fg=_color(ours.foreground),
+        bg=_color(ours.background),
+        bold=ours.bold,
+        faint=ours.faint,
+        italic=ours.italic,
+        underline=ours.underline,
+        underline_color=_color(ours.underline_color),
+        blink=ours.blink,
+        reverse=ours.inverse,
+        conceal=ours.invisible,
+        strike=ours.strikethrough,
+        overline=ours.overline,
+    )
+    text = ours.text or " " * bool(ours.width)
+    return Cell(text, ours.width, looks, ours.link.uri if ours.link else None)
+
+
+def _color(color: int) -> Color:
+    if color & style.RGB:
+        return color >> 16 & 255, color >> 8 & 255, color & 255
+    return color & 255 if color else None

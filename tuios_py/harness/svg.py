@@ -1,0 +1,96 @@
+"""A picture of a screen."""
+
+from collections.abc import Iterator, Sequence
+from html import escape
+from itertools import groupby
+
+from tuios_py.harness.emulators import BACKGROUND, FOREGROUND
+from tuios_py.harness.screen import Cell, Color, Screen, Style
+
+_WIDTH, _HEIGHT, _BASELINE, _MARGIN = 9, 18, 14, 9
+_FONT = "'DejaVu Sans Mono', Menlo, Consolas, monospace"
+_NORMAL = ["1d1f21", "d75f5f", "87af5f", "d7af5f", "5f87d7", "af87d7", "5fafaf", "c5c8c6"]
+_BRIGHT = ["6c6c6c", "ff8787", "afd787", "ffd787", "87afff", "d7afff", "87d7d7", "ffffff"]
+_CUBE = [0, 95, 135, 175, 215, 255]
+_PALETTE = [
+    *_NORMAL,
+    *_BRIGHT,
+    *(bytes([r, g, b]).hex() for r in _CUBE for g in _CUBE for b in _CUBE),
+    *(bytes([8 + 10 * step] * 3).hex() for step in range(24)),
+]
+
+
+def render_svg(screen: Screen) -> str:
+    width = len(screen.cells[0]) * _WIDTH + 2 * _MARGIN
+    height = len(screen.cells) * _HEIGHT + 2 * _MARGIN
+    # All backgrounds come first, so that none covers a glyph that leans out of its cell.
+    shapes = [
+        shape
+        for layer in (_backgrounds, _texts)
+        for y, row in enumerate(screen.cells)
+        for shape in layer(row, y)
+    ]
+    if (cursor := screen.cursor).visible:
+        shapes.append(_box(cursor.x, cursor.y, 1, _hex(FOREGROUND), ' opacity="0.5"'))
+    return "\n".join(
+        [
+            f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
+            f'viewBox="{-_MARGIN} {-_MARGIN} {width} {height}" font-family="{_FONT}" '
+            'font-size="15" xml:space="preserve">',
+            f'<rect x="{-_MARGIN}" y="{-_MARGIN}" width="{width}" height="{height}" rx="6" '
+            f'fill="{_hex(BACKGROUND)}"/>',
+            *shapes,
+            "</svg>\n",
+        ]
+    )
+
+
+def _hex(color: int | tuple[int, int, int]) -> str:
+    return "#" + (_PALETTE[color] if isinstance(color, int) else bytes(color).hex())
+
+
+def _ink_and_paper(style: Style) -> tuple[str, str]:
+    def resolve(color: Color, default: tuple[int, int, int]) -> str:
+        return _hex(default if color is None else color)
+
+    ink, paper = resolve(style.fg, FOREGROUND), resolve(style.bg, BACKGROUND)
+    return (paper, ink) if style.reverse else (ink, paper)
+
+
+def _box(x: int, y: int, cells: int, fill: str, extra: str = "") -> str:
+    return (
+        f'<rect x="{x * _WIDTH}" y="{y * _HEIGHT}" width="{cells * _WIDTH}" height="{_HEIGHT}" '
+        f'fill="{fill}" shape-rendering="crispEdges"{extra}/>'
+    )
+
+
+def _backgrounds(row: Sequence[Cell], y: int) -> Iterator[str]:
+    x = 0
+    for paper, run in groupby(row, lambda cell: _ink_and_paper(cell.style)[1]):
+        length = len(list(run))
+        if paper != _hex(BACKGROUND):
+            yield _box(x, y, length, paper)
+        x += length
+
+
+def _texts(row: Sequence[Cell], y: int) -> Iterator[str]:
+    # Only ASCII is sure to advance by one cell in any font; the rest is placed cell by cell.
+    runs = groupby(range(len(row)), lambda x: (row[x].style, row[x].text.isascii() or -x - 1))
+    for (style, _), run in runs:
+        columns = [x for x in run if row[x].width]
+        text = "".join(row[x].text for x in columns).translate({0xFFFE: 0xFFFD, 0xFFFF: 0xFFFD})
+        lines = ["underline"] * bool(style.underline) + ["line-through"] * style.strike
+        if style.conceal or not (text.strip(" ") or (text and lines)):
+            continue
+        attributes = {
+            "x": columns[0] * _WIDTH,
+            "y": y * _HEIGHT + _BASELINE,
+            "fill": _ink_and_paper(style)[0],
+            "textLength": len(columns) > 1 and len(columns) * _WIDTH,
+            "font-weight": style.bold and "bold",
+            "font-style": style.italic and "italic",
+            "opacity": style.faint and "0.6",
+            "text-decoration": bool(lines) and " ".join(lines),
+        }
+        listed = " ".join(f'{k}="{value}"' for k, value in attributes.items() if value is not False)
+        yield f"<text {listed}>{escape(text, quote=False)}</text>"
