@@ -118,7 +118,7 @@ def test_prompt_marks_count_once_and_even_if_they_beat_the_wait():
         with pytest.raises(WaitTimeout):
             terminal.wait_for_prompt(timeout=0.05)
         terminal.type("7\n")
-        terminal.wait_for_text("ok>")
+        terminal.wait_for_regex(r"ok\s*>")
         assert terminal.wait_for_command() == 7
         terminal.wait_for_prompt()
 
@@ -163,7 +163,7 @@ def test_resize_reaches_the_program():
 @pytest.mark.parametrize("emulator", EMULATORS)
 def test_what_a_program_leaves_dirty(emulator):
     script = r"stty -icanon; printf '\033[?1049h\033[?25l\033[>1u\033[>4;2m\033[6 q'"
-    with sh(script, emulator=emulator) as dirty, sh("true", emulator=emulator) as clean:
+    with sh(script, emulator=emulator) as dirty, sh("stty echo", emulator=emulator) as clean:
         dirty.wait_for_exit()
         clean.wait_for_exit()
     assert clean.dirty_modes() == clean.dirty_termios() == []

@@ -1,0 +1,155 @@
+"""The commands that play a tape: run and replay."""
+
+import os
+import sys
+import time
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any
+
+import click
+from wcwidth import clip
+
+from tuios_py.cli.tuitest import flags
+from tuios_py.harness.golden import GoldenMismatch
+from tuios_py.harness.mirror import Mirror
+from tuios_py.harness.tape import Player, Tape, TapeError, load_tape
+from tuios_py.harness.tape.player import Command
+
+_tape = click.argument("path", metavar="TAPE", type=click.Path(readable=False))
+_update = click.option("--update", is_flag=True, help="Write golden files instead of comparing.")
+_strict = click.option("--strict", is_flag=True, help="Refuse Sleep.")
+
+
+@click.command(cls=flags.GoCommand)
+@_tape
+@_update
+@_strict
+@flags.golden_dir
+@click.option("--size", type=flags.SIZE, help="Override Set Size.")
+@click.option("--term", help="Override Set Term.")
+@click.option("--timeout", type=flags.DURATION, help="Override Set WaitTimeout.")
+@flags.env
+@flags.emulator
+@flags.kernel_termios
+@click.option(
+    "--repeat",
+    type=click.IntRange(1, 1_000_000),
+    default=1,
+    help="Play this often and count the failures.",
+)
+@click.option("--jobs", type=click.IntRange(1, 256), default=1, help="Repeats to play at once.")
+@click.option("-v", "--verbose", is_flag=True, help="Log commands and output to stderr.")
+@flags.as_json
+def run(path: str, repeat: int, jobs: int, verbose: bool, as_json: bool, **options: Any) -> None:
+    """Play a tape and check what it asserts."""
+    if repeat > 1 and (options["update"] or os.environ.get("UPDATE_GOLDEN")):
+        raise click.UsageError("--repeat has nothing to compare while goldens are being updated")
+    started = time.monotonic()
+    try:
+        tape = load_tape(Path(path))
+    except TapeError as error:
+        errors: list[Exception] = [error]
+        repeat = 1
+    else:
+        errors = _play_often(tape, path, repeat, jobs, verbose, options)
+    kind = flags.kind_of(errors[0] if errors else None)
+    if as_json:
+        flags.print_json(
+            command="run",
+            tape=path,
+            status="fail" if errors else "pass",
+            kind=kind,
+            exitCode=flags.EXIT_CODES[kind],
+            durationMs=flags.milliseconds_since(started),
+            **({"runs": repeat, "failures": len(errors)} if repeat > 1 else {}),
+            error=errors and str(errors[0]),
+        )
+    elif errors:
+        flags.complain(errors[0])
+    if repeat > 1 and not as_json:
+        for cause, count in Counter(str(each).partition("\n")[0] for each in errors).most_common():
+            click.echo(f"{count:>5} x {cause}")
+        click.echo(f"{len(errors)} of {repeat} runs failed")
+    sys.exit(flags.EXIT_CODES[kind])
+
+
+def _play_often(
+    tape: Tape, path: str, repeat: int, jobs: int, verbose: bool, options: dict[str, Any]
+) -> list[Exception]:
+    def log(direction: str, what: object) -> None:
+        if verbose:
+            click.echo(f"{direction} {what}", err=True)
+
+    players: set[Player] = set()
+
+    def play(_: int) -> Exception | None:
+        with Player(**options, on_output=lambda data: log("<", data)) as player:
+            players.add(player)
+            try:
+                player.play(tape, path, lambda command: log(">", command))
+            except flags.FAILURES as error:
+                return error.with_traceback(None)
+            finally:
+                players.discard(player)
+        return None
+
+    if jobs == 1:
+        return list(filter(None, map(play, range(repeat))))
+    with ThreadPoolExecutor(jobs) as pool:
+        try:
+            return list(filter(None, pool.map(play, range(repeat))))
+        finally:
+            # After an interrupt, the plays under way end as soon as their programs do.
+            pool.shutdown(wait=False, cancel_futures=True)
+            for player in list(players):
+                player.close()
+
+
+@click.command(cls=flags.GoCommand)
+@_tape
+@click.option(
+    "--speed", type=click.FloatRange(0.001, 1e9), default=1, help="Divide every Sleep by this."
+)
+@click.option("--step", is_flag=True, help="Wait for Enter before each command; q gives up.")
+@click.option("--echo/--no-echo", default=True, help="Print each command to stderr as it runs.")
+@click.option(
+    "--width", type=flags.SIDE, default=40, help="Columns for each side of a failed Snapshot."
+)
+@flags.golden_dir
+@_update
+@_strict
+@flags.emulator
+@flags.kernel_termios
+def replay(path: str, step: bool, echo: bool, width: int, **options: Any) -> None:
+    """Play a tape and show the program as it goes."""
+    tape, mirror = load_tape(Path(path)), Mirror(sys.stdout.fileno())
+
+    def announce(command: Command) -> None:
+        if echo or step:
+            _caption(f"{command.line}: {command}")
+        if step and sys.stdin.readline().strip(" \t").lower() in ("", "q\n"):
+            raise KeyboardInterrupt
+
+    player = Player(**options, on_output=mirror.show)
+    try:
+        with mirror.unechoed(), player:
+            player.play(tape, path, announce)
+    except GoldenMismatch as mismatch:
+        mismatch.args = (str(mismatch).partition("\n")[0] + "\n" + mismatch.side_by_side(width),)
+        raise
+    finally:
+        if player.running:
+            mirror.restore(player.running)
+
+
+def _caption(text: str) -> None:
+    """On a terminal the caption keeps to the last row, out of the program's way."""
+    text = "".join(character if character.isprintable() else " " for character in text)
+    if sys.stderr.isatty():
+        columns = os.get_terminal_size(sys.stderr.fileno()).columns or 80
+        caption = f"\x1b7\x1b[9999H\x1b[0;7m\x1b[2K{clip(text, 0, columns - 1)}\x1b8"
+        click.echo(caption, err=True, nl=False)
+    else:
+        click.echo(text, err=True)

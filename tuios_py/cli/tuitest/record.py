@@ -1,0 +1,91 @@
+"""`tuitest record`: use a program by hand and keep the session as a tape."""
+
+import os
+import sys
+from pathlib import Path
+
+import click
+
+from tuios_py.cli.tuitest import flags
+from tuios_py.harness import HarnessError, Terminal
+from tuios_py.harness.mirror import Mirror
+from tuios_py.harness.tape import Tape, format_tape
+from tuios_py.harness.tape.recorder import Recorder, attend
+from tuios_py.harness.tape.setup import Set, Spawn
+
+
+@click.command(cls=flags.GoCommand)
+@click.option("-o", "--out", type=flags.PATH, help="Write the tape here instead of to stdout.")
+@click.option("--snapshots", is_flag=True, help="Write a golden file whenever the screen settles.")
+@flags.golden_dir
+@click.option(
+    "--cols",
+    type=click.IntRange(0, flags.SIDE.max),
+    default=0,
+    help="The width; 0 follows this terminal.",
+)
+@click.option(
+    "--rows",
+    type=click.IntRange(0, flags.SIDE.max),
+    default=0,
+    help="The height; 0 follows this terminal.",
+)
+@flags.term
+@flags.env
+@click.option(
+    "--quiet", type=flags.DURATION, default="120ms", help="The silence that settles a screen."
+)
+@click.option(
+    "--idle-sleep", type=flags.DURATION_OR_ZERO, default="0", help="Keep pauses this long as Sleep."
+)
+@flags.emulator
+@flags.kernel_termios
+@flags.program
+def record(
+    argv: tuple[str, ...],
+    out: Path | None,
+    snapshots: bool,
+    golden_dir: Path,
+    cols: int,
+    rows: int,
+    term: str,
+    env: dict[str, str],
+    quiet: float,
+    idle_sleep: float,
+    emulator: str,
+    kernel_termios: bool,
+) -> None:
+    """Use a program by hand and write what you did as a tape. Ctrl+] stops."""
+    if not sys.stdin.isatty():
+        raise click.UsageError(
+            "record needs a terminal on stdin; without one, write the tape by hand"
+        )
+    if out and (out.is_dir() or not os.access(out if out.exists() else out.parent, os.W_OK)):
+        raise HarnessError(f"cannot write {out}; choose a file in a folder that you can write")
+    host = sys.stdin.fileno()
+    host_size = os.get_terminal_size(host)
+    size = cols or host_size.columns or 80, rows or host_size.lines or 24
+    tape: Tape = [Set("Size", size), Set("Term", term)]
+    tape += [*(Set("Env", variable) for variable in env.items()), Spawn(argv)]
+    # The program is drawn on the terminal itself, so stdout is free for the tape.
+    mirror = Mirror(os.open(os.ttyname(host), os.O_WRONLY | os.O_NOCTTY))
+    terminal = Terminal(
+        argv,
+        size=size,
+        term=term,
+        env=env,
+        emulator=emulator,
+        kernel_termios=kernel_termios,
+        on_output=mirror.show,
+    )
+    name = "_".join(out.stem.split()).lstrip("+") if out else "step"
+    recorder = Recorder(terminal, tape, quiet, idle_sleep, golden_dir / name if snapshots else None)
+    try:
+        attend(recorder, terminal, mirror, host, follow_size=not (cols or rows))
+    finally:
+        replay = "tuitest run" + " --kernel-termios" * kernel_termios
+        text = f"# Recorded by tuitest. Check the waits, then play it with: {replay}\n"
+        if out:
+            out.write_text(text + format_tape(tape), encoding="utf-8")
+        else:
+            click.echo(text + format_tape(tape), nl=False)

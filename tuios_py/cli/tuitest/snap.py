@@ -1,0 +1,131 @@
+"""`tuitest snap`: print what a program draws."""
+
+import contextlib
+import re
+import sys
+import time
+from pathlib import Path
+from typing import Any
+
+import click
+
+from tuios_py.cli.tuitest import flags
+from tuios_py.harness import HarnessError, ProgramExited, Screen, Terminal, WaitTimeout
+from tuios_py.harness.golden import golden_text, visible_lines
+from tuios_py.harness.matching import Pattern
+from tuios_py.harness.svg import render_svg
+
+_ESCAPES = {"r": "\r", "n": "\n", "t": "\t", "e": "\x1b", "\\": "\\"}
+
+
+@click.command(cls=flags.GoCommand)
+@click.option("--size", type=flags.SIZE, default="80x24", help="The terminal's size.")
+@flags.term
+@flags.env
+@click.option("--dir", "cwd", help="The program's working folder.")
+@click.option(
+    "--timeout", type=flags.DURATION, default="5s", help="The longest that a wait may take."
+)
+@click.option(
+    "--settle", type=flags.DURATION, default="150ms", help="The silence that ends a drawing."
+)
+@click.option("--wait", type=flags.REGEX, help="Wait for this instead of for silence.")
+@click.option("--type", "typed", help=r"Type this first; it may hold \r, \n, \t and \e.")
+@click.option("--styled", is_flag=True, help="List styles too, as a styled golden file does.")
+@click.option("--svg", type=flags.PATH, help="Also write a picture to this file.")
+@flags.emulator
+@flags.kernel_termios
+@flags.as_json
+@flags.program
+def snap(
+    argv: tuple[str, ...],
+    settle: float,
+    wait: Pattern | None,
+    typed: str | None,
+    styled: bool,
+    svg: Path | None,
+    as_json: bool,
+    **options: Any,
+) -> None:
+    """Print a program's screen once it has drawn."""
+    started, text, status, kind, message = time.monotonic(), "", None, "ok", ""
+    try:
+        with Terminal(argv, **options) as terminal:
+            try:
+                _await_picture(terminal, settle, wait, typed)
+            finally:
+                status, screen = terminal.exit_status, terminal.screen()
+                text = golden_text(screen, styled=True) if styled else _plain(screen)
+        if svg:
+            _write_picture(svg, screen)
+        if not golden_text(screen, styled=True):
+            kind = "blank"
+            message = f"the screen is blank; {argv[0]} " + (
+                str(
+                    status
+                    or "was still running. If it starts slowly, raise --timeout or use --wait"
+                )
+            )
+    except flags.FAILURES as error:
+        kind, message = flags.kind_of(error), str(error)
+    if as_json:
+        flags.print_json(
+            command="snap",
+            argv=argv,
+            cols=options["size"][0],
+            rows=options["size"][1],
+            screen=text,
+            styled=styled,
+            exited=status is not None,
+            exitCode=status and (-1 if status.code is None else status.code),
+            durationMs=flags.milliseconds_since(started),
+            kind=kind,
+            error=message,
+        )
+    elif message:
+        flags.complain(message)
+    else:
+        click.echo(text)
+    sys.exit(flags.EXIT_CODES[kind])
+
+
+def _await_picture(
+    terminal: Terminal, settle: float, wait: Pattern | None, typed: str | None
+) -> None:
+    # A program is silent before it has drawn, too. One that only answers may never draw unasked.
+    if typed:
+        _has_drawn(terminal, min(terminal.timeout, 1))
+        with contextlib.suppress(WaitTimeout):
+            terminal.wait_for_idle(settle)
+        terminal.type(re.sub(r"\\([rnte\\])", lambda escape: _ESCAPES[escape[1]], typed))
+    if wait:
+        terminal.wait_for_regex(wait)
+        return
+    if not _has_drawn(terminal, terminal.timeout):
+        return
+    if typed:
+        with contextlib.suppress(WaitTimeout):
+            terminal.wait_for_idle(settle)
+    try:
+        terminal.wait_for_stable(settle, terminal.timeout + settle)
+    except WaitTimeout as error:
+        raise WaitTimeout(
+            f"the program keeps drawing, so use --wait or --settle: {error}"
+        ) from None
+
+
+def _has_drawn(terminal: Terminal, timeout: float) -> bool:
+    with contextlib.suppress(WaitTimeout, ProgramExited):
+        terminal.wait_for(lambda _: terminal.text, timeout=timeout)
+    return bool(terminal.text)
+
+
+def _plain(screen: Screen) -> str:
+    return "\n".join(visible_lines(screen)).rstrip("\n")
+
+
+def _write_picture(path: Path, screen: Screen) -> None:
+    try:
+        path.write_text(render_svg(screen), encoding="utf-8")
+    except OSError as error:
+        raise HarnessError(f"cannot write {path}: {error.strerror}") from None
