@@ -114,6 +114,9 @@ class History:
             raise IndexError(f"line {line} is not in history")
         return self.recent.rows[line - self.end]
 
+    def unpacked(self) -> list[Row]:
+        return [unpack(self.get(line), self.recent.cols) for line in range(self.first(), self.end)]
+
     def set_width(self, cols: i64) -> None:
         """Rewrap to a new width. This renumbers the rows, but never from below the old first."""
         first = self.end - self.size

@@ -10,11 +10,11 @@ from tuios_py.vt.state import State, default_tab_stops
 
 
 def origin_x(vt: State) -> i64:
-    return vt.left if vt.has(Mode.ORIGIN) else 0
+    return vt.left if vt.has(Mode.ORIGIN) else i64(0)
 
 
 def origin_y(vt: State) -> i64:
-    return vt.top if vt.has(Mode.ORIGIN) else 0
+    return vt.top if vt.has(Mode.ORIGIN) else i64(0)
 
 
 def move_to(vt: State, x: i64, y: i64) -> None:
@@ -52,7 +52,7 @@ def rows_on(vt: State, params: Params) -> None:
 
 def move_up(vt: State, count: i64) -> None:
     cursor = vt.screen.cursor
-    cursor.y = max(cursor.y - count, vt.top if cursor.y >= vt.top else 0)
+    cursor.y = max(cursor.y - count, vt.top if cursor.y >= vt.top else i64(0))
     cursor.pending_wrap = False
 
 
@@ -73,7 +73,7 @@ def last_column(vt: State) -> i64:
 
 def first_column(vt: State) -> i64:
     """The left margin, unless the cursor is already past it."""
-    return vt.left if vt.screen.cursor.x >= vt.left else 0
+    return vt.left if vt.screen.cursor.x >= vt.left else i64(0)
 
 
 def forward(vt: State, params: Params) -> None:
@@ -101,6 +101,8 @@ def _wrap_back(vt: State, count: i64, anywhere: bool) -> None:
     """Step back through wrapped rows or, if `anywhere`, through all rows and round the region."""
     cursor = vt.screen.cursor
     left = first_column(vt)
+    if count and cursor.x == left and not anywhere:
+        cursor.y = max(cursor.y, vt.top)
     while count > cursor.x - left:
         count -= cursor.x - left + 1
         cursor.x = left

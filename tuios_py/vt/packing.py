@@ -78,7 +78,9 @@ def _pack(row: Row) -> bytes:
             out.append(u8(TAIL_CELL if shown == TAIL else SPACER_CELL))
         elif shown & CLUSTER:
             out.append(u8(CLUSTER_BRACKET))
-            out.write(row.clusters[shown & CODE].encode())
+            cluster = row.clusters[shown & CODE]
+            for at in range(len(cluster)):
+                write_utf8(out, ord(cluster[at]))
             out.append(u8(CLUSTER_BRACKET))
         else:
             write_utf8(out, shown & CODE)
@@ -125,7 +127,7 @@ def _pack_runs(out: BytesWriter, row: Row, end: i64) -> None:
 
 def packed_flags(packed: bytes) -> i64:
     """The flags of a packed row (see row.py), without unpacking it."""
-    return packed[0] if packed else 0
+    return packed[0] if len(packed) else 0
 
 
 def packed_text(packed: bytes) -> str:
@@ -138,8 +140,9 @@ def is_short_line(packed: bytes, cols: i64) -> bool:
     """Whether a packed row is a whole line that surely fits in `cols` columns."""
     if packed_flags(packed) & (WRAPPED | CONTINUATION):
         return False
-    # A cell takes at least a byte.
-    return len(packed) <= cols + 1 or _end_of_text(packed) <= cols + 1
+    # A cell takes at least a byte. Whether empty ones at the end count depends on their style.
+    end = _end_of_text(packed)
+    return end <= 1 or (end <= cols + 1 and packed[end - 1] != EMPTY_CELL)
 
 
 def _end_of_text(packed: bytes) -> i64:
@@ -186,7 +189,7 @@ def _unpack_text(row: Row, text: str) -> i64:
         if cell == TAIL_CELL:
             _require(previous & TEXT != 0, "half a wide character")
             if x <= row.cols:
-                cells[x - 1] = previous | WIDE if x < row.cols else 0
+                cells[x - 1] = previous | WIDE if x < row.cols else i64(0)
             cell = TAIL
         elif cell == SPACER_CELL:
             cell = SPACER

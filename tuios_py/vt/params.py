@@ -20,8 +20,9 @@ class Params:
 
     def get(self, index: i64, default: i64 = 0) -> i64:
         """A parameter, or the default if it is zero or left out."""
-        value = self.values[index] if index < self.count else 0
-        return value if value else default
+        if index < self.count and self.values[index] != 0:
+            return self.values[index]
+        return default
 
     def amount(self) -> i64:
         """How many times to move, insert or delete."""

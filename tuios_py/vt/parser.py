@@ -11,10 +11,10 @@ from mypy_extensions import i64
 
 from tuios_py.vt.osc import dispatch_osc
 from tuios_py.vt.params import MAX_PARAMS, MAX_VALUE, Params
-from tuios_py.vt.printing import print_ascii, print_code
+from tuios_py.vt.printing import print_code, print_run
 from tuios_py.vt.sequences import dispatch_control, dispatch_csi, dispatch_dcs, dispatch_esc
 from tuios_py.vt.state import State
-from tuios_py.vt.unicode import REPLACEMENT
+from tuios_py.vt.unicode import UNFINISHED, is_control, read_utf8
 
 MAX_STRING: Final = 4 << 20
 
@@ -67,13 +67,13 @@ class Parser:
         while at < size:
             byte: i64 = data[at]
             if self.state == GROUND:
-                if 0x20 <= byte < DEL:
-                    at = print_ascii(vt, data, at)
-                elif byte > DEL:
-                    at = self._read_character(vt, data, at)
-                else:
+                if byte < 0x20:
                     self._control(vt, byte)
                     at += 1
+                    continue
+                at = print_run(vt, data, at)
+                if at < size and data[at] >= 0x20:
+                    at = self._read_character(vt, data, at)
             elif self.state >= OSC_STRING:
                 at = self._read_string(vt, data, at)
             elif byte < 0x20 or byte >= DEL:
@@ -106,30 +106,15 @@ class Parser:
             self._escape(vt, byte - 0x40)
 
     def _read_character(self, vt: State, data: bytes, at: i64) -> i64:
-        """Decode and draw one character. Each maximal ill-formed part becomes one U+FFFD."""
-        lead: i64 = data[at]
-        if lead < 0xC2 or lead > 0xF4:
-            print_code(vt, REPLACEMENT)
-            return at + 1
-        length: i64 = 2 if lead < 0xE0 else 3 if lead < 0xF0 else 4
-        # Narrower bounds on the second byte rule out overlong forms, surrogates and beyond.
-        lowest: i64 = 0xA0 if lead == 0xE0 else 0x90 if lead == 0xF0 else 0x80
-        highest: i64 = 0x9F if lead == 0xED else 0x8F if lead == 0xF4 else 0xBF
-        code = lead & (0x7F >> length)
-        for following in range(at + 1, at + length):
-            if following == len(data):
-                self.partial = data[at:]
-                return following
-            byte: i64 = data[following]
-            if byte < lowest or byte > highest:
-                print_code(vt, REPLACEMENT)
-                return following
-            code = code << 6 | byte & 0x3F
-            lowest = 0x80
-            highest = 0xBF
-        if code >= 0xA0:
+        code: i64 = data[at]
+        end = at + 1
+        if code > DEL:
+            code, end = read_utf8(data, at)
+        if code == UNFINISHED:
+            self.partial = data[at:]
+        elif not is_control(code):
             print_code(vt, code)
-        return at + length
+        return end
 
     def _collect(self, byte: i64) -> None:
         if self.key >> 24:
@@ -168,18 +153,21 @@ class Parser:
         params = self.params
         values = params.values
         size: i64 = len(data)
-        current = max(params.count - 1, 0)
-        value = values[current] if params.count else 0
+        current: i64 = 0
+        value: i64 = 0
+        if params.count != 0:
+            current = params.count - 1
+            value = values[current]
         while at < size:
             byte: i64 = data[at]
             if 0x30 <= byte <= 0x39:
-                value = min(value * 10 + byte - 0x30, MAX_VALUE)
+                value = min(value * 10 + byte - 0x30, i64(MAX_VALUE))
             elif byte in (0x3A, 0x3B):
                 if byte == 0x3A:
                     params.colons |= 1 << current
                 values[current] = value
                 value = 0
-                current = min(current + 1, MAX_PARAMS)
+                current = min(current + 1, i64(MAX_PARAMS))
             else:
                 break
             at += 1
@@ -194,7 +182,7 @@ class Parser:
             return
         self.state = GROUND
         if not self.spoiled:
-            self.params.count = min(self.params.count, MAX_PARAMS)
+            self.params.count = min(self.params.count, i64(MAX_PARAMS))
             dispatch_csi(vt, key, self.params)
 
     def _read_string(self, vt: State, data: bytes, at: i64) -> i64:

@@ -2,7 +2,8 @@
 
 from typing import Final
 
-from mypy_extensions import i64
+from librt.strings import StringWriter
+from mypy_extensions import i32, i64
 
 from tuios_py.vt.cell import (
     CLUSTER,
@@ -25,8 +26,11 @@ from tuios_py.vt.scrolling import index
 from tuios_py.vt.state import State
 from tuios_py.vt.unicode import (
     CLASS,
+    CONTROL,
     EMOJI_SELECTOR,
+    OTHER,
     PICTOGRAPH,
+    PREPEND,
     TEXT_SELECTOR,
     advance,
     char_width,
@@ -34,51 +38,111 @@ from tuios_py.vt.unicode import (
     joined_width,
     joins,
     properties,
+    read_utf8,
 )
 
 # REP draws at most this much more than it takes to fill the screen.
 MAX_SURPLUS_REPEATS: Final = 1024
 
 
-def print_ascii(vt: State, data: bytes, at: i64) -> i64:
-    """Draw printable ASCII from `data[at]` to the end of the run or row; return where it ended.
+def print_run(vt: State, data: bytes, at: i64) -> i64:
+    """Draw from `data[at]` on for as long as nothing is out of the ordinary; return how far.
 
-    This is `print_code` for many characters at once.
+    This is `print_code` for characters that fit in the row, cut no wide one and widen nothing.
     """
-    screen = vt.screen
-    cursor = screen.cursor
-    row = screen.rows[cursor.y]
+    cursor = vt.screen.cursor
+    if cursor.pending_wrap or vt.refused != 0 or not _modes_are_ordinary(vt):
+        return at
+    row = vt.screen.rows[cursor.y]
     cells = row.cells
-    x = cursor.x
-    if (
-        cursor.pending_wrap
-        or vt.refused
-        or vt.has(Mode.INSERT)
-        or not screen.charsets.are_plain()
-        or not vt.has(Mode.AUTOWRAP)
-        or cells[x] & KIND
-        # Only a character outside ASCII can claim the next one for its cluster.
-        or (x > 0 and cells[x - 1] & (TEXT | KIND) >= 0x80)
-    ):
-        print_code(vt, data[at])
-        return at + 1
     styles = row.styles
     style = cursor.style
     extras = _pen_extras(cursor, row)
     last = last_column(vt)
-    stop = min(i64(len(data)), at + last + 1 - x)
-    while at < stop:
-        byte: i64 = data[at]
-        if byte < 0x20 or byte >= 0x7F or cells[x] & KIND:
-            break
-        cells[x] = byte | extras
+    size: i64 = len(data)
+    x = cursor.x
+    state: i64 = CONTROL
+    if x > 0 and cells[x - 1] & (TEXT | KIND) != 0:
+        state = _cluster_state_at(row, _column_before_cursor(vt, row))
+    printed: i64 = 0
+    while at < size and x <= last:
+        code: i64 = data[at]
+        if code < 0x7F:
+            if code < 0x20 or cells[x] & KIND != NARROW or state & CLASS == PREPEND:
+                break
+            cells[x] = code | extras
+            at += 1
+            state = OTHER
+        else:
+            code, end = read_utf8(data, at)
+            if code < 0xA0 or data[at] == 0x7F:
+                break
+            is_ordinary = properties(code) & CLASS == OTHER and state & CLASS != PREPEND
+            if not is_ordinary and joins(state, code):
+                if printed == 0 or not vt.has(Mode.CLUSTERS):
+                    break
+                end, state = _grow_cluster(row, x - 1, state, data, at)
+                if end == at:
+                    break
+                at = end
+                continue
+            width = char_width(code)
+            if width == 1 and cells[x] & KIND == NARROW:
+                cells[x] = code | extras
+            elif width == 2 and x < last and _takes_wide(cells[x], cells[x + 1]):
+                cells[x] = code | WIDE | extras
+                styles[x] = style
+                x += 1
+                cells[x] = TAIL | extras
+            else:
+                break
+            at = end
+            state = i64(OTHER) if is_ordinary else advance(0, code)
         styles[x] = style
         x += 1
-        at += 1
-    row.touch(x)
-    vt.last_printed = data[at - 1]
-    _move_past(cursor, x - 1, last)
+        printed = code
+    if printed != 0:
+        row.touch(x)
+        vt.last_printed = printed
+        _move_past(cursor, x - 1, last)
     return at
+
+
+def _grow_cluster(row: Row, x: i64, state: i64, data: bytes, at: i64) -> tuple[i64, i64]:
+    """Give the lone code point that covers column `x` all that joins it and keeps its width.
+
+    Returns how far that goes in `data`, and the cluster's state.
+    """
+    width: i64 = 1
+    if row.cells[x] & KIND == TAIL:
+        width = 2
+        x -= 1
+    if row.cells[x] & CLUSTER != 0:
+        return at, state
+    previous = row.cells[x] & CODE
+    cluster = StringWriter()
+    cluster.append(i32(previous))
+    while at < len(data) and data[at] > 0x7F and len(cluster) < MAX_CLUSTER_LENGTH:
+        code, end = read_utf8(data, at)
+        if code < 0xA0 or not joins(state, code) or joined_width(width, previous, code) != width:
+            break
+        cluster.append(i32(code))
+        state = advance(state, code)
+        previous = code
+        at = end
+    if len(cluster) > 1:
+        row.touch(x + width)
+        text = row.cluster_bits(cluster.getvalue())
+        row.cells[x] = row.cells[x] & ~TEXT | text
+    return at, state
+
+
+def _modes_are_ordinary(vt: State) -> bool:
+    return vt.has(Mode.AUTOWRAP) and not vt.has(Mode.INSERT) and vt.screen.charsets.are_plain()
+
+
+def _takes_wide(first: i64, second: i64) -> bool:
+    return first & KIND == WIDE or (first | second) & KIND == NARROW
 
 
 def print_code(vt: State, code: i64) -> None:
@@ -196,30 +260,34 @@ def _column_before_cursor(vt: State, row: Row) -> i64:
         x -= 1
     if x > 0 and row.cells[x] & KIND == TAIL:
         x -= 1
-    return x if x >= 0 and row.cells[x] & TEXT else -1
+    return x if x >= 0 and row.cells[x] & TEXT != 0 else i64(-1)
+
+
+def _cluster_state_at(row: Row, x: i64) -> i64:
+    """Nothing joins column -1."""
+    if x < 0:
+        return CONTROL
+    cell = row.cells[x]
+    if cell & CLUSTER:
+        return cluster_state(row.clusters[cell & CODE])
+    return advance(0, cell & CODE)
 
 
 def _join(vt: State, code: i64) -> bool:
     """Give a code point to the cluster before the cursor, if it belongs there."""
     row = vt.screen.cursor_row()
     x = _column_before_cursor(vt, row)
-    if x < 0:
+    state = _cluster_state_at(row, x)
+    if vt.screen.cursor.x == 0 or not joins(state, code):
         return False
     cell = row.cells[x]
+    previous = cell & CODE
     if cell & CLUSTER:
-        cluster = row.clusters[cell & CODE]
-        state = cluster_state(cluster)
-        previous: i64 = ord(cluster[-1])
-    else:
-        previous = cell & CODE
-        state = advance(0, previous)
-    if not joins(state, code):
-        return False
+        previous = ord(row.clusters[previous][-1])
     old_width: i64 = 2 if cell & WIDE else 1
     width = joined_width(old_width, previous, code)
     if width > old_width:
-        if not _widen(vt, row, x, code):
-            vt.refused = advance(state, code) + 1
+        _widen(vt, row, x, code)
     elif width:
         if width < old_width:
             _narrow(vt, row, x)
@@ -227,8 +295,8 @@ def _join(vt: State, code: i64) -> bool:
     return True
 
 
-def _widen(vt: State, row: Row, x: i64, code: i64) -> bool:
-    """Add a code point that makes the cluster at `x` wide. Returns whether there was room."""
+def _widen(vt: State, row: Row, x: i64, code: i64) -> None:
+    """Add a code point that makes the cluster at `x` wide, if there is room for that."""
     cursor = vt.screen.cursor
     last = last_column(vt)
     if x < last:
@@ -243,11 +311,10 @@ def _widen(vt: State, row: Row, x: i64, code: i64) -> bool:
         for at in range(1, len(cluster)):
             _append(row, x, ord(cluster[at]))
     else:
-        return False
+        return
     _put(vt, x + 1, TAIL)
     _append(row, x, code)
     _move_past(cursor, x + 1, last)
-    return True
 
 
 def _narrow(vt: State, row: Row, x: i64) -> None:

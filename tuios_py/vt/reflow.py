@@ -30,7 +30,7 @@ def used_columns(row: Row) -> i64:
     """How much of a row is part of its line: up to its last text or erased-in background."""
     if row.flags & WRAPPED:
         return row.cols
-    for x in range(row.end - 1, -1, -1):
+    for x in range(row.end - 1, i64(-1), -1):
         if row.shows_something(x):
             return x + 1
     return 1 if row.flags & (PROMPT | PROMPT_CONTINUATION) else 0

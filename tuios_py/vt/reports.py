@@ -9,7 +9,7 @@ from tuios_py.vt.cell import PROTECTED
 from tuios_py.vt.modes import Mode, find_mode
 from tuios_py.vt.motion import origin_x, origin_y
 from tuios_py.vt.params import Params
-from tuios_py.vt.sgr import describe_pen
+from tuios_py.vt.sgr import describe_style
 from tuios_py.vt.state import State
 from tuios_py.vt.titles import pop_title, push_title
 
@@ -125,7 +125,7 @@ def report_setting(vt: State, request: str) -> None:
     cursor = vt.screen.cursor
     steady = 0 if vt.has(Mode.CURSOR_BLINKS) else 1
     settings = {
-        "m": describe_pen(cursor.style, cursor.extras),
+        "m": describe_style(cursor.style),
         "r": f"{vt.top + 1};{vt.bottom + 1}",
         " q": str((max(cursor.shape, 1) - 1 | 1) + steady),
         '"q': "1" if cursor.extras & PROTECTED else "0",

@@ -8,7 +8,7 @@ from tuios_py.vt.cell import KIND, SPACER, TEXT
 from tuios_py.vt.modes import Mode
 from tuios_py.vt.packing import pack, unpack
 from tuios_py.vt.reflow import Anchor, Rewrapper, used_columns
-from tuios_py.vt.row import CONTINUATION, Row
+from tuios_py.vt.row import CONTINUATION, WRAPPED, Row
 from tuios_py.vt.screen import Cursor, Screen
 from tuios_py.vt.state import State, default_tab_stops
 
@@ -63,12 +63,10 @@ class Resizer:
 
     def _place(self, cursor: Cursor, anchor: Anchor) -> None:
         y = self._y_of(anchor)
-        if y < 0:
-            cursor.x = cursor.y = 0
+        cursor.x = anchor.x if y >= 0 else 0
+        cursor.y = max(y, 0)
+        if y < 0 and anchor is not self.cursor:
             cursor.pending_wrap = False
-            return
-        cursor.x = anchor.x
-        cursor.y = y
         if cursor.pending_wrap and cursor.x < self.cols - 1:
             cursor.pending_wrap = False
             cursor.x += 1
@@ -105,8 +103,11 @@ class Resizer:
     def _crop(self, cols: i64) -> None:
         for y, old in enumerate(self.rows):
             row = self.rows[y] = unpack(pack(old), cols)
-            if cols > self.cols and row.cells[self.cols - 1] & KIND == SPACER:
-                row.cells[self.cols - 1] &= ~KIND
+            if cols > self.cols:
+                # The row no longer reaches the edge.
+                row.flags &= ~(WRAPPED | CONTINUATION)
+                if row.cells[self.cols - 1] & KIND == SPACER:
+                    row.cells[self.cols - 1] &= ~KIND
             for anchor in self.anchors:
                 if anchor.row is old:
                     anchor.row = row

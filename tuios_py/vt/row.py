@@ -117,10 +117,8 @@ class Row:
     def reset(self, style: i64) -> None:
         self.fill(0, self.cols, style)
         self.flags = 0
-        if self.clusters:
-            self.clusters = []
-        if self.links:
-            self.links = []
+        self.clusters.clear()
+        self.links.clear()
 
     def move(self, start: i64, stop: i64, distance: i64) -> None:
         """Copy these cells `distance` columns to the right, or left if that is negative."""
@@ -149,7 +147,7 @@ class Row:
         if len(self.clusters) >= 2 * self.cols:
             self._drop_unused_clusters()
         self.clusters.append(cluster)
-        return CLUSTER | (len(self.clusters) - 1)
+        return CLUSTER | (i64(len(self.clusters)) - 1)
 
     def link_bits(self, link: Link) -> i64:
         """The LINK bits for a cell of this row, or 0 if the row has no room for the link."""

@@ -5,7 +5,7 @@ from typing import Final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from tuios_py.vt.cell import UNDERLINE_COLOR, UNDERLINE_COLOR_SHIFT, underline_color
+from tuios_py.vt.cell import UNDERLINE_COLOR, UNDERLINE_COLOR_SHIFT
 from tuios_py.vt.params import Params
 from tuios_py.vt.screen import Cursor
 from tuios_py.vt.state import State
@@ -73,24 +73,24 @@ _SETS: Final = vec[i64]([_EFFECTS.get(code, (0, 0))[1] for code in range(_CODES)
 def select_rendition(vt: State, params: Params) -> None:
     cursor = vt.screen.cursor
     at: i64 = 0
-    while at < max(params.count, 1):
+    while at == 0 or at < params.count:
         code = params.get(at)
         # The parameters from `at` to `last` are joined by colons.
         last = at
-        while params.colons >> last & 1 and last + 1 < params.count:
+        while params.colons >> last & 1 != 0 and last + 1 < params.count:
             last += 1
         if code in (38, 48, 58):
             last = _select_color(cursor, params, at, last)
         elif last > at:
             if code == 4 and last == at + 1:
                 kind = params.get(last)
-                kind = kind if kind <= MAX_UNDERLINE else 1
+                kind = kind if kind <= MAX_UNDERLINE else i64(1)
                 cursor.style = cursor.style & ~UNDERLINE | kind << UNDERLINE_SHIFT
         elif code == 0:
             reset_pen(cursor)
         elif code == 59:
             cursor.extras &= ~UNDERLINE_COLOR
-        elif code < _CODES and _CLEARS[code]:
+        elif code < _CODES and _CLEARS[code] != 0:
             cursor.style = cursor.style & ~_CLEARS[code] | _SETS[code]
         else:
             vt.note_unhandled(f"SGR {code}")
@@ -106,15 +106,15 @@ def _select_color(cursor: Cursor, params: Params, at: i64, last: i64) -> i64:
     """Apply the 38, 48 or 58 at `at`, and return the index of its last argument."""
     kind = params.get(at + 1)
     if last == at and kind in (2, 5):
-        last = at + (4 if kind == 2 else 2)
+        last = at + 4 if kind == 2 else at + 2
         if last >= params.count:
-            return last
+            return at
     if kind == 5 and last >= at + 2:
         color = PALETTE | params.get(at + 2) & 255
     elif kind == 2 and last >= at + 4:
         # The colon form may name a colour space first.
         red = at + 2 if last == at + 4 else at + 3
-        color = RGB
+        color = i64(RGB)
         for channel in range(i64(3)):
             color |= (params.get(red + channel) & 255) << 16 - 8 * channel
     else:
@@ -129,14 +129,14 @@ def _select_color(cursor: Cursor, params: Params, at: i64, last: i64) -> i64:
     return last
 
 
-def describe_pen(style: i64, extras: i64) -> str:
-    """The parameters of an SGR that selects this pen."""
+def describe_style(style: i64) -> str:
+    """The parameters of an SGR that selects this style."""
     codes = [str(code) for code, bit in _ATTRIBUTES.items() if style & bit]
     kind = underline(style)
     if kind:
         before = len([code for code in codes if int(code) < 4])
         codes.insert(before, "4" if kind == 1 else f"4:{kind}")
-    colors = [(30, foreground(style)), (40, background(style)), (50, underline_color(extras))]
+    colors = [(30, foreground(style)), (40, background(style))]
     codes.extend([_describe_color(base, color) for base, color in colors if color])
     return ";".join(["0", *codes])
 
@@ -145,6 +145,6 @@ def _describe_color(base: int, color: i64) -> str:
     value = color & COLOR_VALUE
     if color & RGB:
         return f"{base + 8}:2::{value >> 16}:{value >> 8 & 255}:{value & 255}"
-    if value >= 16 or base == 50:
+    if value >= 16:
         return f"{base + 8}:5:{value}"
     return str(base + value if value < 8 else base + 52 + value)

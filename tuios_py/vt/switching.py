@@ -196,7 +196,6 @@ def full_reset(vt: State) -> None:
     vt.held_frame = None
     vt.directory_url = ""
     vt.saved_titles = []
-    vt.colors.redefined = {}
     set_title(vt, "")
 
 
