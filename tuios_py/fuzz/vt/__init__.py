@@ -1,0 +1,1 @@
+"""Oracles for the emulator: checks that need no answer key, and other emulators to differ from."""

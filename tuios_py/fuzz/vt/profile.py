@@ -1,0 +1,135 @@
+"""What is declared about a reference: what it shows, what it lacks, and where it differs."""
+
+import re
+from collections.abc import Callable
+from functools import cached_property
+from typing import NamedTuple
+
+from tuios_py.fuzz.vt.case import Case, Size, Step, apply, cut
+from tuios_py.fuzz.vt.dump import Dump
+from tuios_py.fuzz.vt.verdict import field
+from tuios_py.vt import Row
+from tuios_py.vt.cell import KIND, TAIL
+from tuios_py.vt.parser import GROUND
+
+CSI = r"\x1b\["
+
+# A sequence up to its final byte, in which a parser runs or skips whatever is not printable.
+_HEAD = re.compile(rb"\x1b[^ -~\x80-\x9f]*(?:[\[P][^@-~\x80-\x9f]*)?(?=.)")
+
+
+class Moment:
+    """The one byte or resize at which two emulators parted for good: the last step of `case`."""
+
+    def __init__(self, case: Case, differing: list[str]) -> None:
+        last = case.steps[-1] if case.steps else b""
+        self.size = last if isinstance(last, Size) else None
+        self.output = b"".join(step for step in case.steps if isinstance(step, bytes))
+        self.before = case.with_steps(case.steps[:-1]).replay()
+        self.after = case.replay()
+        self.sequence = "" if self.size else _last_sequence(case)
+        self.fields = frozenset(map(field, differing))
+        self.screens_agree = not any(re.search(r" row \d", name) for name in differing)
+
+    def matches(self, pattern: str) -> bool:
+        """Whether the character or escape sequence that this byte is part of ends so."""
+        return re.search(f"(?:{pattern})\\Z", self.sequence, re.DOTALL) is not None
+
+    @property
+    def prints(self) -> bool:
+        """Whether the byte ends a character, well formed or not, or repeats one."""
+        is_text = "\x1b" not in self.sequence and self.sequence >= " "
+        return is_text or bool(self.before.parser.partial) or self.matches(rf"{CSI}\d*b")
+
+    @property
+    def code(self) -> int:
+        """The code point that is printed, or 0."""
+        if self.matches(rf"{CSI}\d*b"):
+            return self.before.state.last_printed
+        return ord(self.sequence[-1]) if self.prints and self.sequence else 0
+
+    @property
+    def cell_before_cursor(self) -> str:
+        cursor, row = self.before.state.screen.cursor, self.before.state.screen.cursor_row()
+        x = cursor.x if cursor.pending_wrap else cursor.x - 1
+        return "" if x < 0 else row.text_of(x - (row.cells[x] & KIND == TAIL))
+
+    @property
+    def changes_width(self) -> bool:
+        return self.after.cols != self.before.cols
+
+    @property
+    def main_rows(self) -> list[Row]:
+        """History and the main screen, before."""
+        return self.before.state.main.history.unpacked() + self.before.state.main.rows
+
+    def signature(self) -> str:
+        if self.size:
+            cause = "a resize"
+        elif "\x1b" in self.sequence:
+            cause = "ESC " + re.sub(r"[^ -/<-~]", "", self.sequence.rpartition("\x1b")[2])[:4]
+        else:
+            cause = "text" if self.prints else repr(self.sequence)
+        return f"{min(self.fields - {'text'}, default='text')} differs after {cause.strip()}"
+
+
+def _last_sequence(case: Case) -> str:
+    """The bytes since the parser was last at rest."""
+    terminal, sequence = case.terminal(), b""
+    for step in cut(case.steps, 1):
+        if terminal.parser.state == GROUND and not terminal.parser.partial:
+            sequence = b""
+        apply(terminal, step)
+        sequence += step if isinstance(step, bytes) else b""
+    sequence = _HEAD.sub(lambda head: re.sub(rb"[^\x1b -~]", b"", head[0]), sequence)
+    return sequence.decode(errors="replace")
+
+
+Explanation = Callable[[Moment], bool]
+
+
+class Difference(NamedTuple):
+    """A deliberate difference, or a bug of the reference."""
+
+    name: str
+    reason: str
+    example: Case
+    explains: Explanation
+
+
+class Profile:
+    """`lacks` has a pattern and an example for each kind of sequence that is not implemented.
+
+    `view` reduces a dump to what the reference can show.
+    """
+
+    def __init__(self, lacks: dict[str, str], view: Callable[[Dump], Dump], resizes: bool = True):
+        self.lacks = lacks
+        self.view = view
+        self.resizes = resizes
+        self.differences: list[Difference] = []
+
+    def differs(self, example: Case) -> Callable[[Explanation], Explanation]:
+        """Declare a difference: a function that knows it when it sees it, documented with why."""
+
+        def declare(explains: Explanation) -> Explanation:
+            name = explains.__name__.replace("_", " ")
+            self.differences.append(Difference(name, explains.__doc__ or "", example, explains))
+            return explains
+
+        return declare
+
+    @cached_property
+    def _lacked(self) -> re.Pattern[str]:
+        return re.compile("|".join(self.lacks), re.DOTALL)
+
+    def implements(self, step: Step) -> bool:
+        if isinstance(step, Size):
+            return self.resizes
+        return self._lacked.search(step.decode(errors="replace")) is None
+
+    def explain(self, moment: Moment) -> str | None:
+        # Mutations and cut sequences can spell what no single step does.
+        if moment.matches(self._lacked.pattern) or (moment.size and not self.resizes):
+            return "outside the profile"
+        return next((each.name for each in self.differences if each.explains(moment)), None)

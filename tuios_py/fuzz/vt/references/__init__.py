@@ -1,0 +1,1 @@
+"""Other emulators. Each has a driver, which runs in a worker process, and a profile."""

@@ -1,0 +1,286 @@
+"""What Ghostty's emulator (revision 6467b1dab) lacks, and where we differ from it."""
+
+import re
+
+from tuios_py.fuzz.vt.case import Case, Size, example
+from tuios_py.fuzz.vt.dump import Dump
+from tuios_py.fuzz.vt.profile import CSI, Moment, Profile
+from tuios_py.vt import Mode
+from tuios_py.vt.cell import KIND, WIDE
+from tuios_py.vt.motion import last_column
+from tuios_py.vt.parser import IGNORED_STRING
+from tuios_py.vt.printing import MAX_SURPLUS_REPEATS
+from tuios_py.vt.reflow import used_columns
+from tuios_py.vt.row import CONTINUATION, PROMPT, PROMPT_CONTINUATION
+from tuios_py.vt.screen import IN_OUTPUT
+from tuios_py.vt.unicode import (
+    CLASS,
+    EMOJI_SELECTOR,
+    PREPEND,
+    SPACING_MARK,
+    TEXT_SELECTOR,
+    char_width,
+    properties,
+)
+
+
+def _view(dump: Dump) -> Dump:
+    """Mode 2027 is on only because we ask, and a reset forgets that in the saved modes."""
+    return dump | {"saved modes": dump["saved modes"].replace(" ?2027", "")}
+
+
+# xterm acts on each of these, and so do we.
+_LACKS = {
+    # SL, SR, DECIC, DECDC and DECSTR.
+    rf"{CSI}[\d;]*(?: [@A]|'[}}~])": "ab\x1b[ @",
+    rf"{CSI}[\d;]*!p": "\x1b[1m\x1b[!p",
+    # A count of 0 means 1, a parameter that is left out is 0, and surplus ones do not matter.
+    rf"{CSI}(?:0+[ILMPSTZae]|<0+u|=\d*;0+u)": "a\x1b[0S",
+    rf"{CSI}(?:g|\??\$p|[\d;:]*[;:]m)": "\x1b[1;m",
+    rf"{CSI}\??\d*;[\d;]*(?:[@A-GI-MPSWXZ`abdegjkn]|[ \"]q|\$p)": "\x1b[1;1C",
+    rf"{CSI}(?:\d*;\d*;[\d;]*[Hfrs]|[<>]\d*;[\d;]*u)": "\x1b[2;2;2H",
+    rf"{CSI}(?:\d*[;:]){{24,}}\d*m": "\x1b[" + "1;" * 24 + "1m",
+    r"\x1b\]1[0-2](?:;[^;\a\x1b]+)*;;[^\a\x1b]*[\a\x1b]": "\x1b]10;;red\a",
+    # Queries that it leaves to its embedder or does not know, and the stack of titles.
+    rf"{CSI}(?:\?(?:6|996)n|\?4m|(?:19|22|23)t)": "\x1b[?6n",
+    r'\x1bP\$q(?:"q|[^\x1b]{3,})\x1b': '\x1bP$q"q\x1b\\',
+    r"\x1bP\+q(?!436[fF]\x1b)[^\x1b]*\x1b": "\x1bP+q6c73\x1b\\",
+}
+
+_SAVED_CURSOR = {"saved cursor", "saved pending wrap"}
+_TEXT = {"row", "text"}
+
+PROFILE = Profile(_LACKS, _view)
+differs = PROFILE.differs
+
+
+@differs(example("\x7f"))
+def delete_is_not_text(moment: Moment) -> bool:
+    """Ghostty gives DEL a cell. xterm ignores it."""
+    return moment.sequence.endswith("\x7f") and "\x1b" not in moment.sequence
+
+
+@differs(example("\u0903"))
+def spacing_mark_has_no_width(moment: Moment) -> bool:
+    """Ghostty gives a cell to a spacing mark that joins nothing. To wcwidth it has no width."""
+    return properties(moment.code) & CLASS == SPACING_MARK and char_width(moment.code) == 0
+
+
+@differs(example("a🏽"))
+def skin_tone_joins_anything(moment: Moment) -> bool:
+    """Ghostty joins a skin tone only to an emoji that takes one. UAX #29 always joins it."""
+    return 0x1F3FB <= moment.code <= 0x1F3FF
+
+
+@differs(example("\u06001"))
+def latin_1_joins_a_prefix(moment: Moment) -> bool:
+    """Ghostty never joins a code point below U+0100 to a cluster. UAX #29 does, after a prefix."""
+    text = moment.cell_before_cursor
+    return moment.code <= 0xFF and text != "" and properties(ord(text[-1])) & CLASS == PREPEND
+
+
+@differs(example("\x1b[?7labc界\u0301"))
+def refused_cluster_stays_refused(moment: Moment) -> bool:
+    """When a wide character finds no room, Ghostty puts its marks on the character before."""
+    return moment.before.state.refused != 0 and moment.after.state.refused != 0
+
+
+@differs(example("\x1b[?69h\x1b[;3s\x1b[2;3Hक्ष"))
+def widened_cluster_wraps_whole(moment: Moment) -> bool:
+    """Ghostty loses a cluster's marks if the wrap that widening causes scrolls its row away."""
+    before, after = moment.before.state, moment.after
+    return (
+        moment.fields <= _TEXT
+        and len(moment.cell_before_cursor) > 1
+        and before.screen.cursor.pending_wrap
+        and after.cursor_y == before.screen.cursor.y
+        and after.state.screen.cursor_row().cells[after.state.left] & KIND == WIDE
+    )
+
+
+@differs(example("\x1b[?69h\x1b[;2s\x1b[;4H界"))
+def wrapping_enters_the_margins(moment: Moment) -> bool:
+    """Text that wraps from beyond the right margin lands inside it, but Ghostty forgets it has."""
+    before = moment.before.state
+    return (
+        (moment.fields >= {"pending wrap", "cursor"} or moment.matches(f"{CSI}\\d*b"))
+        and before.screen.cursor.x > before.right >= moment.after.cursor_x
+        and moment.prints
+    )
+
+
+@differs(example("\x1b(0界"))
+def charsets_leave_unicode_alone(moment: Moment) -> bool:
+    """Under a charset other than ASCII, Ghostty blanks all beyond Latin-1. xterm draws it."""
+    state = moment.after.state
+    translated = not (moment.before.state.screen.charsets.are_plain())
+    return moment.prints and translated and max(moment.code, state.last_printed) > 0xFF
+
+
+@differs(example("\x1b[?69h\x1b[2s\x1b[;3H\x1b[5D"))
+def left_margin_stops_the_cursor(moment: Moment) -> bool:
+    """Ghostty moves back through the left margin. xterm and DEC stop at it."""
+    at_margin = moment.after.cursor_x == moment.after.state.left > 0
+    return at_margin and moment.fields == {"cursor"} and moment.matches(rf"\x08|{CSI}\d*[Dj]")
+
+
+@differs(example("\x1b[2r\x1b[?6h\x1b[G", size=Size(4, 4)))
+def origin_counts_once(moment: Moment) -> bool:
+    """In origin mode, Ghostty adds the margin again to the coordinate that should stay."""
+    moved = moment.fields == {"cursor"} and moment.matches(rf"{CSI}\d*[G`ade]")
+    return moved and moment.before.mode(Mode.ORIGIN)
+
+
+@differs(example("\x1b_日x\x1b\\"))
+def strings_hold_utf_8(moment: Moment) -> bool:
+    """Ghostty ends an APC, PM or SOS at a byte of a UTF-8 character, and prints the rest."""
+    inside = moment.before.parser.state == IGNORED_STRING
+    return inside and not moment.sequence[2:].isascii()
+
+
+@differs(example("\x1b[1c"))
+def replies_are_not_queries(moment: Moment) -> bool:
+    """Ghostty answers DA and XTVERSION with any parameter, so an echoed reply never ends."""
+    return moment.fields == {"replies"} and moment.matches(rf"{CSI}(?:[>=]?[\d;]+c|>[\d;]+q)")
+
+
+@differs(example("x\x1b[2000b"))
+def repeats_are_bounded(moment: Moment) -> bool:
+    """Beyond a screenful, we leave whole rows out of a REP, so that it cannot stall the daemon."""
+    count = moment.before.parser.params.get(0)
+    in_history = moment.fields <= {"history", "row", "flags"} and moment.screens_agree
+    return moment.matches(rf"{CSI}\d+b") and count > MAX_SURPLUS_REPEATS and in_history
+
+
+@differs(example("\x1bc\x1b[?2027r"))
+def clusters_are_the_default(moment: Moment) -> bool:
+    """XTRESTORE of a mode that was never saved gives its default, and for us 2027 is on."""
+    return moment.fields == {"modes"} and moment.matches(rf"{CSI}\?2027r")
+
+
+@differs(example("\x1b[?40h\x1b[?3h"))
+def panes_keep_their_width(moment: Moment) -> bool:
+    """DECCOLM resizes Ghostty. A pane's size is the window manager's."""
+    return moment.before.mode(Mode.ALLOW_COLUMNS_132) and moment.matches(rf"{CSI}\?3[hlr]")
+
+
+@differs(example("\x1b[?2048h", Size(4, 2)))
+def only_changes_are_reported(moment: Moment) -> bool:
+    """Ghostty reports the size in band even after a resize that changes nothing."""
+    return moment.size == (moment.before.cols, moment.before.rows) and moment.fields == {"replies"}
+
+
+@differs(example("abcde\x1b[2K\r\nf", Size(8, 3), size=Size(4, 3)))
+def blank_rows_end_their_line(moment: Moment) -> bool:
+    """In reflow Ghostty drops an erased continuation row, and with it the end of the line."""
+    rows = moment.main_rows if moment.changes_width else []
+    return any(row.flags & CONTINUATION and not used_columns(row) for row in rows)
+
+
+@differs(example("abc\r\n\x1b[2C\x1b7\r", Size(5, 2)))
+def saved_cursor_keeps_its_column(moment: Moment) -> bool:
+    """In reflow Ghostty pulls a saved cursor left by the length of the line before its own."""
+    saved, rows = moment.before.state.main.saved, moment.before.state.main.rows
+    if not (moment.changes_width and saved and saved.cursor.y < len(rows)):
+        return False
+    in_blanks = saved.cursor.x >= used_columns(rows[saved.cursor.y])
+    return in_blanks and bool(moment.fields & _SAVED_CURSOR)
+
+
+@differs(example("\x1b]133;A\aabc", Size(2, 2)))
+def prompts_start_once(moment: Moment) -> bool:
+    """In reflow Ghostty repeats a prompt's mark on each row, or overwrites it when rows join."""
+    rows = moment.main_rows if moment.changes_width and moment.fields == {"flags"} else []
+    return any(row.flags & (PROMPT | PROMPT_CONTINUATION) for row in rows)
+
+
+@differs(example("\x1bc\x1b]133;A\a$", Size(5, 2)))
+def prompts_survive_a_resize(moment: Moment) -> bool:
+    """After a full reset, and only then, Ghostty erases the prompt for the shell to redraw."""
+    at_prompt = moment.before.state.main.cursor.zone != IN_OUTPUT
+    return moment.size is not None and at_prompt and b"\x1bc" in moment.output
+
+
+@differs(example("abc\r\n\n\x1b[?7l", Size(2, 2)))
+def hidden_lines_always_reflow(moment: Moment) -> bool:
+    """With autowrap off, a resize in Ghostty crops history and a hidden main screen as well."""
+    before = moment.before
+    hidden = before.alternate or before.state.main.history.size > 0
+    return moment.changes_width and hidden and not before.mode(Mode.AUTOWRAP)
+
+
+@differs(example("\x1b[?47habcde", Size(3, 2), Size(4, 2)))
+def widening_unwraps_cropped_rows(moment: Moment) -> bool:
+    """A screen that widens without reflow keeps its wrap flags in Ghostty if its page had room."""
+    widens = moment.size is not None and moment.size.cols > moment.before.cols
+    cropped = moment.before.state.alternate is not None or not moment.before.mode(Mode.AUTOWRAP)
+    return widens and cropped and moment.fields == {"flags"}
+
+
+@differs(example("ab界\x1b[2D", Size(3, 2), size=Size(6, 2)))
+def cursors_follow_a_wrapped_character(moment: Moment) -> bool:
+    """When reflow wraps the wide character under a cursor, Ghostty leaves the cursor behind."""
+    screen = moment.after.state.main
+    cursors = {"cursor": screen.cursor, "saved cursor": screen.saved and screen.saved.cursor}
+    return moment.changes_width and any(
+        name in moment.fields
+        and cursor
+        and cursor.x == 0
+        and cursor.y < len(screen.rows)
+        and screen.rows[cursor.y].cells[0] & KIND == WIDE
+        for name, cursor in cursors.items()
+    )
+
+
+@differs(example("\x1b[41mabc界\x1b[T", Size(6, 3), size=Size(4, 3)))
+def coloured_blanks_are_alike(moment: Moment) -> bool:
+    """Reflow in Ghostty keeps a trailing coloured blank if it was erased, not if it was printed."""
+    ends = [(row, used_columns(row) - 1) for row in moment.main_rows if not row.wrapped]
+    is_blank = any(x >= 0 and row.cells[x] == 0 and row.styles[x] for row, x in ends)
+    return moment.changes_width and is_blank
+
+
+@differs(example("abc\x1b[22J", Size(2, 3))._replace(history=0))
+def no_history_means_none(moment: Moment) -> bool:
+    """With history off, Ghostty still keeps what ED 22 scrolls away, and a resize finds it."""
+    without = moment.before.state.main.history.limit == 0 or moment.before.state.alternate
+    return bool(moment.size and without and re.search(rb"\x1b\[\??22J", moment.output))
+
+
+@differs(example("\x1b[?2027l👍\ufe0f"))
+def selectors_join_every_pictograph(moment: Moment) -> bool:
+    """Without mode 2027, Ghostty drops a selector after an emoji that takes a skin tone."""
+    is_selector = moment.code in (TEXT_SELECTOR, EMOJI_SELECTOR)
+    return is_selector and not moment.before.mode(Mode.CLUSTERS) and moment.fields <= _TEXT
+
+
+@differs(Case([b"\x1b]2;a\xff\a"]))
+def titles_are_made_displayable(moment: Moment) -> bool:
+    """Ghostty ignores a title that is ill formed and keeps controls in one. We mend both."""
+    return moment.fields == {"title"} and moment.matches(r"\][02];.*[\ufffd\x7f-\x9f].*")
+
+
+@differs(example("\x1b[?2027l\x1b[?7labcd\u0301"))
+def marks_join_the_last_column(moment: Moment) -> bool:
+    """With autowrap and mode 2027 both off, Ghostty puts the last column's mark one to the left."""
+    before = moment.before
+    both_off = not before.mode(Mode.AUTOWRAP) and not before.mode(Mode.CLUSTERS)
+    is_mark = moment.prints and char_width(moment.code) == 0
+    return both_off and is_mark and before.cursor_x == last_column(before.state)
+
+
+@differs(example("abcd\x1b7\r\nx", Size(4, 1))._replace(history=0))
+def lost_saved_cursor_goes_home(moment: Moment) -> bool:
+    """When a resize drops its row, Ghostty still spends a saved cursor's pending wrap."""
+    screens = [moment.before.state.main, moment.before.state.alternate]
+    return (
+        moment.size is not None
+        and moment.fields <= _SAVED_CURSOR
+        and any(
+            screen
+            and screen.saved
+            and screen.saved.cursor.pending_wrap
+            and not screen.history.limit
+            for screen in screens
+        )
+    )

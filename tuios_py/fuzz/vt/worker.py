@@ -1,0 +1,88 @@
+"""A reference emulator in a process of its own, so that its crash is only one case's."""
+
+import pickle
+import select
+import subprocess
+import sys
+from collections.abc import Collection
+from contextlib import closing, suppress
+from importlib import import_module
+from typing import Protocol
+
+from tuios_py.fuzz.vt.case import Case, Step
+from tuios_py.fuzz.vt.dump import Dump
+
+PATIENCE_SECONDS = 120
+
+
+class Driver(Protocol):
+    def apply(self, step: Step) -> None: ...
+
+    def dump(self) -> Dump: ...
+
+
+class ReferenceAborted(Exception):
+    """The reference crashed, raised or hung."""
+
+
+def dumps_after(driver: Driver, case: Case, counts: Collection[int]) -> list[Dump]:
+    """A dump after each of these numbers of steps."""
+    dumps = [driver.dump()] if 0 in counts else []
+    for count, step in enumerate(case.steps, 1):
+        driver.apply(step)
+        if count in counts:
+            dumps.append(driver.dump())
+    return dumps
+
+
+class Worker:
+    def __init__(self, reference: str) -> None:
+        self._command = [sys.executable, "-m", __name__, reference]
+        self._process: subprocess.Popen[bytes] | None = None
+
+    def dumps_after(self, case: Case, counts: Collection[int]) -> list[Dump]:
+        if self._process is None:
+            self._process = subprocess.Popen(
+                self._command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, process_group=0
+            )
+        requests, answers = self._process.stdin, self._process.stdout
+        assert requests and answers
+        answer: list[Dump] | str = "it hung"
+        try:
+            pickle.dump((case, counts), requests)
+            requests.flush()
+            if select.select([answers], [], [], PATIENCE_SECONDS)[0]:
+                answer = pickle.load(answers)
+                if isinstance(answer, list):
+                    return answer
+                raise ReferenceAborted(answer)
+        except (EOFError, OSError, pickle.UnpicklingError):
+            answer = f"it ended with status {self._process.wait()}"
+        self._process.kill()
+        self.close()
+        raise ReferenceAborted(answer)
+
+    def close(self) -> None:
+        if self._process is not None:
+            with suppress(OSError):
+                self._process.communicate()
+            self._process = None
+
+
+def _serve(reference: str) -> None:
+    new_driver = import_module(f"tuios_py.fuzz.vt.references.{reference}").Driver
+    with suppress(EOFError, BrokenPipeError):
+        while True:
+            case, counts = pickle.load(sys.stdin.buffer)
+            answer: list[Dump] | str
+            try:
+                with closing(new_driver(case)) as driver:
+                    answer = dumps_after(driver, case, counts)
+            except Exception as error:
+                answer = f"it raised {error!r}"
+            pickle.dump(answer, sys.stdout.buffer)
+            sys.stdout.buffer.flush()
+
+
+if __name__ == "__main__":
+    _serve(sys.argv[1])
