@@ -45,6 +45,13 @@ def test_run_reports_in_exit_codes_and_json(cli, tape, code, kind):
     assert report.get("error", "").startswith("t.tape:") == bool(code)
 
 
+def test_a_tape_is_utf8_in_any_locale(cli, monkeypatch):
+    for name, value in {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}.items():
+        monkeypatch.setenv(name, value)
+    tape = "Set Env A=é|Spawn sh -c 'echo $A界'|Wait /^é界$/|Wait /ü/"
+    assert cli("run", "t.tape", tape=tape).stderr.startswith("tuitest: t.tape:4: Wait")
+
+
 def test_repeat_counts_failures(cli):
     tape = "Spawn sh -c 'if ! mkdir a; then mkdir b; fi'|ExpectExit 0"
     result = cli("run", "t.tape", "--repeat", "5", "--jobs=2", tape=tape)

@@ -21,6 +21,7 @@ SCREENS = {
     "delete a line above an unwritten one": ("a\r\x1b[M", ["", "", ""]),
     "erase and repeat": ("ab\x1b[3b\r\x1b[2X", ["  bbb", "", ""]),
     "one saved cursor": ("a\x1b7\r\n\x1b8b\r\n\x1b8c", ["ac", "", ""]),
+    "origin mode without margins": ("\x1b[?6ha\x1b[2db", ["a", " b", ""]),
     "line drawing": ("\x1b(0qx\x1b(Bq", ["─│q", "", ""]),
     "prefixed twins do nothing": ("a\x1b[>1u\x1b[<u\x1b[=5u\x1b[?4m\x1b[6 qb", ["ab", "", ""]),
     "strings are not text": ("\x1bP+q544e\x1b\\\x1b_Ga\x1b\\\x1b]777;x\x07a", ["a", "", ""]),

@@ -201,6 +201,8 @@ def test_a_huge_paste_is_recorded_in_lines_that_parse():
         "Focus In",
         r'Raw "\x1b_Gi=1;OK\x1b\\"',
         r'Raw "\x1bOA"',
+        r'Raw "\x1b[97;5u"',
+        r'Raw "\x1b[<00;1;1M"',
     ],
 )
 def test_recorded_input_gets_its_name(line):

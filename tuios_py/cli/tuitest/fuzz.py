@@ -123,5 +123,7 @@ def fuzz(
         if not quiet:
             click.echo(finding.screen)
         click.echo(f"saved as {finding.path}\n" if finding.path else finding)
+    if not (report.iterations or report.findings):
+        flags.complain("not one iteration was finished, so nothing has been tested")
     click.echo(f"{len(report.findings)} findings in {report.iterations} iterations, seed {seed}")
     sys.exit(bool(report.findings))

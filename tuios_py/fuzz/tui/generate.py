@@ -116,8 +116,9 @@ class Generator:
         return True
 
     def _key(self) -> Tape:
-        key = self._random.choice(self._random.choice(_KEY_GROUPS))
-        return [Key((key,) * self._random.choices([1, 3, 20], [20, 3, 1])[0])]
+        group = self._random.choice(_KEY_GROUPS)
+        count, repeats = self._random.choices([(1, 1), (6, 1), (1, 3), (1, 20)], [12, 8, 3, 1])[0]
+        return [Key((key,) * repeats) for key in self._random.sample(group, count)]
 
     def _words(self, pieces: list[str]) -> str:
         chosen = self._random.choices(pieces, k=self._random.randint(1, 6))

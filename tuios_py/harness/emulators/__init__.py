@@ -9,6 +9,9 @@ from tuios_py.harness.screen import Cell
 EMULATORS = ("tuios", "pyte", "ghostty")
 DEFAULT_EMULATOR = "tuios"
 
+# A growing window pulls lines back from history. Ghostty also scrolls far slower without any.
+HISTORY = 1000
+
 # What every emulator tells a program that asks.
 FOREGROUND = (0xDD, 0xDD, 0xDD)
 BACKGROUND = (0x10, 0x10, 0x10)

@@ -4,7 +4,7 @@ from typing import Any
 
 from pyghostty import GhosttyError, Terminal, ffi, lib
 
-from tuios_py.harness.emulators import BACKGROUND, CELL_HEIGHT, CELL_WIDTH, FOREGROUND
+from tuios_py.harness.emulators import BACKGROUND, CELL_HEIGHT, CELL_WIDTH, FOREGROUND, HISTORY
 from tuios_py.harness.screen import Cell, Color, Style
 
 _WIDTHS = {lib.GHOSTTY_CELL_WIDE_WIDE: 2, lib.GHOSTTY_CELL_WIDE_SPACER_TAIL: 0}
@@ -12,7 +12,7 @@ _WIDTHS = {lib.GHOSTTY_CELL_WIDE_WIDE: 2, lib.GHOSTTY_CELL_WIDE_SPACER_TAIL: 0}
 
 class Adapter:
     def __init__(self, cols: int, rows: int) -> None:
-        self._terminal = Terminal(cols, rows, scrollback=0, fg=FOREGROUND, bg=BACKGROUND)
+        self._terminal = Terminal(cols, rows, scrollback=HISTORY, fg=FOREGROUND, bg=BACKGROUND)
         self._replies = bytearray()
         self._terminal.on_reply(self._replies.extend)
         # Cluster as Ghostty's application does, also after a full reset.

@@ -182,6 +182,10 @@ class ModernScreen(pyte.Screen):
     def set_margins(self, top: int | None = None, bottom: int | None = None) -> None:
         super().set_margins(top or 1, bottom or self.lines)
 
+    def cursor_to_line(self, line: int | None = None) -> None:
+        # pyte's own raises in origin mode when no margins are set.
+        self.cursor_position(line, self.cursor.x + 1)
+
     def resize(self, lines: int | None = None, columns: int | None = None) -> None:
         """Keep the cursor's row in view; pyte would drop the top rows whatever they hold."""
         self.margins = None

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from functools import lru_cache
 
-from tuios_py.harness.emulators import BACKGROUND, CELL_HEIGHT, CELL_WIDTH, FOREGROUND
+from tuios_py.harness.emulators import BACKGROUND, CELL_HEIGHT, CELL_WIDTH, FOREGROUND, HISTORY
 from tuios_py.harness.errors import HarnessError
 from tuios_py.harness.screen import Cell, Color, Style
 from tuios_py.vt import cell, style
@@ -13,7 +13,7 @@ from tuios_py.vt.terminal import Terminal
 
 class Adapter:
     def __init__(self, cols: int, rows: int) -> None:
-        self._terminal = Terminal(1, 1, history=0)
+        self._terminal = Terminal(1, 1, history=HISTORY)
         self._terminal.set_cell_size(CELL_WIDTH, CELL_HEIGHT)
         self._terminal.set_default_colors(
             int.from_bytes(FOREGROUND), int.from_bytes(BACKGROUND), []

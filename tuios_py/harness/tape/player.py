@@ -1,5 +1,6 @@
 """What a verb is, and the one player behind run, replay, pytest and the fuzzer."""
 
+import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -97,11 +98,12 @@ class Player:
     def spawn(self, argv: Sequence[str]) -> None:
         self.close()
         self.running, self.quiet = None, self.settings["StabilizeInterval"]
+        variables = {_as_utf8(k): _as_utf8(value) for k, value in self.settings["Env"].items()}
         self.running = Terminal(
-            argv,
+            [_as_utf8(word) for word in argv],
             size=self.size or self.settings["Size"],
             term=self.term or self.settings["Term"],
-            env={**self.settings["Env"], **self.env},
+            env={**variables, **self.env},
             cwd=self.cwd,
             emulator=self.emulator,
             kernel_termios=self.kernel_termios,
@@ -124,3 +126,8 @@ class Player:
             except (Mismatch, HarnessError) as error:
                 error.args = (f"{source}:{command.line}: {type(command).__name__}: {error}",)
                 raise
+
+
+def _as_utf8(text: str) -> str:
+    """A tape's words reach its program as UTF-8, whatever the locale of the harness."""
+    return os.fsdecode(text.encode(errors="surrogateescape"))
