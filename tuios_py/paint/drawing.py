@@ -45,7 +45,7 @@ class Drawer:
                     x = spaces_until
                     continue
             self._approach(y, x, wanted)
-            stop = self._write(x, wanted)
+            stop = self._write_run(self._write(x, wanted), wanted, shown)
             _copy(wanted, shown, x, stop)
             x = stop
 
@@ -76,6 +76,26 @@ class Drawer:
         # Hosts also differ on where the cursor is after the last column.
         out.x = LOST if glyph & DOUBTFUL or stop == wanted.cols else stop
         return stop
+
+    def _write_run(self, x: i64, wanted: Line, shown: Line) -> i64:
+        """Go on from the cursor while changed cells need no thought, and return where that ends."""
+        out = self._out
+        data, pen = out.data, out.pen
+        glyphs, styles = wanted.glyphs, wanted.styles
+        if not pen.is_bare():
+            return x
+        while x < wanted.cols:
+            glyph, style, old = glyphs[x], styles[x], shown.glyphs[x]
+            if glyph == BLANK or glyph >> DETAIL_SHIFT or (glyph | old) & DOUBTFUL:
+                break
+            if glyph == old and style == shown.styles[x]:
+                break
+            if style != pen.style:
+                pen.set_style(style)
+            write_utf8(data, glyph & CODE)
+            x += width_of(glyph)
+        out.x = LOST if x == wanted.cols else x
+        return x
 
     def _take_pen(self, x: i64, wanted: Line) -> None:
         pen = self._out.pen

@@ -45,8 +45,12 @@ _COLON: Final = 0x3A
 
 
 def write_number(out: BytesWriter, number: i64) -> None:
+    if number >= 1000:
+        write_number(out, number // 1000)
+    if number >= 100:
+        out.append(u8(0x30 + number // 100 % 10))
     if number >= 10:
-        write_number(out, number // 10)
+        out.append(u8(0x30 + number // 10 % 10))
     out.append(u8(0x30 + number % 10))
 
 

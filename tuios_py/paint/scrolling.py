@@ -14,7 +14,7 @@ from tuios_py.paint.output import Output
 _SCROLL_COST: Final = 20
 _MOVE_COST: Final = 4
 # Small enough that the product in `_fingerprint` fits in a native integer.
-_MODULUS: Final = (1 << 47) - 115
+_FINGERPRINT: Final = (1 << 48) - 1
 
 
 def scroll_once(out: Output, wanted: list[Line], shown: list[Line], top: i64, stop: i64) -> bool:
@@ -59,8 +59,9 @@ def _likeliest_distance(
     left, right = wanted[0].cols, i64(0)
     for y in range(top, stop):
         if costs[y]:
-            for x in range(wanted[y].cols):
-                if not left <= x < right and wanted[y].glyphs[x] != shown[y].glyphs[x]:
+            new, old = wanted[y].glyphs, shown[y].glyphs
+            for x in range(len(new)):
+                if not left <= x < right and new[x] != old[x]:
                     left, right = min(left, x), max(right, x + 1)
     places: dict[int, int] = {}
     for y in range(top, stop):
@@ -82,7 +83,7 @@ def _fingerprint(line: Line, start: i64, stop: i64) -> i64:
     """Of the text alone, so that a moving highlight hides no scroll."""
     value: i64 = 0
     for x in range(start, stop):
-        value = (value * 8191 + (line.glyphs[x] & 0xFFFFFFFF)) % _MODULUS
+        value = (value * 8189 + (line.glyphs[x] & _FINGERPRINT)) & _FINGERPRINT
     return value
 
 
