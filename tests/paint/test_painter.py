@@ -2,8 +2,8 @@ import tracemalloc
 
 import pytest
 
-from tuios_py.paint import ColorDepth, Painter, ansi_line, highlighted, make_style
-from tuios_py.vt import Terminal
+from tuios_py.paint import ColorDepth, Painter, ansi_line, highlighted, make_style, write_text
+from tuios_py.vt import Row, Terminal
 from tuios_py.vt.packing import unpack
 from tuios_py.vt.style import BOLD, INVERSE, PALETTE, RGB
 
@@ -18,6 +18,12 @@ def row_of(text, cols=COLS):
 
 def put(painter, y, text):
     painter.put_row(0, y, row_of(text), 0, COLS)
+
+
+def put_text(painter, x, text, width):
+    row = Row(width)
+    write_text(row, 0, width, text, 0)
+    painter.put_row(x, 0, row, 0, width)
 
 
 def painter_after(*lines, depth=ColorDepth.TRUECOLOR):
@@ -129,7 +135,7 @@ def test_a_theme_comes_and_goes():
 def test_text_fills_exactly_its_width(x, text, expected):
     painter = Painter(COLS, ROWS, ColorDepth.TRUECOLOR)
     put(painter, 0, "######")
-    painter.put_text(x, 0, text, 0, 4)
+    put_text(painter, x, text, 4)
     assert shown(painter)[0] == expected
 
 
@@ -137,7 +143,7 @@ def test_a_covered_half_is_a_blank_until_it_is_uncovered():
     painter = Painter(COLS, ROWS, ColorDepth.TRUECOLOR)
     row = row_of("界界界")
     painter.put_row(0, 0, row, 0, 6)
-    painter.put_text(1, 0, "ab", 0, 2)
+    put_text(painter, 1, "ab", 2)
     assert shown(painter)[0] == " ab 界"
     painter.put_row(1, 0, row, 1, 3)
     painter.invalidate()

@@ -5,8 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tuios_py.harness.emulators import create_emulator
-from tuios_py.paint import ColorDepth, Painter
-from tuios_py.vt import Terminal
+from tuios_py.paint import ColorDepth, Painter, write_text
+from tuios_py.vt import Row, Terminal
 from tuios_py.vt.packing import unpack
 
 COLS, ROWS = 18, 7
@@ -169,8 +169,10 @@ def run(script, cols=COLS):
     rows, frames = script
     painter = Painter(COLS, ROWS, ColorDepth.TRUECOLOR)
     model = Model(painter, rows, cols)
+    border = Row(COLS)
+    write_text(border, cols, COLS, "│#", 0)
     for y in range(ROWS):
-        painter.put_text(cols, y, "│#", 0, COLS - cols)
+        painter.put_row(cols, y, border, cols, COLS)
     for frame in [[], *frames]:
         for operation in frame:
             model.apply(*operation)

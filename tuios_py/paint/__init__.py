@@ -2,6 +2,6 @@
 
 from tuios_py.paint.colors import ColorDepth, make_style
 from tuios_py.paint.painter import Painter
-from tuios_py.paint.rows import ansi_line, highlighted
+from tuios_py.paint.rows import ansi_line, highlighted, write_text
 
-__all__ = ["ColorDepth", "Painter", "ansi_line", "highlighted", "make_style"]
+__all__ = ["ColorDepth", "Painter", "ansi_line", "highlighted", "make_style", "write_text"]

@@ -11,7 +11,6 @@ from tuios_py.vt.cell import (
     CODE,
     KIND,
     LINK,
-    MAX_CLUSTER_LENGTH,
     SPACER,
     TAIL,
     UNDERLINE_COLOR,
@@ -19,7 +18,6 @@ from tuios_py.vt.cell import (
     underline_color,
 )
 from tuios_py.vt.row import Row
-from tuios_py.vt.unicode import REPLACEMENT, cluster_width, clusters, is_control
 
 
 @final
@@ -55,25 +53,6 @@ class Canvas:
             else:
                 glyphs[at], styles[at] = self._glyph(row, source), row.styles[source]
 
-    def put_text(self, x: i64, y: i64, text: str, style: i64, width: i64) -> None:
-        if not 0 <= y < self.rows:
-            return
-        self.touched[y] = True
-        line = self.lines[y]
-        stop = min(x + width, self.cols)
-        for at in range(max(x, 0), stop):
-            line.glyphs[at], line.styles[at] = BLANK, style
-        for cluster in clusters(_printable(text)):
-            cells = cluster_width(cluster)
-            if x + cells > stop:
-                break
-            if x >= 0 and cells:
-                glyph = self._text_glyph(cluster[:MAX_CLUSTER_LENGTH], cells)
-                line.glyphs[x] = glyph
-                if cells == 2:
-                    line.glyphs[x + 1] = tail_of(glyph)
-            x += cells
-
     def fit(self, y: i64, colors: HostColors, fitted: Line) -> None:
         """Write line `y` as the host is to show it: in its colours, with no half characters."""
         glyphs, styles = self.lines[y].glyphs, self.lines[y].styles
@@ -108,19 +87,3 @@ class Canvas:
         if cell & (CLUSTER | UNDERLINE_COLOR | LINK):
             glyph |= self.details.bits(cluster, underline_color(cell), row.link_of(x))
         return glyph
-
-    def _text_glyph(self, cluster: str, width: i64) -> i64:
-        code: i64 = ord(cluster[0])
-        glyph = code | WIDE if width == 2 else code
-        if len(cluster) == 1:
-            return glyph | doubt(code, width)
-        return glyph | DOUBTFUL | self.details.bits(cluster, 0, None)
-
-
-def _printable(text: str) -> str:
-    """Text with a replacement for each control, and for each surrogate of an undecodable name."""
-    if text.isprintable():
-        return text
-    return "".join(
-        [chr(REPLACEMENT) if is_control(ord(c)) or 0xD800 <= ord(c) < 0xE000 else c for c in text]
-    )

@@ -76,11 +76,6 @@ class Painter:
         self._canvas.put_row(x, y, row, start, end)
         self._forget_unused_details()
 
-    def put_text(self, x: i64, y: i64, text: str, style: i64, width: i64) -> None:
-        """Fill exactly `width` cells with text, cut or padded. Controls show as U+FFFD."""
-        self._canvas.put_text(x, y, text, style, width)
-        self._forget_unused_details()
-
     def set_cursor(self, x: i64, y: i64, visible: bool, shape: i64) -> None:
         """`shape` is as in DECSCUSR. A cursor that is off the screen is hidden."""
         self._cursor_x, self._cursor_y, self._cursor_visible = x, y, visible

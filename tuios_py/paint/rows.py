@@ -1,12 +1,35 @@
-"""Whole rows, restyled or written out."""
+"""Whole rows: made from text, restyled, or written out."""
 
 from librt.strings import BytesWriter
 from mypy_extensions import i64
 
 from tuios_py.paint.pen import Pen
-from tuios_py.vt.cell import KIND, TAIL, TEXT, WIDE, underline_color
+from tuios_py.vt.cell import KIND, MAX_CLUSTER_LENGTH, TAIL, TEXT, WIDE, underline_color
 from tuios_py.vt.row import Row
 from tuios_py.vt.style import BACKGROUND, FOREGROUND, INVERSE, UNDERLINE
+from tuios_py.vt.unicode import REPLACEMENT, cluster_width, clusters, is_control
+
+
+def write_text(row: Row, start: i64, stop: i64, text: str, style: i64) -> None:
+    """Fill exactly these columns, cutting or padding the text. Controls show as U+FFFD."""
+    stop = min(stop, row.cols)
+    row.fill(start, stop, style)
+    row.touch(stop)
+    x = start
+    for cluster in clusters(text):
+        code: i64 = ord(cluster[0])
+        # A surrogate stands for a byte of a name that was not UTF-8.
+        if is_control(code) or 0xD800 <= code <= 0xDFFF:
+            cluster, code = chr(REPLACEMENT), REPLACEMENT
+        width = cluster_width(cluster)
+        if x + width > stop:
+            return
+        if width:
+            shown = code if len(cluster) == 1 else row.cluster_bits(cluster[:MAX_CLUSTER_LENGTH])
+            row.cells[x] = shown | WIDE if width == 2 else shown
+            if width == 2:
+                row.cells[x + 1] = TAIL
+            x += width
 
 
 def ansi_line(row: Row) -> str:
