@@ -6,6 +6,9 @@ from pathlib import Path
 
 from tuios_py.errors import TuiosError
 
+# Set by --standalone for itself, its daemon and its panes.
+PRIVATE_RUNTIME = "TUIOS_RUNTIME_DIR"
+
 
 def config_folder() -> Path:
     return Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config") / "tuios"
@@ -25,7 +28,8 @@ def runtime_folder() -> Path:
     Whoever can reach the socket can type into every pane, and nothing else guards it.
     """
     base = os.environ.get("XDG_RUNTIME_DIR")
-    folder = Path(base, "tuios").absolute() if base else Path(f"/tmp/tuios-{os.getuid()}")
+    shared = Path(base, "tuios") if base else Path(f"/tmp/tuios-{os.getuid()}")
+    folder = Path(os.environ.get(PRIVATE_RUNTIME) or shared).absolute()
     choose_another = "Set XDG_RUNTIME_DIR to a folder of your own."
     try:
         if not os.path.lexists(folder):

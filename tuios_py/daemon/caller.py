@@ -1,0 +1,70 @@
+"""Who sent a verb, and what its `session` and `window` parameters refer to."""
+
+from collections.abc import Awaitable
+from dataclasses import dataclass
+from functools import singledispatch
+from typing import Any
+
+from tuios_py.daemon.client import Client
+from tuios_py.daemon.session import LiveSession
+from tuios_py.daemon.sessions import Sessions
+from tuios_py.daemon.window import LiveWindow
+from tuios_py.errors import nearest
+from tuios_py.protocol.envelope import ErrorCode, Hint, VerbError
+from tuios_py.protocol.verb import Result, SessionVerb, WindowVerb
+
+
+@dataclass
+class Caller:
+    sessions: Sessions
+    client: Client | None = None
+
+    def session(self, verb: SessionVerb[Any]) -> LiveSession:
+        if self.client and not verb.session:
+            return self.client.session
+        return self.sessions.find(verb.session)
+
+    def window(self, verb: WindowVerb[Any]) -> LiveWindow:
+        return find_window(self.session(verb), verb.window)
+
+
+@singledispatch
+def handle(verb: object, caller: Caller) -> Result | Awaitable[Result]:
+    """A handler registers here for the type of its first parameter."""
+    raise NotImplementedError(type(verb).__name__)
+
+
+def find_window(session: LiveSession, target: str) -> LiveWindow:
+    """By exact id, list index, id prefix, name or title, in that order."""
+    if not target:
+        if session.focused is None:
+            hint = Hint(verb="list-windows", param="window", detail="Name one.")
+            raise VerbError(ErrorCode.NO_WINDOWS, "No window has the focus.", hint)
+        return session.focused
+
+    windows = session.listed()
+    ambiguous = False
+    for matches in (
+        [window for window in windows if window.id == target],
+        [window for index, window in enumerate(windows) if str(index) == target],
+        [window for window in windows if window.id.startswith(target)],
+        [window for window in windows if window.model.name == target],
+        [window for window in windows if window.title == target],
+    ):
+        if len(matches) == 1:
+            return matches[0]
+        ambiguous = ambiguous or bool(matches)
+
+    labels = [window.label for window in windows]
+    raise VerbError(
+        ErrorCode.WINDOW_NOT_FOUND,
+        f"{'More than one' if ambiguous else 'No'} window in {session.name!r} "
+        f"matches {target[:80]!r}.",
+        Hint(
+            verb="list-windows",
+            param="window",
+            did_you_mean=None if ambiguous else nearest(target, labels),
+            available=labels,
+            detail="Name it by its id or index.",
+        ),
+    )

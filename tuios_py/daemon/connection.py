@@ -1,0 +1,91 @@
+"""One peer on the socket, speaking JSON lines until it asks to attach."""
+
+import asyncio
+from typing import cast
+
+from tuios_py.daemon.attached import AttachedConnection
+from tuios_py.daemon.caller import Caller
+from tuios_py.daemon.dispatch import answer, refusal
+from tuios_py.daemon.sessions import Sessions
+from tuios_py.protocol.envelope import LINE_LIMIT, ErrorCode, Hint, VerbError
+
+_TOO_LONG = VerbError(
+    ErrorCode.INVALID_REQUEST,
+    f"A request may take at most {LINE_LIMIT >> 20} MiB.",
+    Hint(detail="Send one JSON object a line, and split long text over several requests."),
+)
+
+
+class Connection(asyncio.Protocol):
+    """Answers one line at a time, and reads no further ahead than that line.
+
+    So a peer that floods us or never reads costs a bounded amount of memory and of each turn.
+    """
+
+    def __init__(self, sessions: Sessions) -> None:
+        self._caller = Caller(sessions)
+        self._buffer = bytearray()
+        self._ended = False
+        self._arrived = asyncio.Event()
+        self._writable = asyncio.Event()
+        self._writable.set()
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        self._transport = cast(asyncio.Transport, transport)
+        self._task = asyncio.create_task(self._serve())
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._task.cancel()
+
+    def data_received(self, data: bytes) -> None:
+        self._buffer += data
+        if len(self._buffer) > LINE_LIMIT:
+            self._transport.pause_reading()
+        self._arrived.set()
+
+    def eof_received(self) -> bool:
+        self._ended = True
+        self._arrived.set()
+        return True  # `echo ... | nc -U` still wants its replies
+
+    def pause_writing(self) -> None:
+        self._writable.clear()
+
+    def resume_writing(self) -> None:
+        self._writable.set()
+
+    async def _serve(self) -> None:
+        while (line := await self._next_line()) is not None:
+            if line.strip():
+                self._transport.write(await answer(line, self._caller))
+            if client := self._caller.client:
+                AttachedConnection(self._transport, client, self._caller, bytes(self._buffer))
+                return
+            await self._writable.wait()
+            await asyncio.sleep(0)
+        self._transport.close()
+
+    async def _next_line(self) -> bytes | None:
+        """None at the end. A line that is too long is refused, and skipped as it streams."""
+        buffer = self._buffer
+        searched = 0
+        skipping = False
+        while (end := buffer.find(b"\n", searched)) < 0 and not self._ended:
+            if len(buffer) > LINE_LIMIT and not skipping:
+                self._transport.write(refusal(None, _TOO_LONG))
+                skipping = True
+            if skipping:
+                buffer.clear()
+            searched = len(buffer)
+            self._arrived.clear()
+            self._transport.resume_reading()
+            await self._arrived.wait()
+        if not buffer:
+            return None
+        end = len(buffer) if end < 0 else end
+        line = bytes(buffer[:end])
+        del buffer[: end + 1]
+        if len(line) > LINE_LIMIT and not skipping:
+            self._transport.write(refusal(None, _TOO_LONG))
+            skipping = True
+        return b"" if skipping else line

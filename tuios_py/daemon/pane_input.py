@@ -1,0 +1,64 @@
+"""Which panes a client's keys, pastes and mouse go to, and when they move its view instead."""
+
+from tuios_py.daemon.client import Client
+from tuios_py.daemon.window import LiveWindow
+from tuios_py.input import Button, Key, Mod, MouseAction, NamedKey
+from tuios_py.protocol.messages import Pointer
+from tuios_py.vt import Mode
+
+_WHEEL = {Button.WHEEL_UP: (1, NamedKey.UP), Button.WHEEL_DOWN: (-1, NamedKey.DOWN)}
+
+
+def press(client: Client, key: Key) -> None:
+    typed = not (key.is_release or key.is_modifier)
+    for window in _listeners(client, typed):
+        window.pane.press(key)
+
+
+def paste(client: Client, data: bytes) -> None:
+    for window in _listeners(client, typed=True):
+        window.pane.paste(data)
+
+
+def point(client: Client, pointer: Pointer) -> None:
+    session, mouse = client.session, pointer.mouse
+    pane = session.windows[pointer.window].pane
+    terminal = pane.terminal
+    view = client.feed.view(pane.id)
+    if mouse.action is MouseAction.PRESS:
+        session.follow(client)
+
+    if terminal.mouse_tracking and not view.offset and Mod.SHIFT not in mouse.mods:
+        client.feed.expect_echo(pane.id)
+        pane.point(mouse)
+    elif mouse.button in _WHEEL:
+        direction, arrow = _WHEEL[mouse.button]
+        lines = session.config.appearance.scroll_lines
+        if not terminal.alternate:
+            scroll(client, pane.id, direction * lines)
+        elif terminal.mode(Mode.ALTERNATE_SCROLL):
+            client.feed.expect_echo(pane.id)
+            for _ in range(lines):
+                pane.press(Key(arrow))
+
+
+def scroll(client: Client, window: str, lines_up: int) -> None:
+    view = client.feed.view(window)
+    view.scroll_to(view.offset + lines_up)
+    client.feed.view_changed(window)
+
+
+def _listeners(client: Client, typed: bool) -> list[LiveWindow]:
+    """The focused window or, if it is one of those that type together, all of them."""
+    session = client.session
+    focused = session.focused
+    if focused is None:
+        return []
+    windows = [w for w in session.listed() if w.broadcast] if focused.broadcast else [focused]
+    if typed:
+        session.follow(client)
+        for window in windows:
+            client.feed.expect_echo(window.id)
+            if offset := client.feed.view(window.id).offset:
+                scroll(client, window.id, -offset)
+    return windows

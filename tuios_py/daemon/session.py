@@ -1,0 +1,251 @@
+"""A session that is alive: the window manager's model, kept in step with panes and clients."""
+
+import asyncio
+import time
+import uuid
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import msgspec
+
+from tuios_py.config.options import Config
+from tuios_py.config.watch import WatchedSettings
+from tuios_py.daemon.environment import Environment
+from tuios_py.daemon.window import LiveWindow
+from tuios_py.errors import TuiosError
+from tuios_py.protocol.attach import Viewport
+from tuios_py.protocol.frames import DaemonMessage, Goodbye
+from tuios_py.protocol.messages import HostColors
+from tuios_py.protocol.verbs.sessions import Origin
+from tuios_py.vt import Terminal
+from tuios_py.wm import Borders, Desk, LayoutMode, Removed, Session, Split
+
+if TYPE_CHECKING:
+    from tuios_py.daemon.client import Client
+    from tuios_py.daemon.sessions import Sessions
+
+UNDO_SECONDS = 10
+# A smaller terminal crops the desk instead. Rewrapping to a column or two would push most of
+# the history over its limit, for good.
+_SMALLEST_DESK = (20, 4)
+_LARGEST_DESK = (2000, 2000)
+
+
+class LiveSession:
+    """Whoever changes `model` calls `settle` afterwards."""
+
+    def __init__(
+        self, sessions: "Sessions", name: str, origin: Origin | None, viewport: Viewport
+    ) -> None:
+        self.sessions = sessions
+        self.settings = WatchedSettings(origin.overrides if origin else {})
+        self.viewport = viewport
+        self.model = Session(str(uuid.uuid4()), name, _desk(viewport))
+        for workspace in self.model.workspaces:
+            startup = self.config.startup
+            workspace.set_layout(startup.tiled, LayoutMode(startup.layout), self.model.desk)
+        self.environment = Environment(self.model.id, name, origin)
+        self.windows: dict[str, LiveWindow] = {}
+        self.clients: list[Client] = []  # the one used last comes last
+        self.created = self.last_active = time.time()
+        self._visible: set[str] = set()
+        self._told_of_focus: LiveWindow | None = None
+        self._colors: HostColors | None = None
+        self._undoable: dict[str, tuple[Removed, asyncio.TimerHandle]] = {}
+
+    @property
+    def name(self) -> str:
+        return self.model.name
+
+    @property
+    def config(self) -> Config:
+        return self.settings.current.config
+
+    @property
+    def focused(self) -> LiveWindow | None:
+        return self.windows[window.id] if (window := self.model.focused) else None
+
+    @property
+    def driver(self) -> "Client | None":
+        """The client used last, whose size, colours and ssh-agent the session has."""
+        return self.clients[-1] if self.clients else None
+
+    def listed(self) -> list[LiveWindow]:
+        """Every window but those that are closed and only wait for an undo."""
+        return [self.windows[id] for id in self.model.windows]
+
+    def is_listed(self, window: LiveWindow) -> bool:
+        return window.id in self.model.windows
+
+    def is_watched(self, window: LiveWindow) -> bool:
+        return window.id in self._visible
+
+    def open_window(
+        self,
+        argv: Sequence[str] = (),
+        *,
+        cwd: str = "",
+        name: str = "",
+        workspace: int | None = None,
+        split: Split | None = None,
+        beside: LiveWindow | None = None,
+        focus: bool = True,
+    ) -> LiveWindow:
+        """Run `argv`, or a shell, in `cwd` or else where the user is now."""
+        self.settings.refresh()
+        neighbour = beside or self.focused
+        id = str(uuid.uuid4())
+        shell = self.config.appearance.preferred_shell or self.environment.shell()
+        program = self.environment.program(
+            id, argv or [shell], cwd or (neighbour.pane.cwd() if neighbour else "")
+        )
+        before = msgspec.msgpack.encode(self.model)
+        self.model.add(
+            id,
+            name=name,
+            workspace=workspace,
+            split=split,
+            beside=beside.id if beside else None,
+            focus=focus,
+        )
+        content = self.model.placement_of(id).content
+        history = self.config.appearance.scrollback_lines
+        terminal = Terminal(max(content.width, 1), max(content.height, 1), history)
+        try:
+            window = LiveWindow(self, id, program, terminal, shell=not argv)
+        except (OSError, ValueError, TuiosError) as error:
+            self.model = msgspec.msgpack.decode(before, type=Session)
+            raise _cannot_start(program.argv[0], error, is_shell=not argv) from None
+        self.windows[id] = window
+        self._give_colors(window)
+        self.settle()
+        return window
+
+    def close_window(self, window: LiveWindow) -> None:
+        if self.windows.pop(window.id, None) is None:
+            return
+        window.close()
+        if undoable := self._undoable.pop(window.id, None):
+            undoable[1].cancel()
+            return
+        self.model.remove(window.id)
+        if self.model.windows:
+            self.settle()
+        else:
+            self.sessions.end(self, Goodbye(f"[session {self.name} ended]"))
+
+    def close_with_undo(self, window: LiveWindow) -> None:
+        """Take the window away now, and hang up on its program only a while later."""
+        if len(self.model.windows) == 1:
+            self.close_window(window)
+            return
+        timer = asyncio.get_running_loop().call_later(UNDO_SECONDS, self.close_window, window)
+        self._undoable[window.id] = (self.model.remove(window.id), timer)
+        self.settle()
+
+    def undo_close(self) -> None:
+        if not self._undoable:
+            raise TuiosError(f"No window was closed in the last {UNDO_SECONDS} seconds.")
+        id, (removed, timer) = next(reversed(self._undoable.items()))
+        self.model.put_back(removed)
+        timer.cancel()
+        del self._undoable[id]
+        self.settle()
+
+    def join(self, client: "Client") -> None:
+        self.clients.insert(0, client)
+        self.follow(client, again=True)
+
+    def leave(self, client: "Client") -> None:
+        if client in self.clients:
+            self.clients.remove(client)
+            if self.driver:
+                self.follow(self.driver, again=True)
+            self.settle()
+
+    def follow(self, client: "Client", again: bool = False) -> None:
+        """Make `client` the driver. With `again`, take on its size and colours even if it is."""
+        self.last_active = time.time()
+        if client is self.driver and not again:
+            return
+        self.clients.remove(client)
+        self.clients.append(client)
+        self.viewport = client.viewport
+        self.model.desk = _desk(client.viewport)
+        self.environment.follow(client.origin)
+        self.take_colors()
+        self.settle()
+
+    def take_colors(self) -> None:
+        if self.driver and self.driver.colors not in (None, self._colors):
+            self._colors = self.driver.colors
+            for window in self.windows.values():
+                self._give_colors(window)
+
+    def settle(self) -> None:
+        """Bring pane sizes, marks, focus reports and clients in line with the model."""
+        placements = self.model.placements()
+        self._visible = {placement.window for placement in placements}
+        for placement in placements:
+            window = self.windows[placement.window]
+            window.activity = False
+            if not placement.content.is_empty:
+                window.pane.resize(placement.content.width, placement.content.height)
+
+        focused = self.focused if any(client.has_focus for client in self.clients) else None
+        if focused is not self._told_of_focus:
+            if self._told_of_focus:
+                self._told_of_focus.pane.report_focus(False)
+            if focused:
+                focused.pane.report_focus(True)
+            self._told_of_focus = focused
+        if focused:
+            focused.bell = False
+        self.scene_changed()
+
+    def scene_changed(self) -> None:
+        for client in self.clients:
+            client.feed.scene_changed()
+
+    def tell(self, message: DaemonMessage) -> None:
+        for client in self.clients:
+            client.offer(message)
+
+    def close(self, goodbye: Goodbye) -> None:
+        for _, timer in self._undoable.values():
+            timer.cancel()
+        clients, self.clients = self.clients, []
+        for client in clients:
+            client.dismiss(goodbye)
+        while self.windows:
+            self.windows.popitem()[1].close()
+        self.environment.close()
+
+    def _give_colors(self, window: LiveWindow) -> None:
+        if colors := self._colors:
+            window.pane.set_colors(colors.foreground, colors.background, colors.palette)
+
+
+def _desk(viewport: Viewport) -> Desk:
+    width, height = (
+        min(max(wanted, least), most)
+        for wanted, least, most in zip(
+            (viewport.cols, viewport.rows - viewport.dock_rows),
+            _SMALLEST_DESK,
+            _LARGEST_DESK,
+            strict=True,
+        )
+    )
+    return Desk(width, height, Borders(viewport.borders), viewport.zoom_max_width)
+
+
+def _cannot_start(command: str, error: Exception, is_shell: bool) -> Exception:
+    if isinstance(error, TuiosError):
+        return error
+    reason = error.strerror if isinstance(error, OSError) else error
+    if is_shell:
+        return TuiosError(
+            f"Cannot start the shell {command!r}: {reason}.",
+            "Point SHELL (or appearance.preferred_shell in config.toml) at one that exists.",
+        )
+    return TuiosError(f"Cannot start {command!r}: {reason}.", "Check its name and PATH.")

@@ -1,0 +1,33 @@
+import os
+
+from tuios_py import __version__
+from tuios_py.daemon.caller import Caller, handle
+from tuios_py.protocol.attach import FRAME_FORMAT
+from tuios_py.protocol.envelope import PROTOCOL_VERSION, ErrorCode, Hint, VerbError
+from tuios_py.protocol.verb import Ok
+from tuios_py.protocol.verbs.server import Greeting, Hello, KillServer
+
+
+@handle.register
+def hello(verb: Hello, caller: Caller) -> Greeting:
+    if verb.protocol not in (0, PROTOCOL_VERSION):
+        raise VerbError(
+            ErrorCode.PROTOCOL_MISMATCH,
+            f"This daemon (tuios {__version__}) speaks protocol {PROTOCOL_VERSION}, "
+            f"not {verb.protocol}.",
+            Hint(param="protocol", accepted=[str(PROTOCOL_VERSION)]),
+        )
+    return Greeting(
+        protocol=PROTOCOL_VERSION,
+        min_protocol=PROTOCOL_VERSION,
+        daemon_version=__version__,
+        pid=os.getpid(),
+        sessions=len(caller.sessions),
+        frame_format=FRAME_FORMAT,
+    )
+
+
+@handle.register
+def kill_server(verb: KillServer, caller: Caller) -> Ok:
+    caller.sessions.stop_requested.set()
+    return Ok()

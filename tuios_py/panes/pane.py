@@ -1,0 +1,185 @@
+"""A pane: a program on a PTY, and the emulator that keeps its screen."""
+
+import asyncio
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Protocol
+
+import psutil
+
+from tuios_py.errors import TuiosError
+from tuios_py.input import InputModes, Key, Mouse, encode_key, encode_mouse, encode_paste
+from tuios_py.panes.children import Children, Program
+from tuios_py.panes.pty import Pty
+from tuios_py.vt import Mode, Terminal
+from tuios_py.vt.events import Event, Reply
+from tuios_py.vt.frame import Frame
+
+INPUT_LIMIT = 64 * 1024 * 1024
+# A program that asks and asks but never reads stops getting answers here.
+_REPLY_LIMIT = 1024 * 1024
+_SYNCHRONIZED_SECONDS = 0.45
+# A resize leaves old history to be rewrapped later. One resize is seldom the last.
+_REWRAP_AFTER_SECONDS = 0.3
+
+
+class PaneListener(Protocol):
+    def pane_changed(self, pane: "Pane") -> None: ...
+    def pane_event(self, pane: "Pane", event: Event) -> None: ...
+    def pane_exited(self, pane: "Pane") -> None: ...
+
+
+class Pane:
+    def __init__(
+        self,
+        id: str,
+        program: Program,
+        terminal: Terminal,
+        children: Children,
+        listener: PaneListener,
+        is_shell: bool,
+    ) -> None:
+        self.id = id
+        self.program = program
+        self.terminal = terminal
+        self.exit_status: int | None = None
+        self._is_shell = is_shell
+        self._listener = listener
+        self._frame_timeout: asyncio.TimerHandle | None = None
+        self._rewrapping: asyncio.Handle | None = None
+        self._loop = asyncio.get_running_loop()
+        child = children.spawn(program, terminal.cols, terminal.rows, self._exited)
+        self.pid = child.pid
+        self.tty = child.tty
+        self._pty = Pty(child.master, self._output)
+        self._first_name = _name_of(self.pid)
+
+    def write(self, data: bytes) -> None:
+        if self._pty.backlog + len(data) > INPUT_LIMIT:
+            raise TuiosError(
+                f"This pane's program is {INPUT_LIMIT >> 20} MiB behind with its input.",
+                "Nothing was sent; wait until it reads, or close the window.",
+            )
+        self._pty.write(data)
+
+    def press(self, key: Key) -> None:
+        self.write(encode_key(key, self._input_modes()))
+
+    def point(self, mouse: Mouse) -> None:
+        self.write(encode_mouse(mouse, self._input_modes()))
+
+    def paste(self, data: bytes) -> None:
+        self.write(encode_paste(data, self._input_modes()))
+
+    def report_focus(self, focused: bool) -> None:
+        if self.terminal.mode(Mode.FOCUS_EVENTS):
+            self._reply(b"\x1b[I" if focused else b"\x1b[O")
+
+    def set_colors(self, foreground: int, background: int, palette: list[int]) -> None:
+        self._handle(self.terminal.set_default_colors(foreground, background, palette))
+
+    def resize(self, cols: int, rows: int) -> None:
+        if (cols, rows) != (self.terminal.cols, self.terminal.rows):
+            events = self.terminal.resize(cols, rows)
+            self._pty.resize(cols, rows)
+            self._handle(events)
+            if self._rewrapping:
+                self._rewrapping.cancel()
+            self._rewrapping = self._loop.call_later(_REWRAP_AFTER_SECONDS, self._rewrap)
+
+    def close(self) -> None:
+        self._pty.close()
+        for pending in (self._frame_timeout, self._rewrapping):
+            if pending:
+                pending.cancel()
+
+    def foreground_name(self) -> str:
+        leader = self._pty.foreground_group or self.pid
+        return _name_of(leader) or _name_of(self.pid) or Path(self.program.argv[0]).name
+
+    def running(self) -> str:
+        """The program that a close would end, or "" for a shell at its prompt."""
+        name = self.foreground_name()
+        at_prompt = self._pty.foreground_group in (self.pid, None) and name == self._first_name
+        return "" if self._is_shell and at_prompt else name
+
+    def cwd(self) -> str:
+        """Where the user is: the foreground program's folder, else the shell's."""
+        for pid in (self._pty.foreground_group or self.pid, self.pid):
+            try:
+                real = Path(psutil.Process(pid).cwd())
+                # OSC 7 knows the way through symbolic links, but may be stale or another host's.
+                reported = Path(self.terminal.cwd or real)
+                if real.is_absolute() and real.is_dir():
+                    return str(reported if reported.resolve() == real else real)
+            except (psutil.Error, OSError, ValueError, RuntimeError):
+                continue
+        return self.program.cwd
+
+    def _input_modes(self) -> InputModes:
+        terminal = self.terminal
+        return InputModes(
+            application_cursor=terminal.mode(Mode.APPLICATION_CURSOR),
+            application_keypad=terminal.mode(Mode.APPLICATION_KEYPAD),
+            backspace_sends_bs=terminal.mode(Mode.BACKARROW_SENDS_BACKSPACE),
+            newline_mode=terminal.mode(Mode.NEWLINE),
+            kitty_flags=terminal.kitty_flags,
+            modify_other_keys=terminal.modify_other_keys,
+            mouse_tracking=terminal.mouse_tracking,
+            mouse_format=terminal.mouse_format,
+            bracketed_paste=terminal.mode(Mode.BRACKETED_PASTE),
+        )
+
+    def _output(self, data: bytes) -> None:
+        self._handle(self.terminal.feed(data))
+        self._watch_open_frame()
+        self._listener.pane_changed(self)
+
+    def _handle(self, events: Iterable[Event]) -> None:
+        for event in events:
+            if isinstance(event, Reply):
+                self._reply(event.payload)
+            else:
+                self._listener.pane_event(self, event)
+
+    def _reply(self, payload: bytes) -> None:
+        if self._pty.backlog < _REPLY_LIMIT:
+            self._pty.write(payload)
+
+    def _watch_open_frame(self) -> None:
+        """A program that opens a synchronised frame and dies must not freeze its pane."""
+        if self.terminal.synchronized and not self._frame_timeout:
+            self._frame_timeout = self._loop.call_later(
+                _SYNCHRONIZED_SECONDS, self._end_open_frame, self.terminal.frame()
+            )
+
+    def _end_open_frame(self, held: Frame) -> None:
+        self._frame_timeout = None
+        if self.terminal.synchronized and self.terminal.frame() is held:
+            self.terminal.end_synchronized()
+            self._listener.pane_changed(self)
+        self._watch_open_frame()
+
+    def _rewrap(self) -> None:
+        self._rewrapping = (
+            self._loop.call_soon(self._rewrap) if self.terminal.rewrap_some() else None
+        )
+
+    def _exited(self, status: int) -> None:
+        self.exit_status = status
+        try:
+            self._pty.drain()
+        finally:
+            self._listener.pane_exited(self)
+
+
+def _name_of(pid: int) -> str:
+    try:
+        return printable(psutil.Process(pid).name())
+    except psutil.Error:
+        return ""
+
+
+def printable(text: str) -> str:
+    """A name from the system, which may hold any bytes, made fit to send and to show."""
+    return "".join(char if char.isprintable() else "\ufffd" for char in text)

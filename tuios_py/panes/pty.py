@@ -1,0 +1,103 @@
+"""The master side of a PTY on the event loop. Neither direction ever blocks."""
+
+import asyncio
+import os
+import time
+from collections.abc import Callable
+
+from tuios_py.panes.children import set_size
+
+# How long one pane may be parsed before input and the other panes get their turn.
+_TURN_SECONDS = 0.001
+_CHUNK = 4096
+# Linux hands over 4 KB at a time and macOS 1 KB, so a shorter read means that nothing waits.
+_FULL_READ = 1024
+# More than any kernel buffers for a PTY.
+_DRAIN_CHUNKS = 256
+
+
+class Pty:
+    def __init__(self, master: int, on_output: Callable[[bytes], None]) -> None:
+        self._master = master
+        self._on_output = on_output
+        self._unwritten = bytearray()
+        self._closed = False
+        self._loop = asyncio.get_running_loop()
+        os.set_blocking(master, False)
+        self._loop.add_reader(master, self._read)
+
+    @property
+    def backlog(self) -> int:
+        """How many bytes the program has yet to take."""
+        return len(self._unwritten)
+
+    @property
+    def foreground_group(self) -> int | None:
+        try:
+            return None if self._closed else os.tcgetpgrp(self._master) or None
+        except OSError:
+            return None
+
+    def write(self, data: bytes) -> None:
+        if self._closed or not data:
+            return
+        was_idle = not self._unwritten
+        self._unwritten += data
+        if was_idle:
+            self._write_some()
+            if self._unwritten:
+                self._loop.add_writer(self._master, self._write_more)
+
+    def resize(self, cols: int, rows: int) -> None:
+        if not self._closed:
+            set_size(self._master, cols, rows)
+
+    def drain(self) -> None:
+        """Take what a program wrote just before it ended."""
+        for _ in range(_DRAIN_CHUNKS):
+            if not self._read_chunk():
+                return
+
+    def close(self) -> None:
+        """Hang up: the kernel sends SIGHUP, as when a terminal's window is closed."""
+        if not self._closed:
+            self._closed = True
+            self._loop.remove_reader(self._master)
+            self._loop.remove_writer(self._master)
+            self._unwritten.clear()
+            os.close(self._master)
+
+    def _read(self) -> None:
+        deadline = time.monotonic() + _TURN_SECONDS
+        while self._read_chunk() >= _FULL_READ and time.monotonic() < deadline:
+            pass
+
+    def _read_chunk(self) -> int:
+        if self._closed:
+            return 0
+        try:
+            chunk = os.read(self._master, _CHUNK)
+        except BlockingIOError:
+            return 0
+        except OSError:
+            chunk = b""
+        if chunk:
+            self._on_output(chunk)
+        else:
+            # Nobody has the terminal open any more. Linux says so with EIO.
+            self._loop.remove_reader(self._master)
+            self._unwritten.clear()
+        return len(chunk)
+
+    def _write_some(self) -> None:
+        try:
+            del self._unwritten[: os.write(self._master, self._unwritten[:_CHUNK])]
+        except BlockingIOError:
+            pass
+        except OSError:
+            self._unwritten.clear()
+
+    def _write_more(self) -> None:
+        self._write_some()
+        if not self._unwritten:
+            self._loop.remove_writer(self._master)

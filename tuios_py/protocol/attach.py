@@ -1,0 +1,44 @@
+"""The one request that is not for scripts: it turns a connection over to frames."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from tuios_py.protocol.verb import Result, Verb
+from tuios_py.protocol.verbs.sessions import Origin
+
+# Goes up with any change to this module, messages.py, frames.py or the packing of rows.
+FRAME_FORMAT = 1
+
+Cells = Annotated[int, Meta(ge=0, le=0xFFFF)]
+How = Literal["attach", "create", "new", "resume"]
+
+
+class Viewport(Struct, frozen=True):
+    """A client's terminal, and how that client would have windows laid out on it."""
+
+    cols: Cells = 80
+    rows: Cells = 24
+    dock_rows: Cells = 1
+    borders: Literal["own", "shared", "none"] = "own"
+    zoom_max_width: Cells = 0
+
+
+class Attached(Result, tag="attached"):
+    session: str
+
+
+class Attach(Verb[Attached], kw_only=True):
+    """Show a session.
+
+    attach: the named session, else the most recently active one.
+    create: the same, but make it if there is none.
+    new: always make one.
+    resume: the most recently active session that has no client, else a new one.
+    """
+
+    verb = "attach"
+    session: str = ""
+    how: How = "attach"
+    origin: Origin
+    viewport: Viewport

@@ -1,0 +1,103 @@
+"""A blocking client, light enough for commands that scripts run in a loop."""
+
+import os
+import signal
+import socket
+import time
+from typing import Self
+
+import msgspec
+
+from tuios_py.config import paths
+from tuios_py.errors import TuiosError
+from tuios_py.protocol import rendezvous
+from tuios_py.protocol.verb import R, Verb
+
+PATIENCE = 10.0
+_CHUNK = 1 << 16
+
+
+class NoDaemon(TuiosError):
+    exit_code = 3
+
+
+class Client:
+    def __init__(self, connection: socket.socket) -> None:
+        self.connection = connection
+        self.unread = bytearray()
+
+    @classmethod
+    def connect(cls) -> Self:
+        connection = rendezvous.dial() or _ask_to_listen_again()
+        if connection is None:
+            raise NoDaemon("No tuios daemon is running.", "Start a session with: tuios")
+        return cls(connection)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.connection.close()
+
+    def call(self, verb: Verb[R], timeout: float | None = PATIENCE) -> R:
+        self.connection.settimeout(timeout)
+        try:
+            self.connection.sendall(verb.to_line())
+            return verb.read_reply(self._read_line())
+        except TimeoutError:
+            raise _not_answering() from None
+        except OSError:
+            raise NoDaemon("The daemon hung up.", f"Its log is {paths.log_path()}") from None
+        except UnicodeEncodeError:
+            raise TuiosError("An argument is not valid UTF-8.", "Retype it.") from None
+        except msgspec.DecodeError:
+            raise NoDaemon(
+                f"What listens on {paths.socket_path()} is not this version of tuios.",
+                "Stop it, or set XDG_RUNTIME_DIR to another folder.",
+            ) from None
+
+    def wait_for_hangup(self) -> None:
+        try:
+            while self.connection.recv(_CHUNK):
+                pass
+        except TimeoutError:
+            raise _not_answering() from None
+        except ConnectionError:
+            pass
+
+    def _read_line(self) -> bytes:
+        searched = 0
+        while (end := self.unread.find(b"\n", searched)) < 0:
+            searched = len(self.unread)
+            data = self.connection.recv(_CHUNK)
+            if not data:
+                raise ConnectionResetError
+            self.unread += data
+        line = bytes(self.unread[:end])
+        del self.unread[: end + 1]
+        return line
+
+
+def _ask_to_listen_again() -> socket.socket | None:
+    """A daemon outlives its socket when something tidies /tmp. SIGUSR1 makes it bind anew."""
+    deadline = time.monotonic() + PATIENCE
+    while pid := rendezvous.running_pid():
+        if connection := rendezvous.dial():
+            return connection
+        if time.monotonic() > deadline:
+            raise _not_answering()
+        try:
+            os.kill(pid, signal.SIGUSR1)
+        except ProcessLookupError:
+            continue
+        finally:
+            time.sleep(0.02)
+    return None
+
+
+def _not_answering() -> NoDaemon:
+    pid = rendezvous.running_pid()
+    return NoDaemon(
+        f"The daemon did not answer within {PATIENCE:.0f} seconds.",
+        f"If it was stopped, try: kill -CONT {pid}" if pid else f"Remove {paths.socket_path()}",
+    )

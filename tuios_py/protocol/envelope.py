@@ -1,0 +1,70 @@
+"""The JSON lines that carry a verb to the daemon and its result or error back."""
+
+from enum import StrEnum
+from typing import Any
+
+from msgspec import Raw, Struct
+
+from tuios_py.errors import TuiosError
+
+PROTOCOL_VERSION = 1
+LINE_LIMIT = 16 * 1024 * 1024
+
+
+class ErrorCode(StrEnum):
+    INVALID_REQUEST = "invalid_request"
+    UNKNOWN_VERB = "unknown_verb"
+    INVALID_PARAMS = "invalid_params"
+    SESSION_NOT_FOUND = "session_not_found"
+    WINDOW_NOT_FOUND = "window_not_found"
+    NO_WINDOWS = "no_windows"
+    COMMAND_FAILED = "command_failed"
+    PROTOCOL_MISMATCH = "protocol_mismatch"
+    INTERNAL = "internal"
+
+
+class Hint(Struct, omit_defaults=True):
+    """The next step, in a form that a program can act on."""
+
+    verb: str | None = None
+    command: str | None = None
+    param: str | None = None
+    accepted: list[str] | None = None
+    did_you_mean: str | None = None
+    available: list[str] | None = None
+    detail: str | None = None
+
+
+class Failure(Struct, omit_defaults=True):
+    code: ErrorCode
+    message: str
+    hint: Hint | None = None
+
+
+class Request(Struct, omit_defaults=True):
+    """Loose on purpose: a request with a bad verb or bad params still gets its id back."""
+
+    verb: str = ""
+    params: Any = None
+    id: Any = None
+
+
+class Reply(Struct, omit_defaults=True):
+    id: Any = None
+    result: Raw = Raw()
+    error: Failure | None = None
+
+
+class VerbError(TuiosError):
+    """A refusal: raised in a handler, sent as a `Failure`, and raised again in the client."""
+
+    def __init__(self, code: ErrorCode, message: str, hint: Hint | None = None) -> None:
+        self.failure = Failure(code, message, hint)
+        steps = []
+        if hint and hint.did_you_mean:
+            steps.append(f"Did you mean {hint.did_you_mean!r}?")
+        if hint and hint.detail:
+            steps.append(hint.detail)
+        if hint and hint.command:
+            steps.append(f"Try: {hint.command}")
+        super().__init__(message, " ".join(steps))

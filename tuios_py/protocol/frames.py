@@ -1,0 +1,137 @@
+"""What the daemon sends to an attached client."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from tuios_py.wm import Desk, Direction, LayoutMode, Placement, Rect
+
+
+class _Data(Struct, frozen=True, array_like=True):
+    pass
+
+
+class _Message(_Data, frozen=True, tag=True):
+    pass
+
+
+class WindowLabel(_Data, frozen=True):
+    id: str
+    title: str
+    cwd: str
+    minimized: bool
+    bell: bool
+    activity: bool
+    broadcast: bool
+
+
+class WorkspaceLabel(_Data, frozen=True):
+    number: int
+    name: str
+    bell: bool
+    activity: bool
+
+
+class Scene(_Data, frozen=True):
+    """All that a client shows except the panes' contents."""
+
+    session: str
+    display_name: str
+    accent: str
+    desk: Desk
+    workspace: int
+    workspaces: list[WorkspaceLabel]  # those in use, in display order
+    windows: list[WindowLabel]  # this workspace's, in the order that numbers them
+    placements: list[Placement]  # back to front
+    focus: str | None
+    tiling: bool
+    layout: LayoutMode
+    zoomed: bool
+    preselection: Direction | None
+    drop_target: Rect | None  # where the window that this client drags would land
+
+
+class Cursor(_Data, frozen=True):
+    x: int = 0
+    y: int = 0
+    visible: bool = False
+    shape: int = 0
+
+
+class Scrollback(_Data, frozen=True):
+    """How far a view stands above the live screen, and how far it could."""
+
+    offset: int
+    history: int
+
+
+class PaneStatus(_Data, frozen=True):
+    height: int = 0
+    cursor: Cursor = Cursor()
+    scrollback: Scrollback | None = None
+    alternate: bool = False
+    mouse_tracking: int = 0
+    kitty_flags: int = 0
+    application_keypad: bool = False
+
+    @property
+    def chrome(self) -> tuple[object, ...]:
+        """The part that shows outside of the pane's rows."""
+        return self.height, self.scrollback
+
+
+class PaneUpdate(_Data, frozen=True):
+    window: str
+    status: PaneStatus
+    rows: dict[int, bytes]  # the packed rows that changed, by their number
+
+
+class Frame(_Message, frozen=True):
+    """The change since the last frame. A pane that leaves the scene is forgotten by both sides."""
+
+    scene: Scene | None
+    panes: list[PaneUpdate]
+
+
+Level = Literal["info", "warning", "error"]
+
+
+class Notice(_Message, frozen=True):
+    text: str
+    level: Level = "info"
+    action: str = ""  # the client adds the keys that it has for this action
+
+
+class Ring(_Message, frozen=True):
+    """A pane rang the bell."""
+
+
+class Notify(_Message, frozen=True):
+    """A pane asked for a desktop notification."""
+
+    title: str
+    body: str
+
+
+class Copy(_Message, frozen=True):
+    """Put this on the host's clipboard."""
+
+    data: bytes
+    from_pane: bool = False
+
+
+class Answer(_Message, frozen=True):
+    """The reply line to a `Call`."""
+
+    number: int
+    line: bytes
+
+
+class Goodbye(_Message, frozen=True):
+    """The daemon's last word, to be printed once the terminal is restored."""
+
+    text: str
+    exit_code: int = 0
+
+
+DaemonMessage = Frame | Notice | Ring | Notify | Copy | Answer | Goodbye

@@ -1,0 +1,98 @@
+"""What an attached client sends to the daemon."""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from tuios_py.input import Key, Mouse, Paste
+from tuios_py.protocol.attach import Viewport
+from tuios_py.wm import Direction
+
+Rgb = Annotated[int, Meta(ge=0, le=0xFFFFFF)]
+
+
+class _Message(Struct, frozen=True, array_like=True, tag=True):
+    pass
+
+
+class Shown(_Message, frozen=True):
+    """A frame has reached the host, so there is room for another."""
+
+
+class Resized(_Message, frozen=True):
+    viewport: Viewport
+
+
+class HostFocus(_Message, frozen=True):
+    focused: bool
+
+
+class HostColors(_Message, frozen=True):
+    """What panes are told when they ask for the terminal's colours."""
+
+    foreground: Rgb
+    background: Rgb
+    palette: Annotated[list[Rgb], Meta(max_length=256)]
+
+
+class Pointer(_Message, frozen=True):
+    """The mouse over a pane, counted from that pane's corner. A drag may leave it."""
+
+    window: str
+    mouse: Mouse
+    beyond: tuple[int, int] = (0, 0)  # how far outside the pane the pointer really is
+
+
+class Act(_Message, frozen=True):
+    """Run an action, on the focused window unless one is named."""
+
+    action: str
+    number: int = 0
+    window: str = ""
+
+
+class FocusWindow(_Message, frozen=True):
+    window: str
+
+
+class DragWindow(_Message, frozen=True):
+    """A window is held `grip` cells from its corner, by a pointer that is now on x, y."""
+
+    window: str
+    grip: tuple[int, int]
+    x: int
+    y: int
+    dropped: bool
+
+
+class MoveEdges(_Message, frozen=True):
+    window: str
+    edges: dict[Direction, int]
+
+
+class Pan(_Message, frozen=True):
+    cells: int
+
+
+class ScrollTo(_Message, frozen=True):
+    """From 0, the live screen, to 1, the start of the history."""
+
+    window: str
+    height: Annotated[float, Meta(ge=0, le=1)]
+
+
+class SwitchSession(_Message, frozen=True):
+    session: str
+    window: str = ""
+
+
+class Call(_Message, frozen=True):
+    """Any verb's request line. Its default session is the one that the client shows."""
+
+    number: int
+    line: bytes
+
+
+WindowMessage = Pointer | FocusWindow | DragWindow | MoveEdges | ScrollTo
+HostMessage = Shown | Resized | HostFocus | HostColors
+ClientMessage = Key | Paste | Act | Pan | SwitchSession | Call | WindowMessage | HostMessage
