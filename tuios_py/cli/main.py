@@ -1,0 +1,123 @@
+"""The `tuios` command."""
+
+import os
+import sys
+from importlib import import_module
+
+import click
+
+from tuios_py import __version__
+from tuios_py.cli.overrides import override_options
+from tuios_py.errors import TuiosError, nearest
+
+# Where each command is, as "module:name" in this package. Only the one that runs is imported.
+COMMANDS = {
+    "attach": "attach:attach",
+    "config": "config:config",
+    "daemon": "server:daemon",
+    "import-theme": "themes:import_theme",
+    "keybinds": "keybinds:keybinds",
+    "kill-server": "server:kill_server",
+    "kill-session": "sessions:kill_session",
+    "ls": "sessions:ls",
+    "new": "attach:new",
+    "start-server": "server:start_server",
+}
+ALIASES = {
+    "a": "attach",
+    "kb": "keybinds",
+    "keys": "keybinds",
+    "list-sessions": "ls",
+    "n": "new",
+}
+
+
+def _load(where: str) -> click.Command:
+    module, _, name = where.partition(":")
+    command: click.Command = getattr(import_module(f"tuios_py.cli.{module}"), name)
+    return command
+
+
+class _LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        name = ALIASES.get(cmd_name, cmd_name)
+        if name in COMMANDS:
+            return _load(COMMANDS[name])
+        if ctx.resilient_parsing:
+            return None
+        guess = nearest(name, COMMANDS)
+        advice = f"Did you mean: tuios {guess}" if guess else "See: tuios --help"
+        raise TuiosError(f"There is no command {name!r}.", advice)
+
+
+@click.group(
+    cls=_LazyGroup,
+    invoke_without_command=True,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+@click.option("--version", is_flag=True, help="Show the version, and whether the core is compiled.")
+@click.option("--standalone", is_flag=True, help="Use a private daemon that ends with this client.")
+@click.option("--e2e", is_flag=True, help="Run the end-to-end suite. See: tuios --e2e --help")
+@click.option("--list-themes", is_flag=True, help="List the themes.")
+@click.option("--preview-theme", metavar="ID", help="Show a theme's colours.")
+@override_options
+@click.pass_context
+def tuios(
+    context: click.Context,
+    version: bool,
+    standalone: bool,
+    e2e: bool,
+    list_themes: bool,
+    preview_theme: str | None,
+    overrides: dict[str, object],
+) -> None:
+    """A terminal window manager.
+
+    Without a command, go back to the latest session that has no client, or start one.
+    """
+    if version:
+        from tuios_py.vt import COMPILED
+
+        slow = "interpreted core, slow: reinstall with a C compiler"
+        click.echo(f"tuios {__version__} ({'compiled core' if COMPILED else slow})")
+        context.exit()
+    if list_themes or preview_theme is not None:
+        from tuios_py.cli import themes
+
+        themes.print_themes() if preview_theme is None else themes.preview_theme(preview_theme)
+        context.exit()
+    if e2e:
+        raise TuiosError("--e2e takes no other options of tuios.", "Put it first: tuios --e2e")
+    context.obj = overrides
+    if context.invoked_subcommand is None:
+        from tuios_py.cli.attach import resume
+
+        resume(overrides, standalone or os.environ.get("TUIOS_NO_DAEMON") == "1")
+
+
+def main() -> None:
+    arguments = sys.argv[1:]
+    try:
+        if arguments[:1] == ["--e2e"]:
+            _load("e2e:e2e").main(arguments[1:], prog_name="tuios --e2e")
+        status = tuios.main(arguments, prog_name="tuios", standalone_mode=False)
+        sys.exit(status if isinstance(status, int) else 0)
+    except click.exceptions.NoArgsIsHelpError as error:
+        error.show()
+        sys.exit(1)
+    except click.ClickException as error:
+        context = getattr(error, "ctx", None)
+        advice = f"See: {context.command_path} --help" if context else ""
+        _fail(TuiosError(" ".join(error.format_message().split()), advice))
+    except TuiosError as error:
+        _fail(error)
+    except click.Abort:
+        sys.exit(130)
+
+
+def _fail(error: TuiosError) -> None:
+    click.echo(f"tuios: {error}", err=True)
+    sys.exit(error.exit_code)

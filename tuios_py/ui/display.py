@@ -1,0 +1,55 @@
+"""The host's screen: what it can show, and the painter that keeps it current."""
+
+import os
+from collections.abc import Iterable, Mapping
+
+from tuios_py.config.themes import Theme
+from tuios_py.paint import ColorDepth, Painter
+from tuios_py.protocol.frames import Cursor
+from tuios_py.ui.host import Host
+from tuios_py.ui.internals import Piece
+from tuios_py.ui.strips import RowStrip
+
+
+class Display:
+    def __init__(self, host: Host, cols: int, rows: int) -> None:
+        self._host = host
+        self.painter = Painter(cols, rows, color_depth(os.environ))
+
+    @property
+    def is_busy(self) -> bool:
+        """While the host lags nothing more is painted. It gets the newest screen afterwards."""
+        return self._host.is_backed_up
+
+    def resize(self, cols: int, rows: int) -> None:
+        self.painter.resize(cols, rows)
+
+    def use_theme(self, theme: Theme | None) -> None:
+        if theme:
+            self.painter.set_theme(theme.foreground, theme.background, list(theme.palette))
+        else:
+            self.painter.clear_theme()
+
+    def draw(self, pieces: Iterable[Piece]) -> None:
+        put_row = self.painter.put_row
+        for x, y, strip in pieces:
+            assert isinstance(strip, RowStrip)
+            put_row(x, y, strip.row, strip.start, strip.stop)
+
+    def flush(self, cursor: Cursor) -> None:
+        self.painter.set_cursor(cursor.x, cursor.y, cursor.visible, cursor.shape)
+        self._host.write(self.painter.flush())
+
+
+def color_depth(environment: Mapping[str, str]) -> ColorDepth:
+    """Full colour unless the terminal is known to lack it: SSH seldom passes COLORTERM on."""
+    term = environment.get("TERM", "")
+    if environment.get("COLORTERM") in ("truecolor", "24bit"):
+        return ColorDepth.TRUECOLOR
+    if term.startswith("vt") and not term.startswith("vte"):
+        return ColorDepth.NONE
+    if term in ("linux", "ansi", "screen", "rxvt") or term.endswith(("-color", "-16color")):
+        return ColorDepth.BASIC
+    if term.startswith(("screen", "rxvt")) or environment.get("TERM_PROGRAM") == "Apple_Terminal":
+        return ColorDepth.INDEXED
+    return ColorDepth.TRUECOLOR

@@ -1,0 +1,107 @@
+"""Every use of Textual's private names. Read this first when moving to a new Textual.
+
+Textual lays out and composites. It neither reads the terminal, because its parser loses keys,
+nor writes to it, because it resends whole rows and only on a 60 Hz timer.
+"""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable, Iterable, Iterator
+from contextlib import asynccontextmanager
+
+from rich.console import RenderableType
+from textual._compositor import ChopsUpdate, LayoutUpdate
+from textual.app import App
+from textual.driver import Driver
+from textual.geometry import Region, Size
+from textual.screen import Screen
+from textual.strip import Strip
+from textual.widget import Widget
+
+Piece = tuple[int, int, Strip]
+
+
+class _SilentDriver(Driver):
+    def write(self, data: str) -> None:
+        pass
+
+    def start_application_mode(self) -> None:
+        pass
+
+    def disable_input(self) -> None:
+        pass
+
+    def stop_application_mode(self) -> None:
+        pass
+
+
+class DirectScreen(Screen[None]):
+    """A screen that is laid out and composited when its owner says so."""
+
+    def host_size(self) -> Size:
+        raise NotImplementedError
+
+    def composited(self, pieces: Iterable[Piece]) -> None:
+        """These strips, each at its x and y, are what the host should now show there."""
+        raise NotImplementedError
+
+    def composite_all(self) -> None:
+        self._clear_arrangement_cache()
+        self._compositor.reflow(self, self.host_size())
+        self.composited(_pieces(self._compositor.render_full_update()))
+
+    def composite(self, regions: Iterable[Region]) -> None:
+        whole = self._compositor.size.region
+        self._compositor._dirty_regions.update(filter(None, map(whole.intersection, regions)))
+        self.composited(_pieces(self._compositor.render_partial_update()))
+
+    def _refresh_layout(self, size: Size | None = None, scroll: bool = False) -> None:
+        """Textual's own relayouts, which come late and may be for an earlier size."""
+
+    def _compositor_refresh(self) -> None:
+        self._dirty_widgets.clear()
+
+    def _extend_compose(self, widgets: list[Widget]) -> None:
+        """No tooltip and no toast rack."""
+
+
+class DirectApp(App[None], inherit_bindings=False):
+    ENABLE_COMMAND_PALETTE = False
+
+    def __init__(self) -> None:
+        super().__init__(driver_class=_SilentDriver, ansi_color=True)
+
+    @asynccontextmanager
+    async def showing(
+        self, screen: DirectScreen, on_error: Callable[[Exception], None]
+    ) -> AsyncIterator[None]:
+        """Run in the background. Callbacks that are set up inside the block may use widgets."""
+        self._only_screen = screen
+        self._on_error = on_error
+        with self._context():
+            running = asyncio.create_task(self.run_async())
+            try:
+                yield
+            finally:
+                self.exit()
+                await running
+
+    def get_default_screen(self) -> Screen[None]:
+        return self._only_screen
+
+    def _handle_exception(self, error: Exception) -> None:
+        """Textual would print it now, onto the alternate screen."""
+        self._on_error(error)
+
+
+def _pieces(update: RenderableType | None) -> Iterator[Piece]:
+    if isinstance(update, LayoutUpdate):
+        for y, strips in enumerate(update.strips):
+            x = 0
+            for strip in strips:
+                yield x, y, strip
+                x += strip.cell_length
+    elif isinstance(update, ChopsUpdate):
+        for y, start, stop in update.spans:
+            for (x, chop), end in zip(update.chops[y].items(), update.chop_ends[y], strict=True):
+                if chop is not None and x < stop and end > start:
+                    yield x, y, chop

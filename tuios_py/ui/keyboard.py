@@ -1,0 +1,70 @@
+"""Who gets a key: an overlay, a menu, a binding, or the focused pane."""
+
+from collections.abc import Callable
+
+from tuios_py.config.actions import Command
+from tuios_py.config.keymap import Table
+from tuios_py.input import Key, NamedKey, Paste, chords_of
+from tuios_py.ui.frontend import Frontend
+
+# A full-screen program has no history to scroll, and may well use these keys itself.
+_SCROLLING = (Command("scroll_up"), Command("scroll_down"))
+
+
+class Keyboard:
+    def __init__(self, frontend: Frontend) -> None:
+        self._frontend = frontend
+        self._state = frontend.state
+        # A pane hears of a key's release only if it heard of the press.
+        self._kept: set[int] = set()
+        self.on_press: list[Callable[[Key], None]] = []
+
+    def press(self, key: Key) -> None:
+        frontend, state = self._frontend, self._state
+        if key.is_release or key.is_modifier:
+            if key.code not in self._kept and self._is_typing:
+                frontend.link.send(key)
+            return
+        for callback in self.on_press:
+            callback(key)
+        self._kept.add(key.code)
+        chords = chords_of(key)
+        if frontend.overlays:
+            overlay = frontend.overlays[-1]
+            frontend.attempt(lambda: overlay.press(key, chords))
+            frontend.desktop.redraw()
+            return
+        if key.code == NamedKey.ESCAPE:
+            frontend.notices.dismiss_all()
+
+        table = state.menu or state.mode
+        target = state.keymap.lookup(table, chords, state.tiling)
+        if table is Table.TERMINAL and target in _SCROLLING and state.focused_status.alternate:
+            target = None
+        leader_twice = table is Table.LEADER and target is Table.LEADER
+        self.show_menu(target if isinstance(target, Table) and not leader_twice else None)
+        if isinstance(target, Command):
+            frontend.run(target)
+        elif self._is_typing and (leader_twice or table is Table.TERMINAL):
+            self._kept.discard(key.code)
+            frontend.link.send(key)
+
+    def paste(self, paste: Paste) -> None:
+        frontend = self._frontend
+        self.show_menu(None)
+        if frontend.overlays:
+            overlay = frontend.overlays[-1]
+            frontend.attempt(lambda: overlay.paste(paste.data.decode(errors="replace")))
+            frontend.desktop.redraw()
+        else:
+            frontend.link.send(paste)
+
+    def show_menu(self, menu: Table | None) -> None:
+        if menu is not self._state.menu:
+            self._state.menu = menu
+            self._frontend.desktop.redraw()
+
+    @property
+    def _is_typing(self) -> bool:
+        state = self._state
+        return state.mode is Table.TERMINAL and not state.menu and not self._frontend.overlays

@@ -1,0 +1,121 @@
+"""The styles and characters that chrome is drawn with, as the settings decide them."""
+
+from dataclasses import dataclass
+from functools import cache
+from zlib import crc32
+
+from rich.color import Color, ColorParseError
+from rich.style import Style
+
+from tuios_py.config.chrome import ChromeColors, chrome_colors
+from tuios_py.config.settings import Settings
+from tuios_py.ui.strips import from_rich, to_rich
+from tuios_py.vt.style import DEFAULT
+
+LEFT, RIGHT, UP, DOWN = 1, 2, 4, 8
+
+
+@dataclass(frozen=True)
+class Lines:
+    """A border style."""
+
+    # Clockwise from the top left: corner, top, corner, right, corner, bottom, corner, left.
+    outline: str
+    # Where shared borders meet, in the order of `_JUNCTIONS`.
+    junctions: str
+
+    def junction(self, arms: int) -> str | None:
+        return self.junctions[_JUNCTIONS.index(arms)] if arms in _JUNCTIONS else None
+
+
+_JUNCTIONS = (UP | DOWN | RIGHT, UP | DOWN | LEFT, LEFT | RIGHT | DOWN, LEFT | RIGHT | UP, 15)
+_LINES = {
+    "rounded": Lines("╭─╮│╯─╰│", "├┤┬┴┼"),
+    "normal": Lines("┌─┐│┘─└│", "├┤┬┴┼"),
+    "thick": Lines("┏━┓┃┛━┗┃", "┣┫┳┻╋"),
+    "double": Lines("╔═╗║╝═╚║", "╠╣╦╩╬"),
+    "block": Lines("████████", "█████"),
+    "outer-half-block": Lines("▛▀▜▐▟▄▙▌", "█████"),
+    "inner-half-block": Lines("▗▄▖▌▘▀▝▐", "█████"),
+    "ascii": Lines("+-+|+-+|", "+++++"),
+}
+
+
+@dataclass(frozen=True)
+class Glyphs:
+    """None needs a patched font. The defaults are what `--ascii-only` draws."""
+
+    minimize: str = "_"
+    zoom: str = "o"
+    close: str = "x"
+    dot: str = "o"
+    bell: str = "!"
+    activity: str = "*"
+    broadcast: str = ">>"
+    ellipsis: str = "~"
+    pointer: str = ">"
+    separator: str = "|"
+    thin_thumb: str = "#"
+    thumb: str = "#"
+    track: str = "|"
+    caps: tuple[str, str] = ("[", "]")
+    arrows: str = "<>^v"
+
+
+_UNICODE = Glyphs(
+    minimize="–",
+    zoom="□",
+    close="×",
+    dot="●",
+    activity="•",
+    broadcast="»",
+    ellipsis="…",
+    pointer="›",
+    separator="·",
+    thin_thumb="▐",
+    thumb="█",
+    track="▕",
+    caps=("▐", "▌"),
+    arrows="←→↑↓",
+)
+
+
+@dataclass(frozen=True)
+class Look:
+    colors: ChromeColors
+    lines: Lines
+    glyphs: Glyphs
+
+    @classmethod
+    def of(cls, settings: Settings, host_is_dark: bool) -> "Look":
+        appearance = settings.config.appearance
+        style = "ascii" if appearance.ascii_only else appearance.border_style
+        return cls(
+            chrome_colors(settings.theme, settings.config, host_is_dark),
+            _LINES.get(style, _LINES["rounded"]),
+            Glyphs() if appearance.ascii_only else _UNICODE,
+        )
+
+    def on_desk(self, color: int, bold: bool = False) -> Style:
+        return ink(color, self.colors.background, bold)
+
+    def on_surface(self, color: int | None = None, bold: bool = False) -> Style:
+        return ink(self.colors.on_surface if color is None else color, self.colors.surface, bold)
+
+    def pill(self, color: int) -> Style:
+        return ink(self.colors.on_accent, color, bold=True)
+
+    def session_color(self, name: str, accent: str) -> int:
+        """The accent that a session was given, or one that its name always gets."""
+        try:
+            return from_rich(Color.parse(accent)) or self.colors.accent
+        except ColorParseError:
+            colors = self.colors
+            choices = (colors.accent, colors.success, colors.warning, colors.border_window_mode)
+            return choices[crc32(name.encode()) % len(choices)]
+
+
+@cache
+def ink(foreground: int, background: int = DEFAULT, bold: bool = False) -> Style:
+    """A Rich style from colours of `vt.style`."""
+    return Style(color=to_rich(foreground), bgcolor=to_rich(background), bold=bold)

@@ -1,0 +1,1 @@
+"""What opens above the windows and takes the keyboard while it is there."""

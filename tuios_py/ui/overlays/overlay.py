@@ -1,0 +1,110 @@
+"""The bases of overlays.
+
+They handle input at once and in order, rather than through Textual's message queue, so that
+what is typed after the Enter that closes one reaches the pane.
+"""
+
+from collections.abc import Awaitable, Sequence
+
+from rich.segment import Segment
+from textual.geometry import Offset, Region
+from textual.strip import Strip
+
+from tuios_py.input import Button, Key, Mouse, MouseAction
+from tuios_py.protocol.frames import Cursor
+from tuios_py.ui.frontend import Frontend
+from tuios_py.ui.surface import Surface
+from tuios_py.ui.widgets.box import EXTRA_HEIGHT, EXTRA_WIDTH, boxed
+
+# A handler may return something to wait for. Later input then waits too.
+Outcome = Awaitable[None] | None
+Lines = Sequence[Sequence[Segment]]
+
+
+class Overlay(Surface):
+    """While it is the topmost one it gets all keys, pastes and mouse events."""
+
+    # Whether it wants to hear of the mouse moving with no button down.
+    HOVERS = False
+
+    def __init__(self, frontend: Frontend) -> None:
+        super().__init__(frontend.state)
+        self.frontend = frontend
+
+    def press(self, key: Key, chords: Sequence[str]) -> Outcome:
+        raise NotImplementedError
+
+    def paste(self, text: str) -> Outcome:
+        return None
+
+    def point(self, mouse: Mouse) -> Outcome:
+        if mouse.action is MouseAction.PRESS and not mouse.button.is_wheel:
+            self.cancel()
+        return None
+
+    def caret(self) -> Cursor:
+        """Where the host's cursor stands meanwhile. Input methods open their window there."""
+        return Cursor()
+
+    def close(self) -> None:
+        self.frontend.close(self)
+
+    def cancel(self) -> None:
+        self.close()
+
+
+class Dialog(Overlay):
+    """A box in the middle of the screen. Its border drags it, and a click outside cancels."""
+
+    def __init__(self, frontend: Frontend, heading: str, footer: str = "") -> None:
+        super().__init__(frontend)
+        self.heading = heading
+        self.footer = footer
+        self._dragged = Offset()
+        self._grip: Offset | None = None
+
+    def wanted_size(self) -> tuple[int, int]:
+        """Of the body. It gets less on a small screen."""
+        raise NotImplementedError
+
+    def body(self, width: int, height: int) -> Lines:
+        raise NotImplementedError
+
+    def point_inside(self, mouse: Mouse, x: int, y: int) -> Outcome:
+        """The mouse on the body, counted from the body's corner; or the wheel, anywhere."""
+        return None
+
+    def position(self, width: int, height: int) -> Offset:
+        return Offset((self.state.cols - width) // 2, (self.state.rows - height) // 2)
+
+    @property
+    def body_area(self) -> Region:
+        """Worked out anew, since input may come before the first paint."""
+        return self.place().shrink((1, EXTRA_WIDTH // 2, 1, EXTRA_WIDTH // 2))
+
+    def place(self) -> Region:
+        state = self.state
+        width, height = self.wanted_size()
+        width, height = min(width + EXTRA_WIDTH, state.cols), min(height + EXTRA_HEIGHT, state.rows)
+        area = Region(*self.position(width, height) + self._dragged, width, height)
+        return area.translate_inside(Region(0, 0, state.cols, state.rows))
+
+    def draw(self, width: int, height: int) -> list[Strip]:
+        look = self.state.look
+        body = self.body(max(0, width - EXTRA_WIDTH), max(0, height - EXTRA_HEIGHT))
+        return boxed(look, body, width, height, look.colors.accent, self.heading, self.footer)
+
+    def point(self, mouse: Mouse) -> Outcome:
+        at, body = Offset(mouse.x, mouse.y), self.body_area
+        self.frontend.desktop.redraw()
+        if self._grip is not None and mouse.action is not MouseAction.PRESS:
+            self._dragged = at - self._grip
+            if mouse.action is MouseAction.RELEASE:
+                self._grip = None
+        elif body.contains_point(at) or mouse.button.is_wheel:
+            return self.point_inside(mouse, *(at - body.offset))
+        elif not self.place().contains_point(at):
+            return super().point(mouse)
+        elif (mouse.action, mouse.button) == (MouseAction.PRESS, Button.LEFT):
+            self._grip = at - self._dragged
+        return None

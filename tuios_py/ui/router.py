@@ -1,0 +1,112 @@
+"""Hands each event from the host, and each message from the daemon, to the part it is for."""
+
+import asyncio
+import base64
+import os
+import signal
+from functools import partial
+
+from tuios_py.input import (
+    PASTE_LIMIT,
+    ColorReport,
+    ColorSchemeChanged,
+    Focus,
+    HostEvent,
+    Key,
+    ModeReport,
+    Mouse,
+    Paste,
+    PasteRefused,
+)
+from tuios_py.protocol import frames
+from tuios_py.protocol.messages import HostFocus, Shown
+from tuios_py.ui.frontend import Frontend
+from tuios_py.ui.host import host_size
+from tuios_py.ui.keyboard import Keyboard
+from tuios_py.ui.mouse import MouseRouter
+from tuios_py.ui.styling import Styling
+from tuios_py.ui.widgets.dock import Dock, Tooltip
+
+_SYNCHRONIZED_OUTPUT = 2026
+
+
+class Router:
+    def __init__(self, frontend: Frontend) -> None:
+        self._frontend = frontend
+        self._dock = Dock(frontend.state)
+        self._keyboard = Keyboard(frontend)
+        self._mouse = MouseRouter(frontend, self._dock)
+        self._styling = Styling(frontend)
+        self._acknowledge = partial(frontend.link.send, Shown())
+
+    async def start(self) -> None:
+        frontend, desktop = self._frontend, self._frontend.desktop
+        # Terminal.app prints the p of a query that it does not know.
+        if os.environ.get("TERM_PROGRAM") != "Apple_Terminal":
+            frontend.host.ask(b"\x1b[?%d$p" % _SYNCHRONIZED_OUTPUT)
+        self._styling.ask_host()
+        await desktop.ready.wait()
+        desktop.add(self._dock, Tooltip(frontend.state), frontend.notices)
+        desktop.cursor_override = lambda: (
+            frontend.overlays[-1].caret() if frontend.overlays else None
+        )
+        desktop.before_flush = self._tune_host
+        frontend.host.on_drained = desktop.paint
+        await frontend.link.open(self.from_daemon)
+        asyncio.get_running_loop().add_signal_handler(signal.SIGWINCH, self._resized)
+        self._resized()
+        frontend.host.listen(self.from_host)
+
+    def _resized(self) -> None:
+        frontend, state = self._frontend, self._frontend.state
+        state.cols, state.rows = host_size()
+        frontend.display.resize(state.cols, state.rows)
+        frontend.restyle()
+
+    def from_host(self, event: HostEvent) -> None:
+        frontend = self._frontend
+        self._styling.stir()
+        match event:
+            case Key():
+                frontend.inbox.handle(partial(self._keyboard.press, event))
+            case Paste():
+                frontend.inbox.handle(partial(self._keyboard.paste, event))
+            case Mouse():
+                frontend.inbox.handle(partial(self._mouse.point, event))
+            case Focus(focused):
+                frontend.link.send(HostFocus(focused))
+            case PasteRefused():
+                limit = f"A paste may take at most {PASTE_LIMIT >> 20} MiB"
+                frontend.notices.say(f"{limit}, so none was sent. Use a file.", "warning")
+            case ColorReport():
+                self._styling.take(event)
+            case ColorSchemeChanged():
+                self._styling.ask_host()
+            case ModeReport(mode, state) if mode == _SYNCHRONIZED_OUTPUT:
+                frontend.display.painter.synchronized = state in (1, 2)
+
+    def from_daemon(self, message: frames.DaemonMessage) -> None:
+        frontend = self._frontend
+        match message:
+            case frames.Frame():
+                frontend.desktop.show(message, self._acknowledge)
+                self._styling.stir()
+            case frames.Notice():
+                frontend.notices.show(message)
+            case frames.Ring():
+                frontend.host.offer(b"\a")
+            case frames.Notify(title, body):
+                text = "".join(filter(str.isprintable, f"{title}: {body}"))
+                # The prefix keeps a leading number from being read as one of ConEmu's commands.
+                frontend.host.offer(f"\x1b]9;tuios: {text}\x1b\\".encode())
+                frontend.notices.say(text)
+            case frames.Copy(data):
+                frontend.host.offer(b"\x1b]52;c;%s\x1b\\" % base64.b64encode(data))
+            case frames.Goodbye():
+                frontend.finish(message)
+
+    def _tune_host(self) -> None:
+        status = self._frontend.state.focused_status
+        self._frontend.host.report(
+            status.kitty_flags, self._mouse.wants_motion, status.application_keypad
+        )

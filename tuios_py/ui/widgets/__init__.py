@@ -1,0 +1,1 @@
+"""What is always on screen: panes, their frames, the dock and notices."""
