@@ -11,6 +11,7 @@ build: .venv/built
 
 test: build
 	$(BIN)/pytest -q -n 2
+	$(BIN)/tuios --e2e
 
 lint: .venv/installed
 	$(BIN)/ruff check .

@@ -4,6 +4,7 @@ import contextlib
 import os
 import shlex
 import shutil
+import site
 import subprocess
 import sys
 import sysconfig
@@ -50,7 +51,7 @@ class Sandbox:
             (self.root / folder).mkdir(mode=0o700)
         path = f"{self.tuios.parent}{os.pathsep}{os.environ.get('PATH', os.defpath)}"
         self.env = {
-            "PYTHONUSERBASE": sysconfig.get_config_var("userbase"),
+            "PYTHONUSERBASE": site.getuserbase(),
             **{name: os.environ[name] for name in _INHERITED if name in os.environ},
             **{name: str(self.root / folder) for name, folder in _FOLDERS.items()},
             "PATH": path,

@@ -3,6 +3,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from tuios_py.e2e.sandbox import Sandbox
 
 import tuios_py
 
@@ -36,3 +37,10 @@ def public_data():
     if not folder:
         pytest.skip("set TUIOS_TEST_DATA to a folder of public test data to run this")
     return Path(folder)
+
+
+@pytest.fixture
+def box():
+    """A private home and daemon. Leaving it fails the test if the daemon logged a traceback."""
+    with Sandbox() as sandbox:
+        yield sandbox
