@@ -1,0 +1,1 @@
+"""Benchmarks of tuios beside its peers, timed from outside."""
