@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 import pytest
-from tuios_py.e2e.cases._steps import assert_restored, enter, split, start
+from tuios_py.e2e.cases._steps import assert_restored, enter, leader, split, start
 
 
 def names(box, **options):
@@ -57,11 +57,15 @@ def test_a_stale_socket_and_pid_are_not_believed(box):
     assert names(box) == ["fresh"]
 
 
-def test_a_client_outlives_a_killed_daemon_with_a_clean_terminal(box):
+def test_a_client_keeps_dialling_and_can_detach_meanwhile(box):
     client = start(box)
+    box.socket.unlink()
+    box.socket.mkdir()
     os.kill(box.daemon_pid, signal.SIGKILL)
-    assert client.wait_for_exit().code == 1
-    assert client.text == "The daemon is gone. Start a new session with: tuios"
+    client.wait_for(lambda t: "Reconnecting" in t.text and "Cannot listen" in t.text)
+    leader(client, "d")
+    assert client.wait_for_exit().code == 0
+    assert client.text == "[detached from session-0]"
     assert_restored(client)
 
 
@@ -95,6 +99,7 @@ def test_a_daemon_of_another_version_is_named(box, impostor):
     client = box.client(size=(200, 5))
     assert client.wait_for_exit().code == 1
     assert "The running daemon is tuios 9.9" in client.text
+    assert "tuios restart-server" in client.text
 
 
 @pytest.mark.parametrize("fault", ["open", "link", "foreign"])

@@ -10,14 +10,11 @@ from typing import Any, NoReturn
 
 import click
 
-from tuios_py import __version__
 from tuios_py.cli.overrides import override_options
 from tuios_py.config import paths
 from tuios_py.errors import TuiosError
-from tuios_py.protocol.attach import FRAME_FORMAT, Attach, How
-from tuios_py.protocol.client import Client
+from tuios_py.protocol.attach import Attach, How
 from tuios_py.protocol.launch import Launch
-from tuios_py.protocol.verbs.server import Hello
 from tuios_py.protocol.verbs.sessions import NewSession, Origin
 
 
@@ -57,15 +54,15 @@ def _open(name: str, how: How, overrides: dict[str, Any], standalone: bool = Fal
     # The daemon starts while these load.
     from tuios_py.config.watch import WatchedSettings
     from tuios_py.ui.host import host_size
+    from tuios_py.ui.link import Link
+    from tuios_py.ui.local import LocalDial
     from tuios_py.ui.run import show_session
     from tuios_py.ui.state import viewport_of
 
     settings = WatchedSettings(overrides)
     viewport = viewport_of(settings.current.config, *host_size())
-    with launch.connect() as client:
-        _require_same_version(client)
-        client.call(Attach(session=name, how=how, origin=_origin(overrides), viewport=viewport))
-        goodbye = show_session(client, settings)
+    request = Attach(session=name, how=how, origin=_origin(overrides), viewport=viewport)
+    goodbye = show_session(Link(LocalDial(launch, standalone), request), settings)
     with suppress(OSError):  # the terminal may be what went away
         click.echo("".join(filter(str.isprintable, goodbye.text)), err=bool(goodbye.exit_code))
     sys.exit(goodbye.exit_code)
@@ -87,16 +84,6 @@ def _launch_private_daemon() -> Launch:
     # The writing end stays open for as long as this process lives, however it dies.
     lifeline, _ = os.pipe()
     return Launch(lifeline)
-
-
-def _require_same_version(client: Client) -> None:
-    greeting = client.call(Hello(client="tuios", version=__version__))
-    if greeting.frame_format != FRAME_FORMAT:
-        raise TuiosError(
-            f"The running daemon is tuios {greeting.daemon_version}, "
-            f"whose frames this client ({__version__}) cannot read.",
-            "To start afresh, which ends its sessions: tuios kill-server",
-        )
 
 
 def _origin(overrides: Mapping[str, Any]) -> Origin:

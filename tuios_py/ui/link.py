@@ -1,61 +1,189 @@
-"""The frontend's connection to the daemon."""
+"""The frontend's connection to a daemon, over any byte stream, made again whenever it drops."""
 
 import asyncio
 import itertools
-from collections.abc import Callable
-from typing import cast
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from typing import Protocol
 
+import msgspec
+
+from tuios_py import __version__
 from tuios_py.errors import TuiosError
-from tuios_py.protocol.client import Client
-from tuios_py.protocol.frames import Answer, DaemonMessage, Goodbye
+from tuios_py.protocol.attach import FRAME_FORMAT, Attach
+from tuios_py.protocol.client import PATIENCE, NoDaemon
+from tuios_py.protocol.frames import Answer, DaemonMessage, Frame, Goodbye
 from tuios_py.protocol.framing import GarbledStream, Unpacker, pack
-from tuios_py.protocol.messages import Call, ClientMessage
+from tuios_py.protocol.messages import Act, Call, ClientMessage, HostColors, HostFocus, Resized
 from tuios_py.protocol.verb import R, Verb
+from tuios_py.protocol.verbs.server import Hello
 
-_PATIENCE = 5.0
+_CALL_SECONDS = 5.0
+# The pauses between dials. A connection that outlasts the last one starts them afresh.
+_PAUSES = (0, 0.05, 0.1, 0.25, 0.5, 1, 2, 4)
+_CHUNK = 1 << 18
 
 
-class Link(asyncio.Protocol):
-    def __init__(self, client: Client) -> None:
-        """`client` has been answered `Attached`, so all that follows is frames."""
-        self._client = client
-        self._unpacker: Unpacker[DaemonMessage] = Unpacker(DaemonMessage)
+class Reader(Protocol):
+    async def read(self, n: int, /) -> bytes: ...
+    async def readline(self) -> bytes: ...
+
+
+class Writer(Protocol):
+    def write(self, data: bytes, /) -> None: ...
+    def close(self) -> None: ...
+
+
+# Raises NoDaemon or OSError if another try may succeed, and any other TuiosError if not.
+Dial = Callable[[], Awaitable[tuple[Reader, Writer]]]
+
+
+class LinkListener(Protocol):
+    def from_daemon(self, message: DaemonMessage) -> None: ...
+    def link_lost(self, reason: str) -> None: ...
+    def link_restored(self) -> None: ...
+
+
+class OtherVersion(TuiosError):
+    def __init__(self, daemon_version: str, session: str) -> None:
+        super().__init__(
+            f"The running daemon is tuios {daemon_version}, "
+            f"whose frames this client ({__version__}) cannot read.",
+            "To hand its sessions over to the installed version: tuios restart-server",
+        )
+        self.session = session
+
+
+class Link:
+    def __init__(self, dial: Dial, request: Attach) -> None:
+        self._dial = dial
+        self._request = request
+        self._writer: Writer | None = None
+        # The latest word on the host, which a daemon that is new to us has to be told.
+        self._standing: dict[type, ClientMessage] = {}
         self._numbers = itertools.count()
         self._calls: dict[int, asyncio.Future[bytes]] = {}
 
-    async def open(self, on_message: Callable[[DaemonMessage], None]) -> None:
-        self._on_message = on_message
-        loop = asyncio.get_running_loop()
-        await loop.create_unix_connection(lambda: self, sock=self._client.connection)
+    async def attach(self) -> None:
+        """Dial and shake hands. The first time, do so before taking the terminal."""
+        try:
+            self._reader, writer = await self._dial()
+            try:
+                await asyncio.wait_for(self._shake_hands(writer), PATIENCE)
+            except BaseException:
+                writer.close()
+                raise
+        except TimeoutError:
+            raise NoDaemon(f"The daemon did not answer within {PATIENCE:.0f} seconds.") from None
+        except OSError as error:
+            raise NoDaemon(f"Cannot reach the daemon: {error.strerror or error}.") from None
+        self._writer = writer
+        for message in self._standing.values():
+            self.send(message)
+
+    async def run(self, listener: LinkListener) -> None:
+        """Deliver messages until a `Goodbye`. Raises if the session is beyond reach for good."""
+        self._listener = listener
+        clock = asyncio.get_running_loop().time
+        tries = 0
+        while True:
+            since = clock()
+            if await self._deliver():
+                return
+            if clock() - since > _PAUSES[-1]:
+                tries = 0
+            listener.link_lost("")
+            while not self._writer:
+                await asyncio.sleep(_PAUSES[min(tries, len(_PAUSES) - 1)])
+                tries += 1
+                try:
+                    await self.attach()
+                except NoDaemon as error:
+                    listener.link_lost(str(error))
+            listener.link_restored()
 
     def send(self, message: ClientMessage) -> None:
-        if not self._transport.is_closing():
-            self._transport.write(pack(message))
+        """While the link is down this drops it: keys typed blind must not arrive later."""
+        if isinstance(message, Resized | HostColors | HostFocus):
+            self._standing[type(message)] = message
+        if self._writer:
+            with suppress(OSError):  # the reading side is about to notice
+                self._writer.write(pack(message))
+        elif isinstance(message, Act) and message.action == "detach":
+            self._listener.from_daemon(Goodbye(f"[detached from {self._request.session}]"))
 
     async def call(self, verb: Verb[R]) -> R:
+        if not self._writer:
+            raise _unreachable()
         number = next(self._numbers)
         answer = self._calls[number] = asyncio.get_running_loop().create_future()
         self.send(Call(number, verb.to_line()))
         try:
-            return verb.read_reply(await asyncio.wait_for(answer, _PATIENCE))
+            return verb.read_reply(await asyncio.wait_for(answer, _CALL_SECONDS))
         except TimeoutError:
             raise TuiosError("The daemon did not answer.", "Try again.") from None
         finally:
             del self._calls[number]
 
-    def connection_made(self, transport: asyncio.BaseTransport) -> None:
-        self._transport = cast(asyncio.Transport, transport)
-        self.data_received(bytes(self._client.unread))
+    def close(self) -> None:
+        writer, self._writer = self._writer, None
+        if writer:
+            writer.close()
+        for answer in self._calls.values():
+            if not answer.done():
+                answer.set_exception(_unreachable())
 
-    def connection_lost(self, exc: Exception | None) -> None:
-        self._on_message(Goodbye("The daemon is gone. Start a new session with: tuios", 1))
+    async def _shake_hands(self, writer: Writer) -> None:
+        async def ask(verb: Verb[R]) -> R:
+            writer.write(verb.to_line())
+            try:
+                line = await self._reader.readline()
+                if not line.endswith(b"\n"):
+                    raise NoDaemon("The daemon hung up.")
+                return verb.read_reply(line)
+            except ValueError:
+                raise TuiosError("What answered is not tuios.", "Stop it, and retry.") from None
 
-    def data_received(self, data: bytes) -> None:
+        greeting = await ask(Hello(client="tuios", version=__version__))
+        if greeting.frame_format != FRAME_FORMAT:
+            raise OtherVersion(greeting.daemon_version, self._request.session)
+        if isinstance(resized := self._standing.get(Resized), Resized):
+            self._request = msgspec.structs.replace(self._request, viewport=resized.viewport)
+        self._remember((await ask(self._request)).session)
+
+    def _remember(self, session: str) -> None:
+        self._request = msgspec.structs.replace(self._request, session=session, how="attach")
+
+    async def _deliver(self) -> bool:
+        """Read to the end of the stream, and say whether the daemon meant it to end."""
+        unpacker: Unpacker[DaemonMessage] = Unpacker(DaemonMessage)
         try:
-            for message in self._unpacker.feed(data):
-                if not isinstance(message, Answer):
-                    self._on_message(message)
-                elif (answer := self._calls.get(message.number)) and not answer.done():
-                    answer.set_result(message.line)
+            while data := await self._read():
+                for message in unpacker.feed(data):
+                    self._take(message)
+                    if isinstance(message, Goodbye):
+                        return True
         except GarbledStream as error:
-            self._on_message(Goodbye(f"The daemon sent nonsense ({error}). Attach again.", 1))
+            raise TuiosError(f"The daemon sent nonsense ({error}).", "Attach again.") from None
+        finally:
+            self.close()
+        return False
+
+    async def _read(self) -> bytes:
+        try:
+            return await self._reader.read(_CHUNK)
+        except OSError:
+            return b""
+
+    def _take(self, message: DaemonMessage) -> None:
+        if isinstance(message, Answer):
+            if (answer := self._calls.get(message.number)) and not answer.done():
+                answer.set_result(message.line)
+            return
+        if isinstance(message, Frame) and message.scene:
+            self._remember(message.scene.session)
+        self._listener.from_daemon(message)
+
+
+def _unreachable() -> TuiosError:
+    return TuiosError("The daemon is out of reach.", "Try again once it is back.")

@@ -28,6 +28,7 @@ class Notices(Surface):
         super().__init__(state)
         self._redraw = redraw
         self._boxed: list[Notice] = []
+        self._pinned: list[Notice] = []
         self._expiry: dict[Notice | None, asyncio.TimerHandle] = {}
 
     def say(self, text: str, level: Level = "info") -> None:
@@ -35,8 +36,7 @@ class Notices(Surface):
 
     def show(self, notice: Notice) -> None:
         state, options = self.state, self.state.config.notifications
-        keys = state.keys_for(Command(notice.action)) if notice.action in ACTIONS else ""
-        notice = Notice(f"{notice.text[:_TEXT_LIMIT]} {keys}".rstrip(), notice.level)
+        notice = self._with_keys(notice)
         if notice.level == "info" and state.dock_row is not None:
             state.remark = notice.text
             self._expire(None, options.duration)
@@ -50,6 +50,11 @@ class Notices(Surface):
                 self._expire(notice, options.warning_duration if warning else options.duration)
             elif not options.error_sticky:
                 self._expire(notice, options.error_duration)
+        self._redraw()
+
+    def pin(self, notice: Notice | None) -> None:
+        """Show a box that neither expires nor can be dismissed, or take it away."""
+        self._pinned = [self._with_keys(notice)] if notice else []
         self._redraw()
 
     @contextmanager
@@ -76,7 +81,7 @@ class Notices(Surface):
 
     def draw(self, width: int, height: int) -> list[Strip]:
         look = self.state.look
-        levels = {notice.level for notice in self._boxed}
+        levels = {notice.level for notice in self._pinned + self._boxed}
         if "error" in levels:
             title, color = "Error", look.colors.error
         else:
@@ -85,7 +90,12 @@ class Notices(Surface):
         return boxed(look, body, width, height, color, title, "Esc" if title else "")
 
     def _wrapped(self, width: int) -> list[str]:
-        return [text for notice in self._boxed for text in wrapped(notice.text, width)]
+        notices = self._pinned + self._boxed
+        return [text for notice in notices for text in wrapped(notice.text, width)]
+
+    def _with_keys(self, notice: Notice) -> Notice:
+        keys = self.state.keys_for(Command(notice.action)) if notice.action in ACTIONS else ""
+        return Notice(f"{notice.text[:_TEXT_LIMIT]} {keys}".rstrip(), notice.level)
 
     def _expire(self, notice: Notice | None, seconds: int) -> None:
         if timer := self._expiry.pop(notice, None):

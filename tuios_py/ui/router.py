@@ -19,7 +19,7 @@ from tuios_py.input import (
     PasteRefused,
 )
 from tuios_py.protocol import frames
-from tuios_py.protocol.messages import HostFocus, Shown
+from tuios_py.protocol.messages import HostFocus, ScrollTo, Shown
 from tuios_py.ui.frontend import Frontend
 from tuios_py.ui.host import host_size
 from tuios_py.ui.keyboard import Keyboard
@@ -52,7 +52,6 @@ class Router:
         )
         desktop.before_flush = self._tune_host
         frontend.host.on_drained = desktop.paint
-        await frontend.link.open(self.from_daemon)
         asyncio.get_running_loop().add_signal_handler(signal.SIGWINCH, self._resized)
         self._resized()
         frontend.host.listen(self.from_host)
@@ -104,6 +103,19 @@ class Router:
                 frontend.host.offer(b"\x1b]52;c;%s\x1b\\" % base64.b64encode(data))
             case frames.Goodbye():
                 frontend.finish(message)
+
+    def link_lost(self, reason: str) -> None:
+        text = f"Reconnecting; what you type is dropped. {reason}".rstrip()
+        self._frontend.notices.pin(frames.Notice(f"{text} To detach:", "warning", "detach"))
+
+    def link_restored(self) -> None:
+        frontend, state = self._frontend, self._frontend.state
+        frontend.notices.pin(None)
+        frontend.notices.say("Reconnected.")
+        state.rows_are_stale = True
+        for window, pane in state.panes.items():
+            if scrollback := pane.status.scrollback:
+                frontend.link.send(ScrollTo(window, scrollback.offset / scrollback.history))
 
     def _tune_host(self) -> None:
         status = self._frontend.state.focused_status

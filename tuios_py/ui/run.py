@@ -4,13 +4,11 @@ import asyncio
 import gc
 import signal
 import traceback
-from typing import Any
 
 import tuios_py.ui.actions  # noqa: F401  (registers the handlers)
 from tuios_py.config import paths
 from tuios_py.config.watch import WatchedSettings
 from tuios_py.errors import TuiosError
-from tuios_py.protocol.client import Client
 from tuios_py.protocol.frames import Goodbye
 from tuios_py.ui.frontend import Frontend
 from tuios_py.ui.internals import DirectApp
@@ -18,10 +16,12 @@ from tuios_py.ui.link import Link
 from tuios_py.ui.router import Router
 
 
-def show_session(client: Client, settings: WatchedSettings) -> Goodbye:
-    """`client` has attached. Returns when the terminal is as it was."""
+def show_session(link: Link, settings: WatchedSettings) -> Goodbye:
+    """Attach, and return or raise only when the terminal is as it was."""
     try:
-        return asyncio.run(_show(client, settings))
+        return asyncio.run(_show(link, settings))
+    except TuiosError:
+        raise
     except Exception as error:
         report = paths.runtime_folder() / "client-crash.log"
         report.write_text(traceback.format_exc(), errors="backslashreplace")
@@ -31,10 +31,11 @@ def show_session(client: Client, settings: WatchedSettings) -> Goodbye:
         ) from None
 
 
-async def _show(client: Client, settings: WatchedSettings) -> Goodbye:
+async def _show(link: Link, settings: WatchedSettings) -> Goodbye:
+    await link.attach()
     loop = asyncio.get_running_loop()
     app = DirectApp()
-    frontend = Frontend(Link(client), settings)
+    frontend = Frontend(link, settings)
     loop.set_exception_handler(
         lambda _, context: frontend.fail(context.get("exception") or OSError(context["message"]))
     )
@@ -44,11 +45,18 @@ async def _show(client: Client, settings: WatchedSettings) -> Goodbye:
 
     async with app.showing(frontend.desktop, on_error=frontend.fail):
         with frontend.host.taken_over():
-            router = Router(frontend)
-            starting = asyncio.create_task(router.start())
-            either: list[asyncio.Future[Any]] = [starting, frontend.outcome]
-            await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
-            if starting.done():
-                starting.result()
-            gc.freeze()  # a collection then never walks the modules while somebody types
-            return await frontend.outcome
+            running = asyncio.create_task(_run(frontend))
+            try:
+                return await frontend.outcome
+            finally:
+                running.cancel()
+
+
+async def _run(frontend: Frontend) -> None:
+    try:
+        router = Router(frontend)
+        await router.start()
+        gc.freeze()  # a collection then never walks the modules while somebody types
+        await frontend.link.run(router)
+    except Exception as error:
+        frontend.fail(error)

@@ -48,6 +48,7 @@ class State:
     menu: Table | None = None
     scene: Scene | None = None
     panes: dict[str, PaneState] = field(default_factory=dict)
+    rows_are_stale: bool = False  # they came over an earlier connection
     mouse_is_moving: bool = False
     # For the dock: the latest notice, the clock and the loads, and a tooltip with its column.
     remark: str = ""
@@ -109,6 +110,8 @@ class State:
 
     def take_scene(self, scene: Scene) -> None:
         self.scene = scene
+        if self.rows_are_stale:
+            self.panes, self.rows_are_stale = {}, False
         self.panes = {p.window: self.panes.get(p.window) or PaneState() for p in scene.placements}
         for placement in scene.placements:
             self.panes[placement.window].fit(placement.content)
