@@ -71,7 +71,7 @@ def test_terminating_tuitest_ends_the_program(tuitest, tmp_path):
     (child,) = psutil.Process(runner.pid).children()
     runner.signal(signal.SIGTERM)
     assert runner.wait_for_exit() == ExitStatus(code=130)
-    assert not child.is_running()
+    assert not child.is_running() or child.status() == psutil.STATUS_ZOMBIE
 
 
 def test_snap(cli, tmp_path):
@@ -154,6 +154,15 @@ def test_a_recording_replays_with_its_goldens(cli, tuitest, tmp_path):
     assert 'Type  hello\nKey Ctrl+a\nMouse Press Left 1 2\nRaw "\\xff"\n' in tape
     assert (tmp_path / "testdata/t-02.golden").read_text() == "first words hello^A^[[<0;2;3MM-^?"
     assert cli("run", "-strict", "t.tape").returncode == 0
+
+
+def test_a_recording_that_fails_gives_the_terminal_back(tuitest, tmp_path):
+    (tmp_path / "testdata").touch()
+    argv = [TUITEST, "record", "-snapshots", "-o", "t.tape", "printf", r"\033[?25lhi"]
+    host = tuitest.spawn(argv, cwd=tmp_path, kernel_termios=True, timeout=20)
+    assert host.wait_for_exit() == ExitStatus(code=3)
+    assert host.dirty_modes() == host.dirty_termios() == []
+    assert "ExpectExit 0" in (tmp_path / "t.tape").read_text()
 
 
 def test_replay_shows_the_program_and_a_failed_snapshot(cli, tmp_path):

@@ -1,6 +1,8 @@
 import hashlib
 import signal
+import subprocess
 import sys
+import time
 
 import psutil
 import pytest
@@ -14,6 +16,7 @@ from tuios_py.harness import (
     WaitTimeout,
 )
 from tuios_py.harness.emulators import EMULATORS
+from tuios_py.harness.matching import closest_line, compile_pattern
 from tuios_py.harness.tty import LONGEST_LINE
 
 
@@ -97,6 +100,42 @@ def test_a_wait_does_not_see_half_a_synchronized_update():
         assert terminal.wait_for(lambda t: t.text) == "half whole"
 
 
+def test_a_long_wait_does_not_see_half_an_update_either(monkeypatch):
+    now = time.perf_counter
+    script = r"echo up; read x; printf '\033[?2026hhalf'; sleep 0.2; printf ' whole\033[?2026l'"
+    with sh(script) as terminal:
+
+        def age_the_wait(_):
+            if terminal.text == "up":
+                monkeypatch.setattr(time, "perf_counter", lambda: now() + 5)
+                terminal.press("Enter")
+            return terminal.line(1)
+
+        assert terminal.wait_for(age_the_wait) == "half whole"
+
+
+def test_an_update_that_never_ends_hides_nothing():
+    with sh(r"printf '\033[?2026hopen'; read x") as terminal:
+        terminal.wait_for_text("open")
+
+
+@pytest.mark.parametrize(
+    ("wanted", "note"),
+    [
+        (compile_pattern(r"^one\ntwo wards"), "row 1, which first differs at column 5"),
+        ("two\xa0words", "   ^ want U+00A0 NO-BREAK SPACE"),
+        ("cafe!", "^ got U+0301 COMBINING ACUTE ACCENT"),
+    ],
+)
+def test_the_closest_line_points_at_the_difference(wanted, note):
+    assert note in closest_line(wanted, ["one", "two words", "cafe\u0301"])
+
+
+def test_a_failure_shows_what_is_invisible_in_the_arguments():
+    with Terminal(["true", "a\xa0b", "\x1b[2J", "c d"]) as terminal:
+        assert str(terminal).startswith(r"true 'a\xa0b' '\x1b[2J' 'c d' ")
+
+
 def test_output_and_stability():
     with sh("echo a; read x; echo b; read x; while :; do echo c; done") as terminal:
         terminal.wait_for_text("a")
@@ -108,7 +147,7 @@ def test_output_and_stability():
         assert "b" in terminal.text
         terminal.press("Enter")
         with pytest.raises(WaitTimeout):
-            terminal.wait_for_stable(0.5, timeout=0.7)
+            terminal.wait_for_stable(1, timeout=1.1)
 
 
 def test_prompt_marks_count_once_and_even_if_they_beat_the_wait():
@@ -216,6 +255,15 @@ def test_closing_ends_orphans_and_daemons(spare):
     for pid in survivors:
         psutil.Process(pid).kill()
     assert survivors == [daemon] * spare
+
+
+def test_a_terminal_that_was_never_closed_ends_with_python():
+    script = (
+        "from tuios_py.harness import Terminal\n"
+        "terminal = Terminal(['sh', '-c', 'trap \"\" HUP; echo up; exec sleep 20'], timeout=20)\n"
+        "terminal.wait_for_text('up'); print(terminal.pid)"
+    )
+    assert not alive(int(subprocess.check_output([sys.executable, "-c", script])))
 
 
 def test_descriptors_are_given_back():

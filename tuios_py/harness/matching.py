@@ -1,6 +1,7 @@
 """Users' patterns, and where the screen came closest to one."""
 
 import re
+import unicodedata
 from typing import Protocol
 
 import re2
@@ -37,8 +38,10 @@ def compile_pattern(source: str) -> Pattern:
 def closest_line(wanted: str | Pattern, lines: list[str]) -> str:
     """A note that names the line nearest to what was wanted, with a caret where they part."""
     if not isinstance(wanted, str):
-        wanted = _SYNTAX.sub(lambda found: found[1] or "", wanted.pattern)
-    wanted = wanted[:_COMPARED]
+        wanted = _SYNTAX.sub(_literal, wanted.pattern)
+    # Of several lines, the one to explain is the first that is nowhere on the screen.
+    parts, text = wanted.split("\n"), "\n".join(lines)
+    wanted = next((part for part in parts if part not in text), parts[0])[:_COMPARED]
     pairs = {wanted[at : at + 2] for at in range(len(wanted))}
     rows = sorted(range(len(lines)), key=lambda y: -sum(pair in lines[y] for pair in pairs))
     candidates = [(_align(wanted, lines[y]), y) for y in rows[:_ROWS_COMPARED] if lines[y]]
@@ -49,11 +52,25 @@ def closest_line(wanted: str | Pattern, lines: list[str]) -> str:
     while end < len(line) and wanted[end - start : end - start + 1] == line[end]:
         end += 1
     column = wcswidth(line[:end])
+    shown = "".join(character if character.isprintable() else " " for character in wanted)
     return (
         f"\nthe closest line is row {y}, which first differs at column {column}:\n"
-        f"  want | {' ' * wcswidth(line[:start])}{wanted}\n"
+        f"  want | {' ' * wcswidth(line[:start])}{shown}\n"
         f"  got  | {line}\n"
-        f"       | {' ' * column}^"
+        f"       | {' ' * column}^{_name_unseen(wanted[end - start :][:1], line[end:][:1])}"
+    )
+
+
+def _literal(syntax: re.Match[str]) -> str:
+    return "\n" if syntax[0] == r"\n" else syntax[1] or ""
+
+
+def _name_unseen(wanted: str, got: str) -> str:
+    """A no-break space or a combining mark is a difference that the eye cannot find."""
+    return "".join(
+        f" {side} U+{ord(character):04X} {unicodedata.name(character, '')}".rstrip()
+        for side, character in [("want", wanted), ("got", got)]
+        if character and (not character.isprintable() or unicodedata.combining(character))
     )
 
 

@@ -53,8 +53,11 @@ class _Search(Command):
         text = "\n".join(lines).rstrip("\n")
         return regex.search(text.rpartition("\n")[2] if self.last_line else text) is not None
 
-    def wanted(self) -> str:
-        return f"/{self.pattern}/" + " on the last line" * self.last_line
+    def wanted(self, regex: Pattern, lines: list[str]) -> str:
+        if not self.last_line:
+            return f"/{self.pattern}/{closest_line(regex, lines)}"
+        *above, last = "\n".join(lines).rstrip("\n").split("\n")
+        return f"/{self.pattern}/ on the last line{closest_line(regex, [''] * len(above) + [last])}"
 
 
 @verb
@@ -69,7 +72,7 @@ class Wait(_Search):
             )
 
         player.terminal.wait_for(
-            shown, lambda: self.wanted() + closest_line(regex, player.terminal.lines), self.timeout
+            shown, lambda: self.wanted(regex, player.terminal.lines), self.timeout
         )
 
 
@@ -78,9 +81,7 @@ class Expect(_Search):
     def play(self, player: Player) -> None:
         regex, lines = compile_pattern(self.pattern), visible_lines(player.terminal.screen())
         if not self.matches(regex, lines):
-            raise Mismatch(
-                f"nothing matches {self.wanted()}{closest_line(regex, lines)}\n{player.terminal}"
-            )
+            raise Mismatch(f"nothing matches {self.wanted(regex, lines)}\n{player.terminal}")
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ import select
 import termios
 import time
 import tty
+from contextlib import ExitStack
 from pathlib import Path
 
 from tuios_py.harness.golden import compare_golden
@@ -113,7 +114,12 @@ def attend(
     """Hand the program to the user at `host` until it exits or they press Ctrl+]."""
     saved, size, pasting = termios.tcgetattr(host), os.get_terminal_size(host), False
     tty.setraw(host, termios.TCSANOW)
-    try:
+    # Each of these runs even if an earlier one fails: the user must get their terminal back.
+    with ExitStack() as ending:
+        ending.callback(termios.tcsetattr, host, termios.TCSADRAIN, saved)
+        ending.callback(mirror.restore, terminal)
+        ending.callback(terminal.close)
+        ending.callback(recorder.finish)
         while not terminal.exit_status:
             if follow_size and size != (size := os.get_terminal_size(host)) and all(size):
                 recorder.resize(*size)
@@ -127,8 +133,3 @@ def attend(
                 recorder.send(typed)
             if stop or not data:
                 break
-    finally:
-        recorder.finish()
-        terminal.close()
-        mirror.restore(terminal)
-        termios.tcsetattr(host, termios.TCSADRAIN, saved)

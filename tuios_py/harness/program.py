@@ -1,0 +1,158 @@
+"""The bottom layer of a Terminal: a program on a PTY, from its start to its end."""
+
+import atexit
+import os
+import secrets
+import shlex
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Self
+
+import psutil
+
+from tuios_py.harness.emulators import DEFAULT_EMULATOR, create_emulator
+from tuios_py.harness.errors import HarnessError
+from tuios_py.harness.process import ExitStatus, StrPath, end_processes, has_variable, spawn
+from tuios_py.harness.pump import Pump
+from tuios_py.harness.tty import Pty
+
+LARGEST_SIDE = 10_000
+_MOST_CELLS = 4_000_000
+_MARKER = "TUITEST_TERMINAL"
+
+_unclosed: set[str] = set()
+
+
+@atexit.register
+def _end_unclosed() -> None:
+    """An interrupt can come after a program has started and before anyone holds its terminal."""
+    if _unclosed:
+        end_processes(lambda process: process.environ().get(_MARKER) in _unclosed)
+
+
+class Program:
+    def __init__(
+        self,
+        argv: Sequence[StrPath],
+        *,
+        size: tuple[int, int] = (80, 24),
+        env: Mapping[str, str] | None = None,
+        cwd: StrPath | None = None,
+        term: str = "xterm-256color",
+        emulator: str = DEFAULT_EMULATOR,
+        timeout: float = 5.0,
+        kernel_termios: bool = False,
+        spare_daemons: bool = False,
+        on_output: Callable[[bytes], object] | None = None,
+    ) -> None:
+        """Start `argv` with PATH, HOME, LANG=C.UTF-8, TERM and `env` for an environment.
+
+        `kernel_termios` leaves echo, signals and flow control on, as a shell expects.
+        `spare_daemons` lets processes that left the terminal's session outlive `close`.
+        """
+        if isinstance(argv, str):
+            raise TypeError(f"argv is a list of words, such as {shlex.split(argv)}")
+        check_size(*size)
+        self.argv = [os.fspath(word) for word in argv]
+        self.size = size
+        self.timeout = timeout
+        self._spare_daemons = spare_daemons
+        self._token = secrets.token_hex(8)
+        environment = {
+            "PATH": os.environ.get("PATH", os.defpath),
+            "HOME": str(Path.home()),
+            "LANG": "C.UTF-8",
+            "TERM": term,
+            **(env or {}),
+            _MARKER: self._token,
+        }
+        self._emulator = create_emulator(emulator, *size)
+        self._pty = Pty(*size, kernel_defaults=kernel_termios)
+        if not spare_daemons:
+            _unclosed.add(self._token)
+        try:
+            self._process = spawn(self.argv, self._pty.slave, environment, cwd)
+        except HarnessError:
+            _unclosed.discard(self._token)
+            self._pty.close()
+            raise
+        self._pump = Pump(self._pty.master, self._process, self._emulator, on_output)
+        self._lock = self._pump.changed
+        self._last_input = time.perf_counter()
+        # How much output there had been at the last input, and at the last input or wait.
+        self._output_at_input = self._output_seen = 0
+        self._final_termios: list[str] | None = None
+        self._closed = False
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    @property
+    def pid(self) -> int:
+        return self._process.pid
+
+    @property
+    def exit_status(self) -> ExitStatus | None:
+        """None while the program runs. Once it is set, the screen shows all the output."""
+        return self._pump.status
+
+    def signal(self, number: int) -> None:
+        self._process.send_signal(number)
+
+    @property
+    def output(self) -> bytes:
+        """The bytes that the program wrote; of a flood, at least the last 64 MiB."""
+        with self._lock:
+            return bytes(self._pump.transcript.data)
+
+    @property
+    def last_output_time(self) -> float:
+        """When output was last read, on the clock of `time.perf_counter`."""
+        return self._pump.last_output
+
+    def dirty_termios(self) -> list[str]:
+        """The termios flags that differ from the start, as stty names them: `-icanon`."""
+        return self._pty.changed_flags() if self._final_termios is None else self._final_termios
+
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        """Stop reading the PTY, as a frozen terminal or a stalled connection does."""
+        self._pump.pause(True)
+        try:
+            yield
+        finally:
+            self._pump.pause(False)
+
+    def hang_up(self) -> None:
+        """Close the PTY under the program, as closing a terminal's window does."""
+        if self._final_termios is None:
+            self._final_termios = self._pty.changed_flags()
+            self._pump.stop()
+            self._pty.close()
+
+    def close(self) -> None:
+        """Kill the program and all that it started. The screen stays readable."""
+        if not self._closed:
+            self._closed = True
+            end_processes(self._is_ours, descendants=not self._spare_daemons)
+            _unclosed.discard(self._token)
+            self.hang_up()
+            self._pump.join()
+
+    def _is_ours(self, process: psutil.Process) -> bool:
+        if os.getsid(process.pid) == self.pid:
+            # Once our program is gone, a process with its number is a stranger.
+            return self._process.returncode is None or not psutil.pid_exists(self.pid)
+        return not self._spare_daemons and has_variable(process, _MARKER, self._token)
+
+
+def check_size(cols: int, rows: int) -> None:
+    if not (1 <= cols <= LARGEST_SIDE and 1 <= rows <= LARGEST_SIDE):
+        raise ValueError(f"a terminal has 1 to {LARGEST_SIDE} columns and rows, not {cols}x{rows}")
+    if cols * rows > _MOST_CELLS:
+        raise HarnessError(f"a terminal has at most {_MOST_CELLS:,} cells, not {cols}x{rows}")

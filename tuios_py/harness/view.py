@@ -1,0 +1,93 @@
+"""The layer of a Terminal that reads its screen and its modes."""
+
+import shlex
+
+from wcwidth import wcswidth
+
+from tuios_py.harness.modes import DIRTY_MODES
+from tuios_py.harness.program import Program
+from tuios_py.harness.screen import Cell, Cursor, Screen, framed
+
+
+class View(Program):
+    def __str__(self) -> str:
+        # repr shows a pasted no-break space, and keeps an escape off the reader's terminal.
+        words = [shlex.quote(word) if word.isprintable() else repr(word) for word in self.argv]
+        with self._lock:
+            state = self.exit_status or "is running"
+            return f"{' '.join(words)} {state}\n{framed(self.lines, self.size[0])}"
+
+    @property
+    def lines(self) -> list[str]:
+        """Every row's text, without trailing blanks."""
+        with self._lock:
+            return self._emulator.lines()
+
+    @property
+    def text(self) -> str:
+        """The rows joined by newlines, without the empty ones at the end."""
+        return "\n".join(self.lines).rstrip("\n")
+
+    def line(self, y: int) -> str:
+        with self._lock:
+            return self._emulator.line(range(self.size[1])[y])
+
+    def row(self, y: int) -> list[Cell]:
+        with self._lock:
+            return self._emulator.row(range(self.size[1])[y])
+
+    def cell(self, x: int, y: int) -> Cell:
+        return self.row(y)[x]
+
+    def find(self, text: str) -> tuple[int, int] | None:
+        """The column and row where `text` first appears."""
+        for y, line in enumerate(self.lines):
+            if text in line:
+                return wcswidth(line[: line.index(text)]), y
+        return None
+
+    def screen(self) -> Screen:
+        with self._lock:
+            return Screen(tuple(tuple(self.row(y)) for y in range(self.size[1])), self.cursor)
+
+    @property
+    def cursor(self) -> Cursor:
+        with self._lock:
+            shape = self._pump.transcript.facts().cursor_shape
+            return Cursor(*self._emulator.cursor(), self.mode(25), shape)
+
+    @property
+    def title(self) -> str:
+        with self._lock:
+            return self._emulator.title()
+
+    def mode(self, number: int) -> bool:
+        """Whether a DEC private mode is set, such as 1049 or 2004."""
+        with self._lock:
+            return self._emulator.mode(number)
+
+    @property
+    def kitty_flags(self) -> int:
+        with self._lock:
+            return self._emulator.kitty_flags()
+
+    @property
+    def modify_other_keys(self) -> int:
+        with self._lock:
+            return self._pump.transcript.facts().modify_other_keys
+
+    def dirty_modes(self) -> list[str]:
+        """What the program has switched that would trouble the next one."""
+        with self._lock:
+            dirty = [
+                f"{name} (mode {number})"
+                for number, (harmful, name) in DIRTY_MODES.items()
+                if self.mode(number) == harmful
+            ]
+            others = {
+                "kitty keyboard flags": self.kitty_flags,
+                "modifyOtherKeys": self.modify_other_keys,
+                # Programs cannot ask for the shape, so many restore a block, not the default.
+                "cursor shape": self.cursor.shape > 2,
+            }
+        return dirty + [name for name, changed in others.items() if changed]

@@ -1,0 +1,194 @@
+"""The layer of a Terminal that waits. Each wait wakes when the pump has moved something."""
+
+import math
+import time
+from collections import deque
+from collections.abc import Callable
+from typing import Self, TypeVar
+
+from tuios_py.harness.errors import HarnessError, ProgramExited, WaitTimeout
+from tuios_py.harness.matching import Pattern, closest_line, compile_pattern
+from tuios_py.harness.process import ExitStatus, is_busy
+from tuios_py.harness.view import View
+
+T = TypeVar("T")
+# What a wait was for. Saying so can take work, which is done only if the wait fails.
+Description = str | Callable[[], str]
+
+_SYNCHRONIZED_OUTPUT = 2026
+_LONGEST_FRAME = 1.0
+# For the few things that the kernel changes without telling us.
+_POLL_INTERVAL = 0.005
+
+
+def soon() -> float:
+    return time.perf_counter() + _POLL_INTERVAL
+
+
+class Waits(View):
+    def wait_for(
+        self,
+        predicate: Callable[[Self], T | None],
+        what: Description = "a condition",
+        timeout: float | None = None,
+    ) -> T:
+        """Wait until `predicate(terminal)` is true, and return its value.
+
+        It runs after each piece of output, with the screen held still, but not halfway
+        through a synchronized update. `what` names the condition if the wait fails.
+        """
+        return self._wait_on_screen(lambda: predicate(self), what, timeout)
+
+    def wait_for_text(self, text: str, timeout: float | None = None) -> None:
+        self._wait_on_screen(
+            lambda: text in "\n".join(self.lines) or self._ends_a_line(text),
+            lambda: repr(text) + closest_line(text, self.lines),
+            timeout,
+        )
+
+    def _ends_a_line(self, text: str) -> bool:
+        """Lines have lost their trailing blanks, but a prompt such as `$ ` ends in one."""
+        stem = text.rstrip(" ")
+        return stem != text and any(line.endswith(stem) for line in self.lines)
+
+    def wait_for_regex(self, pattern: str | Pattern, timeout: float | None = None) -> str:
+        """Wait until `text` matches an RE2 pattern, and return what matched."""
+        regex = compile_pattern(pattern) if isinstance(pattern, str) else pattern
+        found = self._wait_on_screen(
+            lambda: regex.search(self.text),
+            lambda: f"/{regex.pattern}/" + closest_line(regex, self.lines),
+            timeout,
+        )
+        return found.group()
+
+    def wait_for_output(self, timeout: float | None = None) -> None:
+        """Wait for output that is newer than the last input and the last wait, or for exit."""
+        self._wait(
+            lambda: self._pump.transcript.total > self._output_seen or self.exit_status,
+            "output",
+            timeout,
+        )
+
+    def wait_for_stable(self, quiet: float = 0.15, timeout: float | None = None) -> None:
+        """Wait until there was neither output nor input for `quiet` seconds, or for exit."""
+
+        def quiet_at() -> float:
+            return max(self._pump.last_output, self._last_input) + quiet
+
+        self._wait(
+            lambda: time.perf_counter() >= quiet_at() or self.exit_status,
+            f"{quiet:g}s without output",
+            timeout,
+            recheck_at=quiet_at,
+        )
+
+    def wait_for_prompt(self, timeout: float | None = None) -> None:
+        """Wait for an OSC 133 prompt that is newer than the last input."""
+        facts = self._pump.transcript.facts
+        self._wait(lambda: self._take_mark(facts().prompts), "an OSC 133 prompt", timeout)
+
+    def wait_for_command(self, timeout: float | None = None) -> int | None:
+        """Wait for the OSC 133 end of a command, and return its exit code if the shell told."""
+        facts = self._pump.transcript.facts
+        return self._wait(
+            lambda: self._take_mark(facts().commands), "an OSC 133 command end", timeout
+        )[1]
+
+    def wait_for_exit(self, timeout: float | None = None) -> ExitStatus:
+        return self._wait(lambda: self.exit_status, "the program to exit", timeout)
+
+    def wait_until_read(self, timeout: float | None = None) -> None:
+        """Wait until the program has read all the input that it can, or has exited."""
+        self._wait(
+            lambda: self.exit_status or self._input_is_read(),
+            "the program to read its input",
+            timeout,
+            recheck_at=soon,
+        )
+
+    def wait_for_idle(self, quiet: float = 0.15, timeout: float | None = None) -> None:
+        """Wait until the program has dealt with its input, or has exited.
+
+        It has read all of it, `quiet` seconds have passed since, and it is not waiting for a
+        processor. So a loaded machine lengthens this wait, and an animation does not.
+        """
+        read_at = math.inf
+
+        def idle() -> bool:
+            nonlocal read_at
+            now = time.perf_counter()
+            read_at = min(read_at, now) if self._input_is_read() else math.inf
+            return now >= read_at + quiet and not is_busy(self.pid)
+
+        self._wait(
+            lambda: self.exit_status or idle(),
+            "the program to come to rest",
+            timeout,
+            recheck_at=soon,
+        )
+
+    def _input_is_read(self) -> bool:
+        hung_up = self._final_termios is not None
+        return hung_up or not (self._pump.unsent or self._pty.unread_input())
+
+    def _take_mark(self, marks: deque[tuple[int, int | None]]) -> tuple[int, int | None] | None:
+        while marks:
+            if (mark := marks.popleft())[0] > self._output_at_input:
+                return mark
+        return None
+
+    def _wait_on_screen(
+        self, check: Callable[[], T | None], what: Description, timeout: float | None
+    ) -> T:
+        deadline = time.perf_counter() + (self.timeout if timeout is None else timeout)
+        patience_ends = math.inf
+
+        def between_frames() -> T | None:
+            nonlocal patience_ends
+            now = time.perf_counter()
+            if self.exit_status or not self.mode(_SYNCHRONIZED_OUTPUT):
+                patience_ends = math.inf
+                return check()
+            patience_ends = min(patience_ends, now + _LONGEST_FRAME, deadline)
+            return check() if now >= patience_ends else None
+
+        return self._wait(between_frames, what, timeout, lambda: patience_ends)
+
+    def _wait(
+        self,
+        check: Callable[[], T | None],
+        what: Description,
+        timeout: float | None,
+        recheck_at: Callable[[], float] = lambda: 0,
+    ) -> T:
+        """Block until the check passes, and count all output so far as seen."""
+        with self._lock:
+            result = self._block(check, what, timeout, recheck_at)
+            self._output_seen = self._pump.transcript.total
+            return result
+
+    def _block(
+        self,
+        check: Callable[[], T | None],
+        what: Description,
+        timeout: float | None,
+        recheck_at: Callable[[], float],
+    ) -> T:
+        """`recheck_at` tells when time alone may change the answer. The caller holds the lock."""
+        __tracebackhide__ = True
+        pump, limit = self._pump, self.timeout if timeout is None else timeout
+        deadline = time.perf_counter() + limit
+        while True:
+            if pump.fault:
+                raise HarnessError(f"the emulator failed: {pump.fault!r}") from pump.fault
+            now = time.perf_counter()
+            if result := check():
+                return result
+            if pump.status or now >= deadline:
+                break
+            recheck = recheck_at()
+            pump.changed.wait((recheck if now < recheck < deadline else deadline) - now)
+        wanted = f"{what() if callable(what) else what}\n{self}"
+        if pump.status:
+            raise ProgramExited(f"the program ended while the test waited for {wanted}")
+        raise WaitTimeout(f"waited {limit:.3g}s for {wanted}")
