@@ -1,5 +1,6 @@
 """The styles and characters that chrome is drawn with, as the settings decide them."""
 
+import re
 from dataclasses import dataclass
 from functools import cache
 from zlib import crc32
@@ -13,6 +14,7 @@ from tuios_py.ui.strips import from_rich, to_rich
 from tuios_py.vt.style import DEFAULT
 
 LEFT, RIGHT, UP, DOWN = 1, 2, 4, 8
+_ARROW_KEYS = ("Left", "Right", "Up", "Down")
 
 
 @dataclass(frozen=True)
@@ -60,6 +62,10 @@ class Glyphs:
     track: str = "|"
     caps: tuple[str, str] = ("[", "]")
     arrows: str = "<>^v"
+    rule: str = "-"
+    divider: str = "|"
+    chosen: str = ">"
+    through: str = "-"
 
 
 _UNICODE = Glyphs(
@@ -77,6 +83,10 @@ _UNICODE = Glyphs(
     track="▕",
     caps=("▐", "▌"),
     arrows="←→↑↓",
+    rule="─",
+    divider="│",
+    chosen="▌",
+    through="…",
 )
 
 
@@ -104,6 +114,15 @@ class Look:
 
     def pill(self, color: int) -> Style:
         return ink(self.colors.on_accent, color, bold=True)
+
+    def spelled(self, keys: str, width: int = 1000) -> str:
+        """Keys in these glyphs. Of several, two spaces apart, as many as fit."""
+        for name, arrow in zip(_ARROW_KEYS, self.glyphs.arrows, strict=True):
+            keys = keys if arrow.isascii() else re.sub(rf"\b{name}\b", arrow, keys)
+        keys = keys.replace("…", self.glyphs.through)
+        while len(keys) > width and "  " in keys:
+            keys = keys.rpartition("  ")[0]
+        return keys
 
     def session_color(self, name: str, accent: str) -> int:
         """The accent that a session was given, or one that its name always gets."""

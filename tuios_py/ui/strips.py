@@ -12,6 +12,7 @@ from textual.strip import Strip
 
 from tuios_py.paint import write_text
 from tuios_py.vt import style as styles
+from tuios_py.vt.cell import KIND, TAIL, WIDE
 from tuios_py.vt.packing import unpack
 from tuios_py.vt.row import MAX_COLUMNS, Row
 
@@ -61,12 +62,28 @@ class RowStrip(Strip):
 
 def as_row(strip: Strip) -> RowStrip:
     """Chrome is composited as rows too, since Rich blanks a wide character at every seam."""
+    if isinstance(strip, RowStrip):
+        return strip
     row = Row(min(strip.cell_length, MAX_COLUMNS))
     x = 0
     for text, style, _ in strip:
         start, x = x, x + cell_len(text)
         write_text(row, start, x, text, _style_of(style))
     return RowStrip(b"", row, 0, strip.cell_length)
+
+
+def inlay(row: Row, x: int, strip: RowStrip) -> None:
+    """Copy a strip into a row of chrome. Half of a wide character becomes a blank."""
+    source = strip.row
+    stop = min(strip.stop, source.cols, strip.start + row.cols - x)
+    if stop <= strip.start:
+        return
+    shift = x - strip.start
+    row.fill(x, stop + shift, 0)
+    start = strip.start + (source.cells[strip.start] & KIND == TAIL)
+    for at in range(start, min(source.end, stop - (source.cells[stop - 1] & KIND == WIDE))):
+        row.copy_cell(at + shift, source, at)
+    row.touch(stop + shift)
 
 
 def line(segments: Iterable[Segment], width: int, fill: Style) -> Strip:

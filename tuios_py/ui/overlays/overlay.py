@@ -21,6 +21,10 @@ Outcome = Awaitable[None] | None
 Lines = Sequence[Sequence[Segment]]
 
 
+def is_click(mouse: Mouse) -> bool:
+    return (mouse.action, mouse.button) == (MouseAction.PRESS, Button.LEFT)
+
+
 class Overlay(Surface):
     """While it is the topmost one it gets all keys, pastes and mouse events."""
 
@@ -105,6 +109,6 @@ class Dialog(Overlay):
             return self.point_inside(mouse, *(at - body.offset))
         elif not self.place().contains_point(at):
             return super().point(mouse)
-        elif (mouse.action, mouse.button) == (MouseAction.PRESS, Button.LEFT):
+        elif is_click(mouse):
             self._grip = at - self._dragged
         return None

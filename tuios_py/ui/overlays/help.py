@@ -1,0 +1,130 @@
+"""Every key of the live keymap, in each mode."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from rich.segment import Segment
+
+from tuios_py.config.actions import ACTIONS, Command
+from tuios_py.config.keymap import Keymap, Table, display
+from tuios_py.input import Key
+from tuios_py.protocol.messages import Act
+from tuios_py.ui.frontend import Frontend, action
+from tuios_py.ui.overlays import fuzzy
+from tuios_py.ui.overlays.listing import Item, Pens, contains
+from tuios_py.ui.overlays.overlay import Outcome
+from tuios_py.ui.overlays.picker import Picker
+from tuios_py.ui.strips import line
+
+# What no keymap holds, by heading.
+_FIXED = {
+    "Copy mode": {
+        "Move": "h j k l  w b e  0 ^ $  { }  %  H M L  gg G",
+        "Page": "Ctrl+U Ctrl+D  Ctrl+B Ctrl+F",
+        "Find in the line": "f F t T  ; ,",
+        "Search": "/ ?  n N",
+        "Select characters, lines": "v V",
+        "Copy": "y",
+        "Leave": "q Esc i",
+    },
+    "Mouse": {
+        "Select and copy": "Drag, double click or triple click",
+        "Move a window": "Drag its title, or Alt+drag",
+        "Resize a window": "Drag a border, or right-drag",
+        "Open a menu": "Click the right button",
+        "Scroll the history": "Wheel",
+        "Pan scrolling columns": "Alt+wheel",
+        "Broadcast to a pane": "Ctrl+Shift+click",
+    },
+}
+_COLUMNS = (Table.LEADER, Table.WINDOW, Table.TERMINAL)
+
+
+@dataclass(frozen=True)
+class Topic:
+    command: Command | None
+    # One for each of the columns, or one that spans them.
+    keys: tuple[str, ...]
+
+
+@action("toggle_help")
+def toggle_help(frontend: Frontend, act: Act) -> None:
+    frontend.open(Help(frontend))
+
+
+class Help(Picker[Topic]):
+    WIDTH, HEIGHT = 104, 44
+    VERB = "run"
+
+    def __init__(self, frontend: Frontend) -> None:
+        items = list(_topics(frontend.state.keymap))
+        super().__init__(frontend, "Help", items, "Type to search")
+
+    def find(self, query: str) -> list[Item[Topic]]:
+        return [
+            replace(item, hits=found.positions if found else ())
+            for item in self.items
+            if contains(query, item.label, item.group, item.keywords, *item.value.keys)
+            for found in [fuzzy.match(query, item.label)]
+        ]
+
+    def press(self, key: Key, chords: Sequence[str]) -> Outcome:
+        if "?" in chords and not self.editor.text:
+            self.close()
+            return None
+        return super().press(key, chords)
+
+    def accept(self) -> Outcome:
+        chosen = self.listing.chosen
+        return super().accept() if chosen and chosen.value.command else None
+
+    def choose(self, item: Item[Topic]) -> None:
+        if item.value.command:
+            self.frontend.run(item.value.command)
+
+    def rule(self, width: int) -> list[Segment]:
+        pens = Pens(self.state.look, chosen=False)
+        leader = f"{display(self.state.keymap.leader)}, then"
+        titles = ("", leader, *(table.summary for table in _COLUMNS[1:]))
+        cells = zip(titles, _widths(width - 3), strict=True)
+        muted = self.state.look.colors.muted
+        return [*pens.cell("", 1), *(s for text, n in cells for s in pens.cell(text, n, muted))]
+
+    def row(self, item: Item[Topic], width: int, pens: Pens) -> list[Segment]:
+        look = self.state.look
+        # Not from `width`, which grows when the scrollbar goes.
+        first, *rest = _widths(self.body_area.width - 3)
+        segments = list(line(pens.label(item, first - 1), first, pens.of()))
+        keys = item.value.keys
+        for text, room in zip(keys, rest if len(keys) > 1 else [sum(rest)], strict=True):
+            segments += pens.cell(look.spelled(text, room - 1), room, look.colors.accent)
+        return segments
+
+
+def _widths(width: int) -> list[int]:
+    width = max(width, 0)
+    label, leader = min(36, width * 5 // 12), width * 3 // 16
+    window = (width - label - leader) // 2
+    return [label, leader, window, width - label - leader - window]
+
+
+def _topics(keymap: Keymap) -> Iterator[Item[Topic]]:
+    keys: dict[Command, dict[Table, list[str]]] = {}
+    for table in Table:
+        if (route := keymap.route(table)) is None:
+            continue
+        for entry in keymap.entries(table):
+            if isinstance(entry.target, Command):
+                column = keys.setdefault(entry.target, {})
+                ways = (" ".join([*route[1:], key]) for key in entry.keys)
+                column.setdefault(table if table in _COLUMNS else Table.LEADER, []).extend(ways)
+    for each in ACTIONS.values():
+        # A family that is folded into one row has the number 0, and cannot be run.
+        for command in dict.fromkeys([Command(each.name), *each.commands]):
+            if command in keys:
+                cells = tuple("  ".join(keys[command].get(table, [])) for table in _COLUMNS)
+                topic = Topic(command if command in each.commands else None, cells)
+                yield Item(topic, command.summary, group=each.group, keywords=each.name)
+    for group, rows in _FIXED.items():
+        for label, text in rows.items():
+            yield Item(Topic(None, (text,)), label, group=group)
