@@ -22,6 +22,12 @@ def leader(client, *keys):
     client.press(LEADER, *keys)
 
 
+def window_mode(client):
+    """Waits, since an Esc with a key right behind it is that key with Alt."""
+    leader(client, "Esc")
+    client.wait_for_text("WINDOW")
+
+
 def enter(client, command):
     client.type(f"{command}\r")
 

@@ -16,7 +16,7 @@ def scene_of(session: LiveSession, drop_target: Rect | None) -> Scene:
         workspace=workspace.number,
         workspaces=_workspaces_in_use(session),
         windows=[session.windows[w.id].describe() for w in model.windows_in(workspace.number)],
-        placements=model.placements(),
+        placements=session.in_sight(),
         focus=workspace.focus,
         tiling=workspace.tiling,
         layout=workspace.mode,

@@ -18,7 +18,7 @@ from tuios_py.protocol.frames import DaemonMessage, Goodbye
 from tuios_py.protocol.messages import HostColors
 from tuios_py.protocol.verbs.sessions import Origin
 from tuios_py.vt import Terminal
-from tuios_py.wm import Borders, Desk, LayoutMode, Removed, Session, Split
+from tuios_py.wm import Borders, Desk, LayoutMode, Placement, Removed, Session, Split
 
 if TYPE_CHECKING:
     from tuios_py.daemon.client import Client
@@ -79,6 +79,11 @@ class LiveSession:
 
     def is_watched(self, window: LiveWindow) -> bool:
         return window.id in self._visible
+
+    def in_sight(self) -> list[Placement]:
+        """Back to front, without the columns that have scrolled off the desk."""
+        width = self.model.desk.width
+        return [p for p in self.model.placements() if p.frame.right > 0 and p.frame.x < width]
 
     def open_window(
         self,
@@ -184,11 +189,10 @@ class LiveSession:
 
     def settle(self) -> None:
         """Bring pane sizes, marks, focus reports and clients in line with the model."""
-        placements = self.model.placements()
-        self._visible = {placement.window for placement in placements}
-        for placement in placements:
+        self._visible = {placement.window for placement in self.in_sight()}
+        for placement in self.model.placements():
             window = self.windows[placement.window]
-            window.activity = False
+            window.activity &= not self.is_watched(window)
             if not placement.content.is_empty:
                 window.pane.resize(placement.content.width, placement.content.height)
 

@@ -135,8 +135,9 @@ class Dock(Surface):
         if any(window.broadcast for window in scene.windows):
             pill = self._pill("BROADCAST", look.colors.warning)
             items.append(Item(pill, 6, Command("toggle_broadcast_all")))
-        layout = scene.layout if scene.tiling else "floating"
-        items.append(Item([Segment(f" {layout} ", muted)], 1, Command("toggle_tiling")))
+        items.append(
+            Item([Segment(f" {_layout_name(scene)} ", muted)], 1, Command("toggle_tiling"))
+        )
         items += [
             Item([Segment(f" {reading} ", look.on_surface())], 2) for reading in state.readings
         ]
@@ -161,6 +162,13 @@ class Dock(Surface):
         cap: Style = look.on_surface(color)
         opening, closing = look.glyphs.caps
         return [Segment(opening, cap), Segment(text, look.pill(color)), Segment(closing, cap)]
+
+
+def _layout_name(scene: Scene) -> str:
+    """With the number of windows that have scrolled out of sight."""
+    name = scene.layout if scene.tiling else "floating"
+    unseen = sum(not window.minimized for window in scene.windows) - len(scene.placements)
+    return f"{name} +{unseen}" if unseen and not scene.zoomed else name
 
 
 class Tooltip(Surface):

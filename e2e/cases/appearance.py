@@ -1,0 +1,60 @@
+"""Config and themes, as they show on the screen."""
+
+from tuios_py.e2e.cases._steps import configure, emit, enter, split, start, wait_for_cursor
+
+
+def the_config_applies_without_a_restart(box):
+    client = start(box)
+    configure(
+        box,
+        '\ufeff[appearance]\r\nborder_style = "double"\r\ndockbar_position = "top"\r\n'
+        'window_title_position = "top"\r\nwindow_title_format = "{index}: {title}"\r\n'
+        '[keybindings]\r\nleader_key = "ctrl+a"\r\n'
+        '[keybindings.prefix_mode]\r\nprefix_split_vertical = ["v"]',
+    )
+    client.press("Enter")
+    client.wait_for(lambda t: t.line(1).startswith("╔═ 1: bash ═") and "Ctrl+A ?" in t.line(0))
+    client.press("Ctrl+a", "v")
+    wait_for_cursor(client, 43, 2)
+
+
+def a_mistake_in_the_config_locks_nobody_out(box):
+    configure(box, '[appearance]\nborder_style = "doubel"\n')
+    client = start(box, size=(100, 24))
+    client.wait_for(lambda t: "config.toml" in t.text and "double" in t.text)
+    configure(box, "[appearance\n")
+    enter(client, "echo alive-$?")
+    client.wait_for(lambda t: "Error" in t.text and "alive-0" in t.text)
+    client.press("Esc")
+    client.wait_for(lambda t: "Error" not in t.text)
+
+
+def a_theme_colours_panes_and_chrome(box):
+    client = start(box, "--theme", "solarized-light")
+    emit(box, client, "plain\x1b[31mred\x1b[38;5;200mkept")
+    client.wait_for_text("│plainredkept")
+    paper = (0xFD, 0xF6, 0xE3)
+    assert {client.cell(x, y).style.bg for x, y in [(0, 0), (1, 1), (40, 10)]} == {paper}
+    assert (client.cell(6, 1).style.fg, client.cell(9, 1).style.fg) == ((0xDC, 0x32, 0x2F), 200)
+    dock = client.cell(40, 23).style.bg
+    assert dock != paper and min(dock) > 0xA0
+
+
+def ascii_only_and_no_borders(box):
+    client = start(box, "--ascii-only")
+    client.press("Ctrl+b", "|", "Ctrl+b", "m", "m", "Ctrl+b", "A")
+    client.wait_for(lambda t: "BROADCAST" in t.text and "1:bash" in t.text)
+    assert client.text.isascii() and client.line(0).startswith("+---")
+    bare = box.client("attach", "--border-style", "hidden", "--dockbar-position", "hidden")
+    bare.wait_for_text("$")
+    enter(bare, "clear; stty size")
+    bare.wait_for(lambda t: t.text == "24 80\n$")
+
+
+def the_focus_can_follow_the_mouse(box):
+    configure(box, "[appearance]\nfocus_follows_mouse = true\n")
+    client = start(box)
+    split(client)
+    assert client.mode(1003)
+    client.mouse("Move", "None", 5, 5)
+    wait_for_cursor(client, 3, 1)

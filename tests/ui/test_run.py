@@ -1,0 +1,33 @@
+import sys
+
+import pytest
+from tuios_py.e2e.cases._steps import assert_restored, enter, start
+
+FAULTY = """
+from tuios_py.cli.main import main
+from tuios_py.ui import keyboard
+from tuios_py.ui.widgets import dock
+
+def fail(*arguments):
+    raise ZeroDivisionError
+
+{victim} = fail
+main()
+"""
+
+
+@pytest.mark.parametrize("victim", ["keyboard.Keyboard.press", "dock.Dock.draw"])
+def test_a_fault_in_the_frontend_restores_the_terminal_and_spares_the_session(box, victim):
+    healthy = start(box)
+    faulty = box.spawn(
+        [sys.executable, "-c", FAULTY.format(victim=victim), "attach"], size=(200, 9)
+    )
+    if "press" in victim:
+        faulty.wait_for_text("TERMINAL")
+        faulty.type("x")
+    assert faulty.wait_for_exit().code == 1
+    (line,) = faulty.text.splitlines()
+    assert "ZeroDivisionError" in line and line.endswith("The session is unharmed: tuios attach")
+    assert_restored(faulty)
+    enter(healthy, "echo alive-$?")
+    healthy.wait_for_text("alive-0")
