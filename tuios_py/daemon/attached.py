@@ -61,6 +61,8 @@ class AttachedConnection(asyncio.Protocol):
         match message:
             case messages.Shown():
                 client.feed.frame_shown()
+            case messages.Pressed(refusal):
+                client.pressed(refusal)
             case Key():
                 pane_input.press(client, message)
             case Paste(data):

@@ -1,6 +1,8 @@
 """Who sent a verb, and what its `session` and `window` parameters refer to."""
 
-from collections.abc import Awaitable
+import time
+from collections.abc import Awaitable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import singledispatch
 from typing import Any
@@ -12,6 +14,7 @@ from tuios_py.daemon.window import LiveWindow
 from tuios_py.errors import nearest
 from tuios_py.protocol.envelope import ErrorCode, Hint, VerbError
 from tuios_py.protocol.verb import Result, SessionVerb, WindowVerb
+from tuios_py.wm import Session
 
 
 @dataclass
@@ -26,6 +29,16 @@ class Caller:
 
     def window(self, verb: WindowVerb[Any]) -> LiveWindow:
         return find_window(self.session(verb), verb.window)
+
+    @contextmanager
+    def changing(self, verb: SessionVerb[Any]) -> Iterator[Session]:
+        """The session's model, to be changed."""
+        session = self.session(verb)
+        try:
+            yield session.model
+        finally:
+            session.last_active = time.time()
+            session.settle()
 
 
 @singledispatch

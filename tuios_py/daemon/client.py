@@ -1,11 +1,15 @@
 """An attached client, as the daemon knows it."""
 
 import asyncio
+from collections import deque
 
 from tuios_py.daemon.feed import Feed
 from tuios_py.daemon.session import LiveSession
+from tuios_py.errors import TuiosError
+from tuios_py.input import Key
 from tuios_py.protocol.attach import Viewport
-from tuios_py.protocol.frames import DaemonMessage, Goodbye
+from tuios_py.protocol.envelope import CLIENT_SECONDS
+from tuios_py.protocol.frames import DaemonMessage, Goodbye, Press
 from tuios_py.protocol.framing import pack
 from tuios_py.protocol.messages import HostColors
 from tuios_py.protocol.verbs.sessions import Origin
@@ -20,6 +24,7 @@ class Client:
         self.viewport = viewport
         self.colors: HostColors | None = None
         self.has_focus = True
+        self._presses: deque[asyncio.Future[str]] = deque()
         self.feed = Feed(session, self.send)
 
     def start(self, transport: asyncio.WriteTransport) -> None:
@@ -43,11 +48,28 @@ class Client:
         if self._transport.get_write_buffer_size() < _BACKLOG_LIMIT:
             self.send(message)
 
+    async def press(self, keys: list[Key]) -> None:
+        """Returns once the keys have had their effect, so that a script's next verb follows it."""
+        self._presses.append(answer := asyncio.get_running_loop().create_future())
+        self.send(Press(keys))
+        try:
+            refusal = await asyncio.wait_for(answer, CLIENT_SECONDS)
+        except TimeoutError:
+            refusal = f"The attached client did not answer within {CLIENT_SECONDS} seconds."
+        if refusal:
+            raise TuiosError(refusal, "To reach a pane without the client, name its window.")
+
+    def pressed(self, refusal: str) -> None:
+        if self._presses and not (answer := self._presses.popleft()).done():
+            answer.set_result(refusal)
+
     def dismiss(self, goodbye: Goodbye) -> None:
         self.send(goodbye)
         self.stop()
 
     def stop(self) -> None:
+        while self._presses:  # the keys may have been those that detach
+            self.pressed("")
         self.feed.stop()
         self._transport.close()
         self.session.leave(self)

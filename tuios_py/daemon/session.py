@@ -14,7 +14,7 @@ from tuios_py.daemon.environment import Environment
 from tuios_py.daemon.window import LiveWindow
 from tuios_py.errors import TuiosError
 from tuios_py.protocol.attach import Viewport
-from tuios_py.protocol.frames import DaemonMessage, Goodbye
+from tuios_py.protocol.frames import DaemonMessage, Goodbye, SessionOptions
 from tuios_py.protocol.messages import HostColors
 from tuios_py.protocol.verbs.sessions import Origin
 from tuios_py.vt import Terminal
@@ -39,6 +39,7 @@ class LiveSession:
     ) -> None:
         self.sessions = sessions
         self.settings = WatchedSettings(origin.overrides if origin else {})
+        self.options: dict[str, str] = {}  # from set-option; clients follow these too
         self.viewport = viewport
         self.model = Session(str(uuid.uuid4()), name, _desk(viewport))
         for workspace in self.model.workspaces:
@@ -159,6 +160,7 @@ class LiveSession:
 
     def join(self, client: "Client") -> None:
         self.clients.insert(0, client)
+        client.send(SessionOptions(self.options))
         self.follow(client, again=True)
 
     def leave(self, client: "Client") -> None:
@@ -175,11 +177,14 @@ class LiveSession:
             return
         self.clients.remove(client)
         self.clients.append(client)
-        self.viewport = client.viewport
-        self.model.desk = _desk(client.viewport)
+        self.take_viewport(client.viewport)
         self.environment.follow(client.origin)
         self.take_colors()
         self.settle()
+
+    def take_viewport(self, viewport: Viewport) -> None:
+        self.viewport = viewport
+        self.model.desk = _desk(viewport)
 
     def take_colors(self) -> None:
         if self.driver and self.driver.colors not in (None, self._colors):

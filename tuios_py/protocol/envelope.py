@@ -9,6 +9,8 @@ from tuios_py.errors import TuiosError
 
 PROTOCOL_VERSION = 1
 LINE_LIMIT = 16 * 1024 * 1024
+# How long a verb waits for an attached client to do its part.
+CLIENT_SECONDS = 10
 
 
 class ErrorCode(StrEnum):
@@ -18,7 +20,11 @@ class ErrorCode(StrEnum):
     SESSION_NOT_FOUND = "session_not_found"
     WINDOW_NOT_FOUND = "window_not_found"
     NO_WINDOWS = "no_windows"
+    PTY_NOT_FOUND = "pty_not_found"
+    NEEDS_CLIENT = "needs_client"
+    OPTION_NOT_FOUND = "option_not_found"
     COMMAND_FAILED = "command_failed"
+    TIMEOUT = "timeout"
     PROTOCOL_MISMATCH = "protocol_mismatch"
     INTERNAL = "internal"
 

@@ -4,6 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from tuios_py.input import Key
 from tuios_py.wm import Desk, Direction, LayoutMode, Placement, Rect
 
 
@@ -120,6 +121,18 @@ class Copy(_Message, frozen=True):
     from_pane: bool = False
 
 
+class SessionOptions(_Message, frozen=True):
+    """What set-option has set in the session on show, by path."""
+
+    options: dict[str, str]
+
+
+class Press(_Message, frozen=True):
+    """Act as if these keys were typed, then send `Pressed`."""
+
+    keys: list[Key]
+
+
 class Answer(_Message, frozen=True):
     """The reply line to a `Call`."""
 
@@ -134,4 +147,4 @@ class Goodbye(_Message, frozen=True):
     exit_code: int = 0
 
 
-DaemonMessage = Frame | Notice | Ring | Notify | Copy | Answer | Goodbye
+DaemonMessage = Frame | Notice | Ring | Notify | Copy | SessionOptions | Press | Answer | Goodbye

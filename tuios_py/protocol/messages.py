@@ -19,6 +19,12 @@ class Shown(_Message, frozen=True):
     """A frame has reached the host, so there is room for another."""
 
 
+class Pressed(_Message, frozen=True):
+    """The keys of the oldest unanswered `Press` have had their effect, or were refused."""
+
+    refusal: str = ""
+
+
 class Resized(_Message, frozen=True):
     viewport: Viewport
 
@@ -94,5 +100,5 @@ class Call(_Message, frozen=True):
 
 
 WindowMessage = Pointer | FocusWindow | DragWindow | MoveEdges | ScrollTo
-HostMessage = Shown | Resized | HostFocus | HostColors
+HostMessage = Shown | Pressed | Resized | HostFocus | HostColors
 ClientMessage = Key | Paste | Act | Pan | SwitchSession | Call | WindowMessage | HostMessage

@@ -1,5 +1,6 @@
-"""What a verb is. Its class is its whole declaration: name, parameters, result and help."""
+"""What a verb is. Its class is its whole declaration: name, parameters, result, command, help."""
 
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Annotated, Any, ClassVar, Generic, TypeVar, cast, get_args
 
 import msgspec
@@ -8,12 +9,42 @@ from msgspec import Meta, Struct
 from tuios_py.protocol.envelope import Reply, Request, VerbError
 
 
+def about(description: str, **limits: Any) -> Meta:
+    """A parameter's help, and any of the limits that `msgspec.Meta` takes."""
+    return Meta(description=description, **limits)
+
+
+class Cli(Struct, frozen=True):
+    """How a verb is typed as a `tuios` command. A parameter not named here is an --option."""
+
+    name: str = ""
+    """Where it differs from the verb's."""
+    arguments: Sequence[str] = ()
+    flags: Mapping[str, str] = {}
+    """Other spellings, as in "-l --literal" or "--on/--off". An empty one leaves it out."""
+    bare_json: bool = False
+    """--json prints the result as it came, and an error as plain text."""
+
+
 class Result(Struct, tag_field="type", omit_defaults=True):
     """A field without a default is always sent; one at its default is left out."""
 
+    def plain(self) -> str:
+        """What the verb's command prints without --json."""
+        return columns([f"{name}:", value] for name, value in msgspec.structs.asdict(self).items())
+
+    def remark(self) -> str:
+        """What it prints on standard error."""
+        return ""
+
+    def status(self) -> int:
+        """What it exits with."""
+        return 0
+
 
 class Ok(Result, tag="ok"):
-    pass
+    def plain(self) -> str:
+        return ""
 
 
 R = TypeVar("R", bound=Result)
@@ -25,11 +56,20 @@ class Verb(Struct, Generic[R], forbid_unknown_fields=True, omit_defaults=True, k
 
     verb: ClassVar[str]
     returns: ClassVar[type[Result]]
+    cli: ClassVar[Cli | None] = None
+    examples: ClassVar[Sequence[Mapping[str, object]]] = ()
 
     def __init_subclass__(cls) -> None:
         if "verb" in vars(cls):
             (cls.returns,) = get_args(vars(cls)["__orig_bases__"][0])
             VERBS[cls.verb] = cls
+
+    def default_to(self, session: str, window: str) -> None:
+        """The command was typed in this pane."""
+
+    def seconds_to_wait(self) -> float | None:
+        """How long the daemon may rightly keep silent. None is for ever."""
+        return 0
 
     def to_line(self) -> bytes:
         return msgspec.json.encode(Request(self.verb, msgspec.to_builtins(self))) + b"\n"
@@ -41,11 +81,33 @@ class Verb(Struct, Generic[R], forbid_unknown_fields=True, omit_defaults=True, k
         return cast(R, msgspec.json.decode(reply.result, type=self.returns))
 
 
+Name = Annotated[str, Meta(max_length=256, pattern=r"\A[^\x00-\x1f\x7f-\x9f]*\Z")]
+WorkspaceNumber = Annotated[int, about("From 1 to 9.", ge=1, le=9)]
+
+
 class SessionVerb(Verb[R], kw_only=True):
-    session: Annotated[str, Meta(description="Default: the most recently active.")] = ""
+    session: Annotated[str, about("Default: the most recently active.")] = ""
+
+    def default_to(self, session: str, window: str) -> None:
+        self.session = self.session or session
 
 
 class WindowVerb(SessionVerb[R], kw_only=True):
     window: Annotated[
-        str, Meta(description="An id, index, id prefix, name or title. Default: the focused one.")
+        str, about("An id, index, id prefix, name or title. Default: the focused one.")
     ] = ""
+
+    def default_to(self, session: str, window: str) -> None:
+        if self.session in ("", session):
+            self.session, self.window = session, self.window or window
+
+
+def columns(rows: Iterable[Sequence[object]]) -> str:
+    """A table for a terminal."""
+    cells = [[_cell(value) for value in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells)
+
+
+def _cell(value: object) -> str:
+    return value if isinstance(value, str) else msgspec.json.encode(value).decode()

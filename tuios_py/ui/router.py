@@ -19,7 +19,7 @@ from tuios_py.input import (
     PasteRefused,
 )
 from tuios_py.protocol import frames
-from tuios_py.protocol.messages import HostFocus, ScrollTo, Shown
+from tuios_py.protocol.messages import HostFocus, Pressed, ScrollTo, Shown
 from tuios_py.ui.frontend import Frontend
 from tuios_py.ui.host import host_size
 from tuios_py.ui.keyboard import Keyboard
@@ -101,6 +101,12 @@ class Router:
                 frontend.notices.say(text)
             case frames.Copy(data):
                 frontend.host.offer(b"\x1b]52;c;%s\x1b\\" % base64.b64encode(data))
+            case frames.SessionOptions(options):
+                self._styling.follow_session(options)
+            case frames.Press(keys):
+                for key in keys:
+                    self.from_host(key)
+                frontend.inbox.handle(partial(frontend.link.send, Pressed()))
             case frames.Goodbye():
                 frontend.finish(message)
 

@@ -19,6 +19,7 @@ _RECHECK_SECONDS = 0.25
 class Styling:
     def __init__(self, frontend: Frontend) -> None:
         self._frontend = frontend
+        self._flags = dict(frontend.settings.overrides)
         self._host_colors: dict[int, int] = {}
         self._viewport: Viewport | None = None
         self._problems: list[Problem] = []
@@ -34,6 +35,13 @@ class Styling:
             self._host_colors[report.slot] = report.rgb
             loop = asyncio.get_running_loop()
             self._restyling = self._restyling or loop.call_soon(self._frontend.restyle)
+
+    def follow_session(self, options: dict[str, str]) -> None:
+        settings = self._frontend.settings
+        if settings.overrides != self._flags | options:
+            settings.overrides = self._flags | options
+            settings.reload()
+            self._frontend.restyle()
 
     def stir(self) -> None:
         """Something happened, and saving the file may have been part of it."""

@@ -1,9 +1,12 @@
+import shlex
 import time
 
 from tuios_py.daemon.caller import Caller, handle
+from tuios_py.daemon.keystrokes import has_leader, keys_of, words_of
 from tuios_py.paint import ansi_line
+from tuios_py.protocol.envelope import ErrorCode, Hint, VerbError
 from tuios_py.protocol.verb import Ok
-from tuios_py.protocol.verbs.panes import CapturePane, PaneContent, SendText
+from tuios_py.protocol.verbs.panes import CapturePane, PaneContent, SendKeys, SendText
 
 
 @handle.register
@@ -11,6 +14,29 @@ def send_text(verb: SendText, caller: Caller) -> Ok:
     window = caller.window(verb)
     window.pane.write(verb.text.encode())
     window.session.last_active = time.time()
+    return Ok()
+
+
+@handle.register
+async def send_keys(verb: SendKeys, caller: Caller) -> Ok:
+    if verb.literal:
+        return send_text(SendText(session=verb.session, window=verb.window, text=verb.keys), caller)
+    session = caller.session(verb)
+    words = words_of(verb.keys, verb.raw)
+    keys = keys_of(words, session.settings.current.keymap.leader)
+    if session.driver and (has_leader(words) or not verb.window):
+        if verb.window:
+            with caller.changing(verb) as model:
+                model.focus(caller.window(verb).id)
+        await session.driver.press(keys)
+    elif has_leader(words):
+        hint = Hint(command=shlex.join(["tuios", "attach", session.name]), param="keys")
+        raise VerbError(ErrorCode.NEEDS_CLIENT, "PREFIX needs an attached client.", hint)
+    else:
+        window = caller.window(verb)
+        for key in keys:
+            window.pane.press(key)
+        session.last_active = time.time()
     return Ok()
 
 

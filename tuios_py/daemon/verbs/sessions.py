@@ -1,19 +1,32 @@
+import re
+
 from tuios_py.daemon.caller import Caller, handle
 from tuios_py.daemon.client import Client
 from tuios_py.daemon.session import LiveSession
 from tuios_py.daemon.sessions import Sessions
-from tuios_py.errors import TuiosError
+from tuios_py.daemon.verbs.workspaces import layout_of
+from tuios_py.errors import TuiosError, nearest
 from tuios_py.protocol.attach import Attach, Attached, Viewport
+from tuios_py.protocol.envelope import ErrorCode, Hint, VerbError
 from tuios_py.protocol.verb import Ok
 from tuios_py.protocol.verbs.sessions import (
     KillSession,
     ListSessions,
     NewSession,
+    SessionAccentSet,
     SessionCreated,
+    SessionDetails,
+    SessionInfo,
     SessionList,
+    SessionNameSet,
     SessionRow,
+    SetSessionAccent,
+    SetSessionName,
     WindowSummary,
 )
+
+_HUES = ("black", "red", "green", "yellow", "blue", "magenta", "cyan", "white")
+_ACCENTS = [*_HUES, *(f"bright_{hue}" for hue in _HUES)]
 
 
 @handle.register
@@ -30,6 +43,55 @@ def new_session(verb: NewSession, caller: Caller) -> SessionCreated:
 def kill_session(verb: KillSession, caller: Caller) -> Ok:
     caller.sessions.kill(caller.sessions.find(verb.session))
     return Ok()
+
+
+@handle.register
+def session_info(verb: SessionInfo, caller: Caller) -> SessionDetails:
+    session = caller.session(verb)
+    model = session.model
+    layout = layout_of(model.workspace)
+    return SessionDetails(
+        session_name=model.name,
+        session_id=model.id,
+        display_name=model.display_name,
+        accent=model.accent,
+        mode="unknown",  # each client has its own
+        current_workspace=model.current,
+        num_workspaces=len(model.workspaces),
+        workspace_names={each.number: each.name for each in model.workspaces if each.name},
+        workspace_order=model.workspace_order,
+        window_count=len(model.windows),
+        width=session.viewport.cols,
+        height=session.viewport.rows,
+        tui_attached=bool(session.clients),
+        tiling_mode=layout.tiling_mode,
+        layout_mode=layout.layout_mode,
+        master_ratio=layout.master_ratio,
+    )
+
+
+@handle.register
+def set_session_name(verb: SetSessionName, caller: Caller) -> SessionNameSet:
+    with caller.changing(verb) as model:
+        model.display_name = verb.name.strip()
+    return SessionNameSet(model.name, model.display_name)
+
+
+@handle.register
+def set_session_accent(verb: SetSessionAccent, caller: Caller) -> SessionAccentSet:
+    accent = re.sub("^bright[-_ ]?", "bright_", verb.accent.strip().lower())
+    accent = accent.replace("purple", "magenta")
+    if accent not in ("", *_ACCENTS) and not re.fullmatch("#[0-9a-f]{6}", accent):
+        hint = Hint(
+            param="accent",
+            accepted=[*_ACCENTS, "#rrggbb"],
+            did_you_mean=nearest(accent, _ACCENTS),
+            detail="Give a name such as cyan or bright_red, or #rrggbb.",
+        )
+        raise VerbError(ErrorCode.INVALID_PARAMS, f"{verb.accent!r} is not a colour.", hint)
+    with caller.changing(verb) as model:
+        model.accent = accent
+    return SessionAccentSet(model.name, accent)
 
 
 @handle.register

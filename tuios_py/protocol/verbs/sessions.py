@@ -4,7 +4,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from tuios_py.protocol.verb import Ok, Result, Verb
+from tuios_py.protocol.verb import Cli, Name, Ok, Result, SessionVerb, Verb, about
 
 
 class WindowSummary(Struct):
@@ -66,3 +66,63 @@ class KillSession(Verb[Ok], kw_only=True):
 
     verb = "kill-session"
     session: Annotated[str, Meta(description="Its name.", min_length=1)]
+
+
+class SessionDetails(Result, tag="session_info"):
+    session_name: str
+    session_id: str
+    display_name: str
+    accent: str
+    mode: str
+    current_workspace: int
+    num_workspaces: int
+    workspace_names: dict[int, str]
+    workspace_order: list[int]
+    window_count: int
+    width: int
+    height: int
+    tui_attached: bool
+    tiling_mode: str
+    layout_mode: str
+    master_ratio: float
+
+
+class SessionInfo(SessionVerb[SessionDetails]):
+    """Describe a session."""
+
+    verb = "session-info"
+    cli = Cli()
+
+
+class SessionNameSet(Result, tag="session_name_set"):
+    session: str
+    display_name: str
+
+    def plain(self) -> str:
+        return f"Session {self.session} is shown as {self.display_name or self.session}"
+
+
+class SetSessionName(SessionVerb[SessionNameSet], kw_only=True):
+    """Choose the label that a session is shown with. Commands still go by its name."""
+
+    verb = "set-session-name"
+    cli = Cli(arguments=["name"])
+    examples = ({"name": "Release work"},)
+    name: Annotated[Name, about("Empty takes the label away.")] = ""
+
+
+class SessionAccentSet(Result, tag="session_accent_set"):
+    session: str
+    accent: str
+
+    def plain(self) -> str:
+        return f"Accent of {self.session}: {self.accent or 'none'}"
+
+
+class SetSessionAccent(SessionVerb[SessionAccentSet], kw_only=True):
+    """Choose the colour of a session's label."""
+
+    verb = "set-session-accent"
+    cli = Cli(arguments=["accent"])
+    examples = ({"accent": "bright_cyan"},)
+    accent: Annotated[Name, about("An ANSI colour's name or #rrggbb. Empty takes it away.")] = ""
