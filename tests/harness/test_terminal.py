@@ -16,8 +16,9 @@ from tuios_py.harness import (
     WaitTimeout,
 )
 from tuios_py.harness.emulators import EMULATORS
-from tuios_py.harness.matching import closest_line, compile_pattern
+from tuios_py.harness.matching import closest_line
 from tuios_py.harness.tty import LONGEST_LINE
+from tuios_py.patterns import compile_pattern
 
 
 def sh(script, **options):

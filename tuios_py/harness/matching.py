@@ -1,38 +1,16 @@
-"""Users' patterns, and where the screen came closest to one."""
+"""Where the screen came closest to what was wanted."""
 
 import re
 import unicodedata
-from typing import Protocol
 
-import re2
 from wcwidth import wcswidth
+
+from tuios_py.patterns import Pattern
 
 # These bound a quadratic search, since patterns and screens may both be very large.
 _COMPARED = 200
 _ROWS_COMPARED = 50
 _SYNTAX = re.compile(r"\\([^\w])|\\\w|\(\?[a-zA-Z]*[:)]|[$^]")
-
-
-class Match(Protocol):
-    def group(self) -> str: ...
-
-
-class Pattern(Protocol):
-    @property
-    def pattern(self) -> str: ...
-
-    def search(self, text: str, /) -> Match | None: ...
-
-
-def compile_pattern(source: str) -> Pattern:
-    """Compile RE2 syntax. Raises ValueError."""
-    options = re2.Options()
-    options.log_errors = False
-    try:
-        pattern: Pattern = re2.compile(source, options)
-    except re2.error as error:
-        raise ValueError(f"bad regex: {error.args[0].decode(errors='replace')}") from None
-    return pattern
 
 
 def closest_line(wanted: str | Pattern, lines: list[str]) -> str:

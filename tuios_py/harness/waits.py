@@ -7,9 +7,10 @@ from collections.abc import Callable
 from typing import Self, TypeVar
 
 from tuios_py.harness.errors import HarnessError, ProgramExited, WaitTimeout
-from tuios_py.harness.matching import Pattern, closest_line, compile_pattern
+from tuios_py.harness.matching import closest_line
 from tuios_py.harness.process import ExitStatus, is_busy
 from tuios_py.harness.view import View
+from tuios_py.patterns import Pattern, compile_pattern
 
 T = TypeVar("T")
 # What a wait was for. Saying so can take work, which is done only if the wait fails.

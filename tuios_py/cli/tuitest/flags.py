@@ -9,13 +9,13 @@ from typing import Any
 
 import click
 
+from tuios_py.durations import parse_duration
 from tuios_py.harness import HarnessError, Mismatch, WaitTimeout
 from tuios_py.harness.emulators import DEFAULT_EMULATOR, EMULATORS
-from tuios_py.harness.matching import compile_pattern
 from tuios_py.harness.program import LARGEST_SIDE
 from tuios_py.harness.tape import TapeError
 from tuios_py.harness.tape.setup import parse_variable
-from tuios_py.harness.tape.syntax import parse_duration
+from tuios_py.patterns import compile_pattern
 
 EXIT_CODES = {"ok": 0, "assertion": 1, "usage": 2, "harness": 3, "timeout": 4, "blank": 5}
 # The narrower class comes first.

@@ -12,8 +12,8 @@ import click
 from tuios_py.cli.tuitest import flags
 from tuios_py.harness import HarnessError, ProgramExited, Screen, Terminal, WaitTimeout
 from tuios_py.harness.golden import golden_text, visible_lines
-from tuios_py.harness.matching import Pattern
 from tuios_py.harness.svg import render_svg
+from tuios_py.patterns import Pattern
 
 _ESCAPES = {"r": "\r", "n": "\n", "t": "\t", "e": "\x1b", "\\": "\\"}
 

@@ -7,13 +7,15 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 from typing import Self
 
+from tuios_py.durations import format_duration, parse_duration
 from tuios_py.harness.errors import Mismatch, ProgramExited, WaitTimeout
 from tuios_py.harness.golden import compare_golden, visible_lines
 from tuios_py.harness.keys import encode_key
-from tuios_py.harness.matching import Pattern, closest_line, compile_pattern
+from tuios_py.harness.matching import closest_line
 from tuios_py.harness.tape.player import Command, Player, verb
-from tuios_py.harness.tape.syntax import Line, format_duration, parse_duration
+from tuios_py.harness.tape.syntax import Line
 from tuios_py.harness.terminal import Terminal
+from tuios_py.patterns import Pattern, compile_pattern
 
 
 def _read_timeout(line: Line) -> float | None:

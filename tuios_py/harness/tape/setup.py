@@ -4,10 +4,11 @@ import time
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple, Self
 
+from tuios_py.durations import format_duration, parse_duration
 from tuios_py.harness.errors import HarnessError
 from tuios_py.harness.program import LARGEST_SIDE
 from tuios_py.harness.tape.player import Command, Player, verb
-from tuios_py.harness.tape.syntax import Line, format_duration, parse_duration, quote_if_needed
+from tuios_py.harness.tape.syntax import Line, quote_if_needed
 
 
 def read_size(line: Line) -> tuple[int, int]:

@@ -1,22 +1,12 @@
-"""The pieces of a tape line: words, numbers, and Go's durations and string literals."""
+"""The pieces of a tape line: words, numbers, and Go's string literals."""
 
 import re
 from collections.abc import Callable, Collection
-from decimal import Decimal
 from typing import TypeVar
 
 from tuios_py.harness.keys import unknown
 
 T = TypeVar("T")
-
-_UNITS = {"ns": -9, "us": -6, "µs": -6, "μs": -6, "ms": -3}
-_SECONDS = {unit: Decimal(10) ** power for unit, power in _UNITS.items()} | {
-    unit: Decimal(seconds) for unit, seconds in {"s": 1, "m": 60, "h": 3600}.items()
-}
-_DURATION_PART = re.compile(
-    rf"([0-9]{{1,20}}(?:\.[0-9]{{0,20}})?|\.[0-9]{{1,20}})({'|'.join(_SECONDS)})"
-)
-_LONGEST_DURATION = 1000 * 3600
 
 _ESCAPES = dict(zip('abfnrtv\\"', '\a\b\f\n\r\t\v\\"', strict=True))
 _ESCAPED = {character: "\\" + letter for letter, character in _ESCAPES.items()}
@@ -30,22 +20,6 @@ _SPACE = re.compile(r"\s*")
 
 class TapeError(Exception):
     """A tape that cannot be read. The message says where and why."""
-
-
-def parse_duration(text: str) -> float:
-    """Seconds from `250ms` or `1m30s`. Raises ValueError."""
-    parts = _DURATION_PART.findall(text[:100])
-    if not parts or "".join(map("".join, parts)) != text:
-        raise ValueError(f"{text[:40]!r} is not a duration; write one like 250ms, 5s or 1m30s")
-    seconds = round(float(sum(Decimal(number) * _SECONDS[unit] for number, unit in parts)), 9)
-    if not 0 < seconds <= _LONGEST_DURATION:
-        raise ValueError("a duration must be more than zero and at most 1000h")
-    return seconds
-
-
-def format_duration(seconds: float) -> str:
-    number, unit = (f"{seconds * 1000:.6f}", "ms") if seconds < 1 else (f"{seconds:.9f}", "s")
-    return number.rstrip("0").rstrip(".") + unit
 
 
 def unquote(literal: str) -> bytes:

@@ -1,0 +1,46 @@
+"""Users' regular expressions. They are RE2's, which never backtracks.
+
+A search takes at most the text's length times the pattern's size, and lets go of the GIL: one
+over a whole history belongs in a thread.
+"""
+
+from collections.abc import Iterator
+from typing import Protocol
+
+import re2
+
+# In RE2's instructions: about one for a literal byte, and 1,200 for a class such as \pL.
+_LARGEST = 8000
+_MEMORY = 1 << 20
+
+
+class Match(Protocol):
+    def group(self) -> str: ...
+
+    def span(self) -> tuple[int, int]: ...
+
+
+class Pattern(Protocol):
+    @property
+    def pattern(self) -> str: ...
+
+    def search(self, text: str, /) -> Match | None: ...
+
+    def finditer(self, text: str, /) -> Iterator[Match]: ...
+
+
+def compile_pattern(source: str) -> Pattern:
+    """Compile RE2 syntax. Raises ValueError."""
+    options = re2.Options()
+    options.log_errors = False
+    options.max_mem = _MEMORY
+    try:
+        compiled = re2.compile(source, options)
+    except UnicodeEncodeError:
+        raise ValueError("bad regex: it is not valid UTF-8") from None
+    except re2.error as error:
+        raise ValueError(f"bad regex: {error.args[0].decode(errors='replace')[:200]}") from None
+    if compiled.programsize > _LARGEST:
+        raise ValueError("bad regex: pattern too large; shorten it, or lower its repeat counts")
+    pattern: Pattern = compiled
+    return pattern
