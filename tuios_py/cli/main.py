@@ -22,6 +22,7 @@ COMMANDS = {
     "ls": "sessions:ls",
     "new": "attach:new",
     "start-server": "server:start_server",
+    "vt": "vt:vt",
 }
 ALIASES = {
     "a": "attach",
