@@ -11,6 +11,8 @@ from mypyc.build import mypycify
 from setuptools import find_packages, setup
 
 CORE_PACKAGES = ["tuios_py/vt", "tuios_py/paint"]
+# msgspec reads the annotations of the last two, which compiling would erase.
+INTERPRETED = ["__init__.py", "saved.py", "saving.py"]
 
 
 def can_compile() -> bool:
@@ -29,8 +31,17 @@ core = sorted(
     str(source)
     for package in CORE_PACKAGES
     for source in Path(package).rglob("*.py")
-    if source.name != "__init__.py"
+    if source.name not in INTERPRETED
 )
+
+# One group with hidden symbols, so that calls between the modules are C calls and can be inlined.
+extensions = (
+    mypycify(["--config-file=", *core], group_name="tuios_py.core", debug_level="0")
+    if can_compile()
+    else []
+)
+for extension in extensions:
+    extension.extra_compile_args.append("-fvisibility=hidden")
 
 setup(
     packages=[
@@ -39,10 +50,5 @@ setup(
         "tuios_py.e2e.cases",
         "tuios_py.themes",
     ],
-    # One group, so that calls between the modules are plain C calls.
-    ext_modules=(
-        mypycify(["--config-file=", *core], group_name="tuios_py.core", debug_level="0")
-        if can_compile()
-        else []
-    ),
+    ext_modules=extensions,
 )

@@ -116,7 +116,7 @@ def fuzz(
     jobs: int,
     out: Path,
 ) -> None:
-    """Check integrity, the render round trip and split reads, on generated cases."""
+    """Check integrity, the render round trip, split reads and saving, on generated cases."""
     _run(Plan(SELF, size, scrollback, tokens), range(seed, seed + cases), jobs, out)
 
 

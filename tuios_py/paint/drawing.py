@@ -8,7 +8,7 @@ from tuios_py.paint.colors import HostColors
 from tuios_py.paint.glyphs import BLANK, DETAIL_SHIFT, DOUBTFUL, UNKNOWN, Details, Line, width_of
 from tuios_py.paint.output import LOST, Output
 from tuios_py.vt.cell import CODE, KIND, TAIL
-from tuios_py.vt.unicode import write_utf8
+from tuios_py.vt.utf8 import write_utf8
 
 # The bytes of EL; of ECH and the move that follows it; and of the shortest useful move.
 _ERASE_LINE_SIZE: Final = 3

@@ -12,8 +12,14 @@ from tuios_py.vt.packing import pack, packed_flags, unpack
 from tuios_py.vt.reflow import rewrap_packed
 from tuios_py.vt.row import WRAPPED, Row
 
-# How many cells are rewrapped at a time: about a millisecond's work.
-BATCH_CELLS: Final = 100_000
+# How much is rewrapped at a time: a few milliseconds' work.
+BATCH_CELLS: Final = 50_000
+BATCH_ROWS: Final = 2000
+
+
+def _batch(cols: i64, new_cols: i64) -> i64:
+    """How many rows make a batch. Narrow rows cost more than their cells, before and after."""
+    return min(min(cols, new_cols) * BATCH_ROWS, i64(BATCH_CELLS)) // cols
 
 
 @final
@@ -29,16 +35,15 @@ class Stretch:
         return i64(len(self.rows)) - self.start
 
     def drop_oldest(self) -> None:
-        self.rows[self.start] = b""
         self.start += 1
-        if self.start > self.size() >> 3:
+        if self.start > self.size() >> 5:
             del self.rows[: self.start]
             self.start = 0
 
-    def take_lines(self, count: i64) -> list[bytes]:
+    def take_lines(self, count: i64, new_cols: i64) -> list[bytes]:
         """Remove the last `count` rows, and up to a batch more to reach the start of a line."""
         cut = max(i64(len(self.rows)) - count, self.start)
-        furthest = max(cut - BATCH_CELLS // self.cols, self.start)
+        furthest = max(cut - _batch(self.cols, new_cols), self.start)
         while cut > furthest and packed_flags(self.rows[cut - 1]) & WRAPPED:
             cut -= 1
         taken = self.rows[cut:]
@@ -56,6 +61,9 @@ class History:
         self.size: i64 = 0
         # The number of the row after the newest, which is the top row of the screen.
         self.end: i64 = 0
+        # For saving only what is new: how often old rows have changed, and how many have left.
+        self.rewrites: i64 = 0
+        self.taken_back: i64 = 0
 
     def push(self, row: Row) -> None:
         """Add a row that has scrolled off.
@@ -82,20 +90,23 @@ class History:
             return None
         self.size -= 1
         self.end -= 1
+        self.taken_back += 1
         return unpack(self.recent.rows.pop(), self.recent.cols)
 
-    def pop_open_line(self) -> list[Row]:
+    def pop_open_line(self, new_cols: i64) -> list[Row]:
         """Take back the rows of a line that goes on at the top of the screen."""
         self.reaches(self.end - 1)
-        taken = self.recent.take_lines(0)
+        taken = self.recent.take_lines(0, new_cols)
         self.size -= len(taken)
         self.end -= len(taken)
+        self.taken_back += len(taken)
         return [unpack(packed, self.recent.cols) for packed in taken]
 
     def clear(self) -> None:
         self.recent = Stretch(self.recent.cols)
         self.stale = []
         self.size = 0
+        self.rewrites += 1
 
     def first(self) -> i64:
         """The number of the oldest row. To know it, every row has to be rewrapped."""
@@ -123,6 +134,7 @@ class History:
         if self.recent.size():
             self.stale.append(self.recent)
         self.recent = Stretch(cols)
+        self.rewrites += 1
         if self.stale:
             self.rewrap_batch()
         self.end = first + self.recent.size()
@@ -132,7 +144,8 @@ class History:
     def rewrap_batch(self) -> None:
         """Rewrap the newest of the stale rows."""
         stretch = self.stale[-1]
-        rows = stretch.take_lines(BATCH_CELLS // stretch.cols)
+        rows = stretch.take_lines(_batch(stretch.cols, self.recent.cols), self.recent.cols)
+        self.rewrites += 1
         if not stretch.size():
             self.stale.pop()
         self.size -= len(rows)

@@ -13,8 +13,15 @@ same pack to the same bytes, whatever their width.
 import re
 from typing import Final
 
-from librt.strings import BytesWriter, read_i64_le, read_u16_le, write_i64_le, write_u16_le
-from mypy_extensions import i64, u8, u16
+from librt.strings import (
+    BytesWriter,
+    read_i64_le,
+    read_u16_le,
+    write_i64_le,
+    write_u16_le,
+    write_u32_le,
+)
+from mypy_extensions import i64, u8, u16, u32
 
 from tuios_py.vt.cell import (
     CLUSTER,
@@ -33,7 +40,8 @@ from tuios_py.vt.cell import (
 )
 from tuios_py.vt.row import CONTINUATION, FLAGS, MAX_COLUMNS, MAX_LINK_TEXT, WRAPPED, Row
 from tuios_py.vt.style import is_color, is_style
-from tuios_py.vt.unicode import is_control, write_utf8
+from tuios_py.vt.unicode import is_control
+from tuios_py.vt.utf8 import three_bytes_of, two_bytes_of, write_utf8
 
 EMPTY_CELL: Final = 0
 TAIL_CELL: Final = 1
@@ -68,12 +76,21 @@ def _pack(row: Row) -> bytes:
     out = BytesWriter()
     out.append(u8(row.flags))
     decorated: i64 = 0
-    for x in range(end):
+    x: i64 = 0
+    while x < end:
         cell = cells[x]
         decorated |= styles[x] | cell & EXTRAS
         shown = cell & (TEXT | KIND)
+        x += 1
         if shown < 0x80:
             out.append(u8(shown))
+        elif shown < 0x800:
+            write_u16_le(out, u16(two_bytes_of(shown)))
+        elif WIDE | 0x800 <= shown <= WIDE | 0xFFFF and x < end and cells[x] == TAIL:
+            # Most of East Asian text, both halves at once.
+            write_u32_le(out, u32(three_bytes_of(shown & CODE) | TAIL_CELL << 24))
+            decorated |= styles[x]
+            x += 1
         elif shown >= TAIL:
             out.append(u8(TAIL_CELL if shown == TAIL else SPACER_CELL))
         elif shown & CLUSTER:
@@ -169,6 +186,22 @@ def unpack(packed: bytes, cols: i64) -> Row:
         except IndexError:
             raise ValueError("malformed row: it is cut short") from None
     return row
+
+
+def check_packed(rows: list[bytes], cols: i64) -> None:
+    """Raises ValueError unless `unpack` takes every one of these rows."""
+    for packed in rows:
+        if not _is_plain(packed):
+            unpack(packed, cols)
+
+
+def _is_plain(packed: bytes) -> bool:
+    """Whether a row is nothing but its flags and printable ASCII, as most are."""
+    size: i64 = len(packed)
+    for at in range(i64(1), size):
+        if packed[at] < 0x20 or packed[at] >= 0x7F:
+            return False
+    return size <= MAX_COLUMNS and packed_flags(packed) & ~FLAGS == 0
 
 
 def _require(condition: bool, fault: str) -> None:

@@ -14,7 +14,8 @@ from tuios_py.vt.params import MAX_PARAMS, MAX_VALUE, Params
 from tuios_py.vt.printing import print_code, print_run
 from tuios_py.vt.sequences import dispatch_control, dispatch_csi, dispatch_dcs, dispatch_esc
 from tuios_py.vt.state import State
-from tuios_py.vt.unicode import UNFINISHED, is_control, read_utf8
+from tuios_py.vt.unicode import is_control
+from tuios_py.vt.utf8 import UNFINISHED, read_utf8
 
 MAX_STRING: Final = 4 << 20
 

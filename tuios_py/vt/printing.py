@@ -2,8 +2,7 @@
 
 from typing import Final
 
-from librt.strings import StringWriter
-from mypy_extensions import i32, i64
+from mypy_extensions import i64
 
 from tuios_py.vt.cell import (
     CLUSTER,
@@ -32,17 +31,21 @@ from tuios_py.vt.unicode import (
     PICTOGRAPH,
     PREPEND,
     TEXT_SELECTOR,
+    WIDTH_SHIFT,
     advance,
     char_width,
     cluster_state,
     joined_width,
     joins,
     properties,
-    read_utf8,
 )
+from tuios_py.vt.utf8 import read_utf8_quickly
 
 # REP draws at most this much more than it takes to fill the screen.
 MAX_SURPLUS_REPEATS: Final = 1024
+
+_PAIR_SLOTS: Final = 1024
+_pairs: Final = ["\0\0"] * _PAIR_SLOTS
 
 
 def print_run(vt: State, data: bytes, at: i64) -> i64:
@@ -74,19 +77,18 @@ def print_run(vt: State, data: bytes, at: i64) -> i64:
             at += 1
             state = OTHER
         else:
-            code, end = read_utf8(data, at)
-            if code < 0xA0 or data[at] == 0x7F:
+            code, end = read_utf8_quickly(data, at)
+            if code < 0xA0:
                 break
-            is_ordinary = properties(code) & CLASS == OTHER and state & CLASS != PREPEND
+            found = properties(code)
+            is_ordinary = found & CLASS == OTHER and state & CLASS != PREPEND
             if not is_ordinary and joins(state, code):
-                if printed == 0 or not vt.has(Mode.CLUSTERS):
+                if printed == 0 or not vt.has(Mode.CLUSTERS) or not _grow_cluster(row, x - 1, code):
                     break
-                end, state = _grow_cluster(row, x - 1, state, data, at)
-                if end == at:
-                    break
+                state = advance(state, code)
                 at = end
                 continue
-            width = char_width(code)
+            width = found >> WIDTH_SHIFT & 3
             if width == 1 and cells[x] & KIND == NARROW:
                 cells[x] = code | extras
             elif width == 2 and x < last and _takes_wide(cells[x], cells[x + 1]):
@@ -108,33 +110,24 @@ def print_run(vt: State, data: bytes, at: i64) -> i64:
     return at
 
 
-def _grow_cluster(row: Row, x: i64, state: i64, data: bytes, at: i64) -> tuple[i64, i64]:
-    """Give the lone code point that covers column `x` all that joins it and keeps its width.
-
-    Returns how far that goes in `data`, and the cluster's state.
-    """
+def _grow_cluster(row: Row, x: i64, code: i64) -> bool:
+    """Add a code point to the cluster that covers column `x`, unless that changes its width."""
     width: i64 = 1
     if row.cells[x] & KIND == TAIL:
         width = 2
         x -= 1
-    if row.cells[x] & CLUSTER != 0:
-        return at, state
-    previous = row.cells[x] & CODE
-    cluster = StringWriter()
-    cluster.append(i32(previous))
-    while at < len(data) and data[at] > 0x7F and len(cluster) < MAX_CLUSTER_LENGTH:
-        code, end = read_utf8(data, at)
-        if code < 0xA0 or not joins(state, code) or joined_width(width, previous, code) != width:
-            break
-        cluster.append(i32(code))
-        state = advance(state, code)
-        previous = code
-        at = end
-    if len(cluster) > 1:
-        row.touch(x + width)
-        text = row.cluster_bits(cluster.getvalue())
-        row.cells[x] = row.cells[x] & ~TEXT | text
-    return at, state
+    cell = row.cells[x]
+    if joined_width(width, _last_code(row, cell), code) != width:
+        return False
+    # Making room among the row's clusters looks no further than its end.
+    row.touch(x + width)
+    return _append(row, x, code)
+
+
+def _last_code(row: Row, cell: i64) -> i64:
+    if cell & CLUSTER != 0:
+        return ord(row.clusters[cell & CODE][-1])
+    return cell & CODE
 
 
 def _modes_are_ordinary(vt: State) -> bool:
@@ -281,11 +274,8 @@ def _join(vt: State, code: i64) -> bool:
     if vt.screen.cursor.x == 0 or not joins(state, code):
         return False
     cell = row.cells[x]
-    previous = cell & CODE
-    if cell & CLUSTER:
-        previous = ord(row.clusters[previous][-1])
     old_width: i64 = 2 if cell & WIDE else 1
-    width = joined_width(old_width, previous, code)
+    width = joined_width(old_width, _last_code(row, cell), code)
     if width > old_width:
         _widen(vt, row, x, code)
     elif width:
@@ -337,9 +327,24 @@ def _attach(vt: State, code: i64) -> None:
         _append(row, x, code)
 
 
-def _append(row: Row, x: i64, code: i64) -> None:
-    cluster = row.text_of(x)
-    if len(cluster) < MAX_CLUSTER_LENGTH:
-        text = row.cluster_bits(cluster + chr(code))
-        row.cells[x] = row.cells[x] & ~TEXT | text
-        row.touch(0)
+def _append(row: Row, x: i64, code: i64) -> bool:
+    """Returns whether the cluster had room."""
+    cell = row.cells[x]
+    if cell & CLUSTER == 0:
+        cluster = _pair(cell & CODE, code)
+    else:
+        cluster = row.clusters[cell & CODE] + chr(code)
+    if len(cluster) > MAX_CLUSTER_LENGTH:
+        return False
+    row.cells[x] = cell & ~TEXT | row.cluster_bits(cluster)
+    row.touch(0)
+    return True
+
+
+def _pair(first: i64, second: i64) -> str:
+    """A string of two code points. Text repeats few of them, and making one is slow."""
+    slot = (31 * first + second) & (_PAIR_SLOTS - 1)
+    pair = _pairs[slot]
+    if i64(ord(pair[0])) != first or i64(ord(pair[1])) != second:
+        pair = _pairs[slot] = chr(first) + chr(second)
+    return pair

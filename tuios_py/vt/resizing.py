@@ -131,7 +131,7 @@ class Resizer:
             self._add_blank_rows(room_below - (self.height - 1 - y))
 
     def _rewrap(self, cols: i64) -> None:
-        rows = self.screen.history.pop_open_line() + self.rows
+        rows = self.screen.history.pop_open_line(cols) + self.rows
         self.screen.history.set_width(cols)
         while not used_columns(rows[-1]) and not self._is_anchored(rows[-1]):
             rows.pop()

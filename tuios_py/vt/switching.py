@@ -182,10 +182,11 @@ def soft_reset(vt: State, params: Params) -> None:
 
 
 def full_reset(vt: State) -> None:
-    old = vt.main.history
-    vt.screen = vt.main = Screen(vt.cols, vt.rows, old.limit)
-    # Line numbers are never used twice.
-    vt.main.history.end = old.end
+    # Line numbers are never used twice, so history is emptied, not replaced.
+    history = vt.main.history
+    history.clear()
+    vt.screen = vt.main = Screen(vt.cols, vt.rows, 0)
+    vt.main.history = history
     vt.alternate = None
     vt.reset_margins()
     vt.tab_stops = default_tab_stops(vt.cols)

@@ -2,8 +2,7 @@
 
 from typing import Final
 
-from librt.strings import BytesWriter
-from mypy_extensions import i64, u8
+from mypy_extensions import i64
 
 from tuios_py.vt.unicode_table import RUNS
 
@@ -40,7 +39,6 @@ HALF_A_FLAG: Final = 0x80
 TEXT_SELECTOR: Final = 0xFE0E
 EMOJI_SELECTOR: Final = 0xFE0F
 REPLACEMENT: Final = 0xFFFD
-UNFINISHED: Final = -1
 
 
 def _expand(runs: str) -> bytes:
@@ -149,50 +147,3 @@ def cluster_width(cluster: str) -> i64:
             width = joined
             last = code
     return width
-
-
-def read_utf8(data: bytes, at: i64) -> tuple[i64, i64]:
-    """The code point that starts at a byte above 0x7F, and where it ends.
-
-    Each maximal ill-formed part is one REPLACEMENT. If the data ends too soon, it is UNFINISHED.
-    """
-    lead: i64 = data[at]
-    if 0xE0 < lead < 0xED and at + 2 < len(data):
-        # Most of the world's text, for which no further check is needed.
-        second: i64 = data[at + 1]
-        third: i64 = data[at + 2]
-        if second & 0xC0 == 0x80 and third & 0xC0 == 0x80:
-            return (lead & 0x0F) << 12 | (second & 0x3F) << 6 | third & 0x3F, at + 3
-    if lead < 0xC2 or lead > 0xF4:
-        return REPLACEMENT, at + 1
-    length: i64 = 2 if lead < 0xE0 else 3 if lead < 0xF0 else 4
-    # Narrower bounds on the second byte rule out overlong forms, surrogates and beyond.
-    lowest: i64 = 0xA0 if lead == 0xE0 else 0x90 if lead == 0xF0 else 0x80
-    highest: i64 = 0x9F if lead == 0xED else 0x8F if lead == 0xF4 else 0xBF
-    code = lead & (0x7F >> length)
-    for following in range(at + 1, at + length):
-        if following == len(data):
-            return UNFINISHED, following
-        byte: i64 = data[following]
-        if byte < lowest or byte > highest:
-            return REPLACEMENT, following
-        code = code << 6 | byte & 0x3F
-        lowest = 0x80
-        highest = 0xBF
-    return code, at + length
-
-
-def write_utf8(out: BytesWriter, code: i64) -> None:
-    if code < 0x80:
-        out.append(u8(code))
-        return
-    if code < 0x800:
-        out.append(u8(0xC0 | code >> 6))
-    else:
-        if code < 0x10000:
-            out.append(u8(0xE0 | code >> 12))
-        else:
-            out.append(u8(0xF0 | code >> 18))
-            out.append(u8(0x80 | code >> 12 & 0x3F))
-        out.append(u8(0x80 | code >> 6 & 0x3F))
-    out.append(u8(0x80 | code & 0x3F))

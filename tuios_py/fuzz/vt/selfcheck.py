@@ -1,7 +1,7 @@
 """Checks that need no answer key."""
 
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from tuios_py.fuzz.vt.case import Case, Step, apply, cut, joined
 from tuios_py.fuzz.vt.dump import Dump, dump_terminal
@@ -9,6 +9,10 @@ from tuios_py.fuzz.vt.roundtrip import check_round_trip
 from tuios_py.fuzz.vt.verdict import Outcome, Verdict, crashed, differing, field
 from tuios_py.vt import Event, Terminal
 from tuios_py.vt.integrity import check_integrity
+from tuios_py.vt.saving import DamagedState, HistoryLog, restore, snapshot
+
+# How often a case is saved and restored. A case of fewer bytes is, after each of them.
+RESTORES = 8
 
 
 def check(case: Case) -> Verdict:
@@ -19,25 +23,41 @@ def check(case: Case) -> Verdict:
             events += apply(terminal, step)
             check_integrity(terminal.state)
         whole = _whole_state(terminal, events)
-        for steps in _other_cuts(case):
-            other = _replay(case, steps)
+        for fault, other in _other_ways(case):
             if names := differing(other, whole):
-                signature = f"split: {field(names[0])} depends on where reads are cut"
-                return Verdict(Outcome.FAILED, signature, other, whole)
+                return Verdict(Outcome.FAILED, fault.format(field(names[0])), other, whole)
         return check_round_trip(terminal)
+    except DamagedState as error:
+        return Verdict(Outcome.FAILED, f"restore: {error}")
     except Exception as error:
         return crashed(error)
 
 
-def _other_cuts(case: Case) -> list[list[Step]]:
-    """Not at all, everywhere, and somewhere in between."""
+def _other_ways(case: Case) -> Iterator[tuple[str, Dump]]:
+    """With reads cut not at all, everywhere and somewhere in between; then with restarts."""
     length = 2 + zlib.crc32(case.encode()) % 12
-    return [joined(case.steps), cut(case.steps, 1), cut(case.steps, length)]
+    bytewise = cut(case.steps, 1)
+    for steps in (joined(case.steps), bytewise, cut(case.steps, length)):
+        terminal = case.terminal()
+        events = [event for step in steps for event in apply(terminal, step)]
+        yield "split: {} depends on where reads are cut", _whole_state(terminal, events)
+    yield "restore: {} is not kept", replay_restoring(case, bytewise, length)
 
 
-def _replay(case: Case, steps: Sequence[Step]) -> Dump:
+def replay_restoring(case: Case, steps: Sequence[Step], interval: int) -> Dump:
+    """Log history every `interval` steps, and now and then go on from what was saved."""
     terminal = case.terminal()
-    events = [event for step in steps for event in apply(terminal, step)]
+    events: list[Event] = []
+    log, history = HistoryLog(terminal), b""
+    stride = len(steps) // RESTORES + 1
+    for left, step in zip(reversed(range(len(steps))), steps, strict=True):
+        events += apply(terminal, step)
+        restores = left % stride == 0
+        if (restores or left % interval == 0) and (piece := log.take()):
+            history = piece.encode() if piece.whole else history + piece.encode()
+        if restores:
+            terminal = restore(snapshot(terminal), history)
+            log = HistoryLog(terminal)
     return _whole_state(terminal, events)
 
 

@@ -284,3 +284,11 @@ def lost_saved_cursor_goes_home(moment: Moment) -> bool:
             for screen in screens
         )
     )
+
+
+@differs(example("\x1b[2Hxyz\x1b[;4H\x1b[4h界"))
+def insertion_follows_the_wrap(moment: Moment) -> bool:
+    """In insert mode, a wide character that wraps overwrites in Ghostty. In xterm it inserts."""
+    before = moment.before
+    wraps = char_width(moment.code) == 2 and before.cursor_x == last_column(before.state)
+    return wraps and before.mode(Mode.INSERT) and not before.state.screen.cursor.pending_wrap
