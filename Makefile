@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 CORE := $(shell find tuios_py/vt tuios_py/paint -name '*.py')
 
-.PHONY: run build test lint bench clean
+.PHONY: run build test lint bench measure-fuzzer clean
 
 run: build
 	@$(BIN)/tuios
@@ -21,6 +21,9 @@ lint: .venv/installed
 
 bench: build
 	$(BIN)/python -m bench
+
+measure-fuzzer: build
+	$(BIN)/python tests/fuzz/tui/measure.py
 
 clean:
 	rm -rf .venv build *.egg-info

@@ -1,6 +1,7 @@
 """Find the cases, run each in a sandbox of its own, and report."""
 
 import inspect
+import linecache
 import pkgutil
 import re
 import time
@@ -16,6 +17,9 @@ from textwrap import indent
 from typing import Literal
 from unittest import SkipTest
 from xml.etree import ElementTree
+
+from tuios_py.harness import Terminal
+from tuios_py.harness.svg import render_svg
 
 from .sandbox import Sandbox
 
@@ -84,6 +88,7 @@ def _save_evidence(folder: Path, sandbox: Sandbox) -> None:
     (folder / "daemon.log").write_text(sandbox.daemon_log, "utf-8")
     for number, terminal in enumerate(sandbox.terminals, 1):
         (folder / f"terminal-{number}.txt").write_text(f"{terminal}\n", "utf-8")
+        (folder / f"terminal-{number}.svg").write_text(render_svg(terminal.screen()), "utf-8")
         (folder / f"terminal-{number}.raw").write_bytes(terminal.output)
 
 
@@ -93,7 +98,19 @@ def _describe(error: Exception) -> str:
     if isinstance(error, AssertionError):
         ours = (Path(__file__).parent.name, "harness")
         frames[:] = [frame for frame in frames if Path(frame.filename).parent.name not in ours]
-    return "".join([*frames.format(), *traceback.format_exception_only(error)])
+    values = _asserted_values(error) if type(error) is AssertionError else []
+    return "".join([*frames.format(), *values, *traceback.format_exception_only(error)])
+
+
+def _asserted_values(error: AssertionError) -> list[str]:
+    """A bare assert says nothing, so show the variables that its line names."""
+    *_, (frame, number) = traceback.walk_tb(error.__traceback__)
+    words = re.findall(r"\w+", linecache.getline(frame.f_code.co_filename, number))
+    return [
+        f"      {name} = {value!r:.500}\n"
+        for name, value in frame.f_locals.items()
+        if name in words and not (isinstance(value, Terminal | Sandbox) or callable(value))
+    ]
 
 
 def run_suite(

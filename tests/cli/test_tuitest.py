@@ -7,7 +7,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from tuios_py.harness import ExitStatus
+from tuios_py.harness import ExitStatus, Style
 
 TUITEST = str(Path(sys.executable).with_name("tuitest"))
 NOTEPAD = [sys.executable, "-IS", str(Path(__file__).parents[1] / "fuzz/tui/notepad.py")]
@@ -173,3 +173,17 @@ def test_replay_shows_the_program_and_a_failed_snapshot(cli, tmp_path):
     assert "3: ExpectExit 0\n" in result.stderr
     assert "old       | new" in result.stderr
     assert cli("replay", "-step", "t.tape").returncode == 130
+
+
+def test_replay_keeps_the_size_of_the_tape_on_a_larger_terminal(tuitest, tmp_path):
+    picture = r"gone\n\033[1;38;5;9;48;2;1;2;3mabcdef界\n\033[?1002h\033[mlast"
+    (tmp_path / "t.tape").write_text(f"Set Size 4 3\nSpawn printf '{picture}'\nExpectExit 0")
+    argv = [TUITEST, "replay", "-step", "t.tape"]
+    host = tuitest.spawn(argv, cwd=tmp_path, size=(20, 6), kernel_termios=True, timeout=20)
+    host.press("Enter", "Enter")
+    host.wait_for(lambda t: t.lines == ["abcd", "ef界", "last", "", "", "3: ExpectExit 0"])
+    assert host.cell(2, 1).style == Style(fg=9, bg=(1, 2, 3), bold=True)
+    host.press("Enter")
+    assert host.wait_for_exit() == ExitStatus(code=0)
+    assert (host.text, host.cursor[:2]) == ("abcd\nef界\nlast", (0, 3))
+    assert host.dirty_modes() == host.dirty_termios() == []

@@ -1,4 +1,6 @@
+import signal
 import sys
+from pathlib import Path
 from xml.etree import ElementTree
 
 import psutil
@@ -6,6 +8,10 @@ import pytest
 from tuios_py.e2e.runner import find_cases, run_suite
 from tuios_py.e2e.sandbox import Sandbox
 
+from tuios_py.harness import ExitStatus
+from tuios_py.harness.process import find_processes
+
+E2E = [Path(sys.executable).with_name("tuios"), "--e2e"]
 CASES = """
 from os.path import join
 
@@ -19,7 +25,8 @@ def passes(box):
 
 def fails(box):
     box.spawn(["echo", "evidence <&>"]).wait_for_exit()
-    raise AssertionError("bell \\a")
+    answer = 6 * 7
+    assert answer == 41, "bell \\a"
 
 def skips(box):
     box.require("no-such-program")
@@ -49,6 +56,7 @@ def test_report(suite, tmp_path, capsys):
     output = capsys.readouterr().out
     assert output.endswith("1 skipped\n1 passed, 2 failed\n")
     assert "│evidence <&>" in output
+    assert "answer = 42\n" in output
     assert "the daemon logged a traceback" in output
     report = ElementTree.parse(tmp_path / "junit.xml")
     assert {
@@ -60,6 +68,7 @@ def test_report(suite, tmp_path, capsys):
         "skips": ["skipped"],
     }
     assert "evidence" in (tmp_path / "out/demo.fails/terminal-1.txt").read_text()
+    assert "evidence" in (tmp_path / "out/demo.fails/terminal-1.svg").read_text()
 
 
 @pytest.mark.parametrize(("pattern", "good"), [("PASS*", True), ("skips", False), ("zzz", False)])
@@ -81,3 +90,31 @@ def test_a_daemon_outlives_its_terminal_but_not_the_sandbox():
         (daemon,) = box.processes()
     assert not daemon.is_running() or daemon.status() == psutil.STATUS_ZOMBIE
     assert not box.root.exists()
+
+
+def test_a_terminated_run_leaves_nothing_behind(tuitest, tmp_path):
+    def sandboxed(process):
+        return process.environ().get("TUITEST_SANDBOX", "").startswith(str(tmp_path.resolve()))
+
+    runner = tuitest.spawn([*E2E, "--jobs", "1"], env={"TMPDIR": str(tmp_path)}, timeout=90)
+    with Sandbox(timeout=60) as clock:
+        clock.wait_until(lambda: [*tmp_path.glob("*/run/tuios/tuios.sock")], "a daemon")
+    runner.signal(signal.SIGTERM)
+    assert runner.wait_for_exit() == ExitStatus(code=130)
+    assert find_processes(sandboxed) == [*tmp_path.iterdir()] == []
+
+
+@pytest.mark.parametrize(
+    ("flags", "env", "message"),
+    [
+        (["--junit", "file/report.xml"], {}, "Cannot write file"),
+        (["--artifacts", "file/screens"], {}, "Cannot write file/screens"),
+        ([], {"PYTHONOPTIMIZE": "1"}, "skipping every assert"),
+    ],
+)
+def test_a_run_that_would_be_wasted_does_not_start(tuitest, tmp_path, flags, env, message):
+    (tmp_path / "file").touch()
+    env = {**env, "PYTHONDONTWRITEBYTECODE": "1"}
+    runner = tuitest.spawn([*E2E, *flags], cwd=tmp_path, env=env, timeout=60)
+    assert runner.wait_for_exit() == ExitStatus(code=1)
+    assert message in runner.line(0)

@@ -8,6 +8,7 @@ import click
 from tuios_py.e2e.runner import find_cases, run_suite
 from tuios_py.harness import HarnessError
 from tuios_py.harness.emulators import DEFAULT_EMULATOR, EMULATORS, create_emulator
+from tuios_py.harness.process import unwind_on_termination
 
 
 @click.command(context_settings={"help_option_names": ["-h", "--help"]})
@@ -53,9 +54,23 @@ def e2e(
         for name in cases:
             click.echo(name)
         raise SystemExit(not cases)
+    if not __debug__:
+        raise click.ClickException("Python is skipping every assert. Unset PYTHONOPTIMIZE.")
+    unwind_on_termination()
     try:
         create_emulator(emulator, 1, 1)
+        if junit:
+            junit.parent.mkdir(parents=True, exist_ok=True)
+            # An interrupted run must not leave the report of an earlier one.
+            junit.write_bytes(b"")
+        if artifacts:
+            artifacts.mkdir(parents=True, exist_ok=True)
         passed = run_suite(cases, emulator=emulator, jobs=jobs, junit=junit, artifacts=artifacts)
-    except (HarnessError, OSError) as error:
+    except HarnessError as error:
         raise click.ClickException(str(error)) from None
+    except OSError as error:
+        where = f"Cannot write {error.filename}: {error.strerror}. Choose another place."
+        raise click.ClickException(where if error.filename else str(error)) from None
+    except KeyboardInterrupt:
+        raise SystemExit(130) from None
     raise SystemExit(not passed)

@@ -1,11 +1,8 @@
-"""Show a program on the user's own terminal while the harness drives it."""
+"""Pass a program's output on to the user's own terminal, without its queries."""
 
 import contextlib
 import os
 import re
-import termios
-import tty
-from collections.abc import Iterator
 
 from tuios_py.harness.modes import DIRTY_MODES
 from tuios_py.harness.terminal import Terminal
@@ -33,25 +30,8 @@ class Mirror:
         self._held = output[cut:]
         self._write(output[:cut])
 
-    @contextlib.contextmanager
-    def unechoed(self) -> Iterator[None]:
-        """Keep what the user types, and any mouse reports, off the screen and out of the shell."""
-        if not os.isatty(self._descriptor):
-            yield
-            return
-        saved, quiet = termios.tcgetattr(self._descriptor), termios.tcgetattr(self._descriptor)
-        quiet[tty.LFLAG] &= ~termios.ECHO
-        quiet[tty.OFLAG] &= ~termios.OPOST
-        termios.tcsetattr(self._descriptor, termios.TCSANOW, quiet)
-        try:
-            yield
-        finally:
-            termios.tcsetattr(self._descriptor, termios.TCSAFLUSH, saved)
-
     def restore(self, terminal: Terminal) -> None:
         """Undo what a program that was stopped halfway has left switched on."""
-        if not os.isatty(self._descriptor):
-            return
         modes = [
             f"\x1b[?{number}{'l' if harmful else 'h'}"
             for number, (harmful, _) in DIRTY_MODES.items()

@@ -20,7 +20,11 @@ def notepad(*bugs):
 
 
 def options(*bugs, **changes):
-    defaults = {"seed": 1, "iterations": 200, "stop_on_first": True, "hang_after": 1, "settle": 1}
+    """Short iterations keep this quick; measure.py has the defaults. Only a test that sits its
+    timeouts out gets short ones, so that a loaded machine is not taken for a hang."""
+    patience = 0.5 if {"hang", "deaf", "status"} & {*bugs} else 20
+    defaults = {"seed": 1, "iterations": 200, "actions": 8, "stop_on_first": True}
+    defaults |= {"hang_after": patience, "settle": patience}
     return Options(argv=notepad(*bugs), detect_replacement_chars=True, **(defaults | changes))
 
 
@@ -48,7 +52,10 @@ def play(tape):
         ("utf8", "replacement-char", "Expect /"),
     ],
 )
-def test_a_bug_is_found_and_its_tape_fails_until_it_is_fixed(tmp_path, bug, kind, trigger):
+def test_a_bug_is_found_and_its_tape_fails_until_it_is_fixed(
+    tmp_path, monkeypatch, bug, kind, trigger
+):
+    monkeypatch.setattr(campaign, "_REPEATS", 2 if bug == "hang" else 1)
     (finding,) = fuzz(options(bug, corpus=tmp_path)).findings
     assert (finding.kind, finding.path.name[: len(kind)]) == (kind, kind)
     assert "# reproduced 3 of 3 times" in finding.path.read_text()
@@ -66,12 +73,12 @@ def test_a_bug_is_found_and_its_tape_fails_until_it_is_fixed(tmp_path, bug, kind
 
 
 def test_a_sound_program_has_no_findings():
-    report = fuzz(options(iterations=12, max_memory_growth=2))
-    assert (report.findings, report.iterations) == ([], 12)
+    report = fuzz(options(iterations=4, actions=60, max_memory_growth=2))
+    assert (report.findings, report.iterations) == ([], 4)
 
 
 def test_a_program_that_draws_nothing_is_not_hung():
-    silent = replace(options(iterations=2), argv=["sh", "-c", "exec cat >/dev/null"])
+    silent = replace(options(iterations=2, hang_after=2), argv=["sh", "-c", "exec cat >/dev/null"])
     assert fuzz(silent).findings == []
 
 
@@ -114,7 +121,8 @@ def test_the_duration_cuts_a_long_wait_short():
 
 def test_what_is_generated():
     def tapes(**changes):
-        return [Generator(options(**changes), seed).generate(WaitStable()) for seed in range(60)]
+        chosen = options(actions=60, **changes)
+        return [Generator(chosen, seed).generate(WaitStable()) for seed in range(60)]
 
     def sent(tapes):
         return b"".join(each.encode() for tape in tapes for each in tape if isinstance(each, Input))

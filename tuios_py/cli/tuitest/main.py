@@ -1,6 +1,5 @@
 """The entry point of `tuitest`, and its small commands."""
 
-import signal
 import sys
 
 import click
@@ -13,6 +12,7 @@ from tuios_py.cli.tuitest.play import replay, run
 from tuios_py.cli.tuitest.record import record
 from tuios_py.cli.tuitest.snap import snap
 from tuios_py.harness.doctor import run_checks
+from tuios_py.harness.process import unwind_on_termination
 
 
 @click.group(
@@ -71,8 +71,5 @@ def show_help(command: tuple[str, ...]) -> None:
 
 
 def main() -> None:
-    # Unwinding is what ends the programs under test and restores the user's terminal.
-    for number in (signal.SIGTERM, signal.SIGHUP):
-        if signal.getsignal(number) != signal.SIG_IGN:
-            signal.signal(number, signal.default_int_handler)
+    unwind_on_termination()
     tuitest(prog_name="tuitest")

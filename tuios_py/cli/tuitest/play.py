@@ -5,15 +5,16 @@ import sys
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
 import click
-from wcwidth import clip
 
 from tuios_py.cli.tuitest import flags
 from tuios_py.harness.golden import GoldenMismatch
 from tuios_py.harness.mirror import Mirror
+from tuios_py.harness.projector import Projector
 from tuios_py.harness.tape import Player, Tape, TapeError, load_tape
 from tuios_py.harness.tape.player import Command
 
@@ -124,32 +125,23 @@ def _play_often(
 @flags.kernel_termios
 def replay(path: str, step: bool, echo: bool, width: int, **options: Any) -> None:
     """Play a tape and show the program as it goes."""
-    tape, mirror = load_tape(Path(path)), Mirror(sys.stdout.fileno())
+    tape, watched = load_tape(Path(path)), sys.stdout.isatty()
+    player = Player(**options, on_output=None if watched else Mirror(sys.stdout.fileno()).show)
+    projector = Projector(sys.stdout.buffer, lambda: player.running)
 
     def announce(command: Command) -> None:
         if echo or step:
-            _caption(f"{command.line}: {command}")
+            caption = "".join(c if c.isprintable() else " " for c in f"{command.line}: {command}")
+            if watched and sys.stderr.isatty():
+                projector.caption = caption
+            else:
+                click.echo(caption, err=True)
         if step and sys.stdin.readline().strip(" \t").lower() in ("", "q\n"):
             raise KeyboardInterrupt
 
-    player = Player(**options, on_output=mirror.show)
     try:
-        with mirror.unechoed(), player:
+        with player, projector.running() if watched else nullcontext():
             player.play(tape, path, announce)
     except GoldenMismatch as mismatch:
         mismatch.args = (str(mismatch).partition("\n")[0] + "\n" + mismatch.side_by_side(width),)
         raise
-    finally:
-        if player.running:
-            mirror.restore(player.running)
-
-
-def _caption(text: str) -> None:
-    """On a terminal the caption keeps to the last row, out of the program's way."""
-    text = "".join(character if character.isprintable() else " " for character in text)
-    if sys.stderr.isatty():
-        columns = os.get_terminal_size(sys.stderr.fileno()).columns or 80
-        caption = f"\x1b7\x1b[9999H\x1b[0;7m\x1b[2K{clip(text, 0, columns - 1)}\x1b8"
-        click.echo(caption, err=True, nl=False)
-    else:
-        click.echo(text, err=True)
