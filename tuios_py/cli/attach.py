@@ -6,7 +6,7 @@ import tempfile
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
 
 import click
 
@@ -16,6 +16,9 @@ from tuios_py.errors import TuiosError
 from tuios_py.protocol.attach import Attach, How
 from tuios_py.protocol.launch import Launch
 from tuios_py.protocol.verbs.sessions import NewSession, Origin
+
+if TYPE_CHECKING:
+    from tuios_py.ui.link import Dial
 
 
 @click.command()
@@ -29,17 +32,24 @@ def new(earlier: dict[str, Any], name: str, detach: bool, overrides: dict[str, A
     if not detach:
         _open(name, "new", overrides)
     with Launch().connect() as client:
-        created = client.call(NewSession(session=name, origin=_origin(overrides)))
+        created = client.call(NewSession(session=name, origin=origin_here(overrides)))
     click.echo(f"Created session {created.session}.")
 
 
 @click.command()
 @click.argument("name", default="")
 @click.option("-c", "--create", is_flag=True, help="Start the session if it does not exist.")
+@click.option("--read-only", is_flag=True, help="Only watch and scroll.")
 @override_options
 @click.pass_obj
-def attach(earlier: dict[str, Any], name: str, create: bool, overrides: dict[str, Any]) -> None:
+def attach(
+    earlier: dict[str, Any], name: str, create: bool, read_only: bool, overrides: dict[str, Any]
+) -> None:
     """Go back to a session, by default the one used last."""
+    if read_only:
+        if create:
+            raise TuiosError("A viewer cannot start a session.", "Leave out --create.")
+        _watch(name, earlier | overrides)
     _open(name, "create" if create else "attach", earlier | overrides)
 
 
@@ -51,18 +61,30 @@ def _open(name: str, how: How, overrides: dict[str, Any], standalone: bool = Fal
     _require_terminal()
     launch = _launch_private_daemon() if standalone else Launch()
 
-    # The daemon starts while these load.
+    # The daemon starts while the frontend loads.
+    from tuios_py.ui.local import LocalDial
+
+    _show(LocalDial(launch, standalone), name, how, origin_here(overrides))
+
+
+def _watch(name: str, overrides: dict[str, Any]) -> NoReturn:
+    from tuios_py.ui.local import dial_running
+
+    _require_terminal()
+    _show(dial_running, name, "attach", origin_here(overrides), read_only=True)
+
+
+def _show(dial: "Dial", name: str, how: How, origin: Origin, read_only: bool = False) -> NoReturn:
     from tuios_py.config.watch import WatchedSettings
     from tuios_py.ui.host import host_size
     from tuios_py.ui.link import Link
-    from tuios_py.ui.local import LocalDial
     from tuios_py.ui.run import show_session
     from tuios_py.ui.state import viewport_of
 
-    settings = WatchedSettings(overrides)
+    settings = WatchedSettings(origin.overrides)
     viewport = viewport_of(settings.current.config, *host_size())
-    request = Attach(session=name, how=how, origin=_origin(overrides), viewport=viewport)
-    goodbye = show_session(Link(LocalDial(launch, standalone), request), settings)
+    request = Attach(session=name, how=how, origin=origin, viewport=viewport, read_only=read_only)
+    goodbye = show_session(Link(dial, request), settings)
     with suppress(OSError):  # the terminal may be what went away
         click.echo("".join(filter(str.isprintable, goodbye.text)), err=bool(goodbye.exit_code))
     sys.exit(goodbye.exit_code)
@@ -86,7 +108,7 @@ def _launch_private_daemon() -> Launch:
     return Launch(lifeline)
 
 
-def _origin(overrides: Mapping[str, Any]) -> Origin:
+def origin_here(overrides: Mapping[str, Any]) -> Origin:
     try:
         # The shell's own spelling keeps the way through symbolic links.
         spelled, real = Path(os.environ.get("PWD", "")), Path.cwd()

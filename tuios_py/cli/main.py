@@ -13,6 +13,7 @@ from tuios_py.errors import TuiosError, nearest
 # Where each command is, as "module:name" in this package. Only the one that runs is imported.
 COMMANDS = {
     "attach": "attach:attach",
+    "bridge": "ssh:bridge",
     "config": "config:config",
     "daemon": "server:daemon",
     "import-theme": "themes:import_theme",
@@ -21,6 +22,7 @@ COMMANDS = {
     "kill-session": "sessions:kill_session",
     "ls": "sessions:ls",
     "new": "attach:new",
+    "ssh": "ssh:ssh",
     "start-server": "server:start_server",
     "vt": "vt:vt",
 }

@@ -3,7 +3,7 @@
 Every command's start-up passes through here, so the options load only if a flag or help needs them.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import wraps
 from typing import Any, TypeVar
 
@@ -56,6 +56,15 @@ def _checked(flag: str, given: object) -> object:
         return takes if isinstance(takes, bool) else parse_value(path, given)
     except TuiosError as error:
         raise TuiosError(f"{flag}: {str(error).removeprefix(f'{path}: ')}") from None
+
+
+def as_flags(overrides: Mapping[str, object]) -> list[str]:
+    """The flags that give another `tuios` process these overrides."""
+    return [
+        flag if isinstance(takes, bool) else f"{flag}={overrides[path]}"
+        for flag, (path, takes) in FLAGS.items()
+        if path in overrides and (isinstance(takes, str) or overrides[path] is takes)
+    ]
 
 
 def override_options(command: Callable[..., R]) -> Callable[..., R]:

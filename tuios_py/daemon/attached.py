@@ -3,7 +3,7 @@
 import asyncio
 import logging
 
-from tuios_py.daemon import actions, pane_input
+from tuios_py.daemon import actions, pane_input, read_only
 from tuios_py.daemon.caller import Caller
 from tuios_py.daemon.client import Client
 from tuios_py.daemon.dispatch import answer
@@ -11,7 +11,7 @@ from tuios_py.errors import TuiosError
 from tuios_py.input import Key, Paste
 from tuios_py.protocol import messages
 from tuios_py.protocol.frames import Answer, Goodbye, Notice
-from tuios_py.protocol.framing import GarbledStream, Unpacker
+from tuios_py.protocol.framing import MESSAGE_LIMIT, GarbledStream, Unpacker
 from tuios_py.protocol.messages import ClientMessage
 
 log = logging.getLogger(__name__)
@@ -24,7 +24,8 @@ class AttachedConnection(asyncio.Protocol):
         self._transport = transport
         self._client = client
         self._caller = caller
-        self._unpacker: Unpacker[ClientMessage] = Unpacker(ClientMessage)
+        limit = read_only.MESSAGE_LIMIT if client.read_only else MESSAGE_LIMIT
+        self._unpacker: Unpacker[ClientMessage] = Unpacker(ClientMessage, limit)
         self._calls: set[asyncio.Task[None]] = set()
         transport.set_protocol(self)
         transport.resume_reading()
@@ -48,7 +49,10 @@ class AttachedConnection(asyncio.Protocol):
 
     def _receive(self, message: ClientMessage) -> None:
         try:
-            self._obey(message)
+            if self._client.read_only:
+                read_only.obey(self._client, message)
+            else:
+                self._obey(message)
         except TuiosError as error:
             self._client.offer(Notice(str(error), "warning"))
         except Exception as error:

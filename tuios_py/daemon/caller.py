@@ -12,6 +12,7 @@ from tuios_py.daemon.session import LiveSession
 from tuios_py.daemon.sessions import Sessions
 from tuios_py.daemon.window import LiveWindow
 from tuios_py.errors import nearest
+from tuios_py.protocol.attach import Bridge
 from tuios_py.protocol.envelope import ErrorCode, Hint, VerbError
 from tuios_py.protocol.verb import Result, SessionVerb, WindowVerb
 from tuios_py.wm import Session
@@ -21,6 +22,11 @@ from tuios_py.wm import Session
 class Caller:
     sessions: Sessions
     client: Client | None = None
+    bridge: Bridge | None = None
+
+    @property
+    def is_read_only(self) -> bool:
+        return any(each.read_only for each in (self.bridge, self.client) if each)
 
     def session(self, verb: SessionVerb[Any]) -> LiveSession:
         if self.client and not verb.session:

@@ -15,10 +15,15 @@ from tuios_py.protocol.messages import HostColors
 from tuios_py.protocol.verbs.sessions import Origin
 
 _BACKLOG_LIMIT = 1024 * 1024
+# More than two frames take. Only a viewer that acknowledges frames unread gets there.
+_VIEWER_BACKLOG_LIMIT = 16 * _BACKLOG_LIMIT
 
 
 class Client:
-    def __init__(self, session: LiveSession, origin: Origin, viewport: Viewport) -> None:
+    def __init__(
+        self, session: LiveSession, origin: Origin, viewport: Viewport, read_only: bool = False
+    ) -> None:
+        self.read_only = read_only
         self.session = session
         self.origin = origin
         self.viewport = viewport
@@ -40,6 +45,8 @@ class Client:
             session.join(self)
 
     def send(self, message: DaemonMessage) -> None:
+        if self.read_only and self._transport.get_write_buffer_size() > _VIEWER_BACKLOG_LIMIT:
+            self._transport.abort()
         if not self._transport.is_closing():
             self._transport.write(pack(message))
 

@@ -8,6 +8,7 @@ from typing import Any
 import msgspec
 
 import tuios_py.daemon.verbs  # noqa: F401  (registers the handlers)
+from tuios_py.daemon import read_only
 from tuios_py.daemon.caller import Caller, handle
 from tuios_py.errors import TuiosError, nearest
 from tuios_py.protocol.envelope import ErrorCode, Hint, Reply, Request, VerbError
@@ -21,6 +22,8 @@ async def answer(line: bytes, caller: Caller) -> bytes:
     try:
         request = _parse(line)
         request_id = request.id
+        if caller.is_read_only:
+            read_only.check_verb(request.verb)
         result = handle(_validate(request), caller)
         if inspect.isawaitable(result):
             result = await result

@@ -48,6 +48,7 @@ class LiveSession:
         self.environment = Environment(self.model.id, name, origin)
         self.windows: dict[str, LiveWindow] = {}
         self.clients: list[Client] = []  # the one used last comes last
+        self.viewers: list[Client] = []  # read-only: they get frames, and count for nothing else
         self.created = self.last_active = time.time()
         self._visible: set[str] = set()
         self._told_of_focus: LiveWindow | None = None
@@ -159,12 +160,18 @@ class LiveSession:
         self.settle()
 
     def join(self, client: "Client") -> None:
+        if client.read_only:
+            self.viewers.append(client)
+            client.feed.scene_changed()
+            return
         self.clients.insert(0, client)
         client.send(SessionOptions(self.options))
         self.follow(client, again=True)
 
     def leave(self, client: "Client") -> None:
-        if client in self.clients:
+        if client in self.viewers:
+            self.viewers.remove(client)
+        elif client in self.clients:
             self.clients.remove(client)
             if self.driver:
                 self.follow(self.driver, again=True)
@@ -213,7 +220,7 @@ class LiveSession:
         self.scene_changed()
 
     def scene_changed(self) -> None:
-        for client in self.clients:
+        for client in self.clients + self.viewers:
             client.feed.scene_changed()
 
     def tell(self, message: DaemonMessage) -> None:
@@ -223,7 +230,7 @@ class LiveSession:
     def close(self, goodbye: Goodbye) -> None:
         for _, timer in self._undoable.values():
             timer.cancel()
-        clients, self.clients = self.clients, []
+        clients, self.clients = self.clients + self.viewers, []
         for client in clients:
             client.dismiss(goodbye)
         while self.windows:

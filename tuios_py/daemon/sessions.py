@@ -91,7 +91,7 @@ class Sessions:
         """Whether `inner` is `outer`, or is on show in one of its panes at any depth."""
         return outer is inner or any(
             self.shows(outer, host)
-            for client in inner.clients
+            for client in inner.clients + inner.viewers
             for host in self.hosts(client.origin)
         )
 

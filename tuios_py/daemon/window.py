@@ -63,7 +63,7 @@ class LiveWindow:
             self._looking.cancel()
 
     def pane_changed(self, pane: Pane) -> None:
-        for client in self.session.clients:
+        for client in self.session.clients + self.session.viewers:
             client.feed.pane_changed(self.id)
         if not self._looking:
             self._looking = self._loop.call_later(_LOOK_SECONDS, self._look)

@@ -1,10 +1,10 @@
-"""The one request that is not for scripts: it turns a connection over to frames."""
+"""The requests that are not for scripts: they turn a connection over to frames."""
 
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from tuios_py.protocol.verb import Result, Verb
+from tuios_py.protocol.verb import Ok, Result, Verb
 from tuios_py.protocol.verbs.sessions import Origin
 
 # Goes up with any change to this module, messages.py, frames.py or the packing of rows.
@@ -26,6 +26,7 @@ class Viewport(Struct, frozen=True):
 
 class Attached(Result, tag="attached"):
     session: str
+    read_only: bool = False
 
 
 class Attach(Verb[Attached], kw_only=True):
@@ -35,6 +36,8 @@ class Attach(Verb[Attached], kw_only=True):
     create: the same, but make it if there is none.
     new: always make one.
     resume: the most recently active session that has no client, else a new one.
+
+    With read_only, the connection can only ever watch a session that exists.
     """
 
     verb = "attach"
@@ -42,3 +45,17 @@ class Attach(Verb[Attached], kw_only=True):
     how: How = "attach"
     origin: Origin
     viewport: Viewport
+    read_only: bool = False
+
+
+class Bridge(Verb[Ok], kw_only=True):
+    """Say that the rest of this connection comes from another machine. `tuios bridge` sends it.
+
+    Its origin stands in for the client's, and its session for one that the client does not name.
+    With read_only, the connection can only ever watch a session that it names.
+    """
+
+    verb = "bridge"
+    origin: Origin
+    session: str = ""
+    read_only: bool = False

@@ -23,7 +23,8 @@ def pack(message: msgspec.Struct) -> bytes:
 
 
 class Unpacker(Generic[M]):
-    def __init__(self, messages: Any) -> None:
+    def __init__(self, messages: Any, limit: int = MESSAGE_LIMIT) -> None:
+        self._limit = limit
         self._decoder: msgspec.msgpack.Decoder[M] = msgspec.msgpack.Decoder(messages)
         self._buffer = bytearray()
 
@@ -32,7 +33,7 @@ class Unpacker(Generic[M]):
         buffer += data
         while len(buffer) >= _HEADER:
             end = _HEADER + int.from_bytes(buffer[:_HEADER])
-            if end > MESSAGE_LIMIT:
+            if end > self._limit:
                 raise GarbledStream(f"a message of {end} bytes is over the limit")
             if len(buffer) < end:
                 return

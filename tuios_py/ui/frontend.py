@@ -46,6 +46,7 @@ class Frontend:
         current = settings.current
         mode = Table.TERMINAL if current.config.startup.start_in_terminal_mode else Table.WINDOW
         self.state = State(current, Look.of(current, host_is_dark=True), *host_size(), mode)
+        self.state.read_only = link.read_only
         self.display = Display(self.host, self.state.cols, self.state.rows)
         self.desktop = Desktop(self.state, self.display)
         self.notices = Notices(self.state, self.desktop.redraw)
@@ -55,6 +56,8 @@ class Frontend:
         self.on_restyle: list[Callable[[], None]] = []
 
     def run(self, command: Command, window: str = "") -> None:
+        if self.state.read_only:
+            return
         act = Act(command.action, command.number, window)
         if handler := HANDLERS.get(command.action):
             self.attempt(lambda: handler(self, act))
@@ -78,8 +81,9 @@ class Frontend:
             self.desktop.redraw()
 
     def open(self, overlay: "Overlay") -> None:
-        self.overlays.append(overlay)
-        self.desktop.add(overlay)
+        if not self.state.read_only:
+            self.overlays.append(overlay)
+            self.desktop.add(overlay)
 
     def close(self, overlay: "Overlay") -> None:
         if overlay in self.overlays:

@@ -10,12 +10,15 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
 from tuios_py.input import Decoder, DeviceAttributes, HostEvent, KittyFlags
+from tuios_py.ui.pacing import Pacer
 
 _IN, _OUT = 0, 1
 _READ_BYTES = 1 << 16
 _LARGEST = 2000
 _BACKLOG_LIMIT = 1 << 20
-_PARTING_SECONDS = 0.5
+# How long to wait for the last answers of a host that has given some, and of one that has not.
+_PARTING_SECONDS = 2.0
+_MUTE_PARTING_SECONDS = 0.5
 
 # Enough to tell every chord from every other. A pane may ask for more.
 _BASE_KEYBOARD = KittyFlags.DISAMBIGUATE | KittyFlags.ALTERNATE_KEYS
@@ -44,7 +47,7 @@ class Host:
         self._decoder = Decoder()
         self._waiting_for_more: asyncio.TimerHandle | None = None
         self._unwritten = bytearray()
-        self._unanswered = 0
+        self._pacer = Pacer(on_room=lambda: self.on_drained())
         self._keyboard = int(_BASE_KEYBOARD)
         self._motion = False
         self._keypad = False
@@ -52,7 +55,7 @@ class Host:
 
     @property
     def is_backed_up(self) -> bool:
-        return bool(self._unwritten)
+        return bool(self._unwritten) or self._pacer.is_ahead
 
     @contextmanager
     def taken_over(self) -> Iterator[None]:
@@ -74,6 +77,7 @@ class Host:
             # After a hangup there is no terminal left to restore.
             with suppress(OSError, termios.error):
                 self._swallow_late_replies()
+                self._pacer.stop()
                 os.set_blocking(_OUT, True)
                 os.write(_OUT, _LEAVE)
                 os.set_blocking(_OUT, was_blocking)
@@ -85,8 +89,7 @@ class Host:
 
     def ask(self, queries: bytes) -> None:
         """The replies come as events, and a `DeviceAttributes` after the last of them."""
-        self._unanswered += 1
-        self.write(queries + _DEVICE_ATTRIBUTES)
+        self.write(queries, then_ask=True)
 
     def report(self, kitty_flags: int, motion: bool, keypad: bool) -> None:
         """Have the host tell us as much about keys and the mouse as somebody wants to know."""
@@ -104,9 +107,11 @@ class Host:
         if len(self._unwritten) < _BACKLOG_LIMIT:
             self.write(data)
 
-    def write(self, data: bytes) -> None:
+    def write(self, data: bytes, then_ask: bool = False) -> None:
         if not data or not self._is_ours:
             return
+        if self._pacer.note_write(len(data), then_ask):
+            data += _DEVICE_ATTRIBUTES
         was_idle = not self._unwritten
         self._unwritten += data
         if was_idle:
@@ -137,6 +142,7 @@ class Host:
         except OSError:
             data = b""
         if data:
+            self._pacer.heard()
             self._deliver(self._decoder.feed(data))
         else:
             self._loop.remove_reader(_IN)
@@ -161,12 +167,15 @@ class Host:
 
     def _count(self, event: HostEvent) -> None:
         if isinstance(event, DeviceAttributes):
-            self._unanswered = max(0, self._unanswered - 1)
+            self._pacer.answered()
 
     def _swallow_late_replies(self) -> None:
         """Otherwise they would be typed into the shell that gets the terminal after us."""
-        deadline = time.monotonic() + _PARTING_SECONDS
-        while self._unanswered and _is_readable(max(0, deadline - time.monotonic())):
+        pacer = self._pacer
+        self.on_drained = lambda: None
+        patience = _PARTING_SECONDS if pacer.host_answers else _MUTE_PARTING_SECONDS
+        deadline = time.monotonic() + patience
+        while pacer.open_queries and _is_readable(max(0, deadline - time.monotonic())):
             data = os.read(_IN, _READ_BYTES)
             for event in self._decoder.feed(data):
                 self._count(event)

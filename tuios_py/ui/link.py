@@ -55,9 +55,11 @@ class OtherVersion(TuiosError):
 
 
 class Link:
-    def __init__(self, dial: Dial, request: Attach) -> None:
+    def __init__(self, dial: Dial, request: Attach, is_remote: bool = False) -> None:
+        self.is_remote = is_remote  # then the daemon is not trusted, nor are its paths ours
         self._dial = dial
         self._request = request
+        self.read_only = False  # the daemon's word
         self._writer: Writer | None = None
         # The latest word on the host, which a daemon that is new to us has to be told.
         self._standing: dict[type, ClientMessage] = {}
@@ -149,7 +151,9 @@ class Link:
             raise OtherVersion(greeting.daemon_version, self._request.session)
         if isinstance(resized := self._standing.get(Resized), Resized):
             self._request = msgspec.structs.replace(self._request, viewport=resized.viewport)
-        self._remember((await ask(self._request)).session)
+        attached = await ask(self._request)
+        self.read_only = attached.read_only or self._request.read_only
+        self._remember(attached.session)
 
     def _remember(self, session: str) -> None:
         self._request = msgspec.structs.replace(self._request, session=session, how="attach")

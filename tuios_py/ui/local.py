@@ -3,7 +3,14 @@
 import asyncio
 
 from tuios_py.errors import TuiosError
+from tuios_py.protocol.client import Client
 from tuios_py.protocol.launch import Launch
+
+
+async def dial_running() -> tuple[asyncio.StreamReader, asyncio.StreamWriter]:
+    """For a viewer, who may not start a daemon."""
+    client = await asyncio.to_thread(Client.connect)
+    return await asyncio.open_unix_connection(sock=client.connection)
 
 
 class LocalDial:

@@ -25,6 +25,7 @@ from tuios_py.ui.host import host_size
 from tuios_py.ui.keyboard import Keyboard
 from tuios_py.ui.mouse import MouseRouter
 from tuios_py.ui.styling import Styling
+from tuios_py.ui.viewer import ViewerInput
 from tuios_py.ui.widgets.dock import Dock, Tooltip
 
 _SYNCHRONIZED_OUTPUT = 2026
@@ -34,8 +35,9 @@ class Router:
     def __init__(self, frontend: Frontend) -> None:
         self._frontend = frontend
         self._dock = Dock(frontend.state)
-        self._keyboard = Keyboard(frontend)
-        self._mouse = MouseRouter(frontend, self._dock)
+        viewer = ViewerInput(frontend) if frontend.state.read_only else None
+        self._keyboard = viewer or Keyboard(frontend)
+        self._mouse = viewer or MouseRouter(frontend, self._dock)
         self._styling = Styling(frontend)
         self._acknowledge = partial(frontend.link.send, Shown())
 

@@ -49,6 +49,7 @@ class State:
     scene: Scene | None = None
     panes: dict[str, PaneState] = field(default_factory=dict)
     rows_are_stale: bool = False  # they came over an earlier connection
+    read_only: bool = False
     mouse_is_moving: bool = False
     # For the dock: the latest notice, the clock and the loads, and a tooltip with its column.
     remark: str = ""

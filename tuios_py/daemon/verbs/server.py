@@ -22,7 +22,7 @@ def hello(verb: Hello, caller: Caller) -> Greeting:
         min_protocol=PROTOCOL_VERSION,
         daemon_version=__version__,
         pid=os.getpid(),
-        sessions=len(caller.sessions),
+        sessions=0 if caller.is_read_only else len(caller.sessions),
         frame_format=FRAME_FORMAT,
     )
 

@@ -1,12 +1,13 @@
 import re
 
+from tuios_py.daemon import bridged, read_only
 from tuios_py.daemon.caller import Caller, handle
 from tuios_py.daemon.client import Client
 from tuios_py.daemon.session import LiveSession
 from tuios_py.daemon.sessions import Sessions
 from tuios_py.daemon.verbs.workspaces import layout_of
 from tuios_py.errors import TuiosError, nearest
-from tuios_py.protocol.attach import Attach, Attached, Viewport
+from tuios_py.protocol.attach import Attach, Attached, Bridge, Viewport
 from tuios_py.protocol.envelope import ErrorCode, Hint, VerbError
 from tuios_py.protocol.verb import Ok
 from tuios_py.protocol.verbs.sessions import (
@@ -98,13 +99,29 @@ def set_session_accent(verb: SetSessionAccent, caller: Caller) -> SessionAccentS
 def attach(verb: Attach, caller: Caller) -> Attached:
     if caller.client:
         raise TuiosError("This connection is attached already.")
-    session = _existing(verb, caller.sessions)
+    if caller.bridge:
+        verb = bridged.localize(verb, caller.bridge)
+    session: LiveSession | None
+    if viewing := verb.read_only or caller.is_read_only:
+        may_guess = not verb.session and not caller.is_read_only
+        sessions = caller.sessions
+        session = sessions.find("") if may_guess else read_only.find_session(sessions, verb.session)
+    else:
+        session = _existing(verb, caller.sessions)
     if session:
         caller.sessions.refuse_mirror(verb.origin, session)
     else:
         session = caller.sessions.create(verb.session, verb.origin, verb.viewport)
-    caller.client = Client(session, verb.origin, verb.viewport)
-    return Attached(session.name)
+    caller.client = Client(session, verb.origin, verb.viewport, viewing)
+    return Attached(session.name, viewing)
+
+
+@handle.register
+def bridge(verb: Bridge, caller: Caller) -> Ok:
+    if caller.bridge or caller.client:
+        raise TuiosError("Only a connection's first request can make it a bridge.")
+    caller.bridge = verb
+    return Ok()
 
 
 def _existing(verb: Attach, sessions: Sessions) -> LiveSession | None:

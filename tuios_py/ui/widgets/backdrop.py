@@ -23,7 +23,7 @@ class Backdrop(Surface):
         look = self.state.look
         plain = look.on_desk(look.colors.muted)
         lines = [Strip.blank(width, plain)] * height
-        suggestions = [] if self.state.placements else self._suggestions()
+        suggestions = [] if self.state.placements or self.state.read_only else self._suggestions()
         indent = Segment(" " * max(0, width // 2 - 14), plain)
         top = max(0, (height - len(suggestions)) // 2)
         for y, (keys, summary) in zip(range(top, height), suggestions, strict=False):

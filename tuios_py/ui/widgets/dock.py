@@ -70,7 +70,9 @@ class Dock(Surface):
     def _mode(self) -> Item:
         state, colors = self.state, self.state.look.colors
         switch = "enter_terminal_mode" if state.mode is Table.WINDOW else "enter_window_mode"
-        if state.menu:
+        if state.read_only:
+            name, color = "VIEWER", colors.warning
+        elif state.menu:
             name, color = "LEADER", colors.warning
         elif state.mode is Table.WINDOW:
             name, color = "WINDOW", colors.border_window_mode
@@ -141,7 +143,10 @@ class Dock(Surface):
         items += [
             Item([Segment(f" {reading} ", look.on_surface())], 2) for reading in state.readings
         ]
-        if keys := state.keys_for(Command("toggle_help")):
+        if state.read_only:
+            hint = [Segment(" q", look.on_surface(look.colors.accent)), Segment(" leave ", muted)]
+            items.append(Item(hint, 3))
+        elif keys := state.keys_for(Command("toggle_help")):
             hint = [
                 Segment(f" {keys}", look.on_surface(look.colors.accent)),
                 Segment(" help ", muted),

@@ -1,0 +1,184 @@
+"""One SSH channel, joined to the `tuios` process that serves it."""
+
+import asyncio
+import os
+import signal
+import subprocess
+import sys
+import termios
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+
+from asyncssh import SSHServerChannel, SSHServerSession
+
+from tuios_py.errors import TuiosError
+
+# The arguments and the environment of the process for a channel's request.
+Plan = Callable[[SSHServerChannel[bytes]], tuple[Sequence[str], Mapping[str, str]]]
+
+_LARGEST_SIDE = 0xFFFF
+_PARTING_SECONDS = 3.0
+
+
+class Channel(SSHServerSession[bytes]):
+    """Each direction stops reading while the other end is full."""
+
+    def __init__(self, plan: Plan, running: set[asyncio.Task[None]]) -> None:
+        self._plan = plan
+        self._running = running
+        self._process: asyncio.subprocess.Process | None = None
+        self._terminal: int | None = None
+        self._input: asyncio.WriteTransport | None = None
+        self._output: asyncio.ReadTransport | None = None
+        self._early = bytearray()
+        self._input_ended = False
+        self._over = asyncio.Event()
+
+    def connection_made(self, chan: SSHServerChannel[bytes]) -> None:
+        self._channel = chan
+
+    def shell_requested(self) -> bool:
+        return True
+
+    def exec_requested(self, command: str) -> bool:
+        return True
+
+    def session_started(self) -> None:
+        try:
+            arguments, environment = self._plan(self._channel)
+        except TuiosError as error:
+            self._refuse(error)
+            return
+        task = asyncio.create_task(self._run(arguments, environment))
+        self._running.add(task)
+        task.add_done_callback(self._running.discard)
+
+    def data_received(self, data: bytes, datatype: int | None) -> None:
+        if self._input is None:
+            self._early += data
+            self._channel.pause_reading()
+        elif not self._input.is_closing():
+            self._input.write(data)
+
+    def eof_received(self) -> bool:
+        self._input_ended = True
+        if self._input:
+            self._input.close()
+        return True
+
+    def terminal_size_changed(self, width: int, height: int, pixwidth: int, pixheight: int) -> None:
+        if self._terminal is not None:
+            self._set_size(self._terminal)
+            self._signal(signal.SIGWINCH)
+
+    def pause_writing(self) -> None:
+        if self._output:
+            self._output.pause_reading()
+
+    def resume_writing(self) -> None:
+        if self._output:
+            self._output.resume_reading()
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._over.set()
+
+    async def _run(self, arguments: Sequence[str], environment: Mapping[str, str]) -> None:
+        try:
+            await self._start(arguments, environment)
+            await self._over.wait()
+        except OSError as error:
+            self._refuse(TuiosError(f"Cannot start tuios: {error.strerror}.", "Try again later."))
+        finally:
+            await self._finish()
+
+    async def _start(self, arguments: Sequence[str], environment: Mapping[str, str]) -> None:
+        loop = asyncio.get_running_loop()
+        on_terminal = self._channel.get_terminal_type() is not None
+        if on_terminal:
+            self._terminal, its_input = os.openpty()
+            self._set_size(self._terminal)
+            reading, writing = os.dup(self._terminal), os.dup(self._terminal)
+            its_output = os.dup(its_input)
+        else:
+            (its_input, writing), (reading, its_output) = os.pipe(), os.pipe()
+        try:
+            self._output, _ = await loop.connect_read_pipe(
+                lambda: _Output(self._channel, self._over), os.fdopen(reading, "rb", 0)
+            )
+            self._input, _ = await loop.connect_write_pipe(
+                lambda: _Input(self._channel), os.fdopen(writing, "wb", 0)
+            )
+            self._input.write(self._early)
+            if self._input_ended:
+                self._input.close()
+            self._channel.resume_reading()
+            self._process = await asyncio.create_subprocess_exec(
+                # -P: a folder named like one of our imports must not be imported in its place.
+                *(sys.executable, "-P", "-m", "tuios_py", *arguments),
+                env=environment,
+                stdin=its_input,
+                stdout=its_output,
+                stderr=subprocess.STDOUT,
+                start_new_session=True,
+            )
+        finally:
+            os.close(its_input)
+            os.close(its_output)
+
+    async def _finish(self) -> None:
+        """Hang up, as a closed terminal does. A process that was leaving anyway keeps its code."""
+        has_left = self._output is not None and self._output.is_closing()
+        if self._output:
+            self._output.close()
+        if self._input and (self._input.get_write_buffer_size() or not self._input.is_closing()):
+            self._input.abort()
+        if self._terminal is not None:
+            os.close(self._terminal)
+            self._terminal = None
+        if self._process:
+            if not has_left:
+                self._signal(signal.SIGHUP)
+            overdue = asyncio.get_running_loop().call_later(
+                _PARTING_SECONDS, self._signal, signal.SIGKILL
+            )
+            code = await self._process.wait()
+            overdue.cancel()
+            self._channel.exit(code if code >= 0 else 128 - code)
+
+    def _signal(self, number: int) -> None:
+        # Not send_signal, which may reap the process behind asyncio's back.
+        if self._process and self._process.returncode is None:
+            with suppress(ProcessLookupError):
+                os.kill(self._process.pid, number)
+
+    def _set_size(self, terminal: int) -> None:
+        cols, rows, _, _ = self._channel.get_terminal_size()
+        termios.tcsetwinsize(terminal, (min(rows, _LARGEST_SIDE), min(cols, _LARGEST_SIDE)))
+
+    def _refuse(self, error: TuiosError) -> None:
+        with suppress(OSError):
+            self._channel.write_stderr(f"tuios: {error}\r\n".encode())
+        self._channel.exit(1)
+
+
+class _Output(asyncio.Protocol):
+    def __init__(self, channel: SSHServerChannel[bytes], over: asyncio.Event) -> None:
+        self._channel, self._over = channel, over
+
+    def data_received(self, data: bytes) -> None:
+        with suppress(OSError):  # the channel has just closed, and is about to say so
+            self._channel.write(data)
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._over.set()
+
+
+class _Input(asyncio.BaseProtocol):
+    def __init__(self, channel: SSHServerChannel[bytes]) -> None:
+        self._channel = channel
+
+    def pause_writing(self) -> None:
+        self._channel.pause_reading()
+
+    def resume_writing(self) -> None:
+        self._channel.resume_reading()

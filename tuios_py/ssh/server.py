@@ -1,0 +1,156 @@
+"""`tuios ssh`: who gets in, and which `tuios` process each channel gets.
+
+asyncssh refuses passwords, forwarding and subsystems unless a server offers them, and this one
+offers none.
+"""
+
+import asyncio
+import getpass
+import logging
+import os
+import re
+import signal
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import asyncssh
+from asyncssh import SSHKey, SSHServerChannel, SSHServerConnection
+
+from tuios_py.errors import TuiosError
+from tuios_py.ssh.channel import Channel
+from tuios_py.ssh.keys import OWNER, Keyring
+from tuios_py.ssh.requests import Request
+from tuios_py.ssh.wording import reason_of
+
+log = logging.getLogger(__name__)
+
+LOGIN_SECONDS = 30.0
+MOST_UNAUTHENTICATED = 32
+# Each is a process of the owner's.
+MOST_VIEWERS = 32
+_MOST_KEYS_TRIED = 20
+_KEEPALIVE_SECONDS = 30
+
+# A client may say this much about its terminal and language, in values as plain as this.
+_ACCEPTED = ("COLORTERM", "TERM_PROGRAM", "LANG", "LC_ALL", "LC_CTYPE")
+_PLAIN = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.@+-]{0,63}")
+# These describe the terminal and the login that the server was started from.
+_NOT_INHERITED = {
+    "COLORTERM", "TERM_PROGRAM", "SSH_TTY", "SSH_CLIENT", "TUIOS_PANE_ID", "TUIOS_WINDOW_ID",
+    "TUIOS_SESSION", "TMUX", "DISPLAY", "WAYLAND_DISPLAY",
+}  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Service:
+    host: str
+    port: int
+    host_key: SSHKey
+    keyring: Keyring
+    default_session: str = ""
+    ephemeral: bool = False
+    flags: Sequence[str] = ()  # for every frontend, such as --theme
+
+
+async def serve(service: Service) -> None:
+    """Until SIGINT, SIGTERM or SIGHUP. The sessions live on."""
+    stop = asyncio.Event()
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        asyncio.get_running_loop().add_signal_handler(number, stop.set)
+    owners: set[asyncio.Task[None]] = set()
+    viewers: set[asyncio.Task[None]] = set()
+    try:
+        listener = await asyncssh.listen(
+            service.host,
+            service.port,
+            server_factory=lambda: _Login(service, owners, viewers),
+            server_host_keys=[service.host_key],
+            authorized_client_keys=service.keyring,
+            login_timeout=LOGIN_SECONDS,
+            max_startups=MOST_UNAUTHENTICATED,
+            max_auth_tries=_MOST_KEYS_TRIED,
+            keepalive_interval=_KEEPALIVE_SECONDS,
+            accept_env=_ACCEPTED,
+            agent_forwarding=False,
+            gss_host=None,
+            line_editor=False,
+            encoding=None,
+        )
+    except (OSError, UnicodeError) as error:
+        raise TuiosError(
+            f"Cannot listen on {service.host}, port {service.port}: {reason_of(error)}.",
+            "Choose another --host or --port.",
+        ) from None
+    log.info("Host key %s", service.host_key.get_fingerprint())
+    log.info("Listening on %s, port %d", service.host, listener.get_port())
+    await stop.wait()
+    listener.close()
+    for task in owners | viewers:
+        task.cancel()
+    await asyncio.gather(*owners, *viewers, return_exceptions=True)
+
+
+class _Login(asyncssh.SSHServer):
+    def __init__(
+        self, service: Service, owners: set[asyncio.Task[None]], viewers: set[asyncio.Task[None]]
+    ) -> None:
+        self._service = service
+        self._owners, self._viewers = owners, viewers
+
+    def connection_made(self, conn: SSHServerConnection) -> None:
+        self._connection = conn
+
+    def auth_completed(self) -> None:
+        info = self._connection.get_extra_info
+        role = "the owner" if self._is_owner else "a viewer"
+        log.info("Admitted %s from %s as %r", role, info("peername")[0], info("username"))
+
+    def session_requested(self) -> Channel:
+        return Channel(self._plan, self._owners if self._is_owner else self._viewers)
+
+    @property
+    def _is_owner(self) -> bool:
+        return self._connection.get_key_option(OWNER) is True
+
+    def _plan(self, channel: SSHServerChannel[bytes]) -> tuple[Sequence[str], Mapping[str, str]]:
+        service, connection = self._service, self._connection
+        # A key's command= has already taken the place of the client's.
+        request = Request.parse(channel.get_command() or "")
+        request = replace(
+            request,
+            session=request.session or self._session_of_user(),
+            read_only=request.read_only or not self._is_owner,
+        )
+        is_forced_bridge = request.is_bridge and connection.get_key_option("command")
+        if not connection.check_key_permission("pty") and not is_forced_bridge:
+            raise TuiosError("This key may not have a terminal.", "Ask for pty in its options.")
+        if request.is_bridge == (channel.get_terminal_type() is not None):
+            if request.is_bridge:
+                raise TuiosError("The bridge takes no terminal.", "Use: tuios attach ssh://HOST")
+            raise TuiosError("This needs a terminal.", "Add -t to the ssh command.")
+        if request.read_only and not request.is_bridge and not request.session:
+            raise TuiosError("A viewer must name its session.", "Use: ssh SESSION@HOST")
+        if not self._is_owner and len(self._viewers) >= MOST_VIEWERS:
+            raise TuiosError(f"There are {MOST_VIEWERS} viewers already.", "Try again later.")
+        if service.ephemeral and (request.is_bridge or request.read_only):
+            raise TuiosError("This server's sessions are not shared.", "Use a plain: ssh HOST")
+        arguments = ["--standalone"] if service.ephemeral else request.arguments()
+        return [*service.flags, *arguments], _environment(channel)
+
+    def _session_of_user(self) -> str:
+        """ssh sends a login name when none is typed, and that names no session."""
+        user: str = self._connection.get_extra_info("username")
+        return self._service.default_session if user in ("tuios", getpass.getuser()) else user
+
+
+def _environment(channel: SSHServerChannel[bytes]) -> dict[str, str]:
+    sent = channel.get_environment_bytes()
+    told = {name: sent.get(name.encode(), b"").decode("latin-1") for name in _ACCEPTED}
+    told["TERM"] = channel.get_terminal_type() or ""
+    ends = (*channel.get_extra_info("peername")[:2], *channel.get_extra_info("sockname")[:2])
+    return {
+        **{name: value for name, value in os.environ.items() if name not in _NOT_INHERITED},
+        "TERM": "xterm-256color",
+        **{name: value for name, value in told.items() if _PLAIN.fullmatch(value)},
+        "SSH_CONNECTION": " ".join(map(str, ends)),
+    }
