@@ -11,9 +11,11 @@ from tuios_py.cli.overrides import override_options
 from tuios_py.errors import TuiosError, nearest
 
 # Where each command is, as "module:name" in this package. Only the one that runs is imported.
+# Those that only call a verb are not listed: remote.py makes them from their declarations.
 COMMANDS = {
     "attach": "attach:attach",
     "bridge": "ssh:bridge",
+    "completion": "completion:completion",
     "config": "config:config",
     "daemon": "server:daemon",
     "import-theme": "themes:import_theme",
@@ -43,15 +45,22 @@ def _load(where: str) -> click.Command:
 
 class _LazyGroup(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return sorted(COMMANDS)
+        from tuios_py.cli import remote
+
+        return sorted([*COMMANDS, *remote.COMMANDS])
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         name = ALIASES.get(cmd_name, cmd_name)
         if name in COMMANDS:
             return _load(COMMANDS[name])
+
+        from tuios_py.cli import remote
+
+        if name in remote.COMMANDS:
+            return remote.command_for(name)
         if ctx.resilient_parsing:
             return None
-        guess = nearest(name, COMMANDS)
+        guess = nearest(name, self.list_commands(ctx))
         advice = f"Did you mean: tuios {guess}" if guess else "See: tuios --help"
         raise TuiosError(f"There is no command {name!r}.", advice)
 

@@ -33,6 +33,12 @@ class Result(Struct, tag_field="type", omit_defaults=True):
         """What the verb's command prints without --json."""
         return columns([f"{name}:", value] for name, value in msgspec.structs.asdict(self).items())
 
+    def as_json(self) -> dict[str, object]:
+        """What it prints with --json."""
+        fields: dict[str, object] = msgspec.to_builtins(self)
+        del fields["type"]
+        return {"success": True, "message": "command executed"} | fields
+
     def remark(self) -> str:
         """What it prints on standard error."""
         return ""

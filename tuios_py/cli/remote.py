@@ -1,0 +1,165 @@
+"""The remote-control commands. Each is made from the declaration of the verb that it calls."""
+
+import os
+from collections.abc import Callable, Mapping
+from functools import partial
+from pathlib import Path
+from textwrap import dedent
+from typing import Any
+
+import click
+import msgspec
+
+import tuios_py.protocol.verbs  # noqa: F401  (fills VERBS)
+from tuios_py.config import paths
+from tuios_py.errors import TuiosError
+from tuios_py.protocol.client import PATIENCE, Client, NoDaemon
+from tuios_py.protocol.parameters import Parameter, parameters_of
+from tuios_py.protocol.verb import VERBS, Cli, R, Result, Verb
+
+COMMANDS = {verb.cli.name or name: verb for name, verb in VERBS.items() if verb.cli}
+
+_FLAGS = {"session": "-s --session", "window": "-w --window"}
+_TYPES = {
+    "boolean": click.BOOL,
+    "integer": click.INT,
+    "number": click.FLOAT,
+    "string": click.STRING,
+}
+
+
+def call(verb: Verb[R]) -> R:
+    """Send a verb to the daemon. Inside a pane, it is about that pane unless it says otherwise."""
+    aim_at_own_pane(verb)
+    silence = verb.seconds_to_wait()
+    with Client.connect() as client:
+        return client.call(verb, None if silence is None else silence + PATIENCE)
+
+
+def aim_at_own_pane(verb: Verb[Any]) -> None:
+    if os.environ.get("TUIOS_SOCKET") == str(paths.socket_path()):
+        verb.default_to(os.environ.get("TUIOS_SESSION", ""), os.environ.get("TUIOS_PANE_ID", ""))
+
+
+def command_for(name: str) -> click.Command:
+    verb = COMMANDS[name]
+    cli = verb.cli or Cli()
+    parameters = {parameter.name: parameter for parameter in parameters_of(verb)}
+    arguments = [parameters.pop(name) for name in cli.arguments]
+    flags = {name: f"--{name.replace('_', '-')}" for name in parameters} | _FLAGS | dict(cli.flags)
+    summary, _, details = (verb.__doc__ or "").partition("\n")
+    return _Command(
+        name,
+        arguments,
+        callback=partial(_run, verb),
+        help=f"{summary}\n{dedent(details)}",
+        params=[
+            *map(_argument, arguments),
+            *(
+                _option(each, flags[name].split())
+                for name, each in parameters.items()
+                if flags[name]
+            ),
+            click.Option(["--json", "as_json"], is_flag=True, help="Print the result as JSON."),
+        ],
+    )
+
+
+class _Command(click.Command):
+    def __init__(self, name: str, arguments: list[Parameter], **settings: Any) -> None:
+        super().__init__(name, **settings)
+        self._arguments = arguments
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        if self._arguments:
+            with formatter.section("Arguments"):
+                formatter.write_dl([(a.name.upper(), a.description) for a in self._arguments])
+        super().format_options(ctx, formatter)
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        try:
+            return super().parse_args(ctx, args)
+        except click.NoSuchOption as error:
+            if self._arguments and not error.possibilities:
+                advice = "Put -- before arguments that start with a dash."
+                raise TuiosError(error.format_message(), advice) from None
+            raise
+
+
+def _argument(parameter: Parameter) -> click.Argument:
+    return click.Argument(
+        [parameter.name],
+        required=parameter.required,
+        nargs=-1 if parameter.type.endswith("[]") else 1,
+        **_values(parameter),
+    )
+
+
+def _option(parameter: Parameter, flags: list[str]) -> click.Option:
+    shape = _values(parameter)
+    help = parameter.description
+    if parameter.default is False or "/" in flags[0]:
+        shape = {"is_flag": True, "default": parameter.default}
+    elif parameter.default:
+        help += f" Default: {parameter.default}."
+    return click.Option(
+        [*flags, parameter.name],
+        required=parameter.required,
+        multiple=parameter.type.endswith("[]"),
+        help=help,
+        **shape,
+    )
+
+
+def _values(parameter: Parameter) -> dict[str, Any]:
+    if parameter.accepted:
+        return {"type": click.Choice(parameter.accepted)}
+    if parameter.path:
+        return {"type": click.Path(), "callback": _absolute}
+    kind = _TYPES[parameter.type.removesuffix("[]")]
+    return {"type": kind, "shell_complete": _COMPLETERS.get(parameter.name)}
+
+
+def _absolute(context: click.Context, parameter: click.Parameter, path: str | None) -> str | None:
+    return path and str(Path(path).absolute())
+
+
+def complete_session(context: click.Context, parameter: click.Parameter, start: str) -> list[str]:
+    from tuios_py.cli.completion import session_names
+
+    return session_names(start)
+
+
+def _complete_window(context: click.Context, parameter: click.Parameter, start: str) -> list[str]:
+    from tuios_py.cli.completion import window_names
+
+    return window_names(context.params.get("session") or "", start)
+
+
+_COMPLETERS: Mapping[str, Callable[[click.Context, click.Parameter, str], list[str]]] = {
+    "session": complete_session,
+    "window": _complete_window,
+}
+
+
+def _run(verb: type[Verb[Any]], /, as_json: bool, **given: object) -> int:
+    bare = bool(verb.cli and verb.cli.bare_json)
+    params = {name: value for name, value in given.items() if value not in (None, ())}
+    try:
+        result: Result = call(verb(**params))
+    except TuiosError as error:
+        if not as_json or bare or isinstance(error, NoDaemon):
+            raise
+        print_json({"success": False, "error": str(error)})
+        return error.exit_code
+    if as_json:
+        print_json(result if bare else result.as_json())
+    elif text := result.plain():
+        click.echo(text, color=True)  # or a pipe would lose the escapes that were asked for
+    if remark := result.remark():
+        click.echo(remark, err=True)
+    return result.status()
+
+
+def print_json(value: object) -> None:
+    click.echo(msgspec.json.encode(value))

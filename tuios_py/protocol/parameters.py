@@ -1,0 +1,61 @@
+"""A verb's declaration as plain data, for its command, `list-verbs` and the manual."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from msgspec import NODEFAULT, Struct
+from msgspec import inspect as types
+
+_JSON_NAMES: dict[type, str] = {
+    types.BoolType: "boolean",
+    types.BytesType: "base64",
+    types.FloatType: "number",
+    types.IntType: "integer",
+    types.LiteralType: "string",
+    types.StrType: "string",
+}
+
+
+class Parameter(Struct, omit_defaults=True):
+    name: str
+    type: str
+    """As JSON has it. A list ends in []."""
+    description: str = ""
+    required: bool = False
+    accepted: list[str] | None = None
+    default: Any = None
+    path: bool = False
+    """It must be absolute, which the command sees to."""
+
+
+def parameters_of(struct: type[Struct]) -> list[Parameter]:
+    """The parameters of a verb, or the fields of a result."""
+    described = types.type_info(struct)
+    assert isinstance(described, types.StructType)
+    return [_parameter(field) for field in described.fields]
+
+
+def _parameter(field: types.Field) -> Parameter:
+    notes: dict[str, Any] = {}
+    kind = _bare(field.type, notes)
+    item = _bare(kind.item_type, {}) if isinstance(kind, types.ListType) else kind
+    choices: Sequence[object] = item.values if isinstance(item, types.LiteralType) else ()
+    return Parameter(
+        name=field.name,
+        type=_JSON_NAMES.get(type(item), "object") + "[]" * (item is not kind),
+        description=notes.get("description", ""),
+        required=field.required,
+        accepted=list(map(str, choices)) or None,
+        default=None if field.default in (NODEFAULT, "") else field.default,
+        path=notes.get("path", False),
+    )
+
+
+def _bare(kind: types.Type, notes: dict[str, Any]) -> types.Type:
+    """The type inside `Annotated` and `| None`. What the annotations say goes into `notes`."""
+    if isinstance(kind, types.Metadata):
+        notes |= (kind.extra_json_schema or {}) | (kind.extra or {})
+        return _bare(kind.type, notes)
+    if isinstance(kind, types.UnionType):
+        return _bare(kind.types[0], notes)
+    return kind
