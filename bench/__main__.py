@@ -1,34 +1,57 @@
-"""Run every measure on every subject in turn, and print the medians."""
+"""Run every measure on every subject in turn, and print the medians and ratios."""
 
 import statistics
 from collections import defaultdict
 
 import click
 
-from bench.measures import MEASURES
+from bench import dragging, everyday, scaling, traffic
 from bench.subjects import SUBJECTS
+
+MEASURES = [
+    everyday.throughput,
+    everyday.echo,
+    everyday.echo_beside_a_flood,
+    everyday.start_and_idle,
+    traffic.traffic,
+    scaling.many_panes,
+    scaling.long_history,
+    dragging.drag,
+]
+_PEERS = ("tmux", "zellij")
 
 
 @click.command()
 @click.option("--runs", default=3, show_default=True, help="How many runs a median is of.")
 @click.option("-k", "pattern", default="", help="Only measures whose name holds this.")
-def main(runs: int, pattern: str) -> None:
-    subjects = [subject for subject in SUBJECTS if subject.is_installed]
-    readings: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
-    for _ in range(runs):
-        for subject in subjects:
-            with subject.attached() as (box, host):
-                for measure in [each for each in MEASURES if pattern in each.__name__]:
-                    for name, value in measure(box, host):
-                        readings[name][subject.name].append(value)
+@click.option("--only", multiple=True, help="Only this subject, such as tuios. May be repeated.")
+def main(runs: int, pattern: str, only: tuple[str, ...]) -> None:
+    subjects = [each for each in SUBJECTS if each.is_installed and each.name in (only or each.name)]
+    if missing := [each.name for each in SUBJECTS if not each.is_installed]:
+        click.echo(f"Missing from PATH: {', '.join(missing)}")
+    _print_row("", [each.name for each in subjects] + [f"/ {peer}" for peer in _PEERS])
+    for measure in [each for each in MEASURES if pattern in each.__name__]:
+        readings: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
+        for _ in range(runs):
+            for subject in subjects:
+                for name, value in measure(subject):
+                    readings[name][subject.name].append(value)
+        for name, values in readings.items():
+            medians = {subject: statistics.median(each) for subject, each in values.items()}
+            figures = [f"{medians[s.name]:.2f}" if s.name in medians else "" for s in subjects]
+            _print_row(name, figures + [_ratio(medians, peer) for peer in _PEERS])
 
-    click.echo(" " * 36 + "".join(f"{subject.name:>10}" for subject in SUBJECTS))
-    for name, by_subject in readings.items():
-        cells = (
-            f"{statistics.median(values):10.2f}" if values else "   missing"
-            for values in (by_subject[subject.name] for subject in SUBJECTS)
-        )
-        click.echo(f"{name:<36}{''.join(cells)}")
+
+def _ratio(medians: dict[str, float], peer: str) -> str:
+    return (
+        f"{medians['tuios'] / medians[peer]:.2f}x"
+        if medians.get(peer) and "tuios" in medians
+        else ""
+    )
+
+
+def _print_row(name: str, cells: list[str]) -> None:
+    click.echo(f"{name:<44}{''.join(f'{cell:>10}' for cell in cells)}")
 
 
 main()
