@@ -1,6 +1,15 @@
 """Config and themes, as they show on the screen."""
 
-from tuios_py.e2e.cases._steps import configure, emit, enter, split, start, wait_for_cursor
+from tuios_py.e2e.cases._steps import (
+    configure,
+    emit,
+    enter,
+    leader,
+    split,
+    start,
+    wait_for_cursor,
+    wait_until_gone,
+)
 
 
 def the_config_applies_without_a_restart(box):
@@ -58,3 +67,45 @@ def the_focus_can_follow_the_mouse(box):
     assert client.mode(1003)
     client.mouse("Move", "None", 5, 5)
     wait_for_cursor(client, 3, 1)
+
+
+def the_theme_picker_previews_and_saves(box):
+    def wait_for_ground(color):
+        client.wait_for(lambda t: t.cell(2, 10).style.bg == color)
+
+    file = configure(box, "# mine\n")
+    client = start(box)
+    plain = client.cell(2, 10).style.bg
+    leader(client, "C")
+    client.type("solarized light")
+    wait_for_ground((0xFD, 0xF6, 0xE3))
+    client.press("Esc")
+    wait_for_ground(plain)
+    assert file.read_text() == "# mine\n"
+    leader(client, "C")
+    client.type("nord\r")
+    wait_until_gone(client, "Themes")
+    wait_for_ground((0x2E, 0x34, 0x40))
+    box.wait_until(lambda: 'theme = "nord"' in file.read_text())
+
+
+def the_settings_page_keeps_comments(box):
+    written = '# mine\n[appearance]\nborder_style = "thick"  # bold\nscroll_lines = 5\n'
+    file = configure(box, written)
+    client = start(box, size=(100, 24))
+    leader(client, ",")
+    client.type("border style")
+    client.press("Right")
+    client.wait_for(lambda t: t.line(0).startswith("╔═") and "← double →" in t.text)
+    client.press("Ctrl+u")
+    client.type("scroll_lines\rx\r")
+    client.wait_for_regex(r'scroll_lines: .*"5x"')
+    client.press("Backspace", "0", "Enter")
+    client.wait_for_text("← 50 →")
+    assert file.read_text() == written.replace("thick", "double").replace("5", "50")
+
+    assert "RAM" not in client.line(23)
+    for reading in ("clock", "cpu", "ram"):
+        client.press("Ctrl+u")
+        client.type(f"show {reading}\r")
+    client.wait_for_regex(r"CPU +\d+% +RAM +\d+% +\d\d:\d\d ")

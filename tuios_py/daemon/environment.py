@@ -60,6 +60,9 @@ class Environment:
         except KeyError:
             return "/bin/sh"
 
+    def search_path(self) -> list[str]:
+        return os.get_exec_path(self._variables)
+
     def program(self, window_id: str, argv: Sequence[str], cwd: str) -> Program:
         """A folder that is gone gives way to the session's, then to the home folder."""
         folders = (cwd, self._cwd, self._variables.get("HOME", ""), "/")

@@ -87,7 +87,8 @@ class Verb(Struct, Generic[R], forbid_unknown_fields=True, omit_defaults=True, k
         return cast(R, msgspec.json.decode(reply.result, type=self.returns))
 
 
-Name = Annotated[str, Meta(max_length=256, pattern=r"\A[^\x00-\x1f\x7f-\x9f]*\Z")]
+NAME_LIMIT = 256
+Name = Annotated[str, Meta(max_length=NAME_LIMIT, pattern=r"\A[^\x00-\x1f\x7f-\x9f]*\Z")]
 WorkspaceNumber = Annotated[int, about("From 1 to 9.", ge=1, le=9)]
 
 

@@ -94,14 +94,17 @@ def marks(state: State, bell: bool, activity: bool) -> str:
     return glyphs.bell if bell else glyphs.activity if activity else ""
 
 
+def with_tilde(folder: str) -> str:
+    home = str(Path.home())
+    return "~" + folder[len(home) :] if Path(folder).is_relative_to(home) else folder
+
+
 def _title(state: State, label: WindowLabel) -> str:
     index = state.scene.windows.index(label) + 1 if state.scene else 0
-    home = str(Path.home())
-    cwd = "~" + label.cwd[len(home) :] if Path(label.cwd).is_relative_to(home) else label.cwd
     template = state.appearance.window_title_format or "{title}"
     parts = (
         state.look.glyphs.broadcast if label.broadcast else "",
-        template.format(title=label.title, index=index, cwd=cwd),
+        template.format(title=label.title, index=index, cwd=with_tilde(label.cwd)),
         marks(state, label.bell, label.activity),
     )
     return " ".join(filter(None, parts))

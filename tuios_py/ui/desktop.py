@@ -72,6 +72,11 @@ class Desktop(DirectScreen):
         self._mounting += 1
         self.run_worker(self._finish_mounting(self.mount(*surfaces)))
 
+    def include(self, surface: Surface) -> None:
+        """Add it unless it is there. What is seldom shown then costs nothing at the start."""
+        if surface not in self._surfaces:
+            self.add(surface)
+
     def discard(self, surface: Surface) -> None:
         self._surfaces.remove(surface)
         surface.retire()

@@ -1,23 +1,24 @@
 """Who gets a key: an overlay, a menu, a binding, or the focused pane."""
 
-from collections.abc import Callable
-
 from tuios_py.config.actions import Command
 from tuios_py.config.keymap import Table
 from tuios_py.input import Key, NamedKey, Paste, chords_of
 from tuios_py.ui.frontend import Frontend
+from tuios_py.ui.overlays.show_keys import ShowKeys
+from tuios_py.ui.overlays.which_key import WhichKey
 
 # A full-screen program has no history to scroll, and may well use these keys itself.
 _SCROLLING = (Command("scroll_up"), Command("scroll_down"))
 
 
 class Keyboard:
-    def __init__(self, frontend: Frontend) -> None:
+    def __init__(self, frontend: Frontend, which_key: WhichKey) -> None:
         self._frontend = frontend
         self._state = frontend.state
         # A pane hears of a key's release only if it heard of the press.
         self._kept: set[int] = set()
-        self.on_press: list[Callable[[Key], None]] = []
+        self._which_key = which_key
+        self._show_keys = ShowKeys(frontend)
 
     def press(self, key: Key) -> None:
         frontend, state = self._frontend, self._state
@@ -25,8 +26,7 @@ class Keyboard:
             if key.code not in self._kept and self._is_typing:
                 frontend.link.send(key)
             return
-        for callback in self.on_press:
-            callback(key)
+        self._show_keys.pressed(key)
         self._kept.add(key.code)
         chords = chords_of(key)
         if frontend.overlays:
@@ -42,7 +42,7 @@ class Keyboard:
         if table is Table.TERMINAL and target in _SCROLLING and state.focused_status.alternate:
             target = None
         leader_twice = table is Table.LEADER and target is Table.LEADER
-        self.show_menu(target if isinstance(target, Table) and not leader_twice else None)
+        self._which_key.enter(target if isinstance(target, Table) and not leader_twice else None)
         if isinstance(target, Command):
             frontend.run(target)
         elif self._is_typing and (leader_twice or table is Table.TERMINAL):
@@ -51,18 +51,13 @@ class Keyboard:
 
     def paste(self, paste: Paste) -> None:
         frontend = self._frontend
-        self.show_menu(None)
+        self._which_key.enter(None)
         if frontend.overlays:
             overlay = frontend.overlays[-1]
             frontend.attempt(lambda: overlay.paste(paste.data.decode(errors="replace")))
             frontend.desktop.redraw()
         else:
             frontend.link.send(paste)
-
-    def show_menu(self, menu: Table | None) -> None:
-        if menu is not self._state.menu:
-            self._state.menu = menu
-            self._frontend.desktop.redraw()
 
     @property
     def _is_typing(self) -> bool:

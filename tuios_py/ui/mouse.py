@@ -14,6 +14,7 @@ from tuios_py.ui.decorations import TITLE, decorations, scrollbar_thumb, shares_
 from tuios_py.ui.frontend import Frontend
 from tuios_py.ui.gestures import Gesture, InPane, Move, Resize, Scroll, point_at
 from tuios_py.ui.overlays import menus
+from tuios_py.ui.overlays.which_key import WhichKey
 from tuios_py.ui.widgets.dock import Dock
 from tuios_py.wm import Direction, LayoutMode, Placement
 
@@ -23,10 +24,11 @@ _PAN_STEPS = 5
 
 
 class MouseRouter:
-    def __init__(self, frontend: Frontend, dock: Dock) -> None:
+    def __init__(self, frontend: Frontend, dock: Dock, which_key: WhichKey) -> None:
         self._frontend = frontend
         self._state = frontend.state
         self._dock = dock
+        self._which_key = which_key
         self._gesture: Gesture | None = None
         self._button = Button.NONE
         self._last_click = (0.0, 0, 0)
@@ -60,6 +62,8 @@ class MouseRouter:
             gesture.follow(ended if lost else mouse, x, y)
             if not lost:
                 return
+        if self._which_key.point(mouse):
+            return
         if frontend.overlays:
             frontend.attempt(partial(frontend.overlays[-1].point, mouse))
         elif hovering:

@@ -1,6 +1,8 @@
 """Messages that come and go: a remark in the dock, or a box for what needs more room or care."""
 
 import asyncio
+import time
+from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
@@ -17,6 +19,7 @@ from tuios_py.ui.surface import Depth, Surface
 from tuios_py.ui.widgets.box import EXTRA_HEIGHT, EXTRA_WIDTH, boxed, wrapped
 
 _MOST_AT_ONCE = 4
+_REMEMBERED = 200
 _TEXT_LIMIT = 400
 _WIDTH = 60
 
@@ -27,6 +30,7 @@ class Notices(Surface):
     def __init__(self, state: State, redraw: Callable[[], None]) -> None:
         super().__init__(state)
         self._redraw = redraw
+        self.past: deque[tuple[float, Notice]] = deque(maxlen=_REMEMBERED)
         self._boxed: list[Notice] = []
         self._pinned: list[Notice] = []
         self._expiry: dict[Notice | None, asyncio.TimerHandle] = {}
@@ -37,6 +41,7 @@ class Notices(Surface):
     def show(self, notice: Notice) -> None:
         state, options = self.state, self.state.config.notifications
         notice = self._with_keys(notice)
+        self.past.append((time.time(), notice))
         if notice.level == "info" and state.dock_row is not None:
             state.remark = notice.text
             self._expire(None, options.duration)

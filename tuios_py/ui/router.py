@@ -24,6 +24,8 @@ from tuios_py.ui.frontend import Frontend
 from tuios_py.ui.host import host_size
 from tuios_py.ui.keyboard import Keyboard
 from tuios_py.ui.mouse import MouseRouter
+from tuios_py.ui.overlays.which_key import WhichKey
+from tuios_py.ui.readings import Readings
 from tuios_py.ui.styling import Styling
 from tuios_py.ui.viewer import ViewerInput
 from tuios_py.ui.widgets.dock import Dock, Tooltip
@@ -35,10 +37,12 @@ class Router:
     def __init__(self, frontend: Frontend) -> None:
         self._frontend = frontend
         self._dock = Dock(frontend.state)
+        which_key = WhichKey(frontend)
         viewer = ViewerInput(frontend) if frontend.state.read_only else None
-        self._keyboard = viewer or Keyboard(frontend)
-        self._mouse = viewer or MouseRouter(frontend, self._dock)
+        self._keyboard = viewer or Keyboard(frontend, which_key)
+        self._mouse = viewer or MouseRouter(frontend, self._dock, which_key)
         self._styling = Styling(frontend)
+        self._readings = Readings(frontend)
         self._acknowledge = partial(frontend.link.send, Shown())
 
     async def start(self) -> None:

@@ -37,7 +37,10 @@ def list_sessions(verb: ListSessions, caller: Caller) -> SessionList:
 
 @handle.register
 def new_session(verb: NewSession, caller: Caller) -> SessionCreated:
-    return SessionCreated(caller.sessions.create(verb.session, verb.origin, Viewport()).name)
+    client = caller.client
+    origin, viewport = (client.origin, client.viewport) if client else (None, Viewport())
+    session = caller.sessions.create(verb.session, verb.origin or origin, viewport)
+    return SessionCreated(session.name)
 
 
 @handle.register

@@ -1,5 +1,29 @@
-"""The overlays that an action opens. Importing one registers its handler."""
+"""The overlays that an action opens. Each is imported when it is first wanted."""
 
-from tuios_py.ui.overlays import help
+from collections.abc import Awaitable
+from functools import partial
+from importlib import import_module
 
-__all__ = ["help"]
+from tuios_py.protocol.messages import Act
+from tuios_py.ui.frontend import HANDLERS, Frontend, action
+
+MODULES = {
+    "help": "toggle_help",
+    "launcher": "launcher",
+    "log": "toggle_logs",
+    "naming": "rename_window rename_workspace rename_session",
+    "palette": "command_palette",
+    "settings": "open_settings",
+    "switchers": "window_switcher workspace_switcher session_switcher",
+    "themes": "theme_picker",
+}
+
+
+def _load(module: str, frontend: Frontend, act: Act) -> Awaitable[None] | None:
+    """The import registers the real handler in place of this one."""
+    import_module(f"{__package__}.{module}")
+    return HANDLERS[act.action](frontend, act)
+
+
+for _module, _names in MODULES.items():
+    action(*(name for name in _names.split() if name not in HANDLERS))(partial(_load, _module))

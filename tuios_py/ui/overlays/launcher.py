@@ -1,0 +1,108 @@
+"""Running a program from the session's PATH in a new window."""
+
+import shlex
+from collections.abc import Sequence
+from dataclasses import replace
+
+from rich.segment import Segment
+
+from tuios_py.config.keymap import Table
+from tuios_py.errors import TuiosError
+from tuios_py.input import Key
+from tuios_py.protocol.messages import Act
+from tuios_py.protocol.verbs.finding import ListPrograms
+from tuios_py.protocol.verbs.windows import NewWindow
+from tuios_py.ui.frontend import Frontend, action
+from tuios_py.ui.overlays.editor import LineEditor
+from tuios_py.ui.overlays.listing import Item, Pens, ranked
+from tuios_py.ui.overlays.overlay import Lines, Outcome
+from tuios_py.ui.overlays.picker import Picker
+
+_MOST_RECENT = 5
+# With job control the program is in the foreground, so it names the window and gets Ctrl+C.
+_SCRIPT = "set -m; trap : INT; {}"
+_THEN_A_SHELL = '\nexec "${SHELL:-sh}"'
+_recent: list[str] = []
+
+
+@action("launcher")
+async def launcher(frontend: Frontend, act: Act) -> None:
+    listing = await frontend.link.call(ListPrograms())
+    frontend.open(Launcher(frontend, listing.folders))
+
+
+class Launcher(Picker[str]):
+    """The first word finds the program. The rest are its arguments, as in a shell."""
+
+    NOTHING = "No program on PATH matches."
+    NOTE_LINES = 1
+
+    def __init__(self, frontend: Frontend, folders: dict[str, list[str]]) -> None:
+        homes = {name: folder for folder, names in folders.items() for name in names}
+        recent = [name for name in _recent if name in homes]
+        items = [Item(name, name, aside=homes.pop(name), group="Recent") for name in recent]
+        names = sorted(homes, key=lambda name: (not name[0].isalpha(), name.casefold()))
+        items += [Item(name, name, aside=homes[name], group="Programs") for name in names]
+        super().__init__(frontend, "Launch", items, "A program, then any arguments")
+        self.footer = self.hints("Enter run", "Ctrl+O run and stay", "Tab complete", "Esc close")
+        self._word = ""
+
+    def edited(self) -> None:
+        """Typing the arguments leaves the choice alone."""
+        if (word := self._words()[0]) != self._word:
+            self._word = word
+            super().edited()
+
+    def find(self, query: str) -> list[Item[str]]:
+        word = self._word
+        if "/" in word:
+            return [Item(word, word)]
+        found = ranked(self.items, word)
+        # The very name comes before one that differs from it in case.
+        exact = [replace(item, group="") for item in found if item.value == word]
+        return exact + [item for item in found if item.value != word]
+
+    def press(self, key: Key, chords: Sequence[str]) -> Outcome:
+        chosen = self.listing.chosen
+        if chosen and "tab" in chords and " " not in chosen.value:
+            self.editor = LineEditor(f"{chosen.value} {self._words()[1]}")
+            self.edited()
+        elif chosen and {"enter", "ctrl+o"}.intersection(chords):
+            return self.choose(chosen, stay="ctrl+o" in chords)
+        else:
+            return super().press(key, chords)
+        return None
+
+    def row(self, item: Item[str], width: int, pens: Pens) -> list[Segment]:
+        half, muted = width // 2, self.state.look.colors.muted
+        return [
+            *pens.row(replace(item, aside=""), half),
+            *pens.cell(item.aside, width - half, muted),
+        ]
+
+    def note(self, item: Item[str], width: int) -> Lines:
+        look = self.state.look
+        prompt = Segment("$ ", look.on_surface(look.colors.muted))
+        return [[prompt, Segment(self._command_line(item), look.on_surface())]]
+
+    async def choose(self, item: Item[str], stay: bool = False) -> None:
+        """It closes only once the program has started, so that a slip can be mended."""
+        line, argv = self._command_line(item), [item.value]
+        try:
+            shlex.split(line)
+        except ValueError:
+            raise TuiosError("A quote is still open.", "Close it, or write it as \\'.") from None
+        if stay or self._words()[1] or item.value.startswith("~"):
+            argv = ["/bin/sh", "-c", _SCRIPT.format(line) + _THEN_A_SHELL * stay]
+        await self.frontend.link.call(NewWindow(command=argv))
+        _recent[:] = list(dict.fromkeys([item.value, *_recent]))[:_MOST_RECENT]
+        self.close()
+        self.frontend.set_mode(Table.TERMINAL)
+
+    def _words(self) -> tuple[str, str]:
+        word, _, arguments = self.editor.text.strip().partition(" ")
+        return word, arguments.strip()
+
+    def _command_line(self, item: Item[str]) -> str:
+        program = item.value if "/" in item.value else shlex.quote(item.value)
+        return f"{program} {self._words()[1]}".rstrip()

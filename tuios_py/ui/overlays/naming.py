@@ -1,0 +1,86 @@
+"""Renaming windows, workspaces and sessions."""
+
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+from tuios_py.errors import TuiosError
+from tuios_py.protocol.messages import Act
+from tuios_py.protocol.verb import NAME_LIMIT, Verb
+from tuios_py.protocol.verbs.sessions import SessionInfo, SetSessionName
+from tuios_py.protocol.verbs.windows import ListWindows, SetWindow
+from tuios_py.protocol.verbs.workspaces import ListWorkspaces, SetWorkspaceName
+from tuios_py.ui.frontend import Frontend, action
+from tuios_py.ui.overlays.prompt import Prompt
+
+Then = Callable[[], Awaitable[None]] | None
+
+
+# These ask the daemon, since the scene may be older than the keys that came before.
+
+
+@action("rename_window")
+async def rename_window(frontend: Frontend, act: Act) -> None:
+    listing = await frontend.link.call(ListWindows())
+    target = act.window or listing.focused_window_id
+    row = next((row for row in listing.windows if row.window_id == target), None)
+    if row is None:
+        raise TuiosError("There is no window to rename.")
+    ask_window_name(frontend, "", target, row.custom_name, row.title)
+
+
+@action("rename_workspace")
+async def rename_workspace(frontend: Frontend, act: Act) -> None:
+    listing = await frontend.link.call(ListWorkspaces())
+    number = act.number or listing.current_workspace
+    name = next(row.name for row in listing.workspaces if row.workspace == number)
+    ask_workspace_name(frontend, number, name)
+
+
+@action("rename_session")
+async def rename_session(frontend: Frontend, act: Act) -> None:
+    details = await frontend.link.call(SessionInfo())
+    ask_session_name(frontend, details.session_name, details.display_name)
+
+
+def ask_window_name(
+    frontend: Frontend, session: str, window: str, name: str, title: str, then: Then = None
+) -> None:
+    def verb(text: str) -> SetWindow:
+        return SetWindow(session=session, window=window, name=text)
+
+    note = "Left empty, it shows its program's title."
+    _ask(frontend, "Rename window", verb, name, title, note, then)
+
+
+def ask_workspace_name(frontend: Frontend, number: int, name: str, then: Then = None) -> None:
+    def verb(text: str) -> SetWorkspaceName:
+        return SetWorkspaceName(workspace=number, name=text)
+
+    note = "Left empty, it shows its number."
+    _ask(frontend, f"Rename workspace {number}", verb, name, str(number), note, then)
+
+
+def ask_session_name(frontend: Frontend, session: str, name: str, then: Then = None) -> None:
+    def verb(text: str) -> SetSessionName:
+        return SetSessionName(session=session, name=text)
+
+    _ask(frontend, "Rename session", verb, name, session, f"To scripts it stays {session}.", then)
+
+
+def _ask(
+    frontend: Frontend,
+    heading: str,
+    verb: Callable[[str], Verb[Any]],
+    name: str,
+    placeholder: str,
+    note: str,
+    then: Then,
+) -> None:
+    async def rename(text: str) -> None:
+        if len(text) > NAME_LIMIT:
+            raise TuiosError(f"A name takes at most {NAME_LIMIT} characters, not {len(text)}.")
+        await frontend.link.call(verb(text))
+        if then:
+            await then()
+
+    frontend.open(Prompt(frontend, heading, rename, name, placeholder, note))
