@@ -29,13 +29,13 @@ class Keyboard:
         self._show_keys.pressed(key)
         self._kept.add(key.code)
         chords = chords_of(key)
+        if key.code == NamedKey.ESCAPE:
+            frontend.notices.dismiss_all()
         if frontend.overlays:
             overlay = frontend.overlays[-1]
             frontend.attempt(lambda: overlay.press(key, chords))
             frontend.desktop.redraw()
             return
-        if key.code == NamedKey.ESCAPE:
-            frontend.notices.dismiss_all()
 
         table = state.menu or state.mode
         target = state.keymap.lookup(table, chords, state.tiling)

@@ -25,7 +25,8 @@ _WIDTH = 60
 
 
 class Notices(Surface):
-    DEPTH = Depth.NOTICES
+    # It may be about something that was just tried in an overlay.
+    DEPTH = Depth.FRONT
 
     def __init__(self, state: State, redraw: Callable[[], None]) -> None:
         super().__init__(state)

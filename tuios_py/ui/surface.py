@@ -20,7 +20,7 @@ class Depth(IntEnum):
     DOCK = 2
     NOTICES = 3
     OVERLAYS = 4
-    KEYS = 5
+    FRONT = 5
 
 
 class Surface(Widget):

@@ -57,6 +57,7 @@ class Preview(WindowVerb[Picture], kw_only=True):
     """Get the screens of a workspace, back to front, or of one window, packed as in frames."""
 
     verb = "preview"
+    examples = ({"workspace": 1},)
     workspace: Annotated[int, about("From 1 to 9. Default: the current one.", ge=0, le=9)] = 0
 
 

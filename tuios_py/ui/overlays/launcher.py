@@ -45,10 +45,11 @@ class Launcher(Picker[str]):
         items += [Item(name, name, aside=homes[name], group="Programs") for name in names]
         super().__init__(frontend, "Launch", items, "A program, then any arguments")
         self.footer = self.hints("Enter run", "Ctrl+O run and stay", "Tab complete", "Esc close")
-        self._word = ""
+        self._word = self._complaint = ""
 
     def edited(self) -> None:
         """Typing the arguments leaves the choice alone."""
+        self._complaint = ""
         if (word := self._words()[0]) != self._word:
             self._word = word
             super().edited()
@@ -82,22 +83,28 @@ class Launcher(Picker[str]):
 
     def note(self, item: Item[str], width: int) -> Lines:
         look = self.state.look
+        if self._complaint:
+            return [[Segment(self._complaint, look.on_surface(look.colors.error))]]
         prompt = Segment("$ ", look.on_surface(look.colors.muted))
         return [[prompt, Segment(self._command_line(item), look.on_surface())]]
 
     async def choose(self, item: Item[str], stay: bool = False) -> None:
         """It closes only once the program has started, so that a slip can be mended."""
         line, argv = self._command_line(item), [item.value]
-        try:
-            shlex.split(line)
-        except ValueError:
-            raise TuiosError("A quote is still open.", "Close it, or write it as \\'.") from None
         if stay or self._words()[1] or item.value.startswith("~"):
             argv = ["/bin/sh", "-c", _SCRIPT.format(line) + _THEN_A_SHELL * stay]
-        await self.frontend.link.call(NewWindow(command=argv))
-        _recent[:] = list(dict.fromkeys([item.value, *_recent]))[:_MOST_RECENT]
-        self.close()
-        self.frontend.set_mode(Table.TERMINAL)
+        try:
+            shlex.split(line)
+            await self.frontend.link.call(NewWindow(command=argv))
+        except ValueError:
+            self._complaint = "A quote is still open. Close it, or put \\ before it."
+        except TuiosError as error:
+            self._complaint = str(error)
+        else:
+            _recent[:] = list(dict.fromkeys([item.value, *_recent]))[:_MOST_RECENT]
+            self.close()
+            self.frontend.set_mode(Table.TERMINAL)
+        self.frontend.desktop.redraw()
 
     def _words(self) -> tuple[str, str]:
         word, _, arguments = self.editor.text.strip().partition(" ")

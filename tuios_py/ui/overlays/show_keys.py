@@ -27,7 +27,7 @@ def toggle_show_keys(frontend: Frontend, act: Act) -> None:
 
 
 class ShowKeys(Surface):
-    DEPTH = Depth.KEYS
+    DEPTH = Depth.FRONT
 
     def __init__(self, frontend: Frontend) -> None:
         super().__init__(frontend.state)
