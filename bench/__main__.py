@@ -5,7 +5,7 @@ from collections import defaultdict
 
 import click
 
-from bench import dragging, everyday, scaling, traffic
+from bench import dragging, everyday, scaling, slow_link, traffic
 from bench.subjects import SUBJECTS
 
 MEASURES = [
@@ -17,6 +17,7 @@ MEASURES = [
     scaling.many_panes,
     scaling.long_history,
     dragging.drag,
+    slow_link.slow_link,
 ]
 _PEERS = ("tmux", "zellij")
 

@@ -45,10 +45,15 @@ def new(earlier: dict[str, Any], name: str, detach: bool, overrides: dict[str, A
 def attach(
     earlier: dict[str, Any], name: str, create: bool, read_only: bool, overrides: dict[str, Any]
 ) -> None:
-    """Go back to a session, by default the one used last."""
+    """Go back to a session, by default the one used last.
+
+    For one on another machine, NAME is ssh://[USER@]HOST[:PORT][/SESSION].
+    """
+    if read_only and create:
+        raise TuiosError("A viewer cannot start a session.", "Leave out --create.")
+    if name.lower().startswith("ssh://"):
+        _open_remote(name, create, read_only, earlier | overrides)
     if read_only:
-        if create:
-            raise TuiosError("A viewer cannot start a session.", "Leave out --create.")
         _watch(name, earlier | overrides)
     _open(name, "create" if create else "attach", earlier | overrides)
 
@@ -74,7 +79,26 @@ def _watch(name: str, overrides: dict[str, Any]) -> NoReturn:
     _show(dial_running, name, "attach", origin_here(overrides), read_only=True)
 
 
-def _show(dial: "Dial", name: str, how: How, origin: Origin, read_only: bool = False) -> NoReturn:
+def _open_remote(url: str, create: bool, read_only: bool, overrides: dict[str, Any]) -> NoReturn:
+    from tuios_py.ssh import client
+    from tuios_py.ssh.address import Address
+
+    address = Address.parse(url)
+    _require_terminal()
+    how: How = "create" if create or not address.session else "attach"
+    dial, origin = client.RemoteDial(address, read_only), client.origin_abroad(overrides)
+    with client.quoting_refusals(address):
+        _show(dial, address.session, how, origin, read_only, is_remote=True)
+
+
+def _show(
+    dial: "Dial",
+    name: str,
+    how: How,
+    origin: Origin,
+    read_only: bool = False,
+    is_remote: bool = False,
+) -> NoReturn:
     from tuios_py.config.watch import WatchedSettings
     from tuios_py.ui.host import host_size
     from tuios_py.ui.link import Link
@@ -84,7 +108,7 @@ def _show(dial: "Dial", name: str, how: How, origin: Origin, read_only: bool = F
     settings = WatchedSettings(origin.overrides)
     viewport = viewport_of(settings.current.config, *host_size())
     request = Attach(session=name, how=how, origin=origin, viewport=viewport, read_only=read_only)
-    goodbye = show_session(Link(dial, request), settings)
+    goodbye = show_session(Link(dial, request, is_remote), settings)
     with suppress(OSError):  # the terminal may be what went away
         click.echo("".join(filter(str.isprintable, goodbye.text)), err=bool(goodbye.exit_code))
     sys.exit(goodbye.exit_code)

@@ -12,11 +12,20 @@ from tuios_py import __version__
 from tuios_py.errors import TuiosError
 from tuios_py.protocol.attach import FRAME_FORMAT, Attach
 from tuios_py.protocol.client import PATIENCE, NoDaemon
-from tuios_py.protocol.frames import Answer, DaemonMessage, Frame, Goodbye
+from tuios_py.protocol.frames import Answer, DaemonMessage, Frame, Goodbye, Press
 from tuios_py.protocol.framing import GarbledStream, Unpacker, pack
-from tuios_py.protocol.messages import Act, Call, ClientMessage, HostColors, HostFocus, Resized
+from tuios_py.protocol.messages import (
+    Act,
+    Call,
+    ClientMessage,
+    HostColors,
+    HostFocus,
+    Pressed,
+    Resized,
+)
 from tuios_py.protocol.verb import R, Verb
 from tuios_py.protocol.verbs.server import Hello
+from tuios_py.ui import untrusted
 
 _CALL_SECONDS = 5.0
 # The pauses between dials. A connection that outlasts the last one starts them afresh.
@@ -148,6 +157,11 @@ class Link:
 
         greeting = await ask(Hello(client="tuios", version=__version__))
         if greeting.frame_format != FRAME_FORMAT:
+            if self.is_remote:
+                raise TuiosError(
+                    f"That is tuios {greeting.daemon_version[:20]!r}, and this {__version__}.",
+                    "Install the same version on both machines, or use: ssh -t HOST tuios attach",
+                )
             raise OtherVersion(greeting.daemon_version, self._request.session)
         if isinstance(resized := self._standing.get(Resized), Resized):
             self._request = msgspec.structs.replace(self._request, viewport=resized.viewport)
@@ -168,7 +182,8 @@ class Link:
                     if isinstance(message, Goodbye):
                         return True
         except GarbledStream as error:
-            raise TuiosError(f"The daemon sent nonsense ({error}).", "Attach again.") from None
+            reason = "".join(filter(str.isprintable, str(error)[:200]))
+            raise TuiosError(f"The daemon sent nonsense ({reason}).", "Attach again.") from None
         finally:
             self.close()
         return False
@@ -184,9 +199,16 @@ class Link:
             if (answer := self._calls.get(message.number)) and not answer.done():
                 answer.set_result(message.line)
             return
+        if (self.is_remote or self.read_only) and not untrusted.admits(message, self.read_only):
+            if isinstance(message, Press):
+                self.send(Pressed("A client on another machine takes no keys from the daemon."))
+            return
         if isinstance(message, Frame) and message.scene:
             self._remember(message.scene.session)
-        self._listener.from_daemon(message)
+        try:
+            self._listener.from_daemon(message)
+        except ValueError as error:  # a malformed row
+            raise (GarbledStream(str(error)) if self.is_remote else error) from None
 
 
 def _unreachable() -> TuiosError:

@@ -1,0 +1,67 @@
+"""A session over SSH, through a relay of 100 ms each way and 1 Mbit/s."""
+
+import time
+from collections.abc import Callable
+
+from tuios_py.e2e.relay import Relay
+from tuios_py.e2e.sandbox import Sandbox
+from tuios_py.e2e.ssh import Machine
+
+from bench.subjects import HISTORY, Bare, Subject, Tuios, wait_for_prompt
+from bench.timing import Readings, time_input
+from bench.workloads import COLS, ROWS
+from tuios_py.harness import Terminal, WaitTimeout
+
+_DELAY_SECONDS = 0.1
+_BITS_A_SECOND = 1e6
+_FLOOD_SECONDS = 3
+_TYPED = "echo abcdefg"
+_SIZE = (COLS, ROWS)
+
+
+def slow_link(subject: Subject) -> Readings:
+    def through_sshd(machine: Machine, port: int) -> Terminal:
+        command = [machine.box.require(subject.program), *subject.prepare(machine.box, HISTORY)]
+        host: Terminal = machine.ssh(port, "-t", *command, size=_SIZE)
+        return host
+
+    if not isinstance(subject, Bare):
+        yield from _measure("sshd", Machine.start_sshd, through_sshd)
+    if isinstance(subject, Tuios):
+        yield from _measure("tuios ssh", Machine.serve, lambda m, port: m.ssh(port, size=_SIZE))
+        yield from _measure(
+            "ssh://", Machine.start_sshd, lambda m, port: m.attach(port, size=_SIZE)
+        )
+
+
+def _measure(
+    way: str, serve: Callable[[Machine], int], connect: Callable[[Machine, int], Terminal]
+) -> Readings:
+    with Sandbox(emulator="ghostty", timeout=30) as box:
+        machine = Machine(box)
+        with Relay(serve(machine), _DELAY_SECONDS, _BITS_A_SECOND) as relay:
+            host = connect(machine, relay.port)
+            wait_for_prompt(host)
+            host.wait_for_stable(quiet=2)
+            yield f"{way}: most bytes for a typed key", max(_bytes_for(host, key) for key in _TYPED)
+
+            host.type(f"\rPS1='@ '; base64 -w {COLS - 2} /dev/urandom\r")
+            time.sleep(_FLOOD_SECONDS)
+            try:
+                seconds = time_input(host, "\x03", _shows_new_prompt)
+            except WaitTimeout:
+                seconds = box.timeout
+            yield f"{way}: Ctrl+C to prompt in a flood, s", seconds
+
+
+def _bytes_for(host: Terminal, key: str) -> int:
+    before, x = len(host.output), host.cursor.x
+    host.type(key)
+    host.wait_for(lambda screen: screen.cursor.x == x + 1)
+    host.wait_for_stable()
+    return len(host.output) - before
+
+
+def _shows_new_prompt(screen: Terminal) -> bool:
+    cursor = screen.cursor
+    return cursor.x >= 2 and screen.cell(cursor.x - 2, cursor.y).text == "@"
