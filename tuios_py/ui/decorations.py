@@ -1,6 +1,7 @@
 """What sits on a window's border: title, buttons and scrollbar. Drawing and the mouse share it."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 from rich.cells import cell_len
@@ -94,6 +95,7 @@ def marks(state: State, bell: bool, activity: bool) -> str:
     return glyphs.bell if bell else glyphs.activity if activity else ""
 
 
+@lru_cache(maxsize=256)
 def with_tilde(folder: str) -> str:
     home = str(Path.home())
     return "~" + folder[len(home) :] if Path(folder).is_relative_to(home) else folder

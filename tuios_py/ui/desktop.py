@@ -5,6 +5,7 @@ from collections.abc import Awaitable, Callable, Iterable
 
 from textual.geometry import NULL_OFFSET, NULL_SPACING, Region, Size
 from textual.layout import ArrangeResult, Layout, WidgetPlacement
+from textual.strip import Strip
 from textual.widget import Widget
 
 from tuios_py.protocol.frames import Cursor, Frame
@@ -61,6 +62,9 @@ class Desktop(DirectScreen):
 
     def composited(self, pieces: Iterable[Piece]) -> None:
         self.output.draw(pieces)
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        return []  # the backdrop covers it all
 
     def on_mount(self) -> None:
         self.add(Backdrop(self.state), Target(self.state))

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from itertools import pairwise
 
 from rich.cells import cell_len, set_cell_size
 from rich.color import Color
@@ -57,7 +56,13 @@ class RowStrip(Strip):
         return RowStrip(self.packed, self.row, self.start + start, stop)
 
     def divide(self, cuts: Iterable[int]) -> Sequence[Strip]:
-        return [self.crop(start, end) for start, end in pairwise([0, *cuts])]
+        packed, row, start = self.packed, self.row, self.start
+        parts = []
+        for cut in cuts:
+            stop = self.start + cut
+            parts.append(RowStrip(packed, row, start, stop))
+            start = stop
+        return parts
 
 
 def as_row(strip: Strip) -> RowStrip:
@@ -70,6 +75,19 @@ def as_row(strip: Strip) -> RowStrip:
         start, x = x, x + cell_len(text)
         write_text(row, start, x, text, _style_of(style))
     return RowStrip(b"", row, 0, strip.cell_length)
+
+
+@lru_cache(maxsize=1024)
+def layered(segments: tuple[tuple[int, Segment], ...], width: int) -> RowStrip:
+    """Segments at their columns, each over those before it, cut off at both ends.
+
+    Kept, because a dragged window has every border drawn again for each frame.
+    """
+    row = Row(min(width, MAX_COLUMNS))
+    for x, segment in segments:
+        strip = as_row(Strip([segment]))
+        inlay(row, max(x, 0), strip.crop(max(-x, 0)))
+    return RowStrip(b"", row, 0, width)
 
 
 def inlay(row: Row, x: int, strip: RowStrip) -> None:

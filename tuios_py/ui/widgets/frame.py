@@ -1,7 +1,7 @@
 """A window's border."""
 
-from functools import lru_cache
 from itertools import groupby
+from operator import itemgetter
 
 from rich.segment import Segment
 from rich.style import Style
@@ -9,6 +9,7 @@ from textual.strip import Strip
 
 from tuios_py.ui.decorations import border_color, decorations, scrollbar_thumb, shares_borders
 from tuios_py.ui.look import DOWN, LEFT, RIGHT, UP
+from tuios_py.ui.strips import layered
 from tuios_py.ui.widgets.pane import WindowPart
 from tuios_py.wm import Placement, Rect
 
@@ -37,7 +38,9 @@ class WindowFrame(WindowPart):
         for owner in owners:
             self._add_scrollbar(owner, left, right)
 
-        sides = [_sides(*pair, width) for pair in zip(left, right, strict=True)]
+        sides: list[Strip] = []
+        for pair, run in groupby(zip(left, right, strict=True)):
+            sides += [_sides(*pair, width)] * len(list(run))
         return [self._rail(top, 0, owners), *sides, self._rail(bottom, height - 1, owners)]
 
     def _join(
@@ -80,29 +83,24 @@ class WindowFrame(WindowPart):
     def _rail(self, marks: list[Mark], y: int, owners: list[Placement]) -> Strip:
         """The top or bottom line, with whatever decorations fall on it."""
         frame = self.placement.frame
-        runs = groupby(marks, key=lambda mark: mark[1])
-        rail = Strip(
-            [Segment("".join(g for g, _ in run), style) for style, run in runs], len(marks)
-        )
+        segments = []
+        x = 0
+        for style, run in groupby(marks, key=itemgetter(1)):
+            text = "".join(map(itemgetter(0), run))
+            segments.append((x, Segment(text, style)))
+            x += len(text)
         for owner in owners:
             if frame.y + y in (owner.frame.y, owner.frame.bottom - 1):
-                for decoration in decorations(self.state, owner):
-                    if owner.frame.y + decoration.y == frame.y + y:
-                        x = owner.frame.x + decoration.x - frame.x
-                        rail = _overlay(rail, x, Strip([decoration.segment]))
-        return rail
+                segments += [
+                    (owner.frame.x + decoration.x - frame.x, decoration.segment)
+                    for decoration in decorations(self.state, owner)
+                    if owner.frame.y + decoration.y == frame.y + y
+                ]
+        return layered(tuple(segments), len(marks))
 
 
-@lru_cache(maxsize=256)
 def _sides(left: Mark, right: Mark, width: int) -> Strip:
-    return Strip([Segment(*left), Segment(" " * (width - 2)), Segment(*right)], width)
-
-
-def _overlay(strip: Strip, x: int, patch: Strip) -> Strip:
-    start, stop = max(x, 0), min(x + patch.cell_length, strip.cell_length)
-    if start >= stop:
-        return strip
-    return Strip.join([strip.crop(0, start), patch.crop(start - x, stop - x), strip.crop(stop)])
+    return layered(((0, Segment(*left)), (width - 1, Segment(*right))), width)
 
 
 def _arms(frames: list[Rect], x: int, y: int) -> int:
