@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 CORE := $(shell find tuios_py/vt tuios_py/paint -name '*.py')
 
-.PHONY: run build test lint bench measure-fuzzer clean
+.PHONY: run build test lint bench measure-fuzzer check-install clean
 
 run: build
 	@$(BIN)/tuios
@@ -24,6 +24,9 @@ bench: build
 
 measure-fuzzer: build
 	$(BIN)/python tests/fuzz/tui/measure.py
+
+check-install:
+	tools/check-install $(PYTHON)
 
 clean:
 	rm -rf .venv build *.egg-info
