@@ -106,6 +106,8 @@ def _show(
     from tuios_py.ui.state import viewport_of
 
     settings = WatchedSettings(origin.overrides)
+    if how == "resume" and not settings.current.config.startup.daemon:
+        how = "new"
     viewport = viewport_of(settings.current.config, *host_size())
     request = Attach(session=name, how=how, origin=origin, viewport=viewport, read_only=read_only)
     goodbye = show_session(Link(dial, request, is_remote), settings)

@@ -90,6 +90,7 @@ _WINDOWS = [
         "prefix_mode.prefix_rename_window": "r",
         "window_prefix.window_prefix_rename": "r",
     }),
+    Action("set_accent", "Colour the title", Group.WINDOWS),
     Action("minimize_window", "Minimise window", Group.WINDOWS, {
         "window_management.minimize_window": "m",
         "minimize_prefix.minimize_prefix_focused": "m",
@@ -102,10 +103,10 @@ _WINDOWS = [
         "window_management.restore_all": "M",
         "minimize_prefix.minimize_prefix_restore_all": "M",
     }),
-    Action("toggle_broadcast", "Broadcast typing: this pane", Group.WINDOWS, {
+    Action("toggle_broadcast", "Broadcast: this pane", Group.WINDOWS, {
         "prefix_mode.prefix_toggle_broadcast": "B",
     }),
-    Action("toggle_broadcast_all", "Broadcast typing: all panes", Group.WINDOWS, {
+    Action("toggle_broadcast_all", "Broadcast: all panes", Group.WINDOWS, {
         "prefix_mode.prefix_toggle_broadcast_all": "A",
     }),
 ]
@@ -141,7 +142,7 @@ _FOCUS = [
     Action("window_switcher", "Find a window", Group.FOCUS, {
         "prefix_mode.prefix_window_switcher": "F",
     }),
-    Action("jump_to_notice", "Jump to the latest notice", Group.FOCUS, {
+    Action("jump_to_notice", "Go to the last alert", Group.FOCUS, {
         "prefix_mode.prefix_jump_notif": "j",
     }),
 ]
@@ -291,6 +292,7 @@ _SESSIONS = [
     Action("rename_session", "Rename session", Group.SESSIONS, {
         "prefix_mode.prefix_rename_session": "$",
     }),
+    Action("set_session_accent", "Colour the session", Group.SESSIONS),
     Action("kill_session", "Kill session", Group.SESSIONS, {
         "prefix_mode.prefix_close_session": "X",
     }),
@@ -322,6 +324,7 @@ _GENERAL = [
         "terminal_mode.terminal_exit_mode": "alt+esc",
         "prefix_mode.prefix_exit_mode": "esc",
     }),
+    Action("hold_window_mode", "Window mode while held", Group.GENERAL, in_terminal=True),
     Action("open_settings", "Settings", Group.GENERAL, {
         "mode_control.open_settings": ",",
         "prefix_mode.prefix_settings": ",",

@@ -46,15 +46,13 @@ _MENUS = {
 ABSENT = {
     name: reason
     for reason, names in {
-        NO_SIDEBAR: "sidebar focus_sidebar prefix_toggle_sidebar prefix_explore set_accent",
+        NO_SIDEBAR: "sidebar focus_sidebar prefix_toggle_sidebar prefix_explore",
         NO_ANIMATIONS: "debug_prefix_animations",
         "there is no such cache": "toggle_cache_stats debug_prefix_cache",
         "there are no automation tapes": (
             "script tape_prefix prefix_tape toggle_tape_manager stop_recording"
         ),
         "there are no layout templates": "layout_prefix_load layout_prefix_save",
-        "a mode cannot be held": "hold_window_mode",
-        "a session's accent cannot be chosen": "set_session_accent",
     }.items()
     for name in names.split()
 }

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from tuios_py.config.actions import ACTIONS, Command, Group
-from tuios_py.input.chords import parse_chord
+from tuios_py.input.chords import MODIFIER_KEYS, parse_chord
 
 
 class Table(StrEnum):
@@ -205,7 +205,8 @@ def split_chord(chord: str) -> tuple[list[str], str]:
 def is_typing(chord: str) -> bool:
     """Whether this is a key that people press to write or edit text."""
     modifiers, key = split_chord(chord)
-    return set(modifiers) <= {"shift"} and not (key[0] == "f" and key[1:].isdigit())
+    types_nothing = key in MODIFIER_KEYS or (key[0] == "f" and key[1:].isdigit())
+    return set(modifiers) <= {"shift"} and not types_nothing
 
 
 def display(chord: str) -> str:

@@ -111,7 +111,7 @@ class Appearance:
     preferred_shell: str = option("", "The shell of new panes. Empty uses $SHELL.")
     confirm_quit: bool = option(False, "Ask before quitting even if no program is running.")
     animations_enabled: bool = option(True, "Animate windows.", no_effect=NO_ANIMATIONS)
-    hide_clock: bool = option(False, "Hide the clock.", no_effect="show_clock replaces it")
+    hide_clock: bool = option(False, "Hide the clock whatever show_clock says. Deprecated.")
     scrollbar: Scrollbar = Scrollbar()
 
 
@@ -121,9 +121,9 @@ class Startup:
     layout: Literal["bsp", "master-stack", "scrolling"] = option("bsp", "How windows are tiled.")
     start_in_terminal_mode: bool = option(True, "Start with keys going to the pane.")
     open_default_window: bool = option(
-        True, "Start with a window.", no_effect="a session starts with a pane"
+        True, "Give a new session a shell. A detached one always gets it."
     )
-    daemon: bool = option(True, "Use the daemon.", no_effect="every session lives in the daemon")
+    daemon: bool = option(True, "Bare tuios resumes a detached session instead of starting one.")
 
 
 @dataclass(frozen=True)

@@ -119,7 +119,7 @@ def _paste_buffer(it: Invocation) -> None:
 
 def _new_session(it: Invocation) -> None:
     client = it.client
-    client.switch_to(it.session.sessions.create("", client.origin, client.viewport))
+    client.switch_to(it.session.sessions.create("", client.origin, client.viewport, on_show=True))
 
 
 def _next_session(step: int, it: Invocation) -> None:

@@ -56,7 +56,10 @@ class Sessions:
         )
         raise VerbError(ErrorCode.SESSION_NOT_FOUND, problem, hint)
 
-    def create(self, name: str, origin: Origin | None, viewport: Viewport) -> LiveSession:
+    def create(
+        self, name: str, origin: Origin | None, viewport: Viewport, on_show: bool = False
+    ) -> LiveSession:
+        """One that is about to be `on_show` may start without a window."""
         name = name or next(n for i in itertools.count() if (n := f"session-{i}") not in self)
         _check_name(name)
         if name in self:
@@ -65,7 +68,8 @@ class Sessions:
         session = LiveSession(self, name, origin, viewport)
         self._by_name[name] = session
         try:
-            session.open_window()
+            if session.config.startup.open_default_window or not on_show:
+                session.open_window()
         except BaseException:
             self.end(session, Goodbye(""))
             raise

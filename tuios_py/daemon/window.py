@@ -55,6 +55,7 @@ class LiveWindow:
             self.bell,
             self.activity,
             self.broadcast,
+            self.model.accent,
         )
 
     def close(self) -> None:

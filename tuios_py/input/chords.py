@@ -26,12 +26,12 @@ from tuios_py.input.keyboard import (
 _MODS = {"ctrl": Mod.CTRL, "alt": Mod.ALT, "shift": Mod.SHIFT, "super": Mod.SUPER}
 _ALL_MODS = _MODS | {"hyper": Mod.HYPER, "meta": Mod.META}
 _MAC_MODS = {"opt": Mod.ALT, "option": Mod.ALT}
-_MODIFIER_KEYS = {
+MODIFIER_KEYS = {
     side + name: (NamedKey[f"{side}_{name}".upper()], mod)
     for side in ("left", "right")
     for name, mod in _ALL_MODS.items()
 }
-_OWN_MOD: dict[int, Mod] = dict(_MODIFIER_KEYS.values())
+_OWN_MOD: dict[int, Mod] = dict(MODIFIER_KEYS.values())
 _NAMES: dict[int, str] = {
     ord(" "): "space",
     NamedKey.ESCAPE: "esc",
@@ -43,7 +43,7 @@ _NAMES: dict[int, str] = {
     },
     **{NamedKey[name.upper()]: name for name in ("up", "down", "left", "right")},
     **{NamedKey.F1 + n: f"f{n + 1}" for n in range(12)},
-    **{code: name for name, (code, _) in _MODIFIER_KEYS.items()},
+    **{code: name for name, (code, _) in MODIFIER_KEYS.items()},
 }
 _CODES = {name: code for code, name in _NAMES.items()} | {
     "return": NamedKey.ENTER,
@@ -73,7 +73,7 @@ def key_for(chord: str) -> Key:
 
 def chords_of(key: Key) -> tuple[str, ...]:
     """The canonical names that a key matches, best first. A release matches as its press does."""
-    mods = key.held & ~_OWN_MOD.get(key.code, Mod.NONE)
+    mods = key.held & ~own_modifier(key)
     code = KEYPAD.get(key.code, key.code)
     if len(key.text) > 1 or not (key.text or code in _NAMES or is_character(code)):
         return ()
@@ -89,6 +89,11 @@ def chords_of(key: Key) -> tuple[str, ...]:
         mods = mods & ~Mod.SHIFT | (Mod.SHIFT if character.isupper() else Mod.NONE)
     pressed = (_name(place, mods) for place in (code, latin_code(key)) if is_character(place))
     return _unique(made, *pressed, _LOOKALIKES.get(key))
+
+
+def own_modifier(key: Key) -> Mod:
+    """The modifier that this key is, if it is one."""
+    return _OWN_MOD.get(key.code, Mod.NONE)
 
 
 def _unique(*names: str | None) -> tuple[str, ...]:

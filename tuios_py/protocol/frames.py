@@ -24,6 +24,7 @@ class WindowLabel(_Data, frozen=True):
     bell: bool
     activity: bool
     broadcast: bool
+    accent: str
 
 
 class WorkspaceLabel(_Data, frozen=True):

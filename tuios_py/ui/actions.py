@@ -17,7 +17,7 @@ def enter_terminal_mode(frontend: Frontend, act: Act) -> None:
     frontend.set_mode(Table.TERMINAL)
 
 
-@action("enter_window_mode")
+@action("enter_window_mode", "hold_window_mode")
 def enter_window_mode(frontend: Frontend, act: Act) -> None:
     frontend.set_mode(Table.WINDOW)
 

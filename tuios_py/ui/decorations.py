@@ -72,6 +72,7 @@ def decorations(state: State, placement: Placement) -> list[Decoration]:
     if appearance.window_title_position != "hidden" and stop - start > 3:
         focused = label.id == state.focus
         color = border_color(state, label.id) if focused else look.colors.muted
+        color = look.accent(label.accent) or color
         title = shorten(_title(state, label), stop - start - 2, look.glyphs.ellipsis)
         found.append(
             Decoration(start, title_y, Segment(f" {title} ", look.on_desk(color, focused)), TITLE)
@@ -105,6 +106,7 @@ def _title(state: State, label: WindowLabel) -> str:
     index = state.scene.windows.index(label) + 1 if state.scene else 0
     template = state.appearance.window_title_format or "{title}"
     parts = (
+        state.look.glyphs.dot if label.accent else "",
         state.look.glyphs.broadcast if label.broadcast else "",
         template.format(title=label.title, index=index, cwd=with_tilde(label.cwd)),
         marks(state, label.bell, label.activity),

@@ -4,6 +4,7 @@ from tuios_py.config.actions import Command
 from tuios_py.config.keymap import Table
 from tuios_py.input import Key, NamedKey, Paste, chords_of
 from tuios_py.ui.frontend import Frontend
+from tuios_py.ui.holding import Holding
 from tuios_py.ui.overlays.show_keys import ShowKeys
 from tuios_py.ui.overlays.which_key import WhichKey
 
@@ -18,9 +19,14 @@ class Keyboard:
         # A pane hears of a key's release only if it heard of the press.
         self._kept: set[int] = set()
         self._which_key = which_key
+        self._holding = Holding(frontend)
         self._show_keys = ShowKeys(frontend)
 
     def press(self, key: Key) -> None:
+        if seen := self._holding.take(key):
+            self._route(seen)
+
+    def _route(self, key: Key) -> None:
         frontend, state = self._frontend, self._state
         if key.is_release or key.is_modifier:
             if key.code not in self._kept and self._is_typing:

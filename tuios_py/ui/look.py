@@ -126,12 +126,15 @@ class Look:
 
     def session_color(self, name: str, accent: str) -> int:
         """The accent that a session was given, or one that its name always gets."""
+        colors = self.colors
+        choices = (colors.accent, colors.success, colors.warning, colors.border_window_mode)
+        return self.accent(accent) or choices[crc32(name.encode()) % len(choices)]
+
+    def accent(self, accent: str) -> int | None:
         try:
-            return from_rich(Color.parse(accent)) or self.colors.accent
+            return from_rich(Color.parse(accent)) or None
         except ColorParseError:
-            colors = self.colors
-            choices = (colors.accent, colors.success, colors.warning, colors.border_window_mode)
-            return choices[crc32(name.encode()) % len(choices)]
+            return None
 
 
 @cache

@@ -19,9 +19,10 @@ class Readings:
         frontend.on_restyle.append(self._follow_settings)
 
     def _follow_settings(self) -> None:
-        appearance, has_dock = self._frontend.state.appearance, self._frontend.state.dock_row
-        wanted = (appearance.show_cpu, appearance.show_ram, appearance.show_clock)
-        if has_dock is None:
+        appearance = self._frontend.state.appearance
+        clock = appearance.show_clock and not appearance.hide_clock
+        wanted = (appearance.show_cpu, appearance.show_ram, clock)
+        if self._frontend.state.dock_row is None:
             wanted = (False, False, False)
         if wanted != self._wanted:
             self._wanted = wanted

@@ -21,6 +21,7 @@ from tuios_py.input import (
 from tuios_py.protocol import frames
 from tuios_py.protocol.messages import HostFocus, Pressed, ScrollTo, Shown
 from tuios_py.ui.frontend import Frontend
+from tuios_py.ui.holding import flags_for_holding
 from tuios_py.ui.host import host_size
 from tuios_py.ui.keyboard import Keyboard
 from tuios_py.ui.mouse import MouseRouter
@@ -131,6 +132,5 @@ class Router:
 
     def _tune_host(self) -> None:
         status = self._frontend.state.focused_status
-        self._frontend.host.report(
-            status.kitty_flags, self._mouse.wants_motion, status.application_keypad
-        )
+        flags = status.kitty_flags | flags_for_holding(self._frontend.state.keymap)
+        self._frontend.host.report(flags, self._mouse.wants_motion, status.application_keypad)

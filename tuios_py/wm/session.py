@@ -18,12 +18,13 @@ MAX_WINDOWS = 256
 
 
 class Window(Struct):
-    """Only `name` may be assigned: the rest changes through the session's methods."""
+    """Only `name` and `accent` may be assigned: the rest changes through the session's methods."""
 
     id: str
     name: str = ""
     workspace: int = 1
     minimized: bool = False
+    accent: str = ""
 
 
 class Removed(Struct, frozen=True):

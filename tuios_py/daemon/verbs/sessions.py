@@ -83,7 +83,13 @@ def set_session_name(verb: SetSessionName, caller: Caller) -> SessionNameSet:
 
 @handle.register
 def set_session_accent(verb: SetSessionAccent, caller: Caller) -> SessionAccentSet:
-    accent = re.sub("^bright[-_ ]?", "bright_", verb.accent.strip().lower())
+    with caller.changing(verb) as model:
+        model.accent = checked_accent(verb.accent)
+    return SessionAccentSet(model.name, model.accent)
+
+
+def checked_accent(given: str) -> str:
+    accent = re.sub("^bright[-_ ]?", "bright_", given.strip().lower())
     accent = accent.replace("purple", "magenta")
     if accent not in ("", *_ACCENTS) and not re.fullmatch("#[0-9a-f]{6}", accent):
         hint = Hint(
@@ -92,10 +98,8 @@ def set_session_accent(verb: SetSessionAccent, caller: Caller) -> SessionAccentS
             did_you_mean=nearest(accent, _ACCENTS),
             detail="Give a name such as cyan or bright_red, or #rrggbb.",
         )
-        raise VerbError(ErrorCode.INVALID_PARAMS, f"{verb.accent!r} is not a colour.", hint)
-    with caller.changing(verb) as model:
-        model.accent = accent
-    return SessionAccentSet(model.name, accent)
+        raise VerbError(ErrorCode.INVALID_PARAMS, f"{given!r} is not a colour.", hint)
+    return accent
 
 
 @handle.register
@@ -114,7 +118,7 @@ def attach(verb: Attach, caller: Caller) -> Attached:
     if session:
         caller.sessions.refuse_mirror(verb.origin, session)
     else:
-        session = caller.sessions.create(verb.session, verb.origin, verb.viewport)
+        session = caller.sessions.create(verb.session, verb.origin, verb.viewport, on_show=True)
     caller.client = Client(session, verb.origin, verb.viewport, viewing)
     return Attached(session.name, viewing)
 
@@ -128,6 +132,11 @@ def bridge(verb: Bridge, caller: Caller) -> Ok:
 
 
 def _existing(verb: Attach, sessions: Sessions) -> LiveSession | None:
+    # Whoever has renamed a session expects to come back to it by that name.
+    if verb.how in ("attach", "create") and verb.session and verb.session not in sessions:
+        for session in sessions.by_recency():
+            if session.model.display_name == verb.session:
+                return session
     match verb.how:
         case "attach":
             return sessions.find(verb.session)

@@ -4,6 +4,7 @@ import msgspec
 
 from tuios_py.daemon.caller import Caller, find_window, handle
 from tuios_py.daemon.session import LiveSession
+from tuios_py.daemon.verbs.sessions import checked_accent
 from tuios_py.daemon.window import LiveWindow
 from tuios_py.protocol.envelope import ErrorCode, Hint, VerbError
 from tuios_py.protocol.verb import Ok
@@ -100,11 +101,15 @@ def move_window(verb: MoveWindow, caller: Caller) -> WindowMoved:
 
 @handle.register
 def set_window(verb: SetWindow, caller: Caller) -> WindowSet:
-    if verb.name is None and verb.minimized is None:
-        hint = Hint(verb.verb, accepted=["name", "minimized"])
-        raise VerbError(ErrorCode.INVALID_PARAMS, "set-window needs name or minimized.", hint)
+    if (verb.name, verb.accent, verb.minimized) == (None, None, None):
+        hint = Hint(verb.verb, accepted=["name", "accent", "minimized"])
+        raise VerbError(
+            ErrorCode.INVALID_PARAMS, "set-window needs name, accent or minimized.", hint
+        )
     window = caller.window(verb)
     with caller.changing(verb) as model:
+        if verb.accent is not None:
+            window.model.accent = checked_accent(verb.accent)
         if verb.minimized not in (None, window.model.minimized):
             (model.minimize if verb.minimized else model.restore)(window.id)
         if verb.name is not None:
@@ -157,6 +162,7 @@ def window_row(window: LiveWindow) -> WindowRow:
         title=window.title,
         display_name=window.label,
         custom_name=window.model.name,
+        accent=window.model.accent,
         workspace=window.model.workspace,
         focused=window is window.session.focused,
         minimized=window.model.minimized,

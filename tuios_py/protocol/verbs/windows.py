@@ -39,6 +39,7 @@ class WindowRow(Struct, omit_defaults=True):
     agent_state: str
     pid: int
     custom_name: str = ""
+    accent: str = ""
     running: str = ""
     agent_message: str = ""
     agent_state_at: int = 0
@@ -173,12 +174,15 @@ class WindowSet(WindowRow, Result, tag_field="type", tag="window_set"):
 
 
 class SetWindow(WindowVerb[WindowSet], kw_only=True):
-    """Rename, minimise or restore a window."""
+    """Rename, colour, minimise or restore a window."""
 
     verb = "set-window"
     cli = Cli(flags={"minimized": "--minimize/--restore"})
     examples = ({"name": "editor"},)
     name: Annotated[Name | None, about("Empty goes back to the program's title.")] = None
+    accent: Annotated[
+        Name | None, about("An ANSI colour's name or #rrggbb, for its title. Empty takes it away.")
+    ] = None
     minimized: Annotated[bool | None, about("Put it in the dock, or bring it back.")] = None
 
 

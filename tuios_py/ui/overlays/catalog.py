@@ -8,6 +8,7 @@ from tuios_py.protocol.messages import Act
 from tuios_py.ui.frontend import HANDLERS, Frontend, action
 
 MODULES = {
+    "accents": "set_accent set_session_accent",
     "help": "toggle_help",
     "launcher": "launcher",
     "log": "toggle_logs",

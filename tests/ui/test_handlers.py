@@ -1,0 +1,26 @@
+"""Every action does something, and overlays stay off the way to the first screen."""
+
+import subprocess
+import sys
+from importlib import import_module
+
+import pytest
+
+import tuios_py.ui.run  # noqa: F401  (registers the handlers)
+from tuios_py.ui import frontend
+from tuios_py.ui.overlays.catalog import MODULES
+
+
+@pytest.mark.parametrize("module", MODULES)
+def test_an_overlay_handles_the_actions_that_load_it(module):
+    name = import_module(f"tuios_py.ui.overlays.{module}").__name__
+    handled = {
+        action for action, it in frontend.HANDLERS.items() if getattr(it, "__module__", "") == name
+    }
+    assert handled == set(MODULES[module].split())
+
+
+def test_starting_imports_neither_pickers_nor_psutil():
+    code = "import sys, tuios_py.ui.run; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert not {"psutil", "tuios_py.ui.overlays.picker"} & set(loaded)
