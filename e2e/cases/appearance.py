@@ -92,7 +92,9 @@ def the_theme_picker_previews_and_saves(box):
 def the_settings_page_keeps_comments(box):
     written = '# mine\n[appearance]\nborder_style = "thick"  # bold\nscroll_lines = 5\n'
     file = configure(box, written)
-    client = start(box, size=(100, 24))
+    client = start(box, "--border-style", "normal", size=(100, 24))
+    box.run("set-config", "border_style", "thick")
+    client.wait_for_text("┏━")
     leader(client, ",")
     client.type("border style")
     client.press("Right")
@@ -103,6 +105,7 @@ def the_settings_page_keeps_comments(box):
     client.press("Backspace", "0", "Enter")
     client.wait_for_text("← 50 →")
     assert file.read_text() == written.replace("thick", "double").replace("5", "50")
+    assert box.run("get-config", "border_style").stdout == "double\n"
 
     assert "RAM" not in client.line(23)
     for reading in ("clock", "cpu", "ram"):

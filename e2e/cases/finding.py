@@ -162,3 +162,25 @@ def the_log_and_the_keys_can_be_shown(box):
     client.wait_for_regex(rf"\d\d:\d\d:\d\d info +tuios .* pid {box.daemon_pid}")
     client.type("warning")
     client.wait_for(lambda t: "warning No window was closed" in t.text and " pid " not in t.text)
+
+
+def overlays_fit_any_screen_and_keep_to_ascii(box):
+    headings = {
+        "": "Ctrl+B", "?": "Help", "P": "Commands", "a": "Launch", "F": "Windows",
+        "W": "Workspaces", "S": "Sessions", "C": "Themes", ",": "Settings", "Dl": "Log",
+        "r": "Rename window", "X": "End this session?",
+    }  # fmt: skip
+    client = start(box, "--ascii-only")
+    leader(client, "|")
+    for keys, heading in headings.items():
+        leader(client, *keys)
+        client.wait_for_text(f"+- {heading} -")
+        assert client.text.isascii(), heading
+        for size in ((44, 12), (24, 7), (9, 4), (5, 3), (1, 1), (80, 24)):
+            client.resize(*size)
+            box.wait_until(lambda s=size: call(box, "session-info")["width"] == s[0])
+            if keys:
+                client.press("Down", "PageDown")
+        client.wait_for_text(f"+- {heading} -")
+        client.press("Ctrl+c")
+        wait_until_gone(client, f"+- {heading} -")

@@ -41,6 +41,8 @@ class Frontend:
     def __init__(self, link: Link, settings: WatchedSettings) -> None:
         self.link = link
         self.settings = settings
+        # This client's own overrides, whichever session it shows.
+        self.flags = dict(settings.overrides)
         self.outcome: asyncio.Future[Goodbye] = asyncio.get_running_loop().create_future()
         self.host = Host(on_hangup=lambda: self.finish(Goodbye("[the terminal hung up]", 1)))
         current = settings.current

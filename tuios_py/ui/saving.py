@@ -2,22 +2,37 @@
 
 from tuios_py.config.settings import parse_value, save_option
 from tuios_py.errors import TuiosError
-from tuios_py.protocol.messages import Act
+from tuios_py.protocol.verbs.options import UnsetOption
 from tuios_py.ui.frontend import Frontend
 
 
 def change_option(frontend: Frontend, path: str, given: object) -> None:
     """Write it to config.toml and apply it. Raises TuiosError for a value that is not valid."""
     value = parse_value(path, given)
-    settings, unsaved = frontend.settings, None
     try:
         save_option(path, value)
-        # A flag would otherwise go on hiding what was just chosen.
-        settings.overrides.pop(path, None)
     except TuiosError as error:
-        settings.overrides[path], unsaved = value, error
-    settings.reload()
+        override_option(frontend, path, value)
+        frontend.notices.say(f"Not saved, so it lasts until you detach. {error}", "warning")
+        return
+
+    async def unset() -> None:
+        await frontend.link.call(UnsetOption(key=path))
+
+    # A flag or set-config would otherwise go on hiding what was just chosen.
+    frontend.flags.pop(path, None)
+    frontend.settings.overrides.pop(path, None)
+    _apply(frontend)
+    if not frontend.link.is_remote:
+        frontend.attempt(unset)
+
+
+def override_option(frontend: Frontend, path: str, value: object) -> None:
+    """Set it for this client alone, as a flag would."""
+    frontend.flags[path] = frontend.settings.overrides[path] = value
+    _apply(frontend)
+
+
+def _apply(frontend: Frontend) -> None:
+    frontend.settings.reload()
     frontend.restyle()
-    frontend.link.send(Act("reload_config"))
-    if unsaved:
-        frontend.notices.say(f"Not saved, so it lasts until you detach. {unsaved}", "warning")

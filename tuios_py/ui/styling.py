@@ -19,7 +19,6 @@ _RECHECK_SECONDS = 0.25
 class Styling:
     def __init__(self, frontend: Frontend) -> None:
         self._frontend = frontend
-        self._flags = dict(frontend.settings.overrides)
         self._host_colors: dict[int, int] = {}
         self._viewport: Viewport | None = None
         self._problems: list[Problem] = []
@@ -37,9 +36,9 @@ class Styling:
             self._restyling = self._restyling or loop.call_soon(self._frontend.restyle)
 
     def follow_session(self, options: dict[str, str]) -> None:
-        settings = self._frontend.settings
-        if settings.overrides != self._flags | options:
-            settings.overrides = self._flags | options
+        settings, overrides = self._frontend.settings, self._frontend.flags | options
+        if settings.overrides != overrides:
+            settings.overrides = overrides
             settings.reload()
             self._frontend.restyle()
 

@@ -9,6 +9,7 @@ from tuios_py.daemon.session import LiveSession
 from tuios_py.errors import TuiosError, nearest
 from tuios_py.protocol.envelope import ErrorCode, Hint, VerbError
 from tuios_py.protocol.frames import SessionOptions
+from tuios_py.protocol.verb import Ok
 from tuios_py.protocol.verbs.options import (
     GetOption,
     ListOptions,
@@ -20,6 +21,7 @@ from tuios_py.protocol.verbs.options import (
     Palette,
     SetOption,
     ThemeList,
+    UnsetOption,
 )
 
 _THEMES_LISTED = 100
@@ -60,6 +62,17 @@ def set_option(verb: SetOption, caller: Caller) -> OptionSet:
     session.settle()
     reason = _why_not_live(option)
     return OptionSet(option.path, _as_text(value), not reason, reason, option.no_effect)
+
+
+@handle.register
+def unset_option(verb: UnsetOption, caller: Caller) -> Ok:
+    session, path = caller.session(verb), _find(verb.key).path
+    session.options.pop(path, None)
+    session.settings.overrides.pop(path, None)
+    session.settings.reload()
+    session.tell(SessionOptions(session.options))
+    session.settle()
+    return Ok()
 
 
 @handle.register

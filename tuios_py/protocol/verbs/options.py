@@ -4,7 +4,7 @@ from typing import Annotated
 
 from msgspec import Struct, field
 
-from tuios_py.protocol.verb import Cli, Result, SessionVerb, about, columns
+from tuios_py.protocol.verb import Cli, Ok, Result, SessionVerb, about, columns
 
 Key = Annotated[str, about("As table.key. A bare key is one of appearance.", max_length=256)]
 
@@ -69,6 +69,15 @@ class SetOption(SessionVerb[OptionSet], kw_only=True):
     examples = ({"key": "border_style", "value": "double"},)
     key: Key
     value: Annotated[str, about("Text, even for a number or a switch.", max_length=65536)] = ""
+
+
+class UnsetOption(SessionVerb[Ok], kw_only=True):
+    """Let a session follow config.toml again, where set-option or a flag had set an option."""
+
+    verb = "unset-option"
+    cli = Cli("unset-config", arguments=["key"])
+    examples = ({"key": "border_style"},)
+    key: Key
 
 
 class OptionValue(Result, tag="option"):

@@ -1,5 +1,6 @@
 """Every option of config.toml. A change is saved and applied at once."""
 
+import re
 import tomllib
 from collections.abc import Sequence
 from dataclasses import replace
@@ -81,7 +82,7 @@ class SettingsPage(Picker[Option]):
         value = option.get(self.state.config)
         mark = (" " if value == option.default else look.glyphs.activity, look.colors.warning)
         text = _shown(value)
-        if pens.chosen and self._values(option):
+        if pens.chosen and (option.path == THEME or self._values(option)):
             text = f"{look.glyphs.arrows[0]} {text} {look.glyphs.arrows[1]}"
         color = look.colors.success if value is True else look.colors.accent
         label_width = width * 3 // 5
@@ -134,6 +135,7 @@ class SettingsPage(Picker[Option]):
 
 def _item(option: Option) -> Item[Option]:
     label = option.key.replace("_", " ").replace("-", " ").capitalize()
+    label = re.sub(r"(?i)\b(ascii|cpu|ram|fps)\b", lambda word: word[0].upper(), label)
     table = option.table.replace(".", ": ").capitalize()
     group = "Without effect" if option.no_effect else table
     return Item(option, label, group=group, keywords=f"{option.path} {option.help}")

@@ -10,6 +10,7 @@ from tuios_py.config.keymap import display
 from tuios_py.input import Key, chords_of
 from tuios_py.protocol.messages import Act
 from tuios_py.ui.frontend import Frontend, action
+from tuios_py.ui.saving import override_option
 from tuios_py.ui.strips import line
 from tuios_py.ui.surface import Depth, Surface
 
@@ -20,9 +21,7 @@ _SECONDS = 3
 @action("toggle_show_keys")
 def toggle_show_keys(frontend: Frontend, act: Act) -> None:
     showing = not frontend.state.config.debug.show_key_events
-    frontend.settings.overrides["debug.show_key_events"] = showing
-    frontend.settings.reload()
-    frontend.restyle()
+    override_option(frontend, "debug.show_key_events", showing)
     frontend.notices.say("Showing keys, passwords too." if showing else "No longer showing keys.")
 
 

@@ -103,7 +103,8 @@ class Switcher(Picker[Place]):
 
     async def _watch(self) -> None:
         """The last picture stays until the next has come, so that moving never flickers."""
-        while True:
+        # Not `True`: `wait_for` can swallow a cancellation that comes with its result.
+        while self in self.frontend.overlays:
             self._has_moved.clear()
             picture = None
             if (chosen := self.listing.chosen) and (place := chosen.value).session:

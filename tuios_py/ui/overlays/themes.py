@@ -1,6 +1,7 @@
 """Choosing a theme, with the whole screen as the preview."""
 
 from dataclasses import replace
+from unicodedata import normalize
 
 from rich.segment import Segment
 
@@ -38,7 +39,10 @@ class ThemePicker(Picker[Theme | None]):
                     None, "Your terminal's colours", mark=mark, keywords="host default none"
                 )
             shade = "dark" if theme.is_dark else "light"
-            return Item(theme, theme.display_name, mark=mark, keywords=f"{theme.id} {shade}")
+            name = theme.display_name
+            if frontend.state.appearance.ascii_only:
+                name = normalize("NFKD", name).encode("ascii", "ignore").decode() or theme.id
+            return Item(theme, name, mark=mark, keywords=f"{theme.id} {shade}")
 
         themes = sorted(list_themes(), key=lambda theme: not theme.is_dark)
         super().__init__(
