@@ -153,6 +153,20 @@ def packed_text(packed: bytes) -> str:
     return text.translate(_EMPTY_TO_SPACE, _NOT_TEXT).decode().rstrip(" ")
 
 
+def joined_text(rows: list[bytes]) -> bytes:
+    """The UTF-8 of packed rows. Where a line ends, its trailing blanks give way to a newline."""
+    out = BytesWriter()
+    for packed in rows:
+        end = _end_of_text(packed)
+        wrapped = packed_flags(packed) & WRAPPED != 0
+        while not wrapped and end > 1 and packed[end - 1] in (EMPTY_CELL, 0x20):
+            end -= 1
+        out.write(packed[1:end])
+        if not wrapped:
+            out.append(u8(0x0A))
+    return out.getvalue().translate(_EMPTY_TO_SPACE, _NOT_TEXT)
+
+
 def is_short_line(packed: bytes, cols: i64) -> bool:
     """Whether a packed row is a whole line that surely fits in `cols` columns."""
     if packed_flags(packed) & (WRAPPED | CONTINUATION):

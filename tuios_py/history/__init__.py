@@ -1,0 +1,1 @@
+"""Reading what a terminal has shown: scrolling, selecting, copy mode and search. No I/O."""

@@ -1,0 +1,81 @@
+"""The URLs, paths and hashes in some rows, and the keys that pick one of them."""
+
+from collections.abc import Iterator
+from itertools import groupby
+from typing import NamedTuple
+
+import re2
+
+from tuios_py.history.text import Point, Span, Text
+
+# The home row first. q is missing because it leaves.
+_KEYS = "asdfjklghweruiopzxcvnmtyb"
+_NAME = r"[\pL\pM\pN_.@%+~$-]"
+_PLACE = r"(?::\d+){0,2}"
+# Where two kinds start at the same character, the earlier in this list wins.
+_KINDS = [
+    r"\b[a-z][a-z0-9+.-]*://[^\s<>\"'`│]+",
+    rf"\b[\w.+-]+@[\w-]+(?:\.[\w-]+)+(?::(?:{_NAME}|/)+)?",  # mail, and git@host:path
+    rf"{_NAME}*(?:/{_NAME}+)+/?{_PLACE}",
+    r"\b[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}\b",
+    r"\b\d{1,3}(?:\.\d{1,3}){3}(?::\d+)?\b",
+    rf"[\pL\pN_][\pL\pM\pN_.-]+\.[a-z][a-z0-9]{{0,4}}\b{_PLACE}",  # a file's bare name
+    r"\b(?:sha\d+:|0x)?[0-9a-f]{7,128}\b",
+]
+_WORTH_COPYING = re2.compile("|".join(_KINDS).encode())
+_FRACTION = re2.compile(r"[\d./%]*\d/[\d./%]*")
+_BRACKETS = {")": "(", "]": "[", "}": "{"}
+
+
+class Hint(NamedTuple):
+    span: Span
+    text: str
+
+
+def hints(text: Text, rows: range) -> list[Hint]:
+    """In reading order. The target of a hyperlink beats whatever its text looks like."""
+    links = list(_hyperlinks(text, rows))
+    found = [
+        hint
+        for hint in _in_text(text, rows)
+        if not any(hint.span.start < to and start < hint.span.stop for (start, to), _ in links)
+    ]
+    return sorted(links + found)
+
+
+def labels(count: int) -> list[str]:
+    """As many as can be are one key long, and none starts another. There are at most 625."""
+    prefixes = min(max(0, -((len(_KEYS) - count) // (len(_KEYS) - 1))), len(_KEYS))
+    singles, firsts = _KEYS[: len(_KEYS) - prefixes], _KEYS[len(_KEYS) - prefixes :]
+    return [*singles, *(first + second for first in firsts for second in _KEYS)][:count]
+
+
+def _in_text(text: Text, rows: range) -> Iterator[Hint]:
+    for line in text.lines(rows):
+        shown = line.offsets_in(rows)
+        for match in _WORTH_COPYING.finditer(line.data):
+            if match.start() >= shown.stop:
+                break
+            found = _without_punctuation(match.group().decode())
+            stop = match.start() + len(found.encode())
+            if stop > shown.start and len(found) > 2 and not _FRACTION.fullmatch(found):
+                yield Hint(line.span(match.start(), stop), found)
+
+
+def _without_punctuation(found: str) -> str:
+    """What ends the sentence or closes a bracket around a URL is no part of it."""
+    while True:
+        found = found if found.endswith("/..") else found.rstrip(".,:;!?")
+        last = found[-1:]
+        if last not in _BRACKETS or found.count(last) <= found.count(_BRACKETS[last]):
+            return found
+        found = found[:-1]
+
+
+def _hyperlinks(text: Text, rows: range) -> Iterator[Hint]:
+    linked = [(number, row) for number in rows if (row := text.row(number)).links]
+    for number, row in linked:
+        for link, run in groupby(range(row.cols), key=row.link_of):
+            if link:
+                columns = list(run)
+                yield Hint(Span(Point(number, columns[0]), Point(number, columns[-1] + 1)), link.uri)

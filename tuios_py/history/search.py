@@ -1,0 +1,137 @@
+"""Finding a pattern in lines, wherever they wrap."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import re2
+
+from tuios_py.errors import TuiosError
+from tuios_py.history.text import Line, Point, Span, Text
+from tuios_py.vt.packing import joined_text, packed_flags
+from tuios_py.vt.row import WRAPPED
+
+PATTERN_LIMIT = 1000
+# RE2 takes time in proportion to the text times the compiled pattern, whose size this bounds.
+_PATTERN_MEMORY = 1 << 20
+# Passages grow, so that a common word is found at once and a rare one in few steps.
+_FIRST_ROWS, _MOST_ROWS = 128, 2048
+
+
+class Pattern:
+    """RE2 syntax, or plain text if `literal`. No match reaches from one line into the next."""
+
+    def __init__(self, source: str, literal: bool = False, ignore_case: bool = False) -> None:
+        if not 0 < len(source) <= PATTERN_LIMIT:
+            raise TuiosError(f"A pattern has 1 to {PATTERN_LIMIT} characters, not {len(source)}.")
+        self.source = source
+        options = re2.Options()
+        options.case_sensitive = not ignore_case
+        options.log_errors = False
+        options.never_nl = options.never_capture = True
+        options.max_mem = _PATTERN_MEMORY
+        encoded = source.encode(errors="replace")
+        try:
+            self._regex = re2.compile(b"(?m)" + (re2.escape(encoded) if literal else encoded), options)
+        except re2.error as error:
+            reason = error.args[0].decode(errors="replace").replace("(?m)", "", 1)
+            raise TuiosError(f"That is not an RE2 pattern: {reason[:120]}.") from None
+
+    def first(self, data: bytes, start: int) -> tuple[int, int] | None:
+        found = self._regex.search(data, start)
+        return found.span() if found else None
+
+    def offsets(self, data: bytes) -> Iterator[tuple[int, int]]:
+        return (found.span() for found in self._regex.finditer(data) if found.group())
+
+
+class Found(NamedTuple):
+    """The first match in a line, as offsets into that line."""
+
+    passage: "Passage"
+    number: int
+    start: int
+    stop: int
+
+    def line(self) -> Line:
+        return self.passage.line(self.number)
+
+
+class Passage:
+    """Whole lines, as they were when they were read. Any thread may search them."""
+
+    def __init__(self, text: Text, rows: range) -> None:
+        self.rows = rows
+        self.cols = text.cols
+        self._packed = text.packed_rows(rows)
+        self._data = joined_text(self._packed).removesuffix(b"\n")
+        self._starts: list[int] = []
+
+    def find(self, pattern: Pattern) -> list[Found]:
+        data, found = self._data, []
+        index = start = 0
+        while start <= len(data) and (match := pattern.first(data, start)):
+            index += data.count(b"\n", start, match[0])
+            start = data.rfind(b"\n", 0, match[0]) + 1
+            found.append(Found(self, index, match[0] - start, match[1] - start))
+            start = data.find(b"\n", match[0]) + 1 or len(data) + 1
+            index += 1
+        return found
+
+    def line(self, index: int) -> Line:
+        if not self._starts:
+            ends = (y + 1 for y, row in enumerate(self._packed) if not packed_flags(row) & WRAPPED)
+            self._starts = [0, *ends, len(self._packed)]
+        start, stop = self._starts[index : index + 2]
+        return Line(self.rows.start + start, self._packed[start:stop], self.cols)
+
+
+def passages(text: Text, row: int, step: int) -> Iterator[Passage]:
+    """From the line of `row` up to the oldest, or down to the newest.
+
+    Output may arrive between two of them. It ends early if the width changes.
+    """
+    size, cols = _FIRST_ROWS, text.cols
+    while text.cols == cols and text.has(row):
+        far = text.nearest(row + step * size)
+        first = text.rows_of_line(min(row, far)).start
+        stop = text.rows_of_line(max(row, far)).stop
+        yield Passage(text, range(first, stop))
+        row, size = first - 1 if step < 0 else stop, min(2 * size, _MOST_ROWS)
+
+
+def matches(text: Text, pattern: Pattern, rows: range) -> Iterator[Span]:
+    """Those that show in these rows."""
+    for line in text.lines(rows):
+        shown = line.offsets_in(rows)
+        for start, stop in pattern.offsets(line.data):
+            if start >= shown.stop:
+                break
+            if stop > shown.start:
+                yield line.span(start, stop)
+
+
+def matches_from(
+    text: Text, pattern: Pattern, point: Point, step: int, reach: int | None = None
+) -> Iterator[Point]:
+    """Where matches start: on from `point` or back from it, and once round from the other end.
+
+    Each of those two legs gives up after about `reach` rows.
+    """
+
+    def leg(row: int) -> Iterator[Point]:
+        for passage in passages(text, row, step):
+            for found in passage.find(pattern)[::step]:
+                line = found.line()
+                for start, stop in list(pattern.offsets(line.data))[::step]:
+                    yield line.span(start, stop).start
+            if reach is not None and abs(passage.rows.start - row) > reach:
+                return
+
+    def is_ahead(at: Point) -> bool:
+        return at > point if step > 0 else at < point
+
+    yield from filter(is_ahead, leg(point.row))
+    for at in leg(text.first if step > 0 else text.end - 1):
+        if is_ahead(at):
+            return
+        yield at
