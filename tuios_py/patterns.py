@@ -5,7 +5,7 @@ over a whole history belongs in a thread.
 """
 
 from collections.abc import Iterator
-from typing import Protocol
+from typing import Any, Protocol, cast
 
 import re2
 
@@ -29,9 +29,29 @@ class Pattern(Protocol):
     def finditer(self, text: str, /) -> Iterator[Match]: ...
 
 
+class LinePattern(Protocol):
+    def search(self, data: bytes, start: int, /) -> Match | None: ...
+
+    def finditer(self, data: bytes, /) -> Iterator[Match]: ...
+
+
 def compile_pattern(source: str) -> Pattern:
     """Compile RE2 syntax. Raises ValueError."""
+    pattern: Pattern = _compile(source, re2.Options())
+    return pattern
+
+
+def compile_for_lines(source: str, literal: bool, ignore_case: bool) -> LinePattern:
+    """For many lines of UTF-8 at once: no match spans two, and ^ and $ are a line's ends."""
     options = re2.Options()
+    options.literal = literal
+    options.case_sensitive = not ignore_case
+    options.never_nl = options.never_capture = True
+    pattern: LinePattern = _compile(source, options)  # a complaint quotes only what was typed
+    return pattern if literal else cast(LinePattern, _compile(f"(?m){source}", options))
+
+
+def _compile(source: str, options: Any) -> Any:
     options.log_errors = False
     options.max_mem = _MEMORY
     try:
@@ -42,5 +62,4 @@ def compile_pattern(source: str) -> Pattern:
         raise ValueError(f"bad regex: {error.args[0].decode(errors='replace')[:200]}") from None
     if compiled.programsize > _LARGEST:
         raise ValueError("bad regex: pattern too large; shorten it, or lower its repeat counts")
-    pattern: Pattern = compiled
-    return pattern
+    return compiled

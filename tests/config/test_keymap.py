@@ -36,7 +36,7 @@ def rows(keymap, table, tiling=None):
         (Table.LEADER, "ctrl+b", Table.LEADER),
         (Table.LEADER, "|", Command("split_vertical")),
         (Table.LEADER, "0", Command("select_window", 10)),
-        (Table.LEADER, "s", Command("copy_mode")),
+        (Table.LEADER, "s", Command("browse_commands")),
         (Table.LEADER, "X", Command("kill_session")),
         (Table.LEADER, "w", Table.WORKSPACE_MENU),
         (Table.LEADER, "b", None),

@@ -223,8 +223,8 @@ _FLOATING = [
 ]
 
 _HISTORY = [
-    Action("copy_mode", "Copy mode", Group.HISTORY, {
-        "prefix_mode.prefix_selection": "[",
+    Action("copy_mode", "Copy mode", Group.HISTORY, {"prefix_mode.prefix_selection": "["}),
+    Action("browse_commands", "Browse commands", Group.HISTORY, {
         "prefix_mode.prefix_scrollback": "s",
     }),
     Action("search_history", "Search every pane", Group.HISTORY, {

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from tuios_py.daemon import pane_input
+from tuios_py.daemon import history_actions, pane_input
 from tuios_py.daemon.client import Client
 from tuios_py.daemon.session import UNDO_SECONDS, LiveSession
 from tuios_py.daemon.window import LiveWindow
@@ -46,6 +46,7 @@ def run(client: Client, act: Act) -> None:
     if handler is None:
         raise TuiosError(f"The daemon knows no action {act.action[:80]!r}.")
     client.session.follow(client)
+    client.reader.end_hints()
     handler(Invocation(client, act.number, act.window))
     if client.session.clients:
         client.session.settle()
@@ -109,6 +110,10 @@ def _grow(edge: Direction, sign: int, it: Invocation) -> None:
 
 def _scroll(sign: int, it: Invocation) -> None:
     pane_input.scroll(it.client, it.window.id, sign * it.session.config.appearance.scroll_lines)
+
+
+def _in_window(handler: Callable[[Client, str], object], it: Invocation) -> None:
+    handler(it.client, it.window.id)
 
 
 def _paste_buffer(it: Invocation) -> None:
@@ -191,6 +196,7 @@ HANDLERS: dict[str, Callable[[Invocation], object]] = {
     "scroll_up": partial(_scroll, 1),
     "scroll_down": partial(_scroll, -1),
     "paste_buffer": _paste_buffer,
+    **{name: partial(_in_window, each) for name, each in history_actions.HANDLERS.items()},
     # Workspaces and sessions
     "switch_workspace": lambda it: it.model.switch_workspace(it.number),
     "move_and_follow": lambda it: it.model.move_to_workspace(it.window.id, it.number, follow=True),

@@ -3,7 +3,7 @@
 import asyncio
 import logging
 
-from tuios_py.daemon import actions, pane_input, read_only
+from tuios_py.daemon import actions, history_actions, pane_input, read_only
 from tuios_py.daemon.caller import Caller
 from tuios_py.daemon.client import Client
 from tuios_py.daemon.dispatch import answer
@@ -83,6 +83,8 @@ class AttachedConnection(asyncio.Protocol):
             case messages.SwitchSession(name, window):
                 client.switch_to(session.sessions.find(name))
                 self._obey(messages.FocusWindow(window))
+            case messages.Visit():
+                history_actions.visit(client, message)
             case messages.Call(number, line):
                 call = asyncio.create_task(self._answer(number, line))
                 self._calls.add(call)
@@ -103,6 +105,8 @@ class AttachedConnection(asyncio.Protocol):
             case messages.Pointer():
                 pane_input.point(client, message)
                 return
+            case messages.CopyOutput():
+                history_actions.copy_output(client, message)
             case messages.ScrollTo(window, height):
                 view = client.feed.view(window)
                 view.scroll_to(round(height * view.history))

@@ -4,6 +4,7 @@ import asyncio
 from collections import deque
 
 from tuios_py.daemon.feed import Feed
+from tuios_py.daemon.reader import Reader
 from tuios_py.daemon.session import LiveSession
 from tuios_py.errors import TuiosError
 from tuios_py.input import Key
@@ -31,6 +32,7 @@ class Client:
         self.has_focus = True
         self._presses: deque[asyncio.Future[str]] = deque()
         self.feed = Feed(session, self.send)
+        self.reader = Reader(self)
 
     def start(self, transport: asyncio.WriteTransport) -> None:
         self._transport = transport
@@ -39,6 +41,7 @@ class Client:
     def switch_to(self, session: LiveSession) -> None:
         if session is not self.session:
             session.sessions.refuse_mirror(self.origin, session)
+            self.reader.stop()
             self.session.leave(self)
             self.session = session
             self.feed.show(session)
@@ -77,6 +80,7 @@ class Client:
     def stop(self) -> None:
         while self._presses:  # the keys may have been those that detach
             self.pressed("")
+        self.reader.stop()
         self.feed.stop()
         self._transport.close()
         self.session.leave(self)

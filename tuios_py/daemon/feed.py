@@ -35,15 +35,15 @@ class Feed:
         self.drop_target: Rect | None = None
         self._scene: Scene | None = None
         self._scene_is_stale = True
-        self._views: dict[str, PaneView] = {}
+        self.views: dict[str, PaneView] = {}
         self._visible: set[str] = set()
         self._stale: set[str] = set()
         self._busy_until: dict[str, float] = {}
 
     def view(self, window: str) -> PaneView:
-        if window not in self._views:
-            self._views[window] = PaneView(self._session.windows[window].pane.terminal)
-        return self._views[window]
+        if window not in self.views:
+            self.views[window] = PaneView(self._session.windows[window].pane.terminal)
+        return self.views[window]
 
     def scene_changed(self) -> None:
         self._scene_is_stale = True
@@ -119,10 +119,10 @@ class Feed:
         visible = {placement.window for placement in scene.placements}
         for window in self._visible - visible:
             self._busy_until.pop(window, None)
-            if window in self._views:
-                self._views[window].forget()
-        for window in self._views.keys() - self._session.windows.keys():
-            del self._views[window]
+            if window in self.views:
+                self.views[window].forget()
+        for window in self.views.keys() - self._session.windows.keys():
+            del self.views[window]
         self._visible = visible
         self._stale = set(visible)
         if scene == self._scene:

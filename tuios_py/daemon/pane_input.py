@@ -10,12 +10,16 @@ _WHEEL = {Button.WHEEL_UP: (1, NamedKey.UP), Button.WHEEL_DOWN: (-1, NamedKey.DO
 
 
 def press(client: Client, key: Key) -> None:
+    if client.reader.press(key):
+        return
     typed = not (key.is_release or key.is_modifier)
     for window in _listeners(client, typed):
         window.pane.press(key)
 
 
 def paste(client: Client, data: bytes) -> None:
+    if client.reader.paste(data):
+        return
     for window in _listeners(client, typed=True):
         window.pane.paste(data)
 
@@ -28,13 +32,16 @@ def point(client: Client, pointer: Pointer) -> None:
     if mouse.action is MouseAction.PRESS:
         session.follow(client)
 
-    if terminal.mouse_tracking and not view.offset and Mod.SHIFT not in mouse.mods:
+    for_program = bool(terminal.mouse_tracking) and view.is_live and Mod.SHIFT not in mouse.mods
+    if client.reader.point(pointer, for_program):
+        return
+    if for_program:
         client.feed.expect_echo(pane.id)
         pane.point(mouse)
     elif mouse.button in _WHEEL:
         direction, arrow = _WHEEL[mouse.button]
         lines = session.config.appearance.scroll_lines
-        if not terminal.alternate:
+        if not (terminal.alternate and view.is_live):
             scroll(client, pane.id, direction * lines)
         elif terminal.mode(Mode.ALTERNATE_SCROLL):
             client.feed.expect_echo(pane.id)
@@ -43,8 +50,7 @@ def point(client: Client, pointer: Pointer) -> None:
 
 
 def scroll(client: Client, window: str, lines_up: int) -> None:
-    view = client.feed.view(window)
-    view.scroll_to(view.offset + lines_up)
+    client.feed.view(window).scroll(lines_up)
     client.feed.view_changed(window)
 
 
@@ -59,6 +65,8 @@ def _listeners(client: Client, typed: bool) -> list[LiveWindow]:
         session.follow(client)
         for window in windows:
             client.feed.expect_echo(window.id)
-            if offset := client.feed.view(window.id).offset:
-                scroll(client, window.id, -offset)
+            view = client.feed.view(window.id)
+            if not view.copy_mode and (view.selection or not view.is_live):
+                view.catch_up()
+                client.feed.view_changed(window.id)
     return windows

@@ -206,7 +206,7 @@ class LiveSession:
             window = self.windows[placement.window]
             window.activity &= not self.is_watched(window)
             if not placement.content.is_empty:
-                window.pane.resize(placement.content.width, placement.content.height)
+                window.resize(placement.content.width, placement.content.height)
 
         focused = self.focused if any(client.has_focus for client in self.clients) else None
         if focused is not self._told_of_focus:

@@ -1,63 +1,114 @@
-"""One client's view of one pane: where it is scrolled to, and which rows it already has."""
+"""One client's view of one pane, and which of its rows the client already has."""
 
-from tuios_py.protocol.frames import Cursor, PaneStatus, PaneUpdate, Scrollback
+from collections.abc import Iterator
+
+from tuios_py.history.copy_mode import CopyMode
+from tuios_py.history.search import matches
+from tuios_py.history.text import Point, Span
+from tuios_py.history.view import View
+from tuios_py.protocol.frames import (
+    Cursor,
+    Highlight,
+    Ink,
+    PaneStatus,
+    PaneUpdate,
+    Reading,
+    Scrollback,
+)
 from tuios_py.vt import Mode, Terminal
+from tuios_py.vt.frame import Frame
+
+_STEADY_BLOCK = 2
 
 
-class PaneView:
+class PaneView(View):
     def __init__(self, terminal: Terminal) -> None:
-        self._terminal = terminal
-        # A line's number, not a distance, so that the view stays still while output arrives.
-        self._top: int | None = None
-        self._numbering = (terminal.cols, terminal.alternate)
+        super().__init__(terminal)
+        self.copy_mode: CopyMode | None = None
+        # While hints are on show: the picture that they were found in, and their labels.
+        self.frozen: Frame | None = None
+        self.labels: list[Highlight] = []
+        self._matched: tuple[object, list[Span]] = (None, [])
         self.forget()
 
     @property
-    def offset(self) -> int:
-        """How many lines above the live screen the view starts."""
-        terminal = self._terminal
-        if self._top is None or self._numbering != (terminal.cols, terminal.alternate):
-            return 0
-        return max(0, terminal.screen_line - terminal.nearest_line(self._top))
-
-    @property
-    def history(self) -> int:
-        return self._terminal.screen_line - self._terminal.first_line
-
-    def scroll_to(self, offset: int) -> None:
-        terminal = self._terminal
-        top = terminal.nearest_line(terminal.screen_line - offset) if offset > 0 else None
-        self._top = top if top != terminal.screen_line else None
-        # Another width or the other screen has other line numbers.
-        self._numbering = (terminal.cols, terminal.alternate)
+    def is_live(self) -> bool:
+        """Whether it shows just what the program believes to be on show."""
+        return not (self.offset or self.copy_mode) and self.shows_current_screen
 
     def forget(self) -> None:
         """The client no longer has this pane's rows."""
         self._rows: list[bytes] = []
         self._status: PaneStatus | None = None
 
+    def frame(self) -> Frame:
+        if self.frozen:
+            return self.frozen
+        top = self.top
+        if self.shows_current_screen:
+            return self.terminal.frame(top)
+        return Frame(self.text.packed_rows(self.rows), 0, 0, False, 0)
+
+    def highlights(self, span: Span, ink: Ink) -> Iterator[Highlight]:
+        rows = self.rows
+        for row in range(max(span.start.row, rows.start), min(span.stop.row + 1, rows.stop)):
+            if columns := span.columns(row, self.text.cols):
+                yield Highlight(row - rows.start, columns.start, columns.stop, ink)
+
     def update(self, window: str) -> PaneUpdate | None:
-        terminal = self._terminal
-        offset = self.offset
-        self.scroll_to(offset)
-        frame = terminal.frame(self._top)
+        terminal, mode = self.terminal, self.copy_mode
+        self.drop_stale_selection()
+        if mode:
+            mode.follow_view()
+        offset, frame = self.offset, self.frame()
         had = self._rows[: len(frame.rows)] + [b""] * (len(frame.rows) - len(self._rows))
         rows = {y: row for y, row in enumerate(frame.rows) if row != had[y]}
         status = PaneStatus(
             height=len(frame.rows),
-            cursor=Cursor(
-                frame.cursor_x,
-                frame.cursor_y,
-                frame.cursor_visible and not offset,
-                frame.cursor_shape,
-            ),
+            cursor=self._cursor(frame, offset),
             scrollback=Scrollback(offset, self.history) if offset else None,
-            alternate=terminal.alternate,
-            mouse_tracking=terminal.mouse_tracking,
+            alternate=terminal.alternate and not mode,
+            mouse_tracking=0 if mode else terminal.mouse_tracking,
             kitty_flags=terminal.kitty_flags,
             application_keypad=terminal.mode(Mode.APPLICATION_KEYPAD),
+            reading=self._reading(),
+            highlights=self.labels if self.frozen else self._marked(frame),
         )
         if not rows and status == self._status:
             return None
         self._rows, self._status = frame.rows, status
         return PaneUpdate(window, status, rows)
+
+    def _cursor(self, frame: Frame, offset: int) -> Cursor:
+        if self.frozen:
+            return Cursor()
+        if self.copy_mode:
+            row, x = self.copy_mode.cursor
+            return Cursor(x, row - self.top, True, _STEADY_BLOCK)
+        visible = frame.cursor_visible and not offset
+        return Cursor(frame.cursor_x, frame.cursor_y, visible, frame.cursor_shape)
+
+    def _reading(self) -> Reading | None:
+        if self.frozen:
+            return Reading("HINTS")
+        mode = self.copy_mode
+        return Reading(mode.name, mode.detail) if mode else None
+
+    def _marked(self, frame: Frame) -> list[Highlight]:
+        marked: list[Highlight] = []
+        for span in self._matches(frame):
+            current = span.start <= (self.cursor or Point(0, 0)) < span.stop
+            marked += self.highlights(span, "current" if current else "match")
+        for span in self.selection.spans(self.text, self.rows) if self.selection else ():
+            marked += self.highlights(span, "selection")
+        return marked
+
+    def _matches(self, frame: Frame) -> list[Span]:
+        pattern = self.copy_mode and self.copy_mode.highlighted
+        if not pattern:
+            return []
+        # Output that arrives out of sight makes frames too, and must not search the view anew.
+        searched = (pattern, self.top, frame.rows)
+        if searched != self._matched[0]:
+            self._matched = (searched, list(matches(self.text, pattern, self.rows)))
+        return self._matched[1]

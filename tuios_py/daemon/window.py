@@ -1,6 +1,7 @@
 """A window that is alive: its pane, its title, and what has happened there unseen."""
 
 import asyncio
+from contextlib import ExitStack
 from typing import TYPE_CHECKING
 
 from tuios_py.panes.children import Program
@@ -57,6 +58,17 @@ class LiveWindow:
             self.broadcast,
             self.model.accent,
         )
+
+    def resize(self, cols: int, rows: int) -> None:
+        """Whoever is reading its history keeps their place."""
+        if (cols, rows) == (self.pane.terminal.cols, self.pane.terminal.rows):
+            return
+        with ExitStack() as stack:
+            for client in self.session.clients + self.session.viewers:
+                if view := client.feed.views.get(self.id):
+                    client.reader.end_hints()
+                    stack.enter_context(view.keeping_place())
+            self.pane.resize(cols, rows)
 
     def close(self) -> None:
         self.pane.close()

@@ -1,9 +1,14 @@
 """A place in the text that a resize, which numbers the rows anew, does not move."""
 
+from collections.abc import Iterator
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 from tuios_py.history.text import Point, Text
 from tuios_py.vt.cell import KIND, SPACER
+from tuios_py.vt.row import WRAPPED
+
+_EVERYTHING = 1 << 40
 
 
 class Bookmark(NamedTuple):
@@ -15,22 +20,26 @@ class Bookmark(NamedTuple):
     def at(cls, text: Text, point: Point) -> "Bookmark":
         row, x = text.clamp(point)
         home = text.cursor.row
-        ends = sum(not text.wraps(each) for each in range(min(row, home), max(row, home)))
+        stop = max(row, home)
+        ends = sum(1 for _ in takewhile(lambda end: end < stop, _ends(text, min(row, home), 1)))
         before = sum(_used(text, each) for each in range(_line_start(text, row), row))
         return cls(ends if row > home else -ends, before + x)
 
     def find(self, text: Text) -> Point:
         row, left = text.cursor.row, self.lines_below
-        while left < 0 and text.has(row - 1):
-            row -= 1
-            left += not text.wraps(row)
-        while left > 0 and text.has(row + 1):
-            left -= not text.wraps(row)
-            row += 1
+        if left < 0:
+            row = next(islice(_ends(text, row - 1, -1), -left - 1, None), row - _EVERYTHING)
+        elif left > 0:
+            row = next(islice(_ends(text, row, 1), left - 1, None), text.end) + 1
+        row = text.nearest(row)
         row, x = _line_start(text, row), self.cells_in
         while text.wraps(row) and x >= (used := _used(text, row)):
             row, x = row + 1, x - used
         return text.clamp(Point(row, x))
+
+
+def _ends(text: Text, row: int, step: int) -> Iterator[int]:
+    return text.marked(row, step, WRAPPED, having=False)
 
 
 def _line_start(text: Text, row: int) -> int:

@@ -13,9 +13,6 @@ from tuios_py.history.text import Point, Text
 from tuios_py.history.view import View
 from tuios_py.input import Key, chords_of
 
-# No other key ends the mode, so a client need wait for the daemon's word only after these.
-LEAVING = frozenset({"q", "esc", "i", "enter", "ctrl+c"})
-
 _COUNT_LIMIT = 9_999_999
 _MATCH_COUNT_LIMIT = 1000
 # While a search is being typed it looks only this many rows away. Enter looks everywhere.
@@ -119,8 +116,9 @@ class CopyMode:
         return self._search if self._shows_matches else None
 
     def end(self) -> None:
-        self.view.cursor = self.view.selection = None
+        self.view.cursor = None
         self.view.let_go(self)
+        self.view.catch_up()
 
     def follow_view(self) -> None:
         """Bring the cursor back into a view that has scrolled away from it."""
@@ -139,6 +137,12 @@ class CopyMode:
         near = text.clamp(near)
         self.go_to(next(matches_from(text, pattern, text.after(near), -1), near))
 
+    def to_prompt(self, step: int, count: int) -> None:
+        found = list(islice(prompts.prompts(self.view.text, self.cursor.row, step), count))
+        if not found:
+            raise prompts.no_prompt(self.view.text, step)
+        self.go_to(Point(found[-1], 0))
+
     def paste(self, text: str) -> None:
         if self._query:
             self._retype(self._query, self._query.typed + "".join(filter(str.isprintable, text)))
@@ -149,7 +153,12 @@ class CopyMode:
         if self._query:
             self._edit(self._query, chord, key.text)
             return Outcome()
-        if not self._pending and chord.isascii() and chord.isdigit() and (self._count or chord != "0"):
+        if (
+            not self._pending
+            and chord.isascii()
+            and chord.isdigit()
+            and (self._count or chord != "0")
+        ):
             self._count = str(min(int(self._count + chord), _COUNT_LIMIT))
             return Outcome()
         count, pending = self._count, self._pending
@@ -188,7 +197,9 @@ class CopyMode:
             case "G":
                 self._to_line(given or _COUNT_LIMIT)
             case _ if key in _PAGES:
-                distance = count * (int(_PAGES[key] * text.height) or (1 if _PAGES[key] > 0 else -1))
+                distance = count * (
+                    int(_PAGES[key] * text.height) or (1 if _PAGES[key] > 0 else -1)
+                )
                 view.scroll(distance)
                 self._to_row(self.cursor.row - distance)
             case "ctrl+y" | "ctrl+e":
@@ -211,11 +222,7 @@ class CopyMode:
                 view.selection = prompts.output_at(text, self.cursor.row)
                 self.go_to(view.selection.head)
             case "[" | "]":
-                step = 1 if key == "]" else -1
-                found = list(islice(prompts.prompts(text, self.cursor.row, step), count))
-                if not found:
-                    raise prompts.no_prompt(text, step)
-                self.go_to(Point(found[-1], 0))
+                self.to_prompt(1 if key == "]" else -1, count)
         return Outcome()
 
     def _place(self, point: Point) -> None:
@@ -253,10 +260,12 @@ class CopyMode:
             view.selection = Selection(anchor, self.cursor, unit)
 
     def _copy(self, leave: bool) -> Outcome:
-        selection, self.view.selection = self.view.selection, None
-        if not selection:
+        view = self.view
+        if not view.selection:
             self._remark = "Select with v or V first"
-        return Outcome(selection.read(self.view.text) if selection else None, leave)
+            return Outcome(leave=leave)
+        copied, view.selection = view.selection.read(view.text), None
+        return Outcome(copied, leave)
 
     def _edit(self, query: _Query, chord: str, typed: str) -> None:
         if chord in ("enter", "esc", "ctrl+c") or (chord == "backspace" and not query.typed):

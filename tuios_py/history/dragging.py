@@ -47,6 +47,8 @@ class Drag:
     def follow(self) -> None:
         """Select up to whatever is under the pointer now."""
         self._selection.head = self.point
+        if self.view.cursor:
+            self.view.cursor = self.point
         if self._selection.head != self._selection.anchor:
             self.view.selection = self._selection
 
@@ -60,4 +62,6 @@ class Drag:
 
     def _repeats(self, last: "Drag") -> bool:
         soon = self._pressed_at - last._pressed_at < _MULTIPLE_CLICK_SECONDS
-        return soon and last.view is self.view and last._pressed_on == last._pointer == self._pointer
+        return (
+            soon and last.view is self.view and last._pressed_on == last._pointer == self._pointer
+        )

@@ -1,5 +1,6 @@
 """The URLs, paths and hashes in some rows, and the keys that pick one of them."""
 
+import re
 from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
@@ -22,8 +23,8 @@ _KINDS = [
     rf"[\pL\pN_][\pL\pM\pN_.-]+\.[a-z][a-z0-9]{{0,4}}\b{_PLACE}",  # a file's bare name
     r"\b(?:sha\d+:|0x)?[0-9a-f]{7,128}\b",
 ]
-_WORTH_COPYING = re2.compile("|".join(_KINDS).encode())
-_FRACTION = re2.compile(r"[\d./%]*\d/[\d./%]*")
+# Dates and fractions.
+_NUMBERS = re.compile(r"[\d.%]*/[\d./%]*")
 _BRACKETS = {")": "(", "]": "[", "}": "{"}
 
 
@@ -51,14 +52,15 @@ def labels(count: int) -> list[str]:
 
 
 def _in_text(text: Text, rows: range) -> Iterator[Hint]:
+    worth_copying = re2.compile("|".join(_KINDS).encode())  # re2 keeps it for the next time
     for line in text.lines(rows):
         shown = line.offsets_in(rows)
-        for match in _WORTH_COPYING.finditer(line.data):
+        for match in worth_copying.finditer(line.data):
             if match.start() >= shown.stop:
                 break
             found = _without_punctuation(match.group().decode())
             stop = match.start() + len(found.encode())
-            if stop > shown.start and len(found) > 2 and not _FRACTION.fullmatch(found):
+            if stop > shown.start and len(found) > 2 and not _NUMBERS.fullmatch(found):
                 yield Hint(line.span(match.start(), stop), found)
 
 
@@ -78,4 +80,6 @@ def _hyperlinks(text: Text, rows: range) -> Iterator[Hint]:
         for link, run in groupby(range(row.cols), key=row.link_of):
             if link:
                 columns = list(run)
-                yield Hint(Span(Point(number, columns[0]), Point(number, columns[-1] + 1)), link.uri)
+                yield Hint(
+                    Span(Point(number, columns[0]), Point(number, columns[-1] + 1)), link.uri
+                )

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice, pairwise, takewhile
 
 from tuios_py.history.text import Point, Text
-from tuios_py.vt.packing import joined_text
 
 Cell = tuple[Point, str]
 Classifier = Callable[[str], int]
@@ -76,12 +75,9 @@ def word_edge(step: int, kind: Classifier, text: Text, point: Point, count: int)
 
 
 def paragraph(step: int, text: Text, point: Point, count: int) -> Point:
-    def is_empty(row: int) -> bool:
-        return joined_text([text.packed(row)]) == b"\n"
-
     row, last = point.row, text.last
     while count and text.has(row + step) and row + step <= max(last, point.row):
-        count -= is_empty(row + step) and not is_empty(row)
+        count -= text.is_blank(row + step) and not text.is_blank(row)
         row += step
     return on_text(text, Point(row, 0 if step < 0 else text.cols))
 

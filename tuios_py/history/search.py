@@ -3,18 +3,15 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-import re2
-
 from tuios_py.errors import TuiosError
 from tuios_py.history.text import Line, Point, Span, Text
+from tuios_py.patterns import compile_for_lines
 from tuios_py.vt.packing import joined_text, packed_flags
 from tuios_py.vt.row import WRAPPED
 
 PATTERN_LIMIT = 1000
-# RE2 takes time in proportion to the text times the compiled pattern, whose size this bounds.
-_PATTERN_MEMORY = 1 << 20
 # Passages grow, so that a common word is found at once and a rare one in few steps.
-_FIRST_ROWS, _MOST_ROWS = 128, 2048
+_FIRST_ROWS, _MOST_ROWS = 128, 1024
 
 
 class Pattern:
@@ -24,24 +21,19 @@ class Pattern:
         if not 0 < len(source) <= PATTERN_LIMIT:
             raise TuiosError(f"A pattern has 1 to {PATTERN_LIMIT} characters, not {len(source)}.")
         self.source = source
-        options = re2.Options()
-        options.case_sensitive = not ignore_case
-        options.log_errors = False
-        options.never_nl = options.never_capture = True
-        options.max_mem = _PATTERN_MEMORY
-        encoded = source.encode(errors="replace")
+        self.is_literal = literal
         try:
-            self._regex = re2.compile(b"(?m)" + (re2.escape(encoded) if literal else encoded), options)
-        except re2.error as error:
-            reason = error.args[0].decode(errors="replace").replace("(?m)", "", 1)
-            raise TuiosError(f"That is not an RE2 pattern: {reason[:120]}.") from None
+            self._regex = compile_for_lines(source, literal, ignore_case)
+        except ValueError as error:
+            raise TuiosError(f"That is a {error}.") from None
 
     def first(self, data: bytes, start: int) -> tuple[int, int] | None:
         found = self._regex.search(data, start)
         return found.span() if found else None
 
     def offsets(self, data: bytes) -> Iterator[tuple[int, int]]:
-        return (found.span() for found in self._regex.finditer(data) if found.group())
+        spans = (found.span() for found in self._regex.finditer(data))
+        return ((start, stop) for start, stop in spans if start < stop)
 
 
 class Found(NamedTuple):
@@ -91,12 +83,11 @@ def passages(text: Text, row: int, step: int) -> Iterator[Passage]:
     Output may arrive between two of them. It ends early if the width changes.
     """
     size, cols = _FIRST_ROWS, text.cols
+    row = text.rows_of_line(row)[0 if step > 0 else -1]
     while text.cols == cols and text.has(row):
-        far = text.nearest(row + step * size)
-        first = text.rows_of_line(min(row, far)).start
-        stop = text.rows_of_line(max(row, far)).stop
-        yield Passage(text, range(first, stop))
-        row, size = first - 1 if step < 0 else stop, min(2 * size, _MOST_ROWS)
+        far = text.rows_of_line(text.nearest(row + step * size))[-1 if step > 0 else 0]
+        yield Passage(text, range(min(row, far), max(row, far) + 1))
+        row, size = far + step, min(2 * size, _MOST_ROWS)
 
 
 def matches(text: Text, pattern: Pattern, rows: range) -> Iterator[Span]:

@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from itertools import islice, takewhile
 
+from tuios_py.errors import TuiosError
 from tuios_py.history.text import Point, Span, Text
 
 _LONGEST_WORD = 10_000
+_TALLEST_BLOCK = 20_000
 
 
 class Unit(Enum):
@@ -47,7 +49,10 @@ class Selection:
         ]
 
     def read(self, text: Text) -> str:
-        everything = range(text.nearest(min(self.anchor, self.head).row), text.end)
+        first, last = sorted(text.nearest(end.row) for end in (self.anchor, self.head))
+        if self.unit is Unit.BLOCK and last - first >= _TALLEST_BLOCK:
+            raise TuiosError(f"A block may take at most {_TALLEST_BLOCK} rows.", "Select with V.")
+        everything = range(first, last + 1)
         return "\n".join(map(text.between, self.spans(text, everything)))
 
     def is_gone(self, text: Text) -> bool:

@@ -59,10 +59,13 @@ class Line:
 
     def _cell_at(self, offset: int) -> tuple[Point, int]:
         index = bisect_right(self._starts, offset, hi=len(self.rows)) - 1
+        start, stop = self._starts[index : index + 2]
+        if offset < stop and self.data[start:stop].isascii():
+            return Point(self.rows[index], offset - start), 1
         row = unpack(self._packed[index], self._cols)
         x = bisect_right(
             range(self._cols - 1),
-            offset - self._starts[index],
+            offset - start,
             key=lambda x: len(row.text(0, x + 1).encode()),
         )
         return Point(self.rows[index], x), 2 if row.cells[x] & KIND == WIDE else 1
@@ -104,7 +107,7 @@ class Text:
     def last(self) -> int:
         """The last row that holds text or the cursor."""
         below = range(self.end - 1, self.cursor.row, -1)
-        used = (row for row in below if joined_text([self.packed(row)]) != b"\n")
+        used = (row for row in below if not self.is_blank(row))
         return next(used, self.cursor.row)
 
     def has(self, row: int) -> bool:
@@ -131,8 +134,21 @@ class Text:
     def row(self, row: int) -> Row:
         return unpack(self.packed(row), self.cols)
 
+    def is_blank(self, row: int) -> bool:
+        return joined_text([self.packed(row)]) == b"\n"
+
     def flags(self, row: int) -> int:
         return packed_flags(self.packed(row))
+
+    def marked(self, row: int, step: int, flags: int, having: bool = True) -> Iterator[int]:
+        """From `row` on, the rows that have any of these flags, or else those that have none."""
+        size = 8
+        while self.has(row):
+            far = self.nearest(row + step * size)
+            rows = range(min(row, far), max(row, far) + 1)
+            each = zip(rows, map(packed_flags, self.packed_rows(rows)), strict=True)
+            yield from [number for number, has in each if (has & flags != 0) is having][::step]
+            row, size = far + step, min(2 * size, 1024)
 
     def wraps(self, row: int) -> bool:
         return self.has(row) and row + 1 < self.end and bool(self.flags(row) & WRAPPED)

@@ -52,10 +52,9 @@ class View:
         return self.text.live - self.text.first
 
     def turn_to(self, text: Text) -> None:
-        """Look at the live rows of a screen. Only a hold or a scroll keeps it there."""
-        self._text, self._top, self.selection = text, text.live, None
-        if self.shows_current_screen:
-            self.scroll_to(0)
+        """Look at the live rows of a screen. Only a hold keeps it on a hidden one."""
+        self._text, self.selection = text, None
+        self._top = text.live if self._holders else None
 
     def scroll_to(self, offset: int) -> None:
         text = self.text
@@ -64,6 +63,10 @@ class View:
 
     def scroll(self, rows_up: int) -> None:
         self.scroll_to(self.offset + rows_up)
+
+    def catch_up(self) -> None:
+        self.selection = None
+        self.scroll_to(0)
 
     def reveal(self, row: int) -> None:
         """Scroll as little as shows a row that is near, and put a far one in the middle."""
@@ -88,7 +91,10 @@ class View:
         text, seen = self.text, self._selected_rows
         if self.selection and not self._holders:
             rows = range(text.nearest(min(seen)), max(seen) + 1) if seen else range(0)
-            if self.selection.is_gone(text) or self._read_selected_rows(rows).items() - seen.items():
+            if (
+                self.selection.is_gone(text)
+                or self._read_selected_rows(rows).items() - seen.items()
+            ):
                 self.selection = None
 
     @contextmanager
@@ -99,7 +105,11 @@ class View:
         was_scrolled = self.offset > 0
         top = Bookmark.at(text, Point(self.top, 0)) if was_scrolled else None
         cursor = self.cursor and Bookmark.at(text, self.cursor)
-        ends = [Bookmark.at(text, at) for at in (selection.anchor, selection.head)] if selection else []
+        ends = (
+            [Bookmark.at(text, at) for at in (selection.anchor, selection.head)]
+            if selection
+            else []
+        )
         yield
         self.scroll_to(text.live - top.find(text).row if top else 0)
         if selection:

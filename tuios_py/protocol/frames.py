@@ -1,8 +1,8 @@
 """What the daemon sends to an attached client."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from tuios_py.input import Key
 from tuios_py.wm import Desk, Direction, LayoutMode, Placement, Rect
@@ -67,6 +67,27 @@ class Scrollback(_Data, frozen=True):
     history: int
 
 
+class Reading(_Data, frozen=True):
+    """Copy mode or hints are on: the mode's name, and what is being typed in it."""
+
+    name: str
+    detail: str = ""
+
+
+Ink = Literal["selection", "match", "current", "label"]
+Place = Annotated[int, Meta(ge=0, le=1 << 16)]
+
+
+class Highlight(_Data, frozen=True):
+    """Columns of a row to colour, and maybe to write over."""
+
+    y: Place
+    start: Place
+    stop: Place
+    ink: Ink
+    label: str = ""
+
+
 class PaneStatus(_Data, frozen=True):
     height: int = 0
     cursor: Cursor = Cursor()
@@ -75,11 +96,13 @@ class PaneStatus(_Data, frozen=True):
     mouse_tracking: int = 0
     kitty_flags: int = 0
     application_keypad: bool = False
+    reading: Reading | None = None
+    highlights: list[Highlight] = []
 
     @property
     def chrome(self) -> tuple[object, ...]:
-        """The part that shows outside of the pane's rows."""
-        return self.height, self.scrollback
+        """The part that shows beside the pane's rows, or over them."""
+        return self.height, self.scrollback, self.reading, self.highlights
 
 
 class PaneUpdate(_Data, frozen=True):
@@ -122,6 +145,16 @@ class Copy(_Message, frozen=True):
     from_pane: bool = False
 
 
+class KeysTaken(_Message, frozen=True):
+    """Copy mode or hints have begun in this window, and want the keys."""
+
+    window: str
+
+
+class KeysReturned(_Message, frozen=True):
+    start_typing: bool = False
+
+
 class SessionOptions(_Message, frozen=True):
     """What set-option has set in the session on show, by path."""
 
@@ -148,4 +181,16 @@ class Goodbye(_Message, frozen=True):
     exit_code: int = 0
 
 
-DaemonMessage = Frame | Notice | Ring | Notify | Copy | SessionOptions | Press | Answer | Goodbye
+DaemonMessage = (
+    Frame
+    | Notice
+    | Ring
+    | Notify
+    | Copy
+    | SessionOptions
+    | Press
+    | Answer
+    | Goodbye
+    | KeysTaken
+    | KeysReturned
+)

@@ -9,6 +9,7 @@ from tuios_py.protocol.attach import Viewport
 from tuios_py.wm import Direction
 
 Rgb = Annotated[int, Meta(ge=0, le=0xFFFFFF)]
+Row = Annotated[int, Meta(ge=-(1 << 60), le=1 << 60)]
 
 
 class _Message(Struct, frozen=True, array_like=True, tag=True):
@@ -87,6 +88,24 @@ class ScrollTo(_Message, frozen=True):
     height: Annotated[float, Meta(ge=0, le=1)]
 
 
+class Visit(_Message, frozen=True):
+    """Enter copy mode at a place in any pane's history, as if `match` had been searched for."""
+
+    session: str
+    window: str
+    row: Row
+    x: Annotated[int, Meta(ge=0)] = 0
+    alternate: bool = False
+    match: str = ""
+
+
+class CopyOutput(_Message, frozen=True):
+    """Of the command whose prompt is on this row."""
+
+    window: str
+    row: Row
+
+
 class SwitchSession(_Message, frozen=True):
     session: str
     window: str = ""
@@ -99,6 +118,6 @@ class Call(_Message, frozen=True):
     line: bytes
 
 
-WindowMessage = Pointer | FocusWindow | DragWindow | MoveEdges | ScrollTo
+WindowMessage = Pointer | FocusWindow | DragWindow | MoveEdges | ScrollTo | CopyOutput
 HostMessage = Shown | Pressed | Resized | HostFocus | HostColors
-ClientMessage = Key | Paste | Act | Pan | SwitchSession | Call | WindowMessage | HostMessage
+ClientMessage = Key | Paste | Act | Pan | SwitchSession | Visit | Call | WindowMessage | HostMessage

@@ -115,8 +115,13 @@ def _title(state: State, label: WindowLabel) -> str:
 
 
 def _status(state: State, label: WindowLabel) -> str:
-    scrollback = state.panes[label.id].status.scrollback
-    return f" {scrollback.offset}/{scrollback.history} " if scrollback else ""
+    status = state.panes[label.id].status
+    parts = []
+    if status.reading:
+        parts += [status.reading.name, status.reading.detail if state.dock_row is None else ""]
+    if status.scrollback:
+        parts.append(f"{status.scrollback.offset}/{status.scrollback.history}")
+    return f" {' '.join(filter(None, parts))} " if parts else ""
 
 
 def _buttons(state: State, label: WindowLabel) -> list[tuple[Segment, str]]:

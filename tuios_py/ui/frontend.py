@@ -79,7 +79,7 @@ class Frontend:
 
     def set_mode(self, mode: Table) -> None:
         if mode is not self.state.mode:
-            self.state.mode = mode
+            self.state.mode, self.state.borrowed_for = mode, None
             self.desktop.redraw()
 
     def open(self, overlay: "Overlay") -> None:

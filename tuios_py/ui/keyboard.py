@@ -3,6 +3,7 @@
 from tuios_py.config.actions import Command
 from tuios_py.config.keymap import Table
 from tuios_py.input import Key, NamedKey, Paste, chords_of
+from tuios_py.ui import reading
 from tuios_py.ui.frontend import Frontend
 from tuios_py.ui.holding import Holding
 from tuios_py.ui.overlays.show_keys import ShowKeys
@@ -54,6 +55,7 @@ class Keyboard:
         elif self._is_typing and (leader_twice or table is Table.TERMINAL):
             self._kept.discard(key.code)
             frontend.link.send(key)
+            reading.after_key(frontend, chords)
 
     def paste(self, paste: Paste) -> None:
         frontend = self._frontend

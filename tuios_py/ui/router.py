@@ -1,7 +1,6 @@
 """Hands each event from the host, and each message from the daemon, to the part it is for."""
 
 import asyncio
-import base64
 import os
 import signal
 from functools import partial
@@ -20,6 +19,8 @@ from tuios_py.input import (
 )
 from tuios_py.protocol import frames
 from tuios_py.protocol.messages import HostFocus, Pressed, ScrollTo, Shown
+from tuios_py.ui import reading
+from tuios_py.ui.clipboard import Clipboard
 from tuios_py.ui.frontend import Frontend
 from tuios_py.ui.holding import flags_for_holding
 from tuios_py.ui.host import host_size
@@ -42,6 +43,7 @@ class Router:
         viewer = ViewerInput(frontend) if frontend.state.read_only else None
         self._keyboard = viewer or Keyboard(frontend, which_key)
         self._mouse = viewer or MouseRouter(frontend, self._dock, which_key)
+        self._clipboard = Clipboard(frontend)
         self._styling = Styling(frontend)
         self._readings = Readings(frontend)
         self._acknowledge = partial(frontend.link.send, Shown())
@@ -106,8 +108,10 @@ class Router:
                 # The prefix keeps a leading number from being read as one of ConEmu's commands.
                 frontend.host.offer(f"\x1b]9;tuios: {text}\x1b\\".encode())
                 frontend.notices.say(text)
-            case frames.Copy(data):
-                frontend.host.offer(b"\x1b]52;c;%s\x1b\\" % base64.b64encode(data))
+            case frames.Copy():
+                self._clipboard.take(message)
+            case frames.KeysTaken() | frames.KeysReturned():
+                reading.follow(frontend, message)
             case frames.SessionOptions(options):
                 self._styling.follow_session(options)
             case frames.Press(keys):
@@ -126,6 +130,7 @@ class Router:
         frontend.notices.pin(None)
         frontend.notices.say("Reconnected.")
         state.rows_are_stale = True
+        reading.follow(frontend, frames.KeysReturned())
         for window, pane in state.panes.items():
             if scrollback := pane.status.scrollback:
                 frontend.link.send(ScrollTo(window, scrollback.offset / scrollback.history))

@@ -50,6 +50,7 @@ class State:
     panes: dict[str, PaneState] = field(default_factory=dict)
     rows_are_stale: bool = False  # they came over an earlier connection
     read_only: bool = False
+    borrowed_for: str | None = None  # the window whose copy mode left window mode for a while
     mouse_is_moving: bool = False
     # For the dock: the latest notice, the clock and the loads, and a tooltip with its column.
     remark: str = ""

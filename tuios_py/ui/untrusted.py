@@ -10,7 +10,14 @@ from tuios_py.protocol.frames import DaemonMessage, Frame, PaneUpdate
 from tuios_py.protocol.framing import GarbledStream
 
 _FOR_VIEWERS = (frames.Frame, frames.Notice, frames.Goodbye)
-_FROM_AFAR = (*_FOR_VIEWERS, frames.Ring, frames.Notify, frames.Copy)
+_FROM_AFAR = (
+    *_FOR_VIEWERS,
+    frames.Ring,
+    frames.Notify,
+    frames.Copy,
+    frames.KeysTaken,
+    frames.KeysReturned,
+)
 
 # A few bytes could otherwise have us draw without end.
 _LONGEST_SIDE = 4000

@@ -1,5 +1,14 @@
 """The handlers of the verbs that protocol/verbs declares."""
 
-from tuios_py.daemon.verbs import finding, options, panes, server, sessions, windows, workspaces
+from tuios_py.daemon.verbs import (
+    finding,
+    history,
+    options,
+    panes,
+    server,
+    sessions,
+    windows,
+    workspaces,
+)
 
-__all__ = ["finding", "options", "panes", "server", "sessions", "windows", "workspaces"]
+__all__ = ["finding", "history", "options", "panes", "server", "sessions", "windows", "workspaces"]

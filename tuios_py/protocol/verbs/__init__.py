@@ -1,5 +1,14 @@
 """Every verb, declared once. Its handler is in the module of the same name in daemon/verbs."""
 
-from tuios_py.protocol.verbs import finding, options, panes, server, sessions, windows, workspaces
+from tuios_py.protocol.verbs import (
+    finding,
+    history,
+    options,
+    panes,
+    server,
+    sessions,
+    windows,
+    workspaces,
+)
 
-__all__ = ["finding", "options", "panes", "server", "sessions", "windows", "workspaces"]
+__all__ = ["finding", "history", "options", "panes", "server", "sessions", "windows", "workspaces"]

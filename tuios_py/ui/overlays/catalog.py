@@ -10,6 +10,7 @@ from tuios_py.ui.frontend import HANDLERS, Frontend, action
 MODULES = {
     "accents": "set_accent set_session_accent",
     "help": "toggle_help",
+    "history": "search_history browse_commands",
     "launcher": "launcher",
     "log": "toggle_logs",
     "naming": "rename_window rename_workspace rename_session",

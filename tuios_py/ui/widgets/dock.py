@@ -16,6 +16,10 @@ from tuios_py.ui.strips import line, shorten
 from tuios_py.ui.surface import Depth, Surface
 
 _NAME_WIDTH = 16
+_READING_KEYS = {
+    "COPY": "v select  / ? search  q leave",
+    "HINTS": "label copies  Shift pastes too  Esc leave",
+}
 
 
 @dataclass(frozen=True)
@@ -55,6 +59,7 @@ class Dock(Surface):
         if scene is None:
             return []
         left = [self._mode(), self._session(scene), *self._tabs(scene), *self._minimized(scene)]
+        left += self._reading()
         right = self._right(scene)
         while len(left + right) > 1 and sum(item.width for item in left + right) > self.state.cols:
             least = min(reversed(left + right), key=lambda item: item.importance)
@@ -76,6 +81,8 @@ class Dock(Surface):
             name, color = "LEADER", colors.warning
         elif state.mode is Table.WINDOW:
             name, color = "WINDOW", colors.border_window_mode
+        elif reading := state.focused_status.reading:
+            name, color = reading.name, colors.warning
         else:
             name, color = "TERMINAL", colors.accent
         return Item(self._pill(name.center(8), color), 9, Command(switch))
@@ -123,6 +130,18 @@ class Dock(Surface):
             )
             for number, w in enumerate(windows, start=1)
         ]
+
+    def _reading(self) -> list[Item]:
+        """What is being typed in copy mode, or else its main keys."""
+        state, look = self.state, self.state.look
+        reading = state.focused_status.reading
+        if reading is None or state.mode is Table.WINDOW:
+            return []
+        if reading.detail:
+            text = shorten(reading.detail, state.cols - 14, look.glyphs.ellipsis)
+            return [Item([Segment(f" {text} ", look.on_surface(bold=True))], 9)]
+        keys = _READING_KEYS.get(reading.name, "y copy  o other end  Esc deselect")
+        return [Item([Segment(f" {keys} ", look.on_surface(look.colors.muted))], 4)]
 
     def _right(self, scene: Scene) -> list[Item]:
         state, look = self.state, self.state.look

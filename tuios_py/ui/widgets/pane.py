@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from textual.geometry import Region
 from textual.strip import Strip
 
+from tuios_py.ui.highlights import rows_of
 from tuios_py.ui.state import State
 from tuios_py.ui.surface import Depth, Surface
 from tuios_py.wm import Placement, Rect
@@ -36,5 +37,7 @@ class PaneView(WindowPart):
 
     def render_lines(self, crop: Region) -> list[Strip]:
         # The rows are strips already, and always current, so there is nothing to draw or keep.
-        rows: Sequence[Strip] = self.state.panes[self.placement.window].rows
+        rows: Sequence[Strip] = rows_of(
+            self.state.panes[self.placement.window], self.state.look.colors
+        )
         return self.cropped(rows, crop)

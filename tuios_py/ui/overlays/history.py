@@ -1,0 +1,145 @@
+"""The pickers that look into history: a search of every pane, and the commands of one."""
+
+from collections.abc import Awaitable, Sequence
+
+from rich.cells import cell_len
+from rich.segment import Segment
+from textual.strip import Strip
+
+from tuios_py.input import Key
+from tuios_py.protocol.messages import Act, CopyOutput, Visit
+from tuios_py.protocol.verbs.history import Hit, ListCommands, Search, ShellCommand, ShellCommands
+from tuios_py.ui import reading
+from tuios_py.ui.frontend import Frontend, action
+from tuios_py.ui.look import ink
+from tuios_py.ui.overlays.listing import Item, Pens
+from tuios_py.ui.overlays.overlay import Outcome
+from tuios_py.ui.overlays.picker import Picker
+from tuios_py.ui.strips import line
+from tuios_py.vt.unicode import clusters
+
+_HITS = 200
+_CONTEXT = 5
+_OUTPUT_ROWS = 30
+
+
+@action("search_history")
+def search_history(frontend: Frontend, act: Act) -> None:
+    frontend.open(HistorySearch(frontend))
+
+
+@action("browse_commands")
+async def browse_commands(frontend: Frontend, act: Act) -> None:
+    listing = await frontend.link.call(ListCommands(window=act.window, output=_OUTPUT_ROWS))
+    if listing.commands:
+        frontend.open(CommandBrowser(frontend, listing))
+        return
+    frontend.notices.say("No commands marked: see tuios shell-integration")
+    if waiting := reading.enter(frontend, Act("copy_mode", window=act.window)):
+        await waiting
+
+
+class HistorySearch(Picker[Hit]):
+    WIDTH, HEIGHT = 120, 30
+    PREVIEW = "below"
+
+    def __init__(self, frontend: Frontend) -> None:
+        super().__init__(frontend, "Search every pane")
+        self._truncated = False
+        self._use_regex(False)
+
+    def _use_regex(self, regex: bool) -> None:
+        self._regex = regex
+        self.NOTHING = ""
+        self.placeholder = "A regular expression" if regex else "Text, in any case"
+        self.heading = "Search every pane" + " by regex" * regex
+        other = "Ctrl+R text" if regex else "Ctrl+R regex"
+        self.footer = self.hints("Enter jump", other, "Esc close")
+
+    def press(self, key: Key, chords: Sequence[str]) -> Outcome:
+        if "ctrl+r" not in chords:
+            return super().press(key, chords)
+        self._use_regex(not self._regex)
+        self.edited()
+        return None
+
+    async def find(self, query: str) -> Sequence[Item[Hit]]:
+        self.NOTHING = "Nothing matches." if query else ""
+        self._truncated = False
+        if not query:
+            return []
+        regex = self._regex
+        found = await self.frontend.link.call(
+            Search(
+                pattern=query, literal=not regex, ignore_case=True, limit=_HITS, context=_CONTEXT
+            )
+        )
+        if regex != self._regex:
+            return await self.find(query)
+        self._truncated = found.truncated
+        return [Item(hit, hit.text, group=self._heading(hit)) for hit in found.hits]
+
+    def _heading(self, hit: Hit) -> str:
+        place = f"{hit.session} {self.state.look.glyphs.pointer} {hit.window_index}"
+        return f"{place}: {hit.window}"
+
+    def count(self) -> str:
+        return super().count() + "+" * self._truncated
+
+    def row(self, item: Item[Hit], width: int, pens: Pens) -> Sequence[Segment]:
+        hit = item.value
+        text, start, end = self._around_match(hit, width - len(str(hit.line)) - 1)
+        return pens.row(Item(hit, text, aside=str(hit.line), hits=range(start, end)), width)
+
+    def preview(self, item: Item[Hit], width: int, height: int) -> Sequence[Strip]:
+        look, hit = self.state.look, item.value
+        plain, muted = look.on_surface(), look.on_surface(look.colors.muted)
+        text, start, end = self._around_match(hit, width)
+        match = Segment(text[start:end], ink(look.colors.on_match, look.colors.current_match, True))
+        rows = [
+            *([Segment(row, muted)] for row in hit.before[::-1][: height // 2][::-1]),
+            [Segment(text[:start], plain), match, Segment(text[end:], plain)],
+            *([Segment(row, muted)] for row in hit.after),
+        ]
+        return [line(row, width, plain) for row in rows]
+
+    def choose(self, item: Item[Hit]) -> Awaitable[None] | None:
+        hit = item.value
+        match = hit.text[hit.start : hit.end]
+        place = Visit(hit.session, hit.window_id, hit.row, hit.column, hit.alternate, match)
+        return reading.enter(self.frontend, place)
+
+    def _around_match(self, hit: Hit, width: int) -> tuple[str, int, int]:
+        """The line, less as much of its start as would push the match out of sight."""
+        if cell_len(hit.text[: hit.end]) < width:
+            return hit.text, hit.start, hit.end
+        lead = clusters(hit.text[: hit.start])[-max(1, width // 6) :]
+        before = self.state.look.glyphs.ellipsis * ("".join(lead) != hit.text[: hit.start])
+        before += "".join(lead)
+        return before + hit.text[hit.start :], len(before), len(before) + hit.end - hit.start
+
+
+class CommandBrowser(Picker[ShellCommand]):
+    WIDTH, HEIGHT = 140, 30
+    PREVIEW = "right"
+
+    def __init__(self, frontend: Frontend, listing: ShellCommands) -> None:
+        items = [Item(each, each.text, aside=str(each.output_rows)) for each in listing.commands]
+        super().__init__(frontend, "Commands", items, "Filter")
+        self.footer = self.hints("Enter jump", "Ctrl+Y copy output", "Esc close")
+        self._session, self._window = listing.session, listing.window_id
+
+    def press(self, key: Key, chords: Sequence[str]) -> Outcome:
+        if "ctrl+y" not in chords:
+            return super().press(key, chords)
+        if item := self.listing.chosen:
+            self.close()
+            self.frontend.link.send(CopyOutput(self._window, item.value.row))
+        return None
+
+    def preview(self, item: Item[ShellCommand], width: int, height: int) -> Sequence[Strip]:
+        plain = self.state.look.on_surface()
+        return [line([Segment(row, plain)], width, plain) for row in item.value.output]
+
+    def choose(self, item: Item[ShellCommand]) -> Awaitable[None] | None:
+        return reading.enter(self.frontend, Visit(self._session, self._window, item.value.row))
