@@ -1,5 +1,7 @@
 """Config and themes, as they show on the screen."""
 
+import re
+
 from tuios_py.e2e.cases._steps import (
     configure,
     emit,
@@ -47,6 +49,9 @@ def a_theme_colours_panes_and_chrome(box):
     assert (client.cell(6, 1).style.fg, client.cell(9, 1).style.fg) == ((0xDC, 0x32, 0x2F), 200)
     dock = client.cell(40, 23).style.bg
     assert dock != paper and min(dock) > 0xA0
+    leader(client, "d")
+    client.wait_for_exit()
+    assert re.findall(rb"\x1b](12;#......|112)", client.output) == [b"12;#657b83", b"112"]
 
 
 def ascii_only_and_no_borders(box):

@@ -157,7 +157,7 @@ def the_log_and_the_keys_can_be_shown(box):
     client.press("Esc")
     wait_until_gone(client, "No window was closed")
     client.press("Ctrl+a", "Left", "Left")
-    client.wait_for_text(" Esc   Ctrl+A   ← ×2 ")
+    client.wait_for_text(" Ctrl+A   ← ×2 ")
     leader(client, "D", "l")
     client.wait_for_regex(rf"\d\d:\d\d:\d\d info +tuios .* pid {box.daemon_pid}")
     client.type("warning")

@@ -6,7 +6,9 @@ from tuios_py.e2e.cases._steps import (
     configure,
     leader,
     start,
+    wait_for_cursor,
     wait_for_prompts,
+    wait_until_gone,
 )
 
 
@@ -75,3 +77,26 @@ def chrome_follows_its_options(box):
         assert not shows(client), key
         set_option(key, value)
         client.wait_for(shows)
+
+
+def the_mouse_and_quitting_follow_their_options(box):
+    configure(
+        box,
+        '[appearance]\nclick_to_type = "double"\nconfirm_quit = true\nzen_mode = "mouse"\n'
+        "[startup]\nstart_in_terminal_mode = false\n",
+    )
+    client = box.client()
+    client.wait_for_text(" $")
+    assert "╭" not in client.text
+    client.mouse("Move", "None", 5, 5)
+    client.wait_for_text("╭")
+    client.press("n")
+    wait_for_cursor(client, 43, 1)
+    client.click(5, 5)
+    wait_for_cursor(client, 3, 1)
+    client.press("q")
+    client.wait_for_text("End this session?")
+    client.press("n")
+    wait_until_gone(client, "End this session?")
+    client.send("\x1b[<0;9;9M\x1b[<0;9;9m" * 2)
+    client.wait_for_text("TERMINAL")

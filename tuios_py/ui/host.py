@@ -36,6 +36,7 @@ _LEAVE = (
     + "".join(f"\x1b[?{mode}l" for mode in _MODES)
     + "\x1b[0 q\x1b[?25h\x1b[?7h\x1b[?1049l"
 ).encode()
+_OWN_CURSOR_COLOR = b"\x1b]112\x1b\\"
 _DEVICE_ATTRIBUTES = b"\x1b[c"
 
 
@@ -51,6 +52,7 @@ class Host:
         self._keyboard = int(_BASE_KEYBOARD)
         self._motion = False
         self._keypad = False
+        self._cursor_color: int | None = None
         self._is_ours = False
 
     @property
@@ -79,7 +81,7 @@ class Host:
                 self._swallow_late_replies()
                 self._pacer.stop()
                 os.set_blocking(_OUT, True)
-                os.write(_OUT, _LEAVE)
+                os.write(_OUT, _LEAVE + _OWN_CURSOR_COLOR * (self._cursor_color is not None))
                 os.set_blocking(_OUT, was_blocking)
                 termios.tcsetattr(_IN, termios.TCSANOW, cooked)
 
@@ -101,6 +103,12 @@ class Host:
         if keypad != self._keypad:
             self.write(b"\x1b=" if keypad else b"\x1b>")
         self._keyboard, self._motion, self._keypad = flags, motion, keypad
+
+    def color_cursor(self, rgb: int | None) -> None:
+        """The host's own may not show on a theme's background. None gives it back."""
+        if rgb != self._cursor_color:
+            self._cursor_color = rgb
+            self.write(_OWN_CURSOR_COLOR if rgb is None else b"\x1b]12;#%06x\x1b\\" % rgb)
 
     def offer(self, data: bytes) -> None:
         """Write something that a pane caused, unless the host has stopped reading."""
