@@ -168,13 +168,13 @@ class Sandbox:
         try:
             for terminal in self.terminals:
                 terminal.close()
-            self._stop_daemon()
+            self.stop_daemon()
             return self.daemon_log
         finally:
             end_processes(self._is_ours)
             shutil.rmtree(self.root, ignore_errors=True)
 
-    def _stop_daemon(self) -> None:
+    def stop_daemon(self) -> None:
         """Stop it as a user would, so that a fault on its way out reaches the log."""
 
         def running() -> bool:

@@ -89,7 +89,7 @@ def compare_golden(
         raise HarnessError(f"cannot use the golden file {path}: {error.strerror}") from None
     if expected == actual:
         return
-    if expected.removeprefix("\ufeff").replace("\r\n", "\n").rstrip("\n") == actual:
+    if expected.removeprefix("\ufeff").replace("\r\n", "\n").rstrip("\r\n") == actual:
         difference = (
             "only by a final newline, CRLF or a BOM, which an editor or git has added. "
             "Goldens are compared byte for byte; write it again with --update"

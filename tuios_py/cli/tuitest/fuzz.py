@@ -118,12 +118,16 @@ def fuzz(
         tui.Options(seed=seed, duration=left, **options),
         lambda message: None if quiet else click.echo(message, err=True),
     )
+    print_report(report, seed, screens=not quiet)
+    sys.exit(bool(report.findings))
+
+
+def print_report(report: tui.Report, seed: int, screens: bool = True) -> None:
     for finding in report.findings:
         click.echo(f"{finding.kind}: {finding.detail} ({finding.rate})")
-        if not quiet:
+        if screens:
             click.echo(finding.screen)
         click.echo(f"saved as {finding.path}\n" if finding.path else finding)
     if not (report.iterations or report.findings):
         flags.complain("not one iteration was finished, so nothing has been tested")
     click.echo(f"{len(report.findings)} findings in {report.iterations} iterations, seed {seed}")
-    sys.exit(bool(report.findings))

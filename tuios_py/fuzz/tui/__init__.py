@@ -1,6 +1,6 @@
 """Fuzz any terminal program with tape commands, and boil each finding down to a short tape."""
 
-from tuios_py.fuzz.tui.campaign import Finding, Report, fuzz
+from tuios_py.fuzz.tui.campaign import Finding, Report, fuzz, replay
 from tuios_py.fuzz.tui.options import Options
 
-__all__ = ["Finding", "Options", "Report", "fuzz"]
+__all__ = ["Finding", "Options", "Report", "fuzz", "replay"]

@@ -76,6 +76,11 @@ def fuzz(options: Options, log: Callable[[str], object] = lambda message: None) 
     return campaign.report
 
 
+def replay(options: Options, tape: Tape) -> Finding | None:
+    """Give a tape's input to the program of these options, under their oracles."""
+    return _Campaign(options, lambda message: None).replay(tape)
+
+
 class _Campaign:
     def __init__(self, options: Options, log: Callable[[str], object]) -> None:
         self.report = Report()
@@ -100,7 +105,10 @@ class _Campaign:
         for path, tape in corpus.items():
             if self._is_done():
                 return
-            self._replay(path, tape)
+            finding = self.replay(tape)
+            self._log(f"{path}: {finding.kind if finding else 'passes'}")
+            if finding:
+                finding.path = path
         # An iteration's seed gives the next one, so any of them can start a campaign.
         seed, logged = options.seed, time.monotonic()
         for _ in range(options.iterations) if options.iterations else itertools.count():
@@ -130,7 +138,9 @@ class _Campaign:
 
     def _calibrate(self) -> None:
         """Learn what a healthy run does, so as to ask no more than that of the others."""
-        options = replace(self._options, invariants={}, detect_replacement_chars=False)
+        options = replace(
+            self._options, invariants={}, final_checks={}, detect_replacement_chars=False
+        )
         trial = replace(self._trial, options=options)
         failure = trial.run([_SHORT_PAUSES, *self._settings, *self._start])
         if failure == Failure("hang"):
@@ -141,8 +151,7 @@ class _Campaign:
             if not trial.run([_SHORT_PAUSES, *self._settings, *self._start]):
                 self._trial.probe = redraw
 
-    def _replay(self, path: Path, tape: Tape) -> None:
-        """Give a saved tape's input to this campaign's program, under this campaign's oracles."""
+    def replay(self, tape: Tape) -> Finding | None:
         settings = [command for command in tape if isinstance(command, Set)]
         actions = [
             command if isinstance(command, Input | Resize) else self._pause
@@ -150,10 +159,11 @@ class _Campaign:
             if not isinstance(command, Set | Spawn)
         ]
         failure = self._trial.run([*self._settings, *settings, *self._start, *actions])
-        self._log(f"{path}: {failure.kind if failure else 'passes'}")
-        if failure:
-            finding = self._record(failure, "from the corpus")
-            finding.failures, finding.replays, finding.path = 1, 1, path
+        if not failure:
+            return None
+        finding = self._record(failure, "from the corpus")
+        finding.failures = finding.replays = 1
+        return finding
 
     def _record(self, failure: Failure, origin: str) -> Finding:
         finding = Finding(failure.kind, failure.detail, failure.screen, failure.tape, origin)
@@ -181,9 +191,8 @@ class _Campaign:
     def _shrink(self, failure: Failure, head: Tape, actions: Tape) -> Tape:
         trial, now = self._trial, time.monotonic()
         if failure.kind in ("hang", "invariant"):
-            patience = min(
-                self._options.hang_after, self._options.settle, _PATIENCE_WHILE_SHRINKING
-            )
+            real = min(self._options.hang_after, self._options.settle)
+            patience = min(real, max(real / 10, _PATIENCE_WHILE_SHRINKING))
             trial = replace(trial, options=replace(self._options, settle=patience))
             if failure.kind == "hang":
                 trial.probe = replace(trial.probe, timeout=patience)

@@ -8,6 +8,7 @@ from random import Random
 from tuios_py.fuzz.tui.options import Options
 from tuios_py.harness.keys import CHARACTER_KEYS, FUNCTION_KEYS, encode_key
 from tuios_py.harness.tape import Tape, parse_tape
+from tuios_py.harness.tape.checks import ExpectNoCrash
 from tuios_py.harness.tape.inputs import Focus, Input, Key, Mouse, Paste, Raw, Resize, Type
 from tuios_py.harness.tape.player import Command
 
@@ -79,7 +80,7 @@ class Generator:
         self._options, self._random = options, Random(seed)
         self._size = options.cols, options.rows
         self._forbidden = forbidden_bytes(options)
-        self._dictionary = [parse_tape(entry, "dictionary") for entry in options.dictionary]
+        self._dictionary = options.dictionary
 
     def generate(self, pause: Command) -> Tape:
         """`pause` goes wherever the program should get the time to catch up."""
@@ -99,6 +100,7 @@ class Generator:
         # Each iteration leaves out some kinds, or the ones that quit or wedge a program early
         # would hide the rest.
         kinds = [kind for kind in weights if weights[kind] and random.random() < 0.6] or [self._key]
+        kinds += [self._gesture] * (bool(self._dictionary) and self._gesture not in kinds)
         tape: Tape = []
         for _ in range(random.randint((options.actions + 1) // 2, options.actions)):
             tape += random.choices(kinds, [weights[kind] for kind in kinds])[0]()
@@ -172,7 +174,11 @@ class Generator:
         return [Raw(self._random.choice([*_HOSTILE, noise, noise, noise]))]
 
     def _gesture(self) -> Tape:
-        return self._random.choice(self._dictionary) or self._key()
+        tape = parse_tape(self._random.choice(self._dictionary), "dictionary") or self._key()
+        for command in tape:
+            if isinstance(command, Resize):
+                self._size = command.cols, command.rows
+        return [self._pause if command == ExpectNoCrash() else command for command in tape]
 
 
 def simpler_forms(command: Command) -> Iterator[Command]:

@@ -42,6 +42,8 @@ class Options:
     detect_replacement_chars: bool = False
     # By name. One is broken if it returns False or raises AssertionError.
     invariants: Mapping[str, Callable[[Terminal], bool | None]] = field(default_factory=dict)
+    # By name too. Each runs once, after the last input or the exit, and may send input of its own.
+    final_checks: Mapping[str, Callable[[Terminal], object]] = field(default_factory=dict)
 
     shrink: bool = True
     shrink_budget: int = 200

@@ -103,6 +103,11 @@ class Trial:
             self._inspect(player.terminal)
         if not player.terminal.exit_status:
             self._play(player, self.probe)
+        for name, check in self.options.final_checks.items():
+            try:
+                check(player.terminal)
+            except AssertionError as error:
+                raise self._failure("invariant", name, f"{name}: {error}") from None
         self._judge_exit(player)
 
     def _play(self, player: Player, command: Command) -> None:
@@ -112,7 +117,6 @@ class Trial:
         try:
             command.play(player)
         except Mismatch as error:
-            self._judge_exit(player)
             if not player.terminal.exit_status:
                 detail = str(error).partition("\n")[0].removeprefix("the program hangs: ")
                 raise self._failure("hang", "", detail, self.probe) from None

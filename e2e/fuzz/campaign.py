@@ -1,0 +1,60 @@
+"""The fuzzer's options for tuios: its world, its gestures and its oracles."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from tuios_py.fuzz.tui import Options
+from tuios_py.harness import Terminal
+from tuios_py.harness.emulators import DEFAULT_EMULATOR
+
+from ..sandbox import Sandbox
+from .dictionary import gestures
+from .endings import ENDINGS
+from .oracles import SCREEN_ORACLES, Sight
+from .world import SUBJECT, World
+
+
+def options_for_tuios(
+    *,
+    emulator: str = DEFAULT_EMULATOR,
+    patience: float = 15,
+    source: Path | None = None,
+    **options: Any,
+) -> Options:
+    """`patience` is how long tuios may take over anything. See `World` for `source`."""
+    world: World
+
+    @contextmanager
+    def fresh_world() -> Iterator[Mapping[str, str]]:
+        nonlocal world
+        box = Sandbox(emulator=emulator, timeout=patience)
+        try:
+            world = World(box, source)
+            yield box.env
+        finally:
+            box.close()
+
+    def look(oracle: Callable[[Sight], None], terminal: Terminal) -> None:
+        oracle(Sight(world, terminal))
+
+    def end(ending: Callable[[World, Terminal], None], terminal: Terminal) -> None:
+        ending(world, terminal)
+
+    return Options(
+        argv=SUBJECT,
+        emulator=emulator,
+        fresh_state=fresh_world,
+        dictionary=gestures(),
+        invariants={_title(each): partial(look, each) for each in SCREEN_ORACLES},
+        final_checks={_title(each): partial(end, each) for each in ENDINGS},
+        hang_after=patience,
+        settle=patience,
+        **options,
+    )
+
+
+def _title(oracle: Callable[..., None]) -> str:
+    return oracle.__name__.replace("_", " ")

@@ -1,0 +1,120 @@
+"""tuios's own gestures as tape lines. They come from the tables of actions, keys and options, so
+whatever is added there is fuzzed."""
+
+from collections.abc import Iterator
+from functools import cache
+
+from tuios_py.config.actions import ACTIONS, Command
+from tuios_py.config.keybindings import DEFAULT_LEADER, default_bindings
+from tuios_py.config.keymap import Keymap, Table, split_chord
+from tuios_py.config.options import OPTIONS
+from tuios_py.harness.tape import parse_tape
+from tuios_py.harness.tape.inputs import Input
+
+_KEYMAP = Keymap(DEFAULT_LEADER, default_bindings())
+_NAMES = {"pgup": "PageUp", "pgdown": "PageDown"}
+# In the kitty protocol, so that the next key does not become its Alt chord.
+_ESC = "Key Esc +Press"
+# These end an iteration, which the closing oracles do anyway.
+_LAST_WORDS = {"detach", "quit", "kill_session"}
+# What people do in a list, a prompt, a question or copy mode, before they leave it.
+_FOLLOW_UPS = [
+    "Key Enter",
+    "Key Down Enter",
+    "Key Up Up Enter",
+    "Key End PageUp Tab Right\nExpectNoCrash\nKey Enter",
+    "Type pane\nExpectNoCrash\nKey Enter",
+    "Type 漢字 [b]e\u0301\nKey Left Left Backspace\nExpectNoCrash\nKey Enter",
+    "Key k k v b b\nExpectNoCrash\nKey y",
+    "Key ? r e d Enter n N V G\nExpectNoCrash",
+    "ExpectNoCrash\nResize 12 5\nExpectNoCrash\nResize 80 24",
+    "Mouse Press WheelDown 40 12\nMouse Press Left 40 10\nMouse Release Left 40 10",
+]
+# See pane.py.
+_PANE_KEYS = ["Enter", "F5", "F5", "F6", "F7", "F8", "F9", "F10", "F11", "F12"]
+# At 80x24: buttons, titles, corners, dividers, a scrollbar, the dock, and the middle of panes.
+_PLACES = [(70, 0), (73, 0), (30, 0), (4, 22), (44, 22), (0, 0), (79, 22), (39, 5), (40, 15)]
+_PLACES += [(60, 11), (79, 5), (3, 23), (14, 23), (20, 23), (76, 23), (9, 2), (50, 2), (60, 16)]
+
+
+def key_line(chord: str) -> str:
+    modifiers, key = split_chord(chord)
+    name = key if len(key) == 1 else _NAMES.get(key, key.capitalize())
+    return f"Key {'+'.join([*map(str.capitalize, modifiers), name])}{' +Press' * (key == 'esc')}"
+
+
+@cache
+def _ways() -> dict[Command | Table, list[str]]:
+    """Every way to reach each command and menu by keys, from either mode."""
+    leader = key_line(_KEYMAP.leader)
+    entered = {Table.LEADER: leader, Table.WINDOW: f"{leader}\n{_ESC}"}
+    entered[Table.TERMINAL] = f"{entered[Table.WINDOW]}\nKey i"
+    ways: dict[Command | Table, list[str]] = {Table.LEADER: [leader]}
+    for table in [Table.LEADER, *(each for each in Table if each is not Table.LEADER)]:
+        opening = entered.get(table) or ways[table][0]
+        for chord, bindings in _KEYMAP.claims(table).items():
+            for target in filter(None, (binding.target for binding in bindings)):
+                ways.setdefault(target, []).append(f"{opening}\n{key_line(chord)}")
+    return ways
+
+
+def _way_to(command: Command) -> str:
+    if command in _ways():
+        return _ways()[command][0]
+    return f"{_way_to(Command('command_palette'))}\nType {command.summary}\nKey Enter"
+
+
+def _encode(lines: str) -> bytes:
+    return b"".join(each.encode() for each in parse_tape(lines) if isinstance(each, Input))
+
+
+def keystrokes(command: Command) -> bytes:
+    return _encode(_way_to(command))
+
+
+ESCAPE = _encode(_ESC)
+
+
+def _actions() -> Iterator[str]:
+    for action in ACTIONS.values():
+        commands = action.commands[:3]
+        ways = [way for each in commands for way in _ways().get(each) or [_way_to(each)]]
+        if action.name in _LAST_WORDS:
+            yield ways[0]
+            continue
+        # Each action as often as any other, however many keys it has.
+        for turn, follow_up in enumerate(_FOLLOW_UPS):
+            way = ways[turn % len(ways)]
+            yield from (f"{way}\n{follow_up}\n{_ESC}", way)
+
+
+def _settings() -> Iterator[str]:
+    page = _way_to(Command("open_settings"))
+    for option in OPTIONS.values():
+        changes = ["Key Enter\nType 9\nKey Enter"]
+        if option.kind == "bool" or option.choices:
+            changes = [f"Key{' Right' * n}" for n in range(1, len(option.choices) or 2)]
+        for change in changes * (3 if option.table == "appearance" else not option.no_effect):
+            yield f"{page}\nType {option.path}\n{change}\n{_ESC}\n{_ESC}"
+
+
+def _mouse() -> Iterator[str]:
+    for turn, (x, y) in enumerate(_PLACES):
+        click = f"Mouse Press {{0}} {x} {y}\nMouse Release {{0}} {x} {y}"
+        yield from ("\n".join([click.format("Left")] * times) for times in (1, 1, 2, 3))
+        yield from (f"{click.format('Right')}\n{each}" for each in _FOLLOW_UPS[:3])
+        yield "\n".join([f"Mouse Press WheelUp {x} {y}"] * 4)
+        for step, grip in enumerate(["Left {}", "Left {}", "Left {} +Alt", "Right {}"], 1):
+            goal = "{} {}".format(*_PLACES[(turn + 5 * step) % len(_PLACES)])
+            start, end = grip.format(f"{x} {y}"), grip.format(goal)
+            yield f"Mouse Press {start}\nMouse Drag {end}\nExpectNoCrash\nMouse Release {end}"
+
+
+def gestures() -> list[str]:
+    """An entry is listed as often as it should be drawn."""
+    typing = f"{_ESC}\n{_way_to(Command('enter_terminal_mode'))}"
+    panes = [f"{typing}\nKey {key}" for key in _PANE_KEYS] * 40 + [f"{typing}\nKey Ctrl+F12"] * 8
+    menus = [f"{ways[0]}\nExpectNoCrash" for to, ways in _ways().items() if isinstance(to, Table)]
+    arranging = ["toggle_tiling", "next_layout", "new_window", "split_vertical", "copy_mode"]
+    common = [_way_to(Command(name)) for name in arranging] + [_ESC, "Resize 80 24"] * 2
+    return [*_actions(), *_settings(), *[*_mouse()] * 2, *panes, *menus * 5, *common * 40]

@@ -1,0 +1,92 @@
+"""What is checked once an iteration's input is over. These oracles use the program up."""
+
+from contextlib import suppress
+
+from tuios_py.config.actions import Command
+from tuios_py.harness import Screen, Terminal, WaitTimeout
+from tuios_py.wm import Rect
+
+from .claims import FILE, Claims
+from .dictionary import ESCAPE, keystrokes
+from .oracles import SCREEN_ORACLES, Sight
+from .world import SUBJECT, World
+
+# Ends a paste and a drag that the input has left open, and gives the focus back.
+_LOOSE_ENDS = b"\x1b[201~\x1b[<35;1;1M\x1b[I"
+_DEEPEST_OVERLAY = 8
+
+
+def the_frontend_does_not_fail(world: World, terminal: Terminal) -> None:
+    report = world.box.socket.with_name("client-crash.log")
+    assert not report.exists(), report.read_text(errors="replace")
+
+
+def reattaching_changes_nothing(world: World, terminal: Terminal) -> None:
+    """A fresh client has no past, so it shows what the old one should have shown."""
+    if terminal.exit_status:
+        return
+    before, claims = _come_to_rest(world, terminal)
+    terminal.send(keystrokes(Command("detach")))
+    terminal.wait_for_exit()
+    (world.box.root / FILE).unlink()
+    fresh = world.box.spawn([*SUBJECT, "attach", "--", claims.scene.session], size=terminal.size)
+    fresh.wait_for(lambda _: (world.box.root / FILE).exists(), "the first paint")
+    _, now = _come_to_rest(world, fresh)
+    passing = [*_passing(claims), *_passing(now)]
+    with suppress(WaitTimeout):
+        fresh.wait_for(lambda t: not _difference(before, t.screen(), passing))
+    difference = _difference(before, fresh.screen(), passing)
+    assert not difference, f"{difference}\n{fresh}"
+
+
+def the_daemon_logs_no_exception(world: World, terminal: Terminal) -> None:
+    world.box.stop_daemon()
+    log = world.box.daemon_log
+    assert "Traceback (most recent call last)" not in log, log
+
+
+def _come_to_rest(world: World, terminal: Terminal) -> tuple[Screen, Claims]:
+    """Leave every overlay and mode, and return the screen once the other oracles accept it."""
+    terminal.send(_LOOSE_ENDS + ESCAPE * _DEEPEST_OVERLAY)
+    terminal.send(keystrokes(Command("enter_terminal_mode")))
+    terminal.wait_until_read()
+    world.wait_until_idle()
+
+    def at_rest(terminal: Terminal) -> tuple[Screen, Claims]:
+        for oracle in SCREEN_ORACLES:
+            oracle(Sight(world, terminal))
+        claims = world.claims()
+        assert claims.typing, "Esc does not lead back to the pane"
+        return terminal.screen(), claims
+
+    def gets_there(terminal: Terminal) -> tuple[Screen, Claims] | None:
+        with suppress(AssertionError):
+            return at_rest(terminal)
+        return None
+
+    with suppress(WaitTimeout):
+        return terminal.wait_for(gets_there)
+    return at_rest(terminal)
+
+
+def _passing(claims: Claims) -> list[Rect]:
+    """The parts of a screen that belong to one client, or to one moment."""
+    own = [
+        Rect(each.frame.x, each.frame.y + claims.top, each.frame.width, each.frame.height)
+        for each in claims.scene.placements
+        if claims.panes[each.window].scrollback
+    ]
+    return [*claims.covers, *own, *[claims.dock] * claims.dock_is_lively]
+
+
+def _difference(before: Screen, after: Screen, passing: list[Rect]) -> str:
+    for y, (old_row, new_row) in enumerate(zip(before.cells, after.cells, strict=True)):
+        for x, (old, new) in enumerate(zip(old_row, new_row, strict=True)):
+            # A cover also blanks the other half of a wide character.
+            near = Rect(x - 1, y, 3, 1)
+            if old != new and all(each.intersection(near).is_empty for each in passing):
+                return f"{x},{y} showed {old}, and now shows {new}"
+    return ""
+
+
+ENDINGS = [the_frontend_does_not_fail, reattaching_changes_nothing, the_daemon_logs_no_exception]

@@ -1,0 +1,51 @@
+"""The `sitecustomize` of every Python process in a fuzzed world.
+
+An empty PATH is not enough: the settings page lets random text become a hook, and a hook runs
+`/bin/sh`. So tuios may start only the pane fixture and itself, write only inside the world, and
+reach no network.
+"""
+
+import errno
+import os
+import sys
+from pathlib import Path
+from typing import Any
+
+_STARTS = {"subprocess.Popen", "os.exec", "os.posix_spawn"}
+_NEVER = {"os.system", "os.spawn", "socket.getaddrinfo", "socket.gethostbyname"}
+
+
+def _may_start(root: Path, program: str, argv: list[str]) -> bool:
+    if program in ("pane", str(root / "bin" / "pane")):
+        return True
+    # Any other flag could keep this very module from being loaded.
+    module = [word for word in argv[1:] if word != "-P"][:2]
+    return program == sys.executable and " ".join(module).startswith("-m tuios_py")
+
+
+def _may_write(root: Path, path: Path) -> bool:
+    path = Path(os.path.normpath(path.absolute()))
+    return path.is_relative_to(root) or path.is_relative_to("/dev") or "__pycache__" in path.parts
+
+
+def install(root: Path) -> None:
+    def audit(event: str, args: tuple[Any, ...]) -> None:
+        if event in _STARTS:
+            allowed = _may_start(root, os.fsdecode(args[0]), [*map(os.fsdecode, args[1])])
+        elif event == "socket.connect":
+            allowed = isinstance(args[1], str | bytes)
+        elif event == "open" and args[2] & os.O_ACCMODE and not isinstance(args[0], int):
+            if not _may_write(root, Path(os.fsdecode(args[0]))):
+                # Not an OSError, which tuios would handle: this one is a finding.
+                raise RuntimeError(f"tuios tried to write {args[0]}, outside its folders")
+            return
+        else:
+            allowed = event not in _NEVER
+        if not allowed:
+            raise PermissionError(errno.EACCES, "The fuzzer forbids it")
+
+    sys.addaudithook(audit)
+
+
+if __name__ == "sitecustomize":
+    install(Path(__file__).parents[1])

@@ -1,0 +1,64 @@
+"""`tuios` as the fuzzer runs it: the real command, which also notes its claims at each paint."""
+
+import os
+import sys
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from tuios_py.cli.main import main
+from tuios_py.config.keymap import Table
+from tuios_py.protocol.frames import Cursor
+from tuios_py.ui.frontend import Frontend
+from tuios_py.ui.surface import Depth, Surface
+from tuios_py.wm import Rect
+
+from . import claims
+
+
+def _claims_of(frontend: Frontend) -> claims.Claims:
+    state = frontend.state
+    assert state.scene
+    surfaces = [each for each in frontend.desktop.children if isinstance(each, Surface)]
+    return claims.Claims(
+        size=(state.cols, state.rows),
+        scene=state.scene,
+        panes={window: pane.status for window, pane in state.panes.items()},
+        top=state.desk_top,
+        dock=Rect(0, state.dock_row or 0, state.cols, int(state.dock_row is not None)),
+        covers=[Rect(*each.area) for each in surfaces if each.DEPTH > Depth.DOCK and each.area],
+        overlays=len(frontend.overlays),
+        typing=state.mode is Table.TERMINAL and not (state.menu or frontend.overlays),
+        outline=state.look.lines.outline,
+        junctions=state.look.lines.junctions,
+        borders_rest=state.borders_are_resting,
+        themed=state.settings.theme is not None,
+        dock_is_lively=bool(state.remark or state.readings),
+    )
+
+
+def _note_claims(root: Path) -> None:
+    build = Frontend.__init__
+
+    def build_and_watch(frontend: Frontend, *args: Any, **options: Any) -> None:
+        build(frontend, *args, **options)
+        flush, draft = frontend.display.flush, root / f"{claims.FILE}.draft"
+
+        def note_and_flush(cursor: Cursor) -> None:
+            draft.write_bytes(msgspec.msgpack.encode(_claims_of(frontend)))
+            draft.replace(root / claims.FILE)
+            flush(cursor)
+
+        frontend.display.flush = note_and_flush  # type: ignore[method-assign]
+
+    Frontend.__init__ = build_and_watch  # type: ignore[assignment, method-assign]
+
+
+if __name__ == "__main__":
+    fence = Path(getattr(sys.modules.get("sitecustomize"), "__file__", ""))
+    if fence.parent.name != "fence":
+        sys.exit("This runs only in the fuzzer's world: python -m tuios_py.e2e.fuzz --replay TAPE")
+    os.chdir(fence.parents[1] / "work")
+    _note_claims(fence.parents[1])
+    main()

@@ -1,0 +1,72 @@
+"""Where a fuzzed tuios lives: a sandbox with three windows and no program but the fixture."""
+
+import os
+import shutil
+import socket
+import sys
+from contextlib import suppress
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+
+from tuios_py.errors import TuiosError
+from tuios_py.harness import HarnessError
+from tuios_py.harness.process import is_busy
+from tuios_py.protocol.client import Client
+from tuios_py.protocol.verb import Result, Verb
+from tuios_py.protocol.verbs.windows import NewWindow
+
+from ..sandbox import Sandbox
+from . import claims
+
+R = TypeVar("R", bound=Result)
+
+SUBJECT = (sys.executable, "-P", "-m", f"{__package__}.subject")
+_HERE = Path(__file__).parent
+# Else one `q` in window mode would end most iterations early.
+_CONFIG = "[appearance]\nconfirm_quit = true\n"
+
+
+class World:
+    def __init__(self, box: Sandbox, source: Path | None = None) -> None:
+        """Move into an unused sandbox. `source` is a folder with another `tuios_py` to run."""
+        self.box, root = box, box.root
+        (root / "python").symlink_to(os.path.realpath(sys.executable))
+        fixture = f"#!{root}/python -IS\n".encode() + (_HERE / "pane.py").read_bytes()
+        box.write(root / "bin" / "pane", fixture).chmod(0o700)
+        (root / "fence").mkdir()
+        shutil.copy(_HERE / "fence.py", root / "fence" / "sitecustomize.py")
+        box.write(root / "config" / "tuios" / "config.toml", _CONFIG)
+        imports = [root / "fence", source, box.env.get("PYTHONPATH")]
+        box.env |= {
+            "PATH": str(root / "bin"),
+            "SHELL": str(root / "bin" / "pane"),
+            "TMPDIR": str(root),
+            "XDG_DATA_DIRS": str(root / "data"),
+            "PYTHONPATH": os.pathsep.join(map(str, filter(None, imports))),
+        }
+        box.run("new", "--detach")
+        self._try_the_fence()
+        self.call(NewWindow())
+        self.call(NewWindow())
+
+    def call(self, verb: Verb[R]) -> R:
+        with Client(socket.socket(socket.AF_UNIX)) as client:
+            client.connection.connect(str(self.box.socket))
+            return client.call(verb, self.box.timeout)
+
+    def claims(self) -> claims.Claims:
+        file = self.box.root / claims.FILE
+        assert file.exists(), "nothing has been painted"
+        return msgspec.msgpack.decode(file.read_bytes(), type=claims.Claims)
+
+    def wait_until_idle(self) -> None:
+        """Work passes from one process to the next, so a single look could miss it."""
+        box = self.box
+        box.wait_until(lambda: not any(is_busy(p.pid) for p in box.processes() * 3), "idleness")
+
+    def _try_the_fence(self) -> None:
+        with suppress(TuiosError):
+            self.call(NewWindow(command=[sys.executable, "-c", ""]))
+            raise HarnessError("the daemon can start any program, so it must not be fuzzed")
