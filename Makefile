@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 CORE := $(shell find tuios_py/vt tuios_py/paint -name '*.py')
 
-.PHONY: run build test lint bench measure-fuzzer check-install clean
+.PHONY: run build test lint bench fuzz fuzz-parsers plant-faults measure-fuzzer check-install clean
 
 run: build
 	@$(BIN)/tuios
@@ -21,6 +21,15 @@ lint: .venv/installed
 
 bench: build
 	$(BIN)/python -m bench
+
+fuzz: build
+	$(BIN)/python -m tuios_py.e2e.fuzz --corpus build/findings $(ARGS)
+
+fuzz-parsers: build
+	$(BIN)/python -m tools.fuzz_parsers --findings build/findings $(ARGS)
+
+plant-faults: build
+	$(BIN)/python -m tools.plant_faults $(ARGS)
 
 measure-fuzzer: build
 	$(BIN)/python tests/fuzz/tui/measure.py

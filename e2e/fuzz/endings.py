@@ -8,7 +8,7 @@ from tuios_py.wm import Rect
 
 from .claims import FILE, Claims
 from .dictionary import ESCAPE, keystrokes
-from .oracles import SCREEN_ORACLES, Sight
+from .oracles import SCREEN_ORACLES, Sight, describe
 from .world import SUBJECT, World
 
 # Ends a paste and a drag that the input has left open, and gives the focus back.
@@ -85,7 +85,7 @@ def _difference(before: Screen, after: Screen, passing: list[Rect]) -> str:
             # A cover also blanks the other half of a wide character.
             near = Rect(x - 1, y, 3, 1)
             if old != new and all(each.intersection(near).is_empty for each in passing):
-                return f"{x},{y} showed {old}, and now shows {new}"
+                return f"{x},{y} showed {describe(old)}, and now shows {describe(new)}"
     return ""
 
 

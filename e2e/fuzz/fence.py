@@ -7,20 +7,23 @@ reach no network.
 
 import errno
 import os
+import re
 import sys
 from pathlib import Path
 from typing import Any
 
 _STARTS = {"subprocess.Popen", "os.exec", "os.posix_spawn"}
+_OURS = re.compile(r"-P (-m tuios_py|[^-].*/tuios_py/panes/keeper\.py )")
 _NEVER = {"os.system", "os.spawn", "socket.getaddrinfo", "socket.gethostbyname"}
 
 
 def _may_start(root: Path, program: str, argv: list[str]) -> bool:
-    if program in ("pane", str(root / "bin" / "pane")):
-        return True
-    # Any other flag could keep this very module from being loaded.
-    module = [word for word in argv[1:] if word != "-P"][:2]
-    return program == sys.executable and " ".join(module).startswith("-m tuios_py")
+    if program != sys.executable:
+        return program in ("pane", str(root / "bin" / "pane"))
+    if argv[1:3] == ["-S", "-I"]:
+        # The keeper of the panes would not load this module. Popen goes on with this very list.
+        argv[1:3] = ["-P"]
+    return bool(_OURS.match(" ".join(map(str, argv[1:]))))
 
 
 def _may_write(root: Path, path: Path) -> bool:
@@ -31,7 +34,7 @@ def _may_write(root: Path, path: Path) -> bool:
 def install(root: Path) -> None:
     def audit(event: str, args: tuple[Any, ...]) -> None:
         if event in _STARTS:
-            allowed = _may_start(root, os.fsdecode(args[0]), [*map(os.fsdecode, args[1])])
+            allowed = _may_start(root, os.fsdecode(args[0]), args[1])
         elif event == "socket.connect":
             allowed = isinstance(args[1], str | bytes)
         elif event == "open" and args[2] & os.O_ACCMODE and not isinstance(args[0], int):

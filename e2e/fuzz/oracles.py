@@ -13,6 +13,12 @@ from tuios_py.wm import Borders, Placement, Rect
 from .world import World
 
 
+def describe(cell: Cell) -> str:
+    looks = {**cell.style._asdict(), "link": cell.link}
+    marks = [f"{name}={value}" for name, value in looks.items() if value not in (None, False)]
+    return " ".join([repr(cell.text), *marks])
+
+
 class Sight:
     """The host's screen at one moment, in the host's cells. Each public method is an oracle."""
 
@@ -96,10 +102,12 @@ class Sight:
                     continue
                 shown = self._cell(x, y)
                 if held.width == 2 and not self._sees(x + 1, y, covers):
-                    assert shown.text == " ", f"half of {held.text} shows as {shown} at {x},{y}"
+                    assert shown.text == " ", (
+                        f"half of {held.text} shows as {shown.text!r} at {x},{y}"
+                    )
                     continue
                 same = shown == held if styled else shown[:2] == held[:2]
-                assert same, f"{x},{y} shows {shown}, and the pane holds {held}"
+                assert same, f"{x},{y} shows {describe(shown)}; the pane holds {describe(held)}"
 
     def _capture(self, window: Placement) -> Iterator[list[Cell]]:
         scrollback, content = self._claims.panes[window.window].scrollback, window.content

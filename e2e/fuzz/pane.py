@@ -57,7 +57,7 @@ def main() -> None:
     tty.setraw(0, termios.TCSANOW)
     resized, waker = os.pipe()
     signal.signal(signal.SIGWINCH, lambda *_: os.write(waker, b"."))
-    decoder = codecs.getincrementaldecoder("utf-8")("replace")
+    decoder = codecs.getincrementaldecoder("utf-8")("ignore")
     switched: set[str] = set()
     output = _PROMPT + _OUTPUTS["\r"]
     while True:

@@ -4,7 +4,8 @@ import os
 import shutil
 import socket
 import sys
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TypeVar
 
@@ -51,9 +52,14 @@ class World:
         self.call(NewWindow())
         self.call(NewWindow())
 
-    def call(self, verb: Verb[R]) -> R:
+    @contextmanager
+    def connect(self) -> Iterator[Client]:
         with Client(socket.socket(socket.AF_UNIX)) as client:
             client.connection.connect(str(self.box.socket))
+            yield client
+
+    def call(self, verb: Verb[R]) -> R:
+        with self.connect() as client:
             return client.call(verb, self.box.timeout)
 
     def claims(self) -> claims.Claims:

@@ -55,7 +55,8 @@ class Finding:
         """The text of its tape file."""
         asserted = self.kind in ("crash", "hang", "dirty-terminal", "replacement-char")
         replay = "tuitest run FILE" if asserted else "the fuzzer, with this file in its corpus"
-        header = [f"{self.kind}: {self.detail}", self.origin, self.rate, f"replay with {replay}"]
+        summary = self.detail.partition("\n")[0]
+        header = [f"{self.kind}: {summary}", self.origin, self.rate, f"replay with {replay}"]
         comments = "".join(f"# {line}\n" for line in "\n".join(header).splitlines())
         return f"{comments}\n{format_tape(self.tape)}"
 

@@ -1,0 +1,224 @@
+"""Each parser that reads input from outside: valid samples, how to run it, how it may refuse."""
+
+import struct
+import zlib
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+from msgspec import msgpack
+from textual.geometry import Region
+from tuios_py.e2e.fuzz.world import World
+from tuios_py.e2e.sandbox import Sandbox
+
+from tools.mutation import Codec
+from tuios_py.config.keymap import Table
+from tuios_py.config.settings import load_settings
+from tuios_py.fuzz.tui import Options
+from tuios_py.fuzz.tui.generate import Generator
+from tuios_py.harness import tape
+from tuios_py.harness.tape.checks import WaitStable
+from tuios_py.harness.tape.inputs import Input
+from tuios_py.input import Decoder, Key, Mouse, Paste, chords_of
+from tuios_py.protocol import frames, messages
+from tuios_py.protocol.attach import Attach, Viewport
+from tuios_py.protocol.framing import GarbledStream, Unpacker, pack
+from tuios_py.protocol.verbs.panes import CapturePane, SendText
+from tuios_py.protocol.verbs.sessions import Origin
+from tuios_py.ui import untrusted
+from tuios_py.ui.look import Look
+from tuios_py.ui.state import State
+from tuios_py.ui.widgets.backdrop import Backdrop
+from tuios_py.ui.widgets.backdrop import Target as DropTarget
+from tuios_py.ui.widgets.dock import Dock
+from tuios_py.ui.widgets.frame import WindowFrame
+from tuios_py.ui.widgets.pane import PaneView
+from tuios_py.vt import Terminal, saving
+from tuios_py.vt.integrity import check_integrity
+from tuios_py.wm import Borders, Direction
+
+
+class Target(NamedTuple):
+    samples: Callable[[], list[bytes]]
+    parse: Callable[[bytes], object]
+    refusals: tuple[type[Exception], ...] = ()
+    codec: Codec | None = None
+
+
+_OUTPUT = (
+    "\x1b]2;title\a\x1b[1;31mred\x1b[m 漢字 e\u0301 👩\u200d👩\u200d👦 \x1b[4:3;58:5:9mcurly"
+    "\x1b]8;id=a;https://example.invalid\x1b\\link\x1b]8;;\x1b\\\x1b[m\r\n"
+).encode()
+_CHECKS = r"""Set Size 40 10
+Set Env "A=b c"
+Set WaitTimeout 1m30s
+Spawn sh -c "echo \x1b\u00e9" 'a b'
+Wait /^a(b|c){2}\x{FFFD}$/ +Line @250ms
+Key a +Repeat +Shifted A +Text "á"
+Snapshot a/b +Styled
+ExpectResponsive Enter +Redraw @1s
+ExpectExit -1
+"""
+
+
+def _generated() -> list[tape.Tape]:
+    options = Options(argv=[], actions=6)
+    return [Generator(options, seed).generate(WaitStable()) for seed in range(40)]
+
+
+def _terminal(more: bytes = b"") -> Terminal:
+    terminal = Terminal(20, 4, 100)
+    terminal.feed(_OUTPUT * 3 + more)
+    return terminal
+
+
+def _host_samples() -> list[bytes]:
+    replies = b"\x1b]11;rgb:12/3456/7\a\x1b]4;3;#102030\x1b\\\x1b[?2026;2$y\x1b[?997;1n\x1b[?62;c"
+    keys = b"\x1b[97:65:97;2:1;65u\x1b[27;5;13~\x1bO2P\x1b[M !!\x1b[32;4;5M\x1b[57399;129u"
+    typed = [b"".join(c.encode() for c in each if isinstance(c, Input)) for each in _generated()]
+    return [*typed, *[replies, keys] * 10]
+
+
+def _decode_host_input(data: bytes) -> None:
+    """It also has to give the same events wherever the reads end, and ones that can be sent."""
+
+    def events(*cuts: int) -> list[Any]:
+        decoder = Decoder()
+        pieces = (data[start:stop] for start, stop in pairwise([0, *cuts, len(data)]))
+        return [event for piece in pieces for event in decoder.feed(piece)] + decoder.flush()
+
+    whole = events()
+    assert whole == events(*range(1, len(data), len(data) // 50 + 1))
+    for event in whole[:500]:
+        if isinstance(event, Key | Paste):
+            assert [*Unpacker(messages.ClientMessage).feed(pack(event))] == [event]
+        if isinstance(event, Key):
+            chords_of(event)
+
+
+def _frame_samples() -> list[bytes]:
+    """What a real daemon sends, for each kind of border."""
+    with Sandbox() as box:
+        world = World(box)
+        world.call(SendText(text="\x1b[15~\x1b[21~"))
+        box.wait_until(lambda: "89" in world.call(CapturePane(scrollback=True)).content)
+        return [_watch(world, Viewport(44, 12, borders=kind.value)) for kind in Borders]
+
+
+def _watch(world: World, viewport: Viewport) -> bytes:
+    with world.connect() as client:
+        client.call(Attach(origin=Origin(b"", []), viewport=viewport))
+        acts = [*map(messages.Act, ["scroll_up", "preselect_left", "undo_close"])]
+        client.connection.sendall(b"".join(map(pack, acts)))
+        unpacker, seen = Unpacker(frames.DaemonMessage), []
+        data = bytes(client.unread)
+        while True:
+            seen += unpacker.feed(data)
+            if any(getattr(getattr(each, "scene", None), "preselection", None) for each in seen):
+                return b"".join(map(pack, seen))
+            client.connection.sendall(pack(messages.Shown()))
+            data = client.connection.recv(1 << 16)
+
+
+_settings = cache(load_settings)
+
+
+def _draw_frames(data: bytes) -> None:
+    """As from a daemon on another machine, which is trusted with nothing."""
+    state = State(_settings(), Look.of(_settings(), True), 44, 12, Table.TERMINAL)
+    for message in Unpacker(frames.DaemonMessage).feed(data):
+        if untrusted.admits(message, is_viewer=False) and isinstance(message, frames.Frame):
+            try:
+                if message.scene:
+                    state.take_scene(message.scene)
+                for update in message.panes:
+                    if update.window in state.panes:
+                        state.panes[update.window].apply(update)
+            except ValueError as error:  # as the link does
+                raise GarbledStream(str(error)) from None
+            slots = range(len(state.placements))
+            parts = [kind(state, slot) for slot in slots for kind in (WindowFrame, PaneView)]
+            for surface in [Backdrop(state), DropTarget(state), Dock(state), *parts]:
+                if state.scene and (area := surface.renew()).overlaps(Region(0, 0, 44, 12)):
+                    surface.render_lines(area.reset_offset)
+
+
+def _message_samples() -> list[bytes]:
+    pointer = messages.Pointer("a", Decoder().feed(b"\x1b[<0;3;4M")[0])
+    assert isinstance(pointer.mouse, Mouse)
+    sent = [Key(97), Paste(b"text"), pointer, messages.Resized(Viewport()), messages.Act("detach")]
+    return [b"".join(map(pack, sent)), pack(messages.MoveEdges("a", {Direction.UP: 3}))]
+
+
+def _unframe(data: bytes) -> list[Any]:
+    end = 4 + int.from_bytes(data[:4])
+    return [msgpack.decode(data[4:end]), *_unframe(data[end:])] if data else []
+
+
+_FRAMED = Codec(_unframe, lambda values: b"".join(map(pack, values)))
+
+
+def _parse_test_tape(data: bytes) -> None:
+    commands = tape.parse_tape(data.decode(errors="replace"))
+    with suppress(tape.TapeError):  # escapes can make a line too long
+        assert tape.parse_tape(tape.format_tape(commands)) == commands
+
+
+_RECORD = struct.Struct(saving._HEAD.format)
+
+
+def _saved_terminals() -> list[bytes]:
+    endings = [b"", b"\x1b[?1049h\x1b[2;3r\x1b7\x1b(0q\x1b[3", b"\x1b[?2026hx\x1b]4;1;red\a\x1b]0;"]
+    terminals = [_terminal(ending) for ending in endings]
+    terminals[0].resize(13, 5)
+    return [saving.snapshot(t) + saving.HistoryLog(t).take().encode() for t in terminals]
+
+
+def _end_of_record(data: bytes) -> int:
+    return _RECORD.size + _RECORD.unpack_from(data.ljust(_RECORD.size))[1]
+
+
+def _read_records(data: bytes) -> list[Any]:
+    end = _end_of_record(data)
+    return [msgpack.decode(data[_RECORD.size : end]), *_read_records(data[end:])] if data else []
+
+
+def _write_records(values: list[Any]) -> bytes:
+    bodies = map(msgpack.encode, values)
+    return b"".join(_RECORD.pack(1, len(body), zlib.crc32(body)) + body for body in bodies)
+
+
+def _restore_terminal(data: bytes) -> None:
+    """What is accepted must also stand being used."""
+    end = _end_of_record(data)
+    terminal = saving.restore(data[:end], data[end:])
+    terminal.feed(b"m\a" + _OUTPUT + b"\x1b8\x1b[3b\x1b[6n\x1b[?1049l\x1b[23t" + _OUTPUT)
+    terminal.resize(9, 6)
+    terminal.frame(terminal.first_line)
+    check_integrity(terminal.state)
+    saving.restore(saving.snapshot(terminal))
+
+
+TARGETS = {
+    "host-input": Target(_host_samples, _decode_host_input),
+    "frames": Target(_frame_samples, _draw_frames, (GarbledStream,), _FRAMED),
+    "client-messages": Target(
+        _message_samples,
+        lambda data: [*Unpacker(messages.ClientMessage).feed(data)],
+        (GarbledStream,),
+        _FRAMED,
+    ),
+    "test-tapes": Target(
+        lambda: [text.encode() for text in [*map(tape.format_tape, _generated()), *[_CHECKS] * 40]],
+        _parse_test_tape,
+        (tape.TapeError,),
+    ),
+    "saved-terminals": Target(
+        _saved_terminals,
+        _restore_terminal,
+        (saving.DamagedState,),
+        Codec(_read_records, _write_records),
+    ),
+}

@@ -1,0 +1,95 @@
+"""Plant one fault at a time in a copy of tuios, and see that the right oracle catches it."""
+
+import shutil
+import sys
+import tempfile
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+import click
+from tuios_py.e2e.fuzz.campaign import options_for_tuios
+
+import tuios_py
+from tuios_py.fuzz.tui import fuzz
+
+PACKAGE = Path(tuios_py.__file__).parent
+
+
+class Fault(NamedTuple):
+    file: str
+    sound: str
+    faulty: str
+    # How the finding's detail must begin.
+    oracle: str
+
+
+FAULTS = {
+    "last-changed-row-is-not-repainted": Fault(
+        "ui/desktop.py", "max(update.rows) + 1", "max(update.rows)", "panes show"
+    ),
+    "floating-border-is-a-row-short": Fault(
+        "ui/widgets/frame.py",
+        "[marks[3]] * (height - 2)",
+        '[marks[3]] * (height - 3) + [marks[3] if state.tiling else (" ", style)]',
+        "borders close",
+    ),
+    "cursor-shows-through-what-covers-it": Fault(
+        "ui/desktop.py", "cursor.visible and in_view", "cursor.visible", "the cursor is"
+    ),
+    "renamed-window-keeps-its-title": Fault(
+        "ui/state.py",
+        "        self.scene = scene\n",
+        "        scene.windows[:] = [self.label(w.id) or w for w in scene.windows]\n"
+        "        self.scene = scene\n",
+        "reattaching changes nothing",
+    ),
+    "bracketed-paste-stays-on-after-exit": Fault(
+        "ui/host.py",
+        'for mode in _MODES)\n    + "\\x1b[0 q',
+        'for mode in _MODES[:-2])\n    + "\\x1b[0 q',
+        "the program left",
+    ),
+    "daemon-action-raises": Fault(
+        "daemon/actions.py", "it.model.equalize()", "it.model.equalize(1)", "the daemon logs"
+    ),
+}
+
+
+def plant(fault: Fault, folder: Path) -> None:
+    shutil.copytree(PACKAGE, folder / PACKAGE.name)
+    file = folder / PACKAGE.name / fault.file
+    source = file.read_text("utf-8")
+    if source.count(fault.sound) != 1:
+        raise click.ClickException(f"{fault.file} no longer has {fault.sound!r} exactly once")
+    file.write_text(source.replace(fault.sound, fault.faulty), "utf-8")
+
+
+@click.command()
+@click.argument("names", nargs=-1, type=click.Choice(FAULTS))
+@click.option("--seed", default=1)
+@click.option("--iterations", default=40, help="The most for each fault.")
+@click.option("--shrink", is_flag=True, help="Minimise each finding, and print its tape.")
+def main(names: tuple[str, ...], **given: int) -> None:
+    """Plant the named faults, or all. Exits 1 if one goes unnoticed."""
+    missed = False
+    for name in names or FAULTS:
+        started = time.monotonic()
+        with tempfile.TemporaryDirectory() as folder:
+            plant(FAULTS[name], Path(folder))
+            options = options_for_tuios(
+                source=Path(folder), patience=5, stop_on_first=True, **given
+            )
+            report = fuzz(options)
+        said = "".join(finding.detail.partition("\n")[0][:100] for finding in report.findings)
+        caught = said.startswith(FAULTS[name].oracle)
+        missed |= not caught
+        effort = f"{report.iterations} iterations, {time.monotonic() - started:.0f} s"
+        click.echo(f"{'caught' if caught else 'MISSED'} {name} ({effort}): {said}")
+        for finding in report.findings if options.shrink else ():
+            click.echo(finding)
+    sys.exit(missed)
+
+
+if __name__ == "__main__":
+    main()
