@@ -109,6 +109,8 @@ class Model:
                 line += [cell, None]
             elif cell.width == 2:
                 line.append(cell._replace(text=" ", width=1, link=None, underline_color=0))
+            elif x == COLS - 1 and cell.text == "⌚\ufe0e":
+                line.append(cell._replace(text=" "))
             else:
                 line.append(cell)
         return line
@@ -207,6 +209,11 @@ def check_both_hosts(script, cols):
 @given(operations(rows_of(PENS + 3 * TEXT + CLUSTERS), COLS))
 def test_the_host_shows_every_cell(script):
     check_both_hosts(script, COLS)
+
+
+def test_a_cluster_that_starts_wide_leaves_the_last_column_blank():
+    row = make_row([" " * (COLS - 3), "⌚", "⌚\ufe0e"])
+    check_both_hosts(([row] * ROWS, []), COLS)
 
 
 @settings(deadline=None)

@@ -8,6 +8,7 @@ from tuios_py.paint.colors import HostColors
 from tuios_py.paint.glyphs import BLANK, DETAIL_SHIFT, DOUBTFUL, UNKNOWN, Details, Line, width_of
 from tuios_py.paint.output import LOST, Output
 from tuios_py.vt.cell import CODE, KIND, TAIL
+from tuios_py.vt.unicode import char_width
 from tuios_py.vt.utf8 import write_utf8
 
 # The bytes of EL; of ECH and the move that follows it; and of the shortest useful move.
@@ -68,7 +69,10 @@ class Drawer:
         out = self._out
         glyph = wanted.glyphs[x]
         self._take_pen(x, wanted)
-        if glyph >> DETAIL_SHIFT and self._details.of(glyph).cluster:
+        if x == wanted.cols - 1 and char_width(glyph & CODE) == 2:
+            # A selector narrows it, but the host finds no room for it before that arrives.
+            out.data.append(u8(BLANK))
+        elif glyph >> DETAIL_SHIFT and self._details.of(glyph).cluster:
             out.data.write(self._details.of(glyph).cluster.encode())
         else:
             write_utf8(out.data, glyph & CODE)
