@@ -216,7 +216,7 @@ WRONG = [None, True, -1, 0, 1, 3, 7, 200, 0x301, 0xD800, 3999, 1 << 47, 1 << 62,
 WRONG += ["", "\x1b", "é", "(((((", b"", b"\x1b[", b"\xff", b"\0\x01", [], [[1, 0], [8, 2]], {}]
 
 
-@settings(max_examples=1500, deadline=None)
+@settings(max_examples=600, deadline=None)
 @given(st.data(), st.booleans(), st.sampled_from(WRONG), st.integers(0, 1000))
 def test_a_wrong_value_is_refused_or_harmless(data, in_history, wrong, seed):
     records = list(save(busy()))

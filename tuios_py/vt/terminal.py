@@ -119,9 +119,7 @@ class Terminal:
 
     def mode(self, number: int, ansi: bool = False) -> bool:
         """Whether a `Mode`, or the mode of that number, is set."""
-        mode = find_mode(number, ansi)
-        if isinstance(number, Mode) and number > ANSI:
-            mode = number
+        mode = find_mode(number - ANSI, True) if number > ANSI else find_mode(number, ansi)
         return mode is not None and self.state.has(mode)
 
     @property

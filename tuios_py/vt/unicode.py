@@ -116,7 +116,7 @@ def joined_width(width: i64, last: i64, code: i64) -> i64:
             return 0
         return 2 if code == EMOJI_SELECTOR else 1
     kind = properties(code) & CLASS
-    if kind == SPACING_MARK or (kind != EXTEND and char_width(code) > 0):
+    if kind == SPACING_MARK or (kind not in (EXTEND, PREPEND) and char_width(code) > 0):
         return 2
     return width
 

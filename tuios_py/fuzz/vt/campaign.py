@@ -17,7 +17,7 @@ from tuios_py.fuzz.vt.verdict import Oracle, Outcome, Verdict
 
 SELF = "self"
 # Seeds that a job takes at a time. Each batch starts its own reference process.
-BATCH = 1000
+BATCH = 2500
 
 
 class Plan(NamedTuple):

@@ -61,9 +61,14 @@ class Differential:
         return Verdict()
 
     def both(self, case: Case, counts: Collection[int]) -> list[tuple[Dump, Dump]]:
-        ours = map(self.profile.view, dumps_after(Subject(case), case, counts))
-        theirs = map(self.profile.view, self._worker.dumps_after(case, counts))
-        return [_within(case.history, *pair) for pair in zip(ours, theirs, strict=True)]
+        self._worker.ask(case, counts)
+        try:
+            ours = dumps_after(Subject(case), case, counts)
+        except Exception:
+            self._worker.close()
+            raise
+        view, pairs = self.profile.view, zip(ours, self._worker.answer(), strict=True)
+        return [_within(case.history, view(one), view(other)) for one, other in pairs]
 
     def _last_agreement(self, case: Case, start: int) -> tuple[int, list[str]]:
         """After how many steps the two last agree, and what differs one step later."""

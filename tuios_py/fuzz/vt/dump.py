@@ -5,7 +5,7 @@ and `(e\u0301)` a cluster. `{bold fg=1}` gives the look of the cells after it.
 """
 
 from collections.abc import Iterable, Mapping
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from tuios_py.fuzz.vt.case import Case, Step, apply
@@ -30,6 +30,8 @@ ROW_FLAGS = {
 }
 ZONES = "output", "command", "prompt"
 CELL_PIXELS = 8, 16
+_MODES = sorted(Mode)
+_INDICES = cells.CLUSTER | cells.LINK
 
 # What the host is taken to show, so that colour queries have the same answer everywhere.
 FOREGROUND, BACKGROUND = 0xDDDDDD, 0x101010
@@ -89,8 +91,14 @@ def spell_row(spelled_cells: Iterable[tuple[str, str]]) -> str:
     return "".join(out[:used])
 
 
-def spell_modes(modes: Iterable[int]) -> str:
+@lru_cache(maxsize=1024)
+def spell_modes(*modes: int) -> str:
     return " ".join(f"?{mode}" if mode < ANSI else str(mode - ANSI) for mode in sorted(modes))
+
+
+@cache
+def spell_flags(flags: int) -> str:
+    return " ".join(name for name, bit in ROW_FLAGS.items() if flags & bit)
 
 
 def spell_charsets(slots: str, left: int, right: int, single_shift: int) -> str:
@@ -120,16 +128,22 @@ def _look(style: int, extras: int, link: Link | None) -> str:
 
 
 def spelled_cells(row: Row) -> list[tuple[str, str]]:
-    result = []
-    for x, (cell, style) in enumerate(zip(row.cells[: row.end], row.styles, strict=False)):
-        kind = cell & cells.KIND
-        if kind >= cells.TAIL:
-            text = TAIL if kind == cells.TAIL else SPACER
-        else:
-            text = spell_text(row.text_of(x), kind == cells.WIDE)
-        extras = cell & cells.EXTRAS
-        result.append((text, _look(style, extras, row.link_of(x)) if style or extras else PLAIN))
-    return result
+    return [
+        _spell_cell(cell, style, row.text_of(x), row.link_of(x))
+        if cell & _INDICES
+        else _spell_cell(cell, style)
+        for x, (cell, style) in enumerate(zip(row.cells[: row.end], row.styles, strict=False))
+    ]
+
+
+@lru_cache(maxsize=4096)
+def _spell_cell(cell: int, style: int, text: str = "", link: Link | None = None) -> tuple[str, str]:
+    kind, code = cell & cells.KIND, cell & cells.CODE
+    if kind >= cells.TAIL:
+        text = TAIL if kind == cells.TAIL else SPACER
+    else:
+        text = spell_text(text or chr(code).strip("\0"), kind == cells.WIDE)
+    return text, _look(style, cell & cells.EXTRAS, link)
 
 
 def _charsets(charsets: Charsets) -> str:
@@ -160,20 +174,20 @@ def _screen(name: str, screen: Screen) -> Dump:
     dump[f"{name} history"] = str(len(old))
     for y, row in enumerate(old + screen.rows, -len(old)):
         dump[f"{name} row {y}"] = spell_row(spelled_cells(row))
-        dump[f"{name} flags {y}"] = " ".join(n for n, bit in ROW_FLAGS.items() if row.flags & bit)
+        dump[f"{name} flags {y}"] = spell_flags(row.flags)
     return dump
 
 
 def dump_terminal(terminal: Terminal, replies: bytes = b"") -> Dump:
-    vt = terminal.state
+    vt, modes = terminal.state, bytes(terminal.state.modes)
     saved = dict.fromkeys(ON_BY_DEFAULT, True) | vt.saved_modes
     dump = {
         "size": f"{vt.cols}x{vt.rows}",
         "active": "alternate" if terminal.alternate else "main",
         "margins": f"rows {vt.top}-{vt.bottom}",
         "side margins": f"columns {vt.left}-{vt.right}",
-        "modes": spell_modes(mode for mode in Mode if vt.modes[mode]),
-        "saved modes": spell_modes(mode for mode, on in saved.items() if on),
+        "modes": spell_modes(*[mode for mode in _MODES if modes[mode]]),
+        "saved modes": spell_modes(*[mode for mode, on in saved.items() if on]),
         "mouse": f"{terminal.mouse_tracking} {terminal.mouse_format}",
         "modify other keys": "all" * (terminal.modify_other_keys == 2),
         "tab stops": " ".join(str(x) for x, stop in enumerate(vt.tab_stops) if stop),

@@ -41,6 +41,8 @@ Oracle = Callable[[Case], Verdict]
 
 
 def differing(ours: Dump, theirs: Dump) -> list[str]:
+    if ours == theirs:
+        return []
     return [name for name in ours | theirs if ours.get(name, "") != theirs.get(name, "")]
 
 

@@ -40,17 +40,22 @@ class Worker:
         self._command = [sys.executable, "-m", __name__, reference]
         self._process: subprocess.Popen[bytes] | None = None
 
-    def dumps_after(self, case: Case, counts: Collection[int]) -> list[Dump]:
+    def ask(self, case: Case, counts: Collection[int]) -> None:
+        """Start on `dumps_after`. Take the answer before asking again."""
         if self._process is None:
             self._process = subprocess.Popen(
                 self._command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, process_group=0
             )
-        requests, answers = self._process.stdin, self._process.stdout
-        assert requests and answers
+        assert self._process.stdin
+        with suppress(BrokenPipeError):
+            pickle.dump((case, counts), self._process.stdin)
+            self._process.stdin.flush()
+
+    def answer(self) -> list[Dump]:
+        assert self._process and self._process.stdout
+        answers = self._process.stdout
         answer: list[Dump] | str = "it hung"
         try:
-            pickle.dump((case, counts), requests)
-            requests.flush()
             if select.select([answers], [], [], PATIENCE_SECONDS)[0]:
                 answer = pickle.load(answers)
                 if isinstance(answer, list):

@@ -225,7 +225,7 @@ def cursors_follow_a_wrapped_character(moment: Moment) -> bool:
     return moment.changes_width and any(
         name in moment.fields
         and cursor
-        and cursor.x == 0
+        and cursor.x <= moment.before.state.main.cursor.pending_wrap
         and cursor.y < len(screen.rows)
         and screen.rows[cursor.y].cells[0] & KIND == WIDE
         for name, cursor in cursors.items()

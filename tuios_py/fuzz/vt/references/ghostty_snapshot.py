@@ -2,7 +2,7 @@
 
 import struct
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 
 from tuios_py.fuzz.vt import dump as dumps
@@ -26,15 +26,20 @@ SCREENS = "main", "alternate"
 Rows = list[tuple[str, str]]
 
 
+@cache
+def _struct(layout: str) -> struct.Struct:
+    return struct.Struct("<" + layout)
+
+
 class Reader:
     def __init__(self, data: bytes) -> None:
         self.data = data
         self.at = 0
 
     def take(self, layout: str) -> tuple[Any, ...]:
-        values = struct.unpack_from("<" + layout, self.data, self.at)
-        self.at += struct.calcsize("<" + layout)
-        return values
+        fields = _struct(layout)
+        self.at += fields.size
+        return fields.unpack_from(self.data, self.at - fields.size)
 
     def raw(self, size: int) -> bytes:
         self.at += size
@@ -86,7 +91,7 @@ def read_snapshot(data: bytes) -> Dump:
 
 @lru_cache(maxsize=1024)
 def _modes(bits: int) -> str:
-    return dumps.spell_modes(mode for bit, mode in enumerate(MODES) if bits >> bit & 1)
+    return dumps.spell_modes(*[mode for bit, mode in enumerate(MODES) if bits >> bit & 1])
 
 
 def _terminal(record: Reader) -> Dump:
@@ -175,21 +180,30 @@ def _page(record: Reader) -> Rows:
         y, x, count = record.take("HHH")
         marks[x, y] = "".join(map(chr, record.take(f"{count}I")))
 
-    def spell(word: int, suffix: str) -> tuple[str, str]:
-        content, kind = word >> 2 & 0xFFFFFF, word >> 42 & 3
-        style = styles[word >> 26 & 0xFFFF]
-        if word & 2:
-            # An erased cell keeps its background where its text would be.
-            style = bytes(4) + bytes([(word & 3) - 1]) + content.to_bytes(11, "little")
-            content = 0
-        text = dumps.spell_text(chr(content) + suffix if content else "", kind == 1)
-        look = _look(style, bool(word >> 44 & 1), links.get(word >> 48))
-        return (text, text, dumps.TAIL, dumps.SPACER)[kind], look
+    def spell(word: int, place: tuple[int, int]) -> tuple[str, str]:
+        style, link = styles[word >> 26 & 0xFFFF], links.get(word >> 48)
+        return _cell(word, style, link, marks.get(place, ""))
 
     return [
         (
-            dumps.spell_row(spell(word, marks.get((x, y), "")) for x, word in enumerate(words)),
-            " ".join(name for bit, name in enumerate(dumps.ROW_FLAGS) if flags >> bit & 1),
+            dumps.spell_row([spell(word, (x, y)) for x, word in enumerate(words)]),
+            _flags(flags),
         )
         for y, (flags, words) in enumerate(grid)
     ]
+
+
+@cache
+def _flags(bits: int) -> str:
+    return " ".join(name for bit, name in enumerate(dumps.ROW_FLAGS) if bits >> bit & 1)
+
+
+@lru_cache(maxsize=4096)
+def _cell(word: int, style: bytes, link: Link | None, suffix: str) -> tuple[str, str]:
+    content, kind = word >> 2 & 0xFFFFFF, word >> 42 & 3
+    if word & 2:
+        # An erased cell keeps its background where its text would be.
+        style = bytes(4) + bytes([(word & 3) - 1]) + content.to_bytes(11, "little")
+        content = 0
+    text = dumps.spell_text(chr(content) + suffix if content else "", kind == 1)
+    return (text, text, dumps.TAIL, dumps.SPACER)[kind], _look(style, bool(word >> 44 & 1), link)
