@@ -88,7 +88,7 @@ def _check(options: Mapping[str, object]) -> None:
     if unknown := sorted(options.keys() - _ENFORCED - _MOOT):
         raise TuiosError(f"Its option {unknown[0]!r} cannot be honoured here.")
     try:
-        Request.parse(str(options.get("command", "")))
+        Request.parse(str(options.get("command", "attach")))
     except TuiosError:
         raise TuiosError("Its command= is neither tuios attach nor tuios bridge.") from None
 

@@ -17,7 +17,7 @@ class Request:
     def parse(cls, command: str) -> "Request":
         """The command is only matched. No shell ever sees it."""
         try:
-            words = shlex.split(command) or ["attach"]
+            words = shlex.split(command)
         except ValueError:
             words = []
         if words and PurePath(words[0]).name == "tuios":

@@ -115,7 +115,7 @@ class _Login(asyncssh.SSHServer):
     def _plan(self, channel: SSHServerChannel[bytes]) -> tuple[Sequence[str], Mapping[str, str]]:
         service, connection = self._service, self._connection
         # A key's command= has already taken the place of the client's.
-        request = Request.parse(channel.get_command() or "")
+        request = Request.parse(channel.get_command() or "attach")
         request = replace(
             request,
             session=request.session or self._session_of_user(),
