@@ -94,7 +94,9 @@ def test_config_agent_and_jump_host_serve_and_local_settings_apply(box, machine,
         f"Host far\n HostName {HOST}\n Port {port}\n User work\n ProxyJump gate\n"
         f" IdentityFile ~/missing\nHost gate\n HostName {HOST}\n Port {jump}\n",
     )
-    configure(laptop.box, '[appearance]\nborder_style = "double"\n[keybindings]\nleader_key = "ctrl+a"')
+    configure(
+        laptop.box, '[appearance]\nborder_style = "double"\n[keybindings]\nleader_key = "ctrl+a"'
+    )
     client = laptop.box.client("attach", "ssh://far", env=env | {"SECRET": "mine"})
     client.wait_for_text("║$ ")
     assert "Accepted publickey" in machine.box.terminals[0].text
@@ -154,6 +156,7 @@ def test_a_password_is_asked_for_once(machine, method):
         logins.append(process.command)
         reader, writer = await asyncio.open_unix_connection(machine.box.socket)
         process.stdout.write(READY)
+
         async def pump(source, sink):
             with suppress(asyncssh.Error, OSError), closing(sink):
                 while data := await source.read(4096):

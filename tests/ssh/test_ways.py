@@ -39,7 +39,7 @@ def test_size_colours_copy_and_mouse_with_two_clients(box, way):
     for client in (first, second):
         client.wait_for_text("│27 98")
         client.wait_for_text("│X")
-        assert client.cell(1, 2).style.foreground == "#010203"
+        assert client.cell(1, 2).style.fg == (1, 2, 3)
     box.wait_until(lambda: b"\x1b]52;c;" + base64.b64encode(b"hello") in first.output, "the copy")
 
     pane = Recorder(box, second, "\x1b[?1000h\x1b[?1006h")

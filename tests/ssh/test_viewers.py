@@ -1,0 +1,128 @@
+"""A viewer watches, scrolls and detaches. Each side is tried alone, since either must hold."""
+
+import json
+import string
+
+import pytest
+from tuios_py.e2e.cases._steps import Recorder, call, configure, enter, start
+
+import tuios_py.protocol.verbs  # noqa: F401  (fills VERBS)
+from tuios_py.config.actions import ACTIONS
+from tuios_py.input import Key, Paste
+from tuios_py.protocol import messages
+from tuios_py.protocol.attach import Bridge, Viewport
+from tuios_py.protocol.frames import Frame, Goodbye
+from tuios_py.protocol.verb import VERBS
+from tuios_py.protocol.verbs.sessions import Origin
+
+
+@pytest.fixture
+def pane(box):
+    """The one pane of the session `demo`. It has a history, and records its input."""
+    box.run("new", "-d", "secret")
+    owner = start(box, "new", "demo")
+    enter(owner, "seq 100")
+    return Recorder(box, owner)
+
+
+def all_that_is_known(box):
+    windows = call(box, "list-windows", session="demo")["windows"]
+    return (
+        [(row["name"], row["width"]) for row in call(box, "list-sessions")["sessions"]],
+        [[row[key] for key in ("window_id", "x", "width", "height")] for row in windows],
+        call(box, "session-info", session="demo"),
+        {path: path.read_bytes() for path in (box.root / "config").rglob("*") if path.is_file()},
+    )
+
+
+def assert_nothing_was_typed(box, pane):
+    call(box, "send-text", session="demo", text="!")
+    pane.expect(b"!")
+
+
+def test_the_daemon_refuses_all_else(box, pane, peer):
+    before = all_that_is_known(box)
+    viewer = peer()
+    viewer.ask(Bridge(origin=Origin(b"", []), read_only=True).to_line())
+    for verb in VERBS.keys() - {"hello", "attach"}:
+        assert b"is read-only" in viewer.ask(json.dumps({"verb": verb}).encode() + b"\n"), verb
+    for name in ("", "secre", "new"):
+        refusal = viewer.attach(name, how="create")
+        assert b"session_not_found" in refusal
+        assert b"secret" not in refusal
+    assert b'"read_only":true' in viewer.attach("demo", read_only=False)
+
+    window = before[1][0][0]
+    viewer.send(
+        Key(ord("x"), text="x"),
+        Paste(b"x"),
+        messages.Resized(Viewport(30, 10)),
+        messages.SwitchSession("secret"),
+        messages.Call(1, b'{"verb":"kill-session","params":{"session":"secret"}}\n'),
+        *(messages.Act(name, 1, window) for name in ACTIONS if name != "detach"),
+        messages.ScrollTo(window, 1.0),
+        messages.Shown(),
+    )
+    for frame in viewer:
+        assert isinstance(frame, Frame)
+        assert frame.scene is None or frame.scene.session == "demo"
+        if any(update.status.scrollback for update in frame.panes):
+            break
+    assert all_that_is_known(box) == before
+    assert_nothing_was_typed(box, pane)
+    viewer.send(messages.Act("detach"))
+    assert list(viewer)[-1] == Goodbye("[detached from demo]")
+
+
+@pytest.mark.parametrize("way", ["ssh", "attach"])
+def test_the_frontend_offers_nothing_else(box, machine, laptop, pane, way):
+    for each in (box, laptop.box):
+        configure(each, f'[clipboard]\ncommand = "touch {box.cwd}/copied"\n')
+    # The key is the owner's too, and the lesser right wins.
+    port = machine.serve("--read-only-keys", str(box.write("viewers", laptop.public_key)))
+    big = {"size": (120, 40)}
+    viewer = (
+        laptop.ssh(port, user="demo", **big) if way == "ssh" else laptop.attach(port, "demo", **big)
+    )
+    viewer.wait_for_text("VIEWER")
+    viewer.wait_for_text("[input]")
+    before, desk = all_that_is_known(box), viewer.lines[:22]
+    drawn = len(viewer.output)
+
+    for key in set(string.printable[:95]) - {"d", "q"}:
+        viewer.press("Ctrl+b")
+        viewer.type(key * 2)
+        viewer.press(f"Alt+{key}" if key.isalnum() else "Enter")
+    viewer.press("Ctrl+p", "Ctrl+Space")
+    viewer.paste("pasted")
+    viewer.drag((1, 1), (7, 1))
+    for x, y in ((3, 3), (76, 0), (3, 39), (117, 39)):
+        viewer.click(x, y, "Right")
+        viewer.click(x, y)
+    viewer.press("Home")
+    viewer.wait_for_text("│$ seq 100")
+    viewer.press("End")
+    viewer.wait_for(lambda t: t.lines[:22] == desk and not any(t.lines[23:39]))
+
+    assert b"\x1b]52" not in viewer.output[drawn:]
+    assert not (box.cwd / "copied").exists()
+    assert all_that_is_known(box) == before
+    assert_nothing_was_typed(box, pane)
+    viewer.press("Ctrl+b", "d")
+    assert viewer.wait_for_exit().code == 0
+
+
+def test_a_viewer_starts_nothing_and_learns_no_names(box, machine):
+    viewers = box.write("viewers", machine.make_key("viewer"))
+    port = machine.serve("--read-only-keys", str(viewers))
+
+    def refusal(*command, user=""):
+        client = machine.ssh(port, *command, user=user, key="viewer", size=(200, 5))
+        assert client.wait_for_exit().code != 0
+        return client.text
+
+    assert "No tuios daemon" in refusal(user="demo")
+    assert box.daemon_pid is None
+    box.run("new", "-d", "secret")
+    assert "must name its session" in refusal()
+    assert "tuios: No session named 'secre'. Ask its owner" in refusal(user="secre")
