@@ -1,5 +1,7 @@
+import signal
 import sys
 
+import psutil
 import pytest
 from tuios_py.e2e.cases._steps import assert_restored, enter, start
 
@@ -31,3 +33,14 @@ def test_a_fault_in_the_frontend_restores_the_terminal_and_spares_the_session(bo
     assert_restored(faulty)
     enter(healthy, "echo alive-$?")
     healthy.wait_for_text("alive-0")
+
+
+def test_a_goodbye_is_heard_though_a_key_crosses_it(box):
+    client = start(box)
+    client.signal(signal.SIGSTOP)
+    box.wait_until(lambda: psutil.Process(client.pid).status() == psutil.STATUS_STOPPED)
+    client.type("x" * 20)
+    box.run("kill-session", "session-0")
+    client.signal(signal.SIGCONT)
+    client.wait_for_exit()
+    assert client.text == "[session session-0 was killed]"

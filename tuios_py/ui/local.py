@@ -1,16 +1,45 @@
 """Dialling the daemon on this machine."""
 
 import asyncio
+import socket
 
 from tuios_py.errors import TuiosError
 from tuios_py.protocol.client import Client
 from tuios_py.protocol.launch import Launch
+from tuios_py.ui.link import Reader, Writer
 
 
-async def dial_running() -> tuple[asyncio.StreamReader, asyncio.StreamWriter]:
+class _Halves:
+    """Reading and writing, each on a transport of its own.
+
+    A failed write ends its transport. Were that the reader's too, a key that crossed the daemon's
+    goodbye would leave it unread, and a detached client would attach again.
+    """
+
+    def __init__(self, reading: asyncio.StreamWriter, writing: asyncio.Transport) -> None:
+        self._reading, self._writing = reading, writing
+
+    def write(self, data: bytes, /) -> None:
+        if not self._writing.is_closing():
+            self._writing.write(data)
+
+    def close(self) -> None:
+        self._reading.close()
+        self._writing.close()
+
+
+async def _open(connection: socket.socket) -> tuple[Reader, Writer]:
+    loop = asyncio.get_running_loop()
+    writing, _ = await loop.create_unix_connection(asyncio.Protocol, sock=connection.dup())
+    writing.pause_reading()
+    reader, reading = await asyncio.open_unix_connection(sock=connection)
+    return reader, _Halves(reading, writing)
+
+
+async def dial_running() -> tuple[Reader, Writer]:
     """For a viewer, who may not start a daemon."""
     client = await asyncio.to_thread(Client.connect)
-    return await asyncio.open_unix_connection(sock=client.connection)
+    return await _open(client.connection)
 
 
 class LocalDial:
@@ -20,7 +49,7 @@ class LocalDial:
         self._launch: Launch | None = launch
         self._standalone = standalone
 
-    async def __call__(self) -> tuple[asyncio.StreamReader, asyncio.StreamWriter]:
+    async def __call__(self) -> tuple[Reader, Writer]:
         launch, self._launch = self._launch, None
         if launch:
             client = launch.connect()
@@ -29,4 +58,4 @@ class LocalDial:
         else:
             # On a thread, because the user can still detach meanwhile.
             client = await asyncio.to_thread(lambda: Launch().connect())
-        return await asyncio.open_unix_connection(sock=client.connection)
+        return await _open(client.connection)
