@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pytest
 
+from tuios_py.automation.verbs import GROUPS
 from tuios_py.cli.overrides import FLAGS
 from tuios_py.config.actions import ACTIONS
 from tuios_py.config.keybindings import ABSENT, SECTIONS
@@ -20,7 +21,10 @@ from tuios_py.config.schema import to_toml
 from tuios_py.config.settings import load_settings
 from tuios_py.config.themes import bundled_folder
 
-PAGES = [Path(__file__).parents[2] / f"docs/{n}.md" for n in ("configuration", "keys", "themes")]
+PAGES = [
+    Path(__file__).parents[2] / f"docs/{name}.md"
+    for name in ("configuration", "keys", "themes", "automation")
+]
 
 
 def table(heading, rows):
@@ -89,7 +93,15 @@ def themes():
     return table(["Id", "Palette"], ([code(file["id"]), file["credit"]] for file in files))
 
 
+def tape_commands():
+    return "".join(
+        table([heading, ""], ([code(verb.usage), verb.summary] for verb in verbs))
+        for heading, verbs in GROUPS.items()
+    )
+
+
 GENERATED = {
+    "tape commands": tape_commands,
     "flags": flags,
     "options": options,
     "idle options": idle_options,

@@ -172,8 +172,6 @@ def test_a_config_of_the_go_tuios_loads_with_one_warning_a_feature(load, told):
     assert config.notifications.agent.states.idle and config.daemon.agent_detect_seconds == -1
     assert told(loaded) == [
         "config.toml:4: appearance.sidebar_enabled and 3 more have no effect: there is no sidebar.",
-        "config.toml:29: keybindings.tape_prefix.tape_prefix_cancel has no effect: "
-        "there are no automation tapes.",
     ]
 
 

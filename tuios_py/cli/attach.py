@@ -3,7 +3,7 @@
 import os
 import sys
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn
@@ -60,6 +60,15 @@ def attach(
 
 def resume(overrides: dict[str, Any], standalone: bool) -> NoReturn:
     _open("", "resume", overrides, standalone)
+
+
+def open_prepared(prepare: Callable[[str], None], overrides: dict[str, Any]) -> NoReturn:
+    """Start a session, and give its name to `prepare` before showing it."""
+    _require_terminal()
+    with Launch().connect() as client:
+        name = client.call(NewSession(origin=origin_here(overrides))).session
+    prepare(name)
+    _open(name, "attach", overrides)
 
 
 def _open(name: str, how: How, overrides: dict[str, Any], standalone: bool = False) -> NoReturn:

@@ -22,10 +22,13 @@ COMMANDS = {
     "keybinds": "keybinds:keybinds",
     "kill-server": "server:kill_server",
     "kill-session": "sessions:kill_session",
+    "layout": "automation:layout",
     "ls": "sessions:ls",
     "new": "attach:new",
     "ssh": "ssh:ssh",
+    "run-command": "run_command:run_command",
     "start-server": "server:start_server",
+    "tape": "automation:tape",
     "vt": "vt:vt",
 }
 ALIASES = {

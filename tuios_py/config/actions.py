@@ -20,6 +20,7 @@ class Group(StrEnum):
     HISTORY = "History and clipboard"
     WORKSPACES = "Workspaces"
     SESSIONS = "Sessions"
+    AUTOMATION = "Tapes and layouts"
     GENERAL = "General"
     MENUS = "Menus"
 
@@ -302,6 +303,19 @@ _SESSIONS = [
     }),
 ]
 
+_AUTOMATION = [
+    Action(name, summary, Group.AUTOMATION, {binding: key})
+    for name, summary, binding, key in [
+        ("load_layout", "Load a layout", "layout_prefix.layout_prefix_load", "l"),
+        ("save_layout", "Save this layout", "layout_prefix.layout_prefix_save", "s"),
+        ("toggle_tape_manager", "Play or delete a tape", "tape_prefix.tape_prefix_manager", "m"),
+        ("record_tape", "Record a tape", "tape_prefix.tape_prefix_record", "r"),
+        ("stop_recording", "Stop recording or playing", "tape_prefix.tape_prefix_stop", "s"),
+        ("review_tape", "Review the project tape", "tape_prefix.tape_prefix_review", "t"),
+        ("pause_tape", "Pause or resume the tape", "script.script_pause", "ctrl+p"),
+    ]
+]
+
 _GENERAL = [
     Action("toggle_help", "Help", Group.GENERAL, {
         "mode_control.toggle_help": "?",
@@ -344,6 +358,9 @@ _GENERAL = [
 
 ACTIONS: Mapping[str, Action] = {
     action.name: action
-    for group in (_WINDOWS, _FOCUS, _TILING, _FLOATING, _HISTORY, _WORKSPACES, _SESSIONS, _GENERAL)
+    for group in (
+        _WINDOWS, _FOCUS, _TILING, _FLOATING, _HISTORY, _WORKSPACES, _SESSIONS, _AUTOMATION,
+        _GENERAL,
+    )
     for action in group
-}
+}  # fmt: skip

@@ -29,14 +29,16 @@ def read_text(file: Path) -> str:
     """The file's text, without a BOM and with plain line feeds."""
     try:
         with file.open("rb") as stream:
-            data = stream.read(MAX_BYTES + 1)
-        if len(data) > MAX_BYTES:
-            raise FileError(
-                file, f"it is larger than {MAX_BYTES // 1024} KiB. Is it the right file?"
-            )
-        return io.TextIOWrapper(io.BytesIO(data), "utf-8-sig").read()
+            return decode_text(file, stream.read(MAX_BYTES + 1))
     except OSError as error:
         raise FileError(file, f"cannot read it: {error.strerror}.") from None
+
+
+def decode_text(file: Path, data: bytes) -> str:
+    if len(data) > MAX_BYTES:
+        raise FileError(file, f"it is larger than {MAX_BYTES // 1024} KiB. Is it the right file?")
+    try:
+        return io.TextIOWrapper(io.BytesIO(data), "utf-8-sig").read()
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise FileError(file, "this is not UTF-8 text. Save the file as UTF-8.", line) from None
@@ -78,7 +80,7 @@ def _toml_advice(reason: str, line: str) -> str:
     return "Each line is `key = value` or `[table]`."
 
 
-def write_text(file: Path, text: str) -> None:
+def write_text(file: Path, text: str, new_mode: int | None = None) -> None:
     """Replace the file in one step. A link keeps pointing at it, and its mode stays."""
     target = Path(os.path.realpath(file))
     draft = target.with_name(f".{target.name}.{os.getpid()}")
@@ -92,6 +94,8 @@ def write_text(file: Path, text: str) -> None:
             with draft.open("wb") as stream:
                 if exists:
                     shutil.copymode(target, draft)
+                elif new_mode is not None:
+                    draft.chmod(new_mode)
                 stream.write(text.encode())
                 stream.flush()
                 os.fsync(stream.fileno())

@@ -31,6 +31,8 @@ SECTIONS = {
     "workspace_prefix": Table.WORKSPACE_MENU,
     "layout_prefix": Table.LAYOUT_MENU,
     "debug_prefix": Table.DEBUG_MENU,
+    "tape_prefix": Table.TAPE_MENU,
+    "script": Table.PLAYBACK,
 }
 
 # A menu's section, and the key that opens it after the leader.
@@ -40,6 +42,7 @@ _MENUS = {
     "workspace_prefix": "w",
     "layout_prefix": "L",
     "debug_prefix": "D",
+    "tape_prefix": "T",
 }
 
 # Sections and entries of the Go TUIOS whose features are not here.
@@ -49,10 +52,6 @@ ABSENT = {
         NO_SIDEBAR: "sidebar focus_sidebar prefix_toggle_sidebar prefix_explore",
         NO_ANIMATIONS: "debug_prefix_animations",
         "there is no such cache": "toggle_cache_stats debug_prefix_cache",
-        "there are no automation tapes": (
-            "script tape_prefix prefix_tape toggle_tape_manager stop_recording"
-        ),
-        "there are no layout templates": "layout_prefix_load layout_prefix_save",
     }.items()
     for name in names.split()
 }
@@ -120,7 +119,9 @@ def _report_unknown_section(section: str, report: Report) -> None:
         home = next((b.section for b in default_bindings() if b.name == section), "global")
         report.add(path, f"it belongs in a section, such as [keybindings.{home}].")
     else:
-        report.unknown(path, "section", section, [*SECTIONS, "leader_key"])
+        known = [*SECTIONS, "leader_key"]
+        longer = [name for name in known if name.startswith(section)]
+        report.unknown(path, "section", section, longer or known)
 
 
 def _read_leader(path: str, given: object, report: Report) -> str:

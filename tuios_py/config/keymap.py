@@ -21,6 +21,8 @@ class Table(StrEnum):
     WORKSPACE_MENU = "workspace-menu"
     LAYOUT_MENU = "layout-menu"
     DEBUG_MENU = "debug-menu"
+    TAPE_MENU = "tape-menu"
+    PLAYBACK = "playback"
 
     @property
     def summary(self) -> str:
@@ -36,6 +38,8 @@ _TITLES = {
     Table.WORKSPACE_MENU: "Workspace menu",
     Table.LAYOUT_MENU: "Layout menu",
     Table.DEBUG_MENU: "Debug menu",
+    Table.TAPE_MENU: "Tape menu",
+    Table.PLAYBACK: "While a tape plays",
 }
 
 # What a key leads to: a command, a menu, or (None) the way out of a menu.
@@ -174,7 +178,7 @@ class Keymap:
 
     def route(self, table: Table) -> list[str] | None:
         """The keys that lead to `table`, for display; None if nothing opens it."""
-        if table in _MODES:
+        if table in (*_MODES, Table.PLAYBACK):
             return []
         if table is Table.LEADER:
             return [display(self.leader)]

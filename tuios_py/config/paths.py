@@ -22,6 +22,10 @@ def themes_folder() -> Path:
     return config_folder() / "themes"
 
 
+def data_folder() -> Path:
+    return Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local" / "share") / "tuios"
+
+
 def runtime_folder() -> Path:
     """The folder of the socket and the log, made if need be and checked to be private.
 

@@ -1,5 +1,6 @@
 """The handlers of those actions that change a session. The others are in ui/actions.py."""
 
+import shlex
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -9,6 +10,7 @@ from tuios_py.daemon.client import Client
 from tuios_py.daemon.session import UNDO_SECONDS, LiveSession
 from tuios_py.daemon.window import LiveWindow
 from tuios_py.errors import TuiosError
+from tuios_py.protocol.envelope import ErrorCode, Hint, VerbError
 from tuios_py.protocol.frames import Goodbye, Notice
 from tuios_py.protocol.messages import Act
 from tuios_py.wm import Direction, LayoutMode, Session, Snap, Split
@@ -20,13 +22,20 @@ _ROWS_A_STEP = 2
 
 @dataclass(frozen=True)
 class Invocation:
-    client: Client
+    source: Client | LiveSession  # a tape needs no client
     number: int
     target: str
 
     @property
+    def client(self) -> Client:
+        if isinstance(self.source, Client):
+            return self.source
+        hint = Hint(command=shlex.join(["tuios", "attach", self.source.name]))
+        raise VerbError(ErrorCode.NEEDS_CLIENT, "That needs an attached client.", hint)
+
+    @property
     def session(self) -> LiveSession:
-        return self.client.session
+        return self.source.session if isinstance(self.source, Client) else self.source
 
     @property
     def model(self) -> Session:
@@ -62,7 +71,8 @@ def _split(split: Split, it: Invocation) -> None:
 def _close_window(it: Invocation) -> None:
     label = it.window.label
     it.session.close_with_undo(it.window)
-    it.client.offer(Notice(f"Closed {label}. Undo within {UNDO_SECONDS} s:", action="undo_close"))
+    if client := it.session.driver:
+        client.offer(Notice(f"Closed {label}. Undo within {UNDO_SECONDS} s:", action="undo_close"))
 
 
 def _toggle_zoom(it: Invocation) -> None:
@@ -206,5 +216,7 @@ HANDLERS: dict[str, Callable[[Invocation], object]] = {
     "prev_session": partial(_next_session, -1),
     "kill_session": _kill_session,
     "detach": lambda it: it.client.dismiss(Goodbye(f"[detached from {it.session.name}]")),
+    "stop_recording": lambda it: it.session.tapes.stop(),
+    "pause_tape": lambda it: it.session.tapes.toggle_pause(),
     "reload_config": lambda it: it.session.settings.reload(),
 }

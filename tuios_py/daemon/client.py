@@ -3,6 +3,7 @@
 import asyncio
 from collections import deque
 
+from tuios_py.config.actions import Command
 from tuios_py.daemon.feed import Feed
 from tuios_py.daemon.reader import Reader
 from tuios_py.daemon.session import LiveSession
@@ -58,10 +59,10 @@ class Client:
         if self._transport.get_write_buffer_size() < _BACKLOG_LIMIT:
             self.send(message)
 
-    async def press(self, keys: list[Key]) -> None:
+    async def press(self, keys: list[Key], command: Command | None = None) -> None:
         """Returns once the keys have had their effect, so that a script's next verb follows it."""
         self._presses.append(answer := asyncio.get_running_loop().create_future())
-        self.send(Press(keys))
+        self.send(Press(keys, command))
         try:
             refusal = await asyncio.wait_for(answer, CLIENT_SECONDS)
         except TimeoutError:

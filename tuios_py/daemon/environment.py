@@ -60,6 +60,9 @@ class Environment:
         except KeyError:
             return "/bin/sh"
 
+    def variable(self, name: str) -> str | None:
+        return self._variables.get(name)
+
     def search_path(self) -> list[str]:
         return os.get_exec_path(self._variables)
 

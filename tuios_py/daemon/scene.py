@@ -23,6 +23,7 @@ def scene_of(session: LiveSession, drop_target: Rect | None) -> Scene:
         zoomed=workspace.zoomed,
         preselection=workspace.preselection,
         drop_target=drop_target,
+        tape=session.tapes.status,
     )
 
 

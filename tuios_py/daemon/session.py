@@ -11,6 +11,7 @@ import msgspec
 from tuios_py.config.options import Config
 from tuios_py.config.watch import WatchedSettings
 from tuios_py.daemon.environment import Environment
+from tuios_py.daemon.tapes.deck import Deck
 from tuios_py.daemon.window import LiveWindow
 from tuios_py.errors import TuiosError
 from tuios_py.protocol.attach import Viewport
@@ -50,6 +51,7 @@ class LiveSession:
         self.clients: list[Client] = []  # the one used last comes last
         self.viewers: list[Client] = []  # read-only: they get frames, and count for nothing else
         self.created = self.last_active = time.time()
+        self.tapes = Deck(self)
         self._visible: set[str] = set()
         self._told_of_focus: LiveWindow | None = None
         self._colors: HostColors | None = None
@@ -220,6 +222,7 @@ class LiveSession:
         self.scene_changed()
 
     def scene_changed(self) -> None:
+        self.tapes.look_around()
         for client in self.clients + self.viewers:
             client.feed.scene_changed()
 
@@ -228,6 +231,7 @@ class LiveSession:
             client.offer(message)
 
     def close(self, goodbye: Goodbye) -> None:
+        self.tapes.close()
         for _, timer in self._undoable.values():
             timer.cancel()
         clients, self.clients = self.clients + self.viewers, []

@@ -43,6 +43,7 @@ class Pane:
         self.program = program
         self.terminal = terminal
         self.exit_status: int | None = None
+        self.was_written_to = False
         self._is_shell = is_shell
         self._listener = listener
         self._frame_timeout: asyncio.TimerHandle | None = None
@@ -60,6 +61,7 @@ class Pane:
                 f"This pane's program is {INPUT_LIMIT >> 20} MiB behind with its input.",
                 "Nothing was sent; wait until it reads, or close the window.",
             )
+        self.was_written_to = True
         self._pty.write(data)
 
     def press(self, key: Key) -> None:
@@ -92,6 +94,17 @@ class Pane:
         for pending in (self._frame_timeout, self._rewrapping):
             if pending:
                 pending.cancel()
+
+    @property
+    def foreground_group(self) -> int | None:
+        return self._pty.foreground_group
+
+    def reads_a_secret(self) -> bool:
+        return self._pty.hides_lines
+
+    def expect_shell(self, name: str) -> None:
+        """Its program is going to replace itself with this shell."""
+        self._is_shell, self._first_name = True, name
 
     def foreground_name(self) -> str:
         leader = self._pty.foreground_group or self.pid

@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import termios
 import time
 from collections.abc import Callable
 
@@ -37,6 +38,15 @@ class Pty:
             return None if self._closed else os.tcgetpgrp(self._master) or None
         except OSError:
             return None
+
+    @property
+    def hides_lines(self) -> bool:
+        """Whether whole lines are read without an echo, as a password is."""
+        try:
+            flags = 0 if self._closed else termios.tcgetattr(self._master)[3]
+        except termios.error:
+            return False
+        return flags & (termios.ICANON | termios.ECHO) == termios.ICANON
 
     def write(self, data: bytes) -> None:
         if self._closed or not data:

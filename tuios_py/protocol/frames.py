@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from tuios_py.config.actions import Command
 from tuios_py.input import Key
 from tuios_py.wm import Desk, Direction, LayoutMode, Placement, Rect
 
@@ -34,6 +35,9 @@ class WorkspaceLabel(_Data, frozen=True):
     activity: bool
 
 
+TapeStatus = Literal["", "offered", "playing", "paused", "recording"]
+
+
 class Scene(_Data, frozen=True):
     """All that a client shows except the panes' contents."""
 
@@ -51,6 +55,7 @@ class Scene(_Data, frozen=True):
     zoomed: bool
     preselection: Direction | None
     drop_target: Rect | None  # where the window that this client drags would land
+    tape: TapeStatus = ""
 
 
 class Cursor(_Data, frozen=True):
@@ -162,9 +167,10 @@ class SessionOptions(_Message, frozen=True):
 
 
 class Press(_Message, frozen=True):
-    """Act as if these keys were typed, then send `Pressed`."""
+    """Run the command and act as if these keys were typed, then send `Pressed`."""
 
     keys: list[Key]
+    command: Command | None = None
 
 
 class Answer(_Message, frozen=True):

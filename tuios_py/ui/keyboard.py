@@ -46,6 +46,8 @@ class Keyboard:
 
         table = state.menu or state.mode
         target = state.keymap.lookup(table, chords, state.tiling)
+        if not state.menu and state.scene and state.scene.tape in ("playing", "paused"):
+            target = state.keymap.lookup(Table.PLAYBACK, chords, state.tiling) or target
         if table is Table.TERMINAL and target in _SCROLLING and state.focused_status.alternate:
             target = None
         leader_twice = table is Table.LEADER and target is Table.LEADER

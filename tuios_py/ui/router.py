@@ -114,7 +114,9 @@ class Router:
                 reading.follow(frontend, message)
             case frames.SessionOptions(options):
                 self._styling.follow_session(options)
-            case frames.Press(keys):
+            case frames.Press(keys, command):
+                if command:
+                    frontend.inbox.handle(partial(frontend.run, command))
                 for key in keys:
                     self.from_host(key)
                 frontend.inbox.handle(partial(frontend.link.send, Pressed()))

@@ -187,6 +187,12 @@ class Workspace(Struct):
             elif frames:
                 self.bsp.rebuild(frames, self._stage(desk))
 
+    def tile_as(self, mode: LayoutMode, frames: dict[str, Rect], desk: Desk) -> None:
+        """After `arrange_as`: go on to another tiling, in the shape of the same frames."""
+        with self._rearranging(desk) as stage:
+            self._tiled(mode).rebuild(frames, stage)
+            self.tiling, self.mode = True, mode
+
     def require_tiling(self, action: str) -> None:
         if not self.tiling:
             raise TuiosError(f"{action} needs tiling.", "Turn tiling on first.")

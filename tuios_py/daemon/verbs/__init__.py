@@ -1,6 +1,7 @@
 """The handlers of the verbs that protocol/verbs declares."""
 
 from tuios_py.daemon.verbs import (
+    automation,
     finding,
     history,
     options,
@@ -11,4 +12,14 @@ from tuios_py.daemon.verbs import (
     workspaces,
 )
 
-__all__ = ["finding", "history", "options", "panes", "server", "sessions", "windows", "workspaces"]
+__all__ = [
+    "automation",
+    "finding",
+    "history",
+    "options",
+    "panes",
+    "server",
+    "sessions",
+    "windows",
+    "workspaces",
+]

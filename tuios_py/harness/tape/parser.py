@@ -1,6 +1,7 @@
 """A tape's text to commands and back."""
 
 import re
+import shlex
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
@@ -20,7 +21,7 @@ _NEEDS_NO_PROGRAM = (setup.Set, setup.Hide, setup.Show, setup.Sleep)
 # Lines that only the other kind of tape has: the scripts that automate a tuios session.
 _AUTOMATION = re.compile(
     r"""^[ \t]*(?:Type(?:@\S+)?[ ]["'`] | Wait[ ][0-9] | (?:Ctrl|Alt|Shift)\+ | Snap[LRF]
-    | (?:Enter|Space|Tab|Backspace|Escape|Up|Down|Left|Right|WaitUntilRegex|Run|Session)\b
+    | (?:Enter|Space|Tab|Backspace|Escape|Up|Down|Left|Right|WaitUntilRegex|Run|Session|Arrange)\b
     | [a-z]{0,20}(?:Window|Workspace|Layout|Split|Tiling|Zoom|Mode|Animations|Palette))""",
     re.IGNORECASE | re.MULTILINE | re.VERBOSE,
 )
@@ -48,7 +49,8 @@ def load_tape(path: Path) -> Tape:
     if not _SPAWN.search(text) and _AUTOMATION.search(text):
         raise TapeError(
             f"{path} has no Spawn line and looks like a tuios automation tape, which is another "
-            "language. A tuitest tape starts its program with: Spawn PROGRAM"
+            f"language. Play it with: tuios tape play {shlex.quote(str(path))}\n"
+            "A tuitest tape starts its program with: Spawn PROGRAM"
         )
     tape = parse_tape(text, str(path))
     first = next((each for each in tape if not isinstance(each, _NEEDS_NO_PROGRAM)), None)

@@ -1,6 +1,7 @@
 """Every verb, declared once. Its handler is in the module of the same name in daemon/verbs."""
 
 from tuios_py.protocol.verbs import (
+    automation,
     finding,
     history,
     options,
@@ -11,4 +12,14 @@ from tuios_py.protocol.verbs import (
     workspaces,
 )
 
-__all__ = ["finding", "history", "options", "panes", "server", "sessions", "windows", "workspaces"]
+__all__ = [
+    "automation",
+    "finding",
+    "history",
+    "options",
+    "panes",
+    "server",
+    "sessions",
+    "windows",
+    "workspaces",
+]

@@ -15,6 +15,8 @@ MODULES = {
     "log": "toggle_logs",
     "naming": "rename_window rename_workspace rename_session",
     "palette": "command_palette",
+    "review": "review_tape",
+    "saved": "toggle_tape_manager record_tape load_layout save_layout",
     "settings": "open_settings",
     "switchers": "window_switcher workspace_switcher session_switcher",
     "themes": "theme_picker",

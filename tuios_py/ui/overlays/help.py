@@ -111,7 +111,7 @@ def _widths(width: int) -> list[int]:
 def _topics(keymap: Keymap) -> Iterator[Item[Topic]]:
     keys: dict[Command, dict[Table, list[str]]] = {}
     for table in Table:
-        if (route := keymap.route(table)) is None:
+        if (route := keymap.route(table)) is None or table is Table.PLAYBACK:
             continue
         for entry in keymap.entries(table):
             if isinstance(entry.target, Command):

@@ -20,6 +20,12 @@ _READING_KEYS = {
     "COPY": "v select  / ? search  q leave",
     "HINTS": "label copies  Shift pastes too  Esc leave",
 }
+_TAPE_PILLS = {
+    "offered": ("TAPE?", "review_tape"),
+    "playing": ("PLAYING", "pause_tape"),
+    "paused": ("PAUSED", "pause_tape"),
+    "recording": ("REC", "stop_recording"),
+}
 
 
 @dataclass(frozen=True)
@@ -151,6 +157,10 @@ class Dock(Surface):
             room = max(state.cols - 30, state.cols // 2)
             text = f" {shorten(state.remark, room, look.glyphs.ellipsis)} "
             items.append(Item([Segment(text, look.on_surface(look.colors.success))], 8))
+        if scene.tape:
+            text, action = _TAPE_PILLS[scene.tape]
+            color = look.colors.error if scene.tape == "recording" else look.colors.warning
+            items.append(Item(self._pill(text, color), 8, Command(action)))
         if scene.zoomed:
             items.append(Item(self._pill("ZOOM", look.colors.success), 6, Command("toggle_zoom")))
         if any(window.broadcast for window in scene.windows):

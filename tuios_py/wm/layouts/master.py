@@ -72,5 +72,16 @@ class MasterStack(Tiling):
         self.ratio = EVEN
         stack.equalize(self.slots)
 
+    def rebuild(self, frames: dict[str, Rect], stage: Stage) -> None:
+        """Take on the shape of some frames, at any scale. Other windows must be minimised."""
+        order = sorted(frames, key=lambda window: (frames[window].x, frames[window].y))
+        main, rest = frames[order[0]], {window: frames[window] for window in order[1:]}
+        if rest:
+            self.split = Split.VERTICAL if frames[order[1]].x > main.x else Split.HORIZONTAL
+            share = main.length(self.split)
+            self.ratio = share / (share + frames[order[1]].length(self.split))
+        others = [slot for slot in self.slots if slot.window not in frames]
+        self.slots = [Slot(order[0]), *stack.slots_like(rest, self.split.other), *others]
+
     def _halves(self, stage: Stage) -> list[Rect]:
         return divide(stage.desk.tiled_area, self.split, [self.ratio, 1 - self.ratio], stage.desk)

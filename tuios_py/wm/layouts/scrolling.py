@@ -130,6 +130,16 @@ class Scrolling(Tiling):
         """Resize one column, and push the others along."""
         _widen(self._column_of(window), cells, desk)
 
+    def rebuild(self, frames: dict[str, Rect], stage: Stage) -> None:
+        """Frames that start at the same x make a column. Other windows must be minimised."""
+        for window in frames:
+            self._take(window)
+        for x in sorted({frame.x for frame in frames.values()}, reverse=True):
+            mates = {window: frame for window, frame in frames.items() if frame.x == x}
+            width = max(frame.width for frame in mates.values()) / stage.desk.tiled_area.width
+            self.columns.insert(0, Column(stack.slots_like(mates, Split.HORIZONTAL), min(width, 1)))
+        self.viewport = Viewport()
+
     def cycle_width(self, window: str) -> None:
         column = self._column_of(window)
         column.width = next((w for w in PRESET_WIDTHS if w > column.width), PRESET_WIDTHS[0])

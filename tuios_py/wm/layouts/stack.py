@@ -32,6 +32,13 @@ def tiles(slots: list[Slot], area: Rect, split: Split, desk: Desk) -> dict[str, 
     return {slot.window: part for slot, part in zip(slots, parts, strict=True)}
 
 
+def slots_like(frames: dict[str, Rect], split: Split) -> list[Slot]:
+    """In the order of these frames along the line, and in their proportions."""
+    total = sum(frame.length(split) for frame in frames.values())
+    order = sorted(frames, key=lambda window: frames[window].start(split))
+    return [Slot(window, frames[window].length(split) * len(frames) / total) for window in order]
+
+
 def swap(slots: Iterable[Slot], a: str, b: str) -> None:
     for slot in slots:
         slot.window = swapped(slot.window, a, b)

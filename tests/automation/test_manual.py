@@ -1,0 +1,40 @@
+"""The examples of docs/automation.md, run as they stand."""
+
+import json
+import re
+import subprocess
+from pathlib import Path
+
+PAGE = (Path(__file__).parents[2] / "docs/automation.md").read_text("utf-8")
+
+
+def blocks(language):
+    return re.findall(rf"```{language}\n(.*?)```", PAGE, re.DOTALL)
+
+
+def test_the_examples(box):
+    for tape in blocks("tape"):
+        box.write(tape.split("\n")[0].removeprefix("# "), tape)
+    examples = re.findall(r"^\$ (.*)\n((?:[^$].*\n)*)", "".join(blocks("console")), re.MULTILINE)
+    assert len(examples) > 10
+    for command, output in examples:
+        ran = subprocess.run(
+            command,
+            shell=True,
+            env=box.env,
+            cwd=box.cwd,
+            capture_output=True,
+            text=True,
+            timeout=30,
+        )
+        assert (ran.returncode, ran.stdout, ran.stderr) == (0, output, ""), command
+
+    box.write(box.root / "config/tuios/layouts/example.json", *blocks("json"))
+    box.run("layout", "load", "-s", "copy", "example")
+    box.wait_until(lambda: "READY" in box.run("capture-pane", "-s", "copy", "-w", "3").stdout)
+
+    assert "not trusted" in box.run("tape", "exec", ".tuios.tape", code=1).stderr
+    assert box.run("tape", "validate", ".tuios.tape").stderr == ""
+    box.run("tape", "exec", "-s", "work", "-", input=blocks("tape")[1])
+    window = json.loads(box.run("run-command", "-s", "work", "--json", "GetWindow").stdout)
+    assert (window["success"], window["custom_name"], window["workspace"]) == (True, "editor", 2)

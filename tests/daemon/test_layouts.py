@@ -1,0 +1,105 @@
+import json
+import shutil
+from pathlib import Path
+
+import psutil
+import pytest
+
+FIXTURES = Path(__file__).parents[1] / "automation/layouts"
+
+
+@pytest.fixture
+def folder(box):
+    return shutil.copytree(FIXTURES, box.root / "config/tuios/layouts")
+
+
+def run(wire, command, *args, session="main"):
+    return wire.call("run-command", session=session, command=command, args=list(args))
+
+
+def shown(wire, session="main"):
+    return [
+        row for row in run(wire, "ListWindows", session=session)["windows"] if not row["minimized"]
+    ]
+
+
+def shape(wire, session="main"):
+    fields = ("x", "y", "width", "height", "display_name", "focused")
+    return sorted(tuple(row[field] for field in fields) for row in shown(wire, session))
+
+
+def wait_for_text(box, wire, window, text):
+    box.wait_until(lambda: text in wire.call("capture-pane", window=window)["content"], text)
+
+
+def test_a_go_layout_loads_and_nothing_is_typed(box, wire, folder):
+    wire.call("new-window", name="busy", command=["cat"])
+    run(wire, "LoadLayout", "go-fields")
+    assert [(row["x"], row["width"], row["height"]) for row in shown(wire)] == [
+        (0, 20, 23),
+        (20, 60, 23),
+    ]
+    wait_for_text(box, wire, "greeter", "<$HOME; two words>\n$")
+    greeter = run(wire, "GetWindow", "greeter")
+    assert psutil.Process(greeter["pid"]).cwd() == "/usr"
+    assert not greeter["has_foreground_process"]
+    assert run(wire, "GetWindow", "busy")["minimized"]
+    assert wire.call("capture-pane", window="busy")["content"].strip() == ""
+
+
+def test_loading_twice_reuses_the_windows(box, wire, folder):
+    run(wire, "LoadLayout", "version-2")
+    first = run(wire, "ListWindows")
+    assert first["total"] == 3
+    assert [(row["x"], row["height"]) for row in first["windows"]] == [(0, 23), (48, 6), (48, 17)]
+    assert run(wire, "GetSessionInfo")["layout_mode"] == "master-stack"
+    sleeper = first["focused_window_id"]
+    box.wait_until(lambda: run(wire, "GetWindow", sleeper)["running"] == "sleep")
+    run(wire, "LoadLayout", "version-2")
+    assert [row["pid"] for row in shown(wire)][:2] == [row["pid"] for row in first["windows"]][:2]
+
+    wire.call("send-keys", window=sleeper, keys="ctrl+z ctrl+c")
+    wait_for_text(box, wire, sleeper, "$")
+    assert psutil.Process(run(wire, "GetWindow", sleeper)["pid"]).children() == []
+
+
+def test_a_command_does_not_run_in_the_wrong_folder(box, wire, folder):
+    slot = {"x": 0, "y": 0, "width": 9, "height": 9, "working_dir": "/gone", "command": "sleep 9"}
+    (folder / "gone.json").write_text(json.dumps({"windows": [slot]}))
+    [warning] = run(wire, "LoadLayout", "gone")["warnings"]
+    assert warning == "There is no folder /gone, so sleep 9 was not started."
+    assert [row.get("running", "") for row in shown(wire)] == [""]
+
+
+def test_save_then_load_or_export_gives_the_same_workspace(box, wire, folder):
+    odd = box.cwd / "it's $odd"
+    odd.mkdir()
+    wire.call("set-window", name="first")
+    wire.call("split-window", direction="vertical", name="job", cwd=str(odd))
+    wire.call("split-window", direction="horizontal", name='say "hi"')
+    wire.call("send-text", window="job", text="sleep 600 | grep 'a b'\n")
+    shell = psutil.Process(run(wire, "GetWindow", "job")["pid"])
+    box.wait_until(lambda: {child.name() for child in shell.children()} == {"sleep", "grep"})
+
+    for mode in ["floating", "bsp", "master-stack", "scrolling"]:
+        wire.call(
+            "set-layout",
+            session="main",
+            **({"tiling": False} if mode == "floating" else {"mode": mode}),
+        )
+        run(wire, "FocusWindow", "job")
+        run(wire, "Action", "resize_master_grow")
+        run(wire, "Action", "resize_height_grow")
+        run(wire, "SaveLayout", "my work")
+        exported = box.run("layout", "export", "my work").stdout
+        for way, tape in {"load": "LoadLayout 'my work'", "export": exported}.items():
+            wire.call("new-session", session=way)
+            assert wire.call("play-tape", session=way, text=tape)["warnings"] == []
+            assert shape(wire, way) == shape(wire), (mode, way)
+            copy = psutil.Process(run(wire, "GetWindow", "job", session=way)["pid"])
+            assert copy.cwd() == str(odd)
+            box.wait_until(
+                lambda copy=copy: any(c.cmdline()[-1:] == ["a b"] for c in copy.children(True))
+            )
+            wire.call("kill-session", session=way)
+    assert (folder / "my_work.json").stat().st_mode & 0o777 == 0o600

@@ -1,0 +1,1 @@
+"""Automation tapes and layout templates as data. Only `shelf` and `trust` touch files."""

@@ -1,0 +1,147 @@
+"""The folders of saved tapes and layout templates."""
+
+import os
+import re
+import shlex
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from tuios_py.automation import layout
+from tuios_py.automation.parser import MAX_STEPS, Tape, parse
+from tuios_py.config import paths
+from tuios_py.config.files import FileError, read_text, write_text
+from tuios_py.config.problems import printable, shorten
+from tuios_py.errors import TuiosError, nearest
+
+PROJECT_TAPE = ".tuios.tape"
+_NAME_BYTES = 200
+_MOST_SOURCED = 32
+_PREVIEW_LINES = 40
+
+
+class Entry(NamedTuple):
+    name: str
+    modified: int
+    summary: str
+    preview: list[str]
+
+
+@dataclass(frozen=True)
+class Shelf:
+    kind: str
+    suffix: str
+    folder: Callable[[], Path]
+    # A file's summary and its preview. Raises TuiosError.
+    describe: Callable[[Path], tuple[str, list[str]]]
+
+    def entries(self, name: str = "") -> list[Entry]:
+        """All of them, or the one that saving under `name` would replace."""
+        wanted = self.file_for(name) if name else None
+        entries = []
+        for file in self.files():
+            if wanted in (None, file):
+                try:
+                    summary, lines = self.describe(file)
+                except TuiosError as error:
+                    summary, lines = (
+                        "unreadable",
+                        str(error).replace(str(file), file.name).split("\n"),
+                    )
+                preview = [printable(line.expandtabs(4)[:200]) for line in lines[:_PREVIEW_LINES]]
+                with suppress(OSError):  # it has just been deleted
+                    modified = int(file.stat().st_mtime)
+                    entries.append(Entry(printable(file.stem), modified, summary, preview))
+        return entries
+
+    def files(self) -> list[Path]:
+        found = self.folder().glob(f"*{self.suffix}")
+        return sorted((file for file in found if os.path.isfile(file)), key=lambda f: f.stem)  # noqa: PTH113
+
+    def file_for(self, name: str) -> Path:
+        """Where that name is saved, which is never outside the folder."""
+        name = name.strip().removesuffix(self.suffix)
+        if not name or not name.isprintable() or len(name.encode()) > _NAME_BYTES:
+            raise TuiosError(
+                f"{shorten(name)!r} cannot name a {self.kind}.",
+                f"Use 1 to {_NAME_BYTES} bytes, without control characters.",
+            )
+        return self.folder() / (re.sub(r"[/ ]|\.\.", "_", name) + self.suffix)
+
+    def find(self, name: str) -> Path:
+        files = {file.stem: file for file in self.files()}
+        if file := files.get(name.removesuffix(self.suffix)) or files.get(self.file_for(name).stem):
+            return file
+        guess = nearest(name, files)
+        raise TuiosError(
+            f"There is no saved {self.kind} {shorten(name)!r}.",
+            f"Did you mean {guess!r}?" if guess else f"See: tuios {self.kind} list",
+        )
+
+    def save(self, name: str, text: str) -> Path:
+        # What was typed, and the arguments of commands, may be secret.
+        write_text(file := self.file_for(name), text, new_mode=0o600)
+        return file
+
+    def delete(self, name: str) -> Path:
+        file = self.find(name)
+        try:
+            file.unlink()
+        except OSError as error:
+            raise FileError(file, f"cannot delete it: {error.strerror}.") from None
+        return file
+
+
+def _describe_tape(file: Path) -> tuple[str, list[str]]:
+    lines = read_text(file).rstrip().split("\n")
+    return f"{len(lines)} line{'s' * (len(lines) != 1)}", lines
+
+
+def _describe_layout(file: Path) -> tuple[str, list[str]]:
+    template = read_layout(file)
+    lines = [template.description] if template.description else []
+    for number, slot in enumerate(template.slots, 1):
+        lines.append(f"{number}. {slot.custom_name} {slot.working_dir}".replace("  ", " "))
+        if slot.argv():
+            lines.append(f"   $ {slot.command} {shlex.join(slot.args or [])}")
+    count = len(template.slots)
+    return f"{count} window{'s' * (count != 1)}, {template.mode}", lines
+
+
+TAPES = Shelf("tape", ".tape", lambda: paths.data_folder() / "tapes", _describe_tape)
+LAYOUTS = Shelf("layout", ".json", lambda: paths.config_folder() / "layouts", _describe_layout)
+SHELVES = {shelf.kind: shelf for shelf in (TAPES, LAYOUTS)}
+
+
+def read_layout(file: Path) -> layout.Template:
+    return layout.decode(read_text(file), file)
+
+
+def load_tape(text: str, file: str, folder: Path) -> Tape:
+    """Parse a tape, and put in those that it sources, which are looked for from its `folder`."""
+    whole, sourced = Tape(), 0
+
+    def add(tape: Tape, folder: Path) -> None:
+        nonlocal sourced
+        whole.warnings += tape.warnings
+        for step in tape.steps:
+            if len(whole.steps) >= MAX_STEPS:
+                raise TuiosError(f"{step.place}: that is over {MAX_STEPS} commands.", "Split it.")
+            if step.verb.name != "Source":
+                whole.steps.append(step)
+                continue
+            sourced += 1
+            if sourced > _MOST_SOURCED:
+                problem = f"{step.place}: that is over {_MOST_SOURCED} sourced files."
+                raise TuiosError(problem, "Does a tape source itself?")
+            other = folder / os.path.expanduser(step.arguments[0])  # noqa: PTH111
+            # Reading a pipe or a device could hold up the daemon.
+            if not os.path.isfile(other):  # noqa: PTH113
+                problem = printable(f"{step.place}: {shorten(str(other))} is not a file.")
+                raise TuiosError(problem, "Its path starts at this tape's folder.")
+            add(parse(read_text(other), str(other)), other.parent)
+
+    add(parse(text, file, project=Path(file).name == PROJECT_TAPE), folder)
+    return whole

@@ -1,0 +1,78 @@
+"""The words of a tape's line, and how a fault in one is shown."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from tuios_py.config.problems import printable
+from tuios_py.errors import TuiosError
+from tuios_py.vt.unicode import cluster_width, clusters
+
+CHORD = re.compile(r"(?:(?:ctrl|alt|opt|shift|super)\s*\+\s*)+(?:\w+|\S)?", re.IGNORECASE)
+_QUOTES = "\"'`"
+_WORD = re.compile(
+    r"""\s*+(?: (?P<quote>["'`]) (?P<inside>(?:\\.|(?!(?P=quote)).)*+) (?P<closed>(?P=quote))?
+              | (?P<bare>[^\s\#"'`]+) )""",
+    re.VERBOSE | re.DOTALL,
+)
+_VERB = re.compile(rf"\s*+({CHORD.pattern}|[^\s#@{_QUOTES}]+)", re.IGNORECASE)
+_ESCAPES = {"n": "\n", "t": "\t", "r": "\r"}
+_ESCAPING = str.maketrans({"\\": "\\\\", '"': '\\"', "\n": "\\n", "\t": "\\t", "\r": "\\r"})
+_EXCERPT = 100
+
+
+@dataclass(frozen=True)
+class Word:
+    source: str  # without its quotes
+    column: int = 0
+    quoted: bool = False
+    has_escapes: bool = False
+
+    @property
+    def text(self) -> str:
+        if not self.has_escapes:
+            return self.source
+        return re.sub(r"\\(.)", lambda found: _ESCAPES.get(found[1], found[1]), self.source)
+
+    @property
+    def pattern(self) -> str:
+        r"""`\\d` is `\d`, as in any string, but `\d` is not reduced to `d`."""
+        return self.source.replace("\\\\", "\\") if self.has_escapes else self.source
+
+
+class Fault(Exception):
+    def __init__(self, message: str, column: int) -> None:
+        super().__init__(message)
+        self.column = column
+
+
+class TapeError(TuiosError):
+    """Reads `file:line:column: problem`, above the line itself and a caret."""
+
+    def __init__(self, fault: Fault, file: str, number: int, line: str) -> None:
+        self.headline = printable(f"{file}:{number}:{fault.column + 1}: {fault}")
+        start = max(fault.column - _EXCERPT // 2, 0)
+        shown = "".join(c if c.isprintable() else " " for c in line[start : start + _EXCERPT])
+        indent = sum(map(cluster_width, clusters(shown[: fault.column - start])))
+        super().__init__(f"{self.headline}\n{number:>4} | {shown}\n{'':>4} | {' ' * indent}^")
+
+
+def words_of(line: str) -> Iterator[Word]:
+    """Up to a comment. Raises Fault."""
+    position = 0
+    if verb := _VERB.match(line):
+        yield Word(verb[1], verb.start(1))
+        position = verb.end()
+    while found := _WORD.match(line, position):
+        position = found.end()
+        if found["bare"]:
+            yield Word(found["bare"], found.start("bare"))
+        elif found["closed"]:
+            yield Word(found["inside"], found.start("quote"), quoted=True, has_escapes=True)
+        else:
+            problem = f"this string has no closing {found['quote']} on its line"
+            raise Fault(problem, found.start("quote"))
+
+
+def quote(text: str) -> str:
+    return f'"{text.translate(_ESCAPING)}"'

@@ -1,0 +1,197 @@
+"""The commands for automation tapes and layout templates."""
+
+import os
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from tuios_py.automation import trust
+from tuios_py.automation.layout import as_tape
+from tuios_py.automation.parser import Tape
+from tuios_py.automation.shelf import LAYOUTS, PROJECT_TAPE, TAPES, Shelf, load_tape, read_layout
+from tuios_py.cli import remote
+from tuios_py.cli.attach import open_prepared
+from tuios_py.cli.overrides import override_options
+from tuios_py.config.files import MAX_BYTES, decode_text, read_text
+from tuios_py.config.problems import printable
+from tuios_py.errors import TuiosError
+from tuios_py.protocol.verb import columns
+from tuios_py.protocol.verbs.automation import PlayTape, RunCommand, StopTape
+
+session_option = click.option(
+    "-s",
+    "--session",
+    default="",
+    shell_complete=remote.complete_session,
+    help="Default: the most recently active.",
+)
+file_argument = click.argument("file", type=click.Path(allow_dash=True))
+
+
+def _name_argument(shelf: Shelf) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    def complete(context: click.Context, parameter: click.Parameter, start: str) -> list[str]:
+        return [file.stem for file in shelf.files() if file.stem.startswith(start)]
+
+    return click.argument("name", shell_complete=complete)
+
+
+def _add_shelf_commands(group: click.Group, shelf: Shelf) -> None:
+    @group.command("list", help=f"List the saved {shelf.kind}s.")
+    def list_saved() -> None:
+        rows = [
+            [name, time.strftime("%Y-%m-%d %H:%M", time.localtime(modified)), summary]
+            for name, modified, summary, _ in shelf.entries()
+        ]
+        click.echo(columns(rows) if rows else f"No {shelf.kind}s in {shelf.folder()}")
+
+    @group.command("dir", help=f"Print the folder of the saved {shelf.kind}s.")
+    def folder() -> None:
+        click.echo(shelf.folder())
+
+    @group.command(help=f"Delete a saved {shelf.kind}.")
+    @_name_argument(shelf)
+    def delete(name: str) -> None:
+        click.echo(printable(f"Deleted {shelf.delete(name)}"))
+
+
+@click.group()
+def tape() -> None:
+    """Play, check and manage automation tapes.
+
+    A FILE may also be the name of a saved tape, or - for standard input.
+    """
+
+
+@tape.command()
+@file_argument
+@override_options
+@click.pass_obj
+def play(earlier: dict[str, Any], file: str, overrides: dict[str, Any]) -> None:
+    """Start a session, and watch a tape play in it."""
+    request, _ = _load(file, to_run=True)
+
+    def prepare(session: str) -> None:
+        request.session, request.mode = session, "on-attach"
+        remote.call(request)
+
+    open_prepared(prepare, earlier | overrides)
+
+
+@tape.command("exec")
+@file_argument
+@session_option
+def execute(file: str, session: str) -> None:
+    """Play a tape in a running session, and wait for its end."""
+    request, _ = _load(file, to_run=True)
+    request.session = session
+    try:
+        _warn(remote.call(request).warnings)
+    except KeyboardInterrupt:
+        remote.call(StopTape(session=session))
+        raise
+
+
+@tape.command()
+@session_option
+def stop(session: str) -> None:
+    """Stop the tape that is playing, or else save the recording."""
+    remote.call(StopTape(session=session))
+
+
+@tape.command()
+@file_argument
+def validate(file: str) -> None:
+    """Check a tape without running it."""
+    request, parsed = _load(file, to_run=False)
+    _warn(parsed.warnings)
+    count = len(parsed.steps)
+    click.echo(f"{request.name} is valid: {count} command{'s' * (count != 1)}")
+
+
+@tape.command()
+@_name_argument(TAPES)
+def show(name: str) -> None:
+    """Print a saved tape."""
+    _print(read_text(TAPES.find(name)))
+
+
+@click.group()
+def layout() -> None:
+    """Save, load and manage layout templates."""
+
+
+@layout.command()
+@_name_argument(LAYOUTS)
+def export(name: str) -> None:
+    """Print a layout as a tape that builds it."""
+    _print(as_tape(read_layout(LAYOUTS.find(name))))
+
+
+@layout.command()
+@_name_argument(LAYOUTS)
+@session_option
+def save(name: str, session: str) -> None:
+    """Save the current workspace, with its folders and commands."""
+    remote.call(RunCommand(session=session, command="SaveLayout", args=[name]))
+
+
+@layout.command()
+@_name_argument(LAYOUTS)
+@session_option
+def load(name: str, session: str) -> None:
+    """Arrange the current workspace as a saved layout."""
+    _warn(remote.call(RunCommand(session=session, command="LoadLayout", args=[name])).warnings)
+
+
+_add_shelf_commands(tape, TAPES)
+_add_shelf_commands(layout, LAYOUTS)
+
+
+def _load(given: str, to_run: bool) -> tuple[PlayTape, Tape]:
+    """The tape is parsed here too, so that a fault in it is shown before anything starts."""
+    file = Path(given)
+    if given == "-":
+        file = Path("stdin")
+        text = decode_text(file, sys.stdin.buffer.read(MAX_BYTES + 1))
+    elif to_run and file.name == PROJECT_TAPE:
+        text = _trusted_text(file)
+    else:
+        if not os.path.lexists(file) and given == file.name:
+            file = _saved(given)
+        text = read_text(file)
+    name, folder = printable(str(file)), file.absolute().parent
+    return PlayTape(text=text or "\n", name=name, folder=str(folder)), load_tape(text, name, folder)
+
+
+def _saved(name: str) -> Path:
+    try:
+        return TAPES.find(name)
+    except TuiosError as error:
+        raise TuiosError(f"There is no file {name!r}.", str(error)) from None
+
+
+def _trusted_text(file: Path) -> str:
+    project = trust.read_project_tape(file.absolute().parent)
+    if project is None:
+        raise TuiosError(f"There is no file {str(file)!r}.")
+    if trust.standing_of(project) != "trusted":
+        raise TuiosError(
+            f"{project.file} is a project tape that you have not trusted as it is now.",
+            "Review it from a pane in its folder: the leader, then T t.",
+        )
+    return project.text
+
+
+def _print(text: str) -> None:
+    if sys.stdout.isatty():
+        text = "\n".join(printable(line.expandtabs()) for line in text.split("\n"))
+    click.echo(text, nl=not text.endswith("\n"), color=True)
+
+
+def _warn(warnings: list[str]) -> None:
+    for warning in warnings:
+        click.echo(f"tuios: warning: {warning}", err=True)

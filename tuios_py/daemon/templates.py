@@ -1,0 +1,187 @@
+"""From a workspace to a layout template, and back."""
+
+import os
+import shlex
+from contextlib import suppress
+from datetime import UTC, datetime
+from pathlib import Path
+
+import msgspec
+import psutil
+
+from tuios_py.automation.layout import MAX_SLOTS, VERSION, Slot, Template, slot_of
+from tuios_py.config.problems import printable, shorten
+from tuios_py.daemon.session import LiveSession
+from tuios_py.daemon.window import LiveWindow
+from tuios_py.errors import TuiosError
+from tuios_py.wm import Rect
+
+# Runs a command as a job, and then the shell, so that the window outlasts it. Nothing could
+# bring back a job that was suspended, so Ctrl+Z is off meanwhile.
+_THEN_A_SHELL = ["sh", "-mc", 'trap : INT; trap "" TSTP; "$@"; trap - TSTP; exec "$0"']
+_PROMPT_ROWS = 4
+
+
+def capture(session: LiveSession, name: str) -> Template:
+    model = session.model
+    workspace = msgspec.structs.replace(model.workspace, zoomed=False)
+    frames = {placed.window: placed.frame for placed in workspace.placements(model.desk)}
+    if not 0 < len(frames) <= MAX_SLOTS:
+        raise TuiosError(
+            f"A layout holds 1 to {MAX_SLOTS} windows, and this workspace shows {len(frames)}."
+        )
+    return Template(
+        name=name,
+        created_at=datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"),
+        version=VERSION,
+        auto_tiling=workspace.tiling,
+        layout_mode=workspace.mode,
+        master_ratio=workspace.master_ratio,
+        screen_width=model.desk.width,
+        screen_height=model.desk.height,
+        windows=[_slot(each, frames[each.id]) for each in session.listed() if each.id in frames],
+    )
+
+
+def apply(session: LiveSession, template: Template) -> list[str]:
+    """Arrange the current workspace, and return warnings. Nothing is typed, and no work ends."""
+    if not template.slots:
+        raise TuiosError("That layout has no windows.", "Save it again with some open.")
+    warnings: list[str] = []
+    slots = [_located(slot, session, warnings) for slot in template.slots]
+    present = [each for each in session.listed() if each.model.workspace == session.model.current]
+    windows = _fill(session, slots, _match(slots, present))
+
+    model = session.model
+    frames = dict(zip((each.id for each in windows), template.frames(model.desk), strict=True))
+    model.arrange_as(model.current, frames, template.auto_tiling)
+    if 0 < template.master_ratio < 1:
+        model.workspace.master_ratio = template.master_ratio
+    if template.auto_tiling:
+        model.workspace.tile_as(template.layout_mode, frames, model.desk)
+    for slot, window in zip(slots, windows, strict=True):
+        window.model.name = printable(slot.custom_name.strip())[:256] or window.model.name
+    focused = [window for slot, window in zip(slots, windows, strict=True) if slot.focused]
+    model.focus((focused or windows)[0].id)
+    for window in present:
+        if window not in windows and is_unused(window):
+            session.close_window(window)
+    session.settle()
+    return warnings
+
+
+def is_unused(window: LiveWindow) -> bool:
+    """A shell that has only ever shown its prompt."""
+    pane, terminal = window.pane, window.pane.terminal
+    below_prompt = range(terminal.first_line + _PROMPT_ROWS, terminal.screen_line + terminal.rows)
+    return not (
+        pane.was_written_to
+        or pane.running()
+        or window.model.name
+        or "TUIOS_RESTORED" in pane.program.environment
+        or pane.program.argv[:3] == _THEN_A_SHELL
+        or any(map(terminal.text_at, below_prompt))
+    )
+
+
+def _slot(window: LiveWindow, frame: Rect) -> Slot:
+    folder, job = _work_of(window)
+    if not _is_text(folder):
+        folder = ""
+    if not all(_is_text(word) for argv in job for word in argv):
+        job = []
+    slot = slot_of(frame, window.model.name, folder, job[0] if len(job) == 1 else [])
+    if len(job) > 1:
+        slot.command = " | ".join(map(shlex.join, job))
+    slot.focused = window is window.session.focused
+    return slot
+
+
+def _is_text(text: str) -> bool:
+    """Names that are not UTF-8 cannot be written to JSON."""
+    return text.encode(errors="replace").decode() == text
+
+
+def _work_of(window: LiveWindow) -> tuple[str, list[list[str]]]:
+    """Its shell's folder, and the arguments of each program of its foreground job."""
+    pane = window.pane
+    with suppress(psutil.Error, OSError):
+        if pane.running():
+            root = psutil.Process(pane.pid)
+            if (argv := root.cmdline())[:3] == _THEN_A_SHELL:
+                return pane.program.cwd, [argv[4:]]
+            if pane.foreground_group in (pane.pid, None):
+                return root.cwd(), [argv]
+            job = [c for c in root.children() if os.getpgid(c.pid) == pane.foreground_group]
+            return root.cwd(), [c.cmdline() for c in sorted(job, key=lambda c: c.pid)]
+    return pane.cwd(), []
+
+
+def _located(slot: Slot, session: LiveSession, warnings: list[str]) -> Slot:
+    """With an absolute folder. A command is not run in another one than it was meant for."""
+    if not slot.working_dir:
+        return slot
+    here = session.focused.pane.cwd() if session.focused else "~"
+    folder = Path(*map(os.path.expanduser, (here, slot.working_dir)))
+    if os.access(f"{folder}/.", os.X_OK):
+        return msgspec.structs.replace(slot, working_dir=str(folder))
+    skipped = f", so {shorten(slot.command)} was not started" if slot.argv() else ""
+    warnings.append(printable(f"There is no folder {shorten(str(folder))}{skipped}."))
+    return msgspec.structs.replace(slot, working_dir="", command="")
+
+
+def _match(slots: list[Slot], windows: list[LiveWindow]) -> list[LiveWindow | None]:
+    """For each slot, a window that is in its folder and runs its command already."""
+    free = {window: _slot(window, Rect(0, 0, 0, 0)) for window in windows}
+    matched: list[LiveWindow | None] = [None] * len(slots)
+    for index, slot in sorted(enumerate(slots), key=lambda entry: _demands(entry[1]), reverse=True):
+        fitting = [window for window, has in free.items() if _fits(has, slot)]
+        if not any(_demands(slot)[:2]):
+            fitting = [window for window in fitting if not window.model.minimized]
+        if fitting:
+            matched[index] = best = min(
+                fitting,
+                key=lambda w: (w.model.name != slot.custom_name, w.model.minimized),
+            )
+            del free[best]
+    return matched
+
+
+def _demands(slot: Slot) -> tuple[bool, ...]:
+    return bool(slot.argv()), bool(slot.working_dir), bool(slot.custom_name)
+
+
+def _fits(has: Slot, wanted: Slot) -> bool:
+    folders = {os.path.realpath(slot.working_dir) for slot in (has, wanted)}
+    return wanted.argv() in ([], has.argv()) and (not wanted.working_dir or len(folders) == 1)
+
+
+def _fill(
+    session: LiveSession, slots: list[Slot], matched: list[LiveWindow | None]
+) -> list[LiveWindow]:
+    """Open the windows that are missing: all of them, or none."""
+    model, opened = session.model, []
+    here = session.focused.pane.cwd() if session.focused else ""
+    before = msgspec.msgpack.encode(model)
+    # Floating windows always find room, and minimised panes are not resized on the way.
+    model.arrange_as(model.current, {}, tiling=False)
+    try:
+        for slot, window in zip(slots, matched, strict=True):
+            if window is None:
+                opened.append(_open(session, slot.argv(), slot.working_dir or here))
+    except TuiosError:
+        for window in opened:
+            session.close_window(window)
+        session.model = msgspec.msgpack.decode(before, type=type(model))
+        session.settle()
+        raise
+    return [window or opened.pop(0) for window in matched]
+
+
+def _open(session: LiveSession, argv: list[str], folder: str) -> LiveWindow:
+    if not argv:
+        return session.open_window(cwd=folder)
+    shell = session.config.appearance.preferred_shell or session.environment.shell()
+    window = session.open_window([*_THEN_A_SHELL, shell, *argv], cwd=folder)
+    window.pane.expect_shell(Path(shell).name)
+    return window

@@ -1,0 +1,126 @@
+"""The tape manager, the layout picker, and the prompts that add to them."""
+
+import time
+from collections.abc import Sequence
+from functools import partial
+from typing import Literal
+
+from rich.segment import Segment
+from textual.strip import Strip
+
+from tuios_py.config.actions import Command
+from tuios_py.input import Key
+from tuios_py.protocol.messages import Act
+from tuios_py.protocol.verbs.automation import (
+    DeleteSaved,
+    ListSaved,
+    PlayTape,
+    RecordTape,
+    RunCommand,
+    SavedFile,
+)
+from tuios_py.ui.frontend import Frontend, action
+from tuios_py.ui.overlays.confirm import Confirm
+from tuios_py.ui.overlays.listing import Item
+from tuios_py.ui.overlays.overlay import Outcome
+from tuios_py.ui.overlays.picker import Picker
+from tuios_py.ui.overlays.prompt import Prompt
+from tuios_py.ui.strips import line, shorten
+
+
+class _Shelf(Picker[SavedFile]):
+    WIDTH = 96
+    PREVIEW = "right"
+    KIND: Literal["tape", "layout"]
+    # The action that makes a new one, and its name in the footer.
+    NEW: tuple[str, str]
+
+    def __init__(self, frontend: Frontend) -> None:
+        super().__init__(frontend, f"{self.KIND.title()}s")
+        self.footer = self.hints(
+            f"Enter {self.VERB}", f"Ctrl+R {self.NEW[1]}", "Ctrl+D delete", "Esc close"
+        )
+
+    async def load(self) -> None:
+        files = (await self.frontend.link.call(ListSaved(kind=self.KIND))).files
+        self.NOTHING = Picker.NOTHING if files else f"No {self.KIND}s are saved yet."
+        self.refill([Item(file, file.name, aside=_day(file.modified)) for file in files])
+
+    def preview(self, item: Item[SavedFile], width: int, height: int) -> Sequence[Strip]:
+        look = self.state.look
+        plain, muted = look.on_surface(), look.on_surface(look.colors.muted)
+        rows = [(item.value.summary, muted), *((text, plain) for text in item.value.preview)]
+        return [
+            line([Segment(shorten(text, width, look.glyphs.ellipsis), style)], width, plain)
+            for text, style in rows[:height]
+        ]
+
+    def press(self, key: Key, chords: Sequence[str]) -> Outcome:
+        if "ctrl+r" in chords:
+            self.close()
+            self.frontend.run(Command(self.NEW[0]))
+        elif "ctrl+d" not in chords:
+            return super().press(key, chords)
+        elif chosen := self.listing.chosen:
+            name, frontend = chosen.value.name, self.frontend
+            heading, question = f"Delete this {self.KIND}?", f"{name} cannot be brought back."
+            delete = partial(frontend.attempt, partial(self._delete, name))
+            frontend.open(Confirm(frontend, heading, question, delete))
+        return None
+
+    async def _delete(self, name: str) -> None:
+        await self.frontend.link.call(DeleteSaved(kind=self.KIND, name=name))
+        await self.load()
+
+
+class TapeManager(_Shelf):
+    KIND, VERB, NEW = "tape", "play", ("record_tape", "record")
+
+    async def choose(self, item: Item[SavedFile]) -> None:
+        await self.frontend.link.call(PlayTape(name=item.value.name, mode="background"))
+
+
+class LayoutPicker(_Shelf):
+    KIND, VERB, NEW = "layout", "load", ("save_layout", "save")
+
+    async def choose(self, item: Item[SavedFile]) -> None:
+        await self.frontend.link.call(RunCommand(command="LoadLayout", args=[item.value.name]))
+
+
+@action("toggle_tape_manager", "load_layout")
+async def open_shelf(frontend: Frontend, act: Act) -> None:
+    shelf = LayoutPicker(frontend) if act.action == "load_layout" else TapeManager(frontend)
+    await shelf.load()
+    frontend.open(shelf)
+
+
+@action("record_tape")
+def record_tape(frontend: Frontend, act: Act) -> None:
+    default = time.strftime("recording-%Y%m%d-%H%M%S")
+
+    async def start(name: str) -> None:
+        await frontend.link.call(RecordTape(name=name.strip() or default))
+
+    frontend.open(Prompt(frontend, "Record a tape", start, placeholder=default))
+
+
+@action("save_layout")
+def save_layout(frontend: Frontend, act: Act) -> None:
+    async def save(name: str) -> None:
+        await frontend.link.call(RunCommand(command="SaveLayout", args=[name]))
+
+    async def save_or_ask(name: str) -> None:
+        saved = await frontend.link.call(ListSaved(kind="layout", name=name))
+        if not (name and saved.files):
+            return await save(name)
+        replace = partial(frontend.attempt, partial(save, name))
+        question = f"There is a layout {saved.files[0].name} already."
+        frontend.open(Confirm(frontend, "Replace it?", question, replace))
+        return None
+
+    note = "The windows of this workspace, with their folders and running commands."
+    frontend.open(Prompt(frontend, "Save layout", save_or_ask, placeholder="Name", note=note))
+
+
+def _day(seconds: int) -> str:
+    return time.strftime("%b %d", time.localtime(seconds))
