@@ -37,7 +37,9 @@ class Machine:
         """Write a private key into ~/.ssh, and return its line for authorized_keys."""
         key = asyncssh.generate_private_key("ssh-ed25519")
         (self.folder / name).touch(0o600)
-        key.write_private_key(self.folder / name, passphrase=passphrase, rounds=1, ignore_few_rounds=True)
+        key.write_private_key(
+            self.folder / name, passphrase=passphrase, rounds=1, ignore_few_rounds=True
+        )
         return key.export_public_key().decode()
 
     def admit(self, visitor: "Machine") -> None:

@@ -1,5 +1,7 @@
 import json
+import re
 import socket
+from pathlib import Path
 
 import pytest
 
@@ -75,6 +77,9 @@ BAD_LINES = {
     "no verb": (b"{}", "invalid_request"),
     "deep nesting": (b'{"verb":"hello","params":' + b"[" * 200_000, "invalid_request"),
     "over the limit": (b'{"verb":"' + b"x" * (17 << 20) + b'"}', "invalid_request"),
+    "verb not text": (b'{"verb":7}', "invalid_request"),
+    "parameter not UTF-8": (b'{"verb":"hello","params":{"client":"\xff"}}', "invalid_request"),
+    "long id": (b'{"verb":"hello","id":[' + b"[]," * 9999 + b"0]}", "invalid_request"),
     "unknown verb": (b'{"verb":"helo"}', "unknown_verb"),
     "params not an object": (b'{"verb":"hello","params":3}', "invalid_params"),
     "unknown parameter": (b'{"verb":"hello","params":{"x":1}}', "invalid_params"),
@@ -90,7 +95,42 @@ def test_bad_lines_get_an_error_and_harm_nothing(wire, shell):
     assert shell("echo alive") == "alive\n"
 
 
+def test_a_line_full_of_brackets_is_never_made_into_objects(box, wire):
+    def peak():
+        status = Path(f"/proc/{box.daemon_pid}/status")
+        if not status.exists():
+            pytest.skip("only Linux tells a process's peak memory")
+        return int(re.search(r"VmHWM:\s*(\d+)", status.read_text())[1]) << 10
+
+    before, brackets = peak(), b"[" + b"[]," * 5_000_000 + b"0]"
+    for params in (brackets, b'{"command":%s}' % brackets, b'{"other":%s}' % brackets):
+        line = b'{"verb":"new-window","params":%s}' % params
+        assert wire.raw(line)["error"]["code"] == "invalid_params"
+    assert peak() - before < 10 * len(brackets)  # as lists they take 24 times their size
+
+
+def test_null_is_a_parameter_left_out(wire):
+    assert wire.call("capture-pane", window=None, lines=None)["source"] == "visible"
+    assert "result" in wire.raw(b'{"verb":"hello","params":null}')
+
+
+def test_list_verbs_describes_what_the_daemon_takes(wire):
+    listing = wire.call("list-verbs")
+    assert {"timeout", "internal"} < {row["code"] for row in listing["error_codes"]}
+    for row in listing["verbs"]:
+        error = wire.ask(row["verb"], nonsense=1)["error"]
+        assert error["hint"].get("accepted", []) == [each["name"] for each in row["params"]]
+    (row,) = wire.call("list-verbs", verb="wait-for")["verbs"]
+    params = {each.pop("name"): each for each in row["params"]}
+    assert params["condition"]["required"] and "window-idle" in params["condition"]["accepted"]
+    assert (params["timeout"]["type"], params["timeout"]["default"]) == ("integer", 30000)
+    assert wire.ask("list-verbs", verb="wait")["error"]["hint"]["did_you_mean"] == "wait-for"
+
+
 def test_errors_name_the_fix(wire):
+    assert wire.ask("move-window", workspace=10)["error"]["message"] == (
+        "Bad workspace for move-window: Expected `int` <= 9."
+    )
     assert wire.ask("list-window")["error"]["hint"]["did_you_mean"] == "list-windows"
     assert wire.ask("send-text", txet="")["error"]["hint"]["did_you_mean"] == "text"
     assert wire.ask("capture-pane", source="all")["error"]["hint"]["param"] == "source"

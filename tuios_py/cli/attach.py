@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 import click
 
+from tuios_py.cli.names import complete_session
 from tuios_py.cli.overrides import override_options
 from tuios_py.config import paths
 from tuios_py.errors import TuiosError
@@ -37,7 +38,7 @@ def new(earlier: dict[str, Any], name: str, detach: bool, overrides: dict[str, A
 
 
 @click.command()
-@click.argument("name", default="")
+@click.argument("name", default="", shell_complete=complete_session)
 @click.option("-c", "--create", is_flag=True, help="Start the session if it does not exist.")
 @click.option("--read-only", is_flag=True, help="Only watch and scroll.")
 @override_options

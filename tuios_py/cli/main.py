@@ -18,13 +18,17 @@ COMMANDS = {
     "completion": "completion:completion",
     "config": "config:config",
     "daemon": "server:daemon",
+    "doctor": "doctor:doctor",
     "import-theme": "themes:import_theme",
     "keybinds": "keybinds:keybinds",
     "kill-server": "server:kill_server",
     "kill-session": "sessions:kill_session",
     "layout": "automation:layout",
+    "logs": "logs:logs",
     "ls": "sessions:ls",
     "new": "attach:new",
+    "run": "run:run",
+    "shell-integration": "shell_integration:shell_integration",
     "ssh": "ssh:ssh",
     "run-command": "run_command:run_command",
     "start-server": "server:start_server",
@@ -78,6 +82,8 @@ class _LazyGroup(click.Group):
 @click.option("--e2e", is_flag=True, help="Run the end-to-end suite. See: tuios --e2e --help")
 @click.option("--list-themes", is_flag=True, help="List the themes.")
 @click.option("--preview-theme", metavar="ID", help="Show a theme's colours.")
+@click.option("--skill", is_flag=True, help="Print a guide to scripting, for coding agents.")
+@click.option("--debug", is_flag=True, help="Have a daemon that this starts log verbosely.")
 @override_options
 @click.pass_context
 def tuios(
@@ -87,6 +93,8 @@ def tuios(
     e2e: bool,
     list_themes: bool,
     preview_theme: str | None,
+    skill: bool,
+    debug: bool,
     overrides: dict[str, object],
 ) -> None:
     """A terminal window manager.
@@ -104,6 +112,13 @@ def tuios(
 
         themes.print_themes() if preview_theme is None else themes.preview_theme(preview_theme)
         context.exit()
+    if skill:
+        from tuios_py.cli.skill import guide
+
+        click.echo(guide())
+        context.exit()
+    if debug:
+        os.environ["TUIOS_LOG_LEVEL"] = "verbose"
     if e2e:
         raise TuiosError("--e2e takes no other options of tuios.", "Put it first: tuios --e2e")
     context.obj = overrides

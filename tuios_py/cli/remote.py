@@ -1,7 +1,6 @@
 """The remote-control commands. Each is made from the declaration of the verb that it calls."""
 
 import os
-from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 from textwrap import dedent
@@ -11,6 +10,7 @@ import click
 import msgspec
 
 import tuios_py.protocol.verbs  # noqa: F401  (fills VERBS)
+from tuios_py.cli.names import complete_session, complete_window
 from tuios_py.config import paths
 from tuios_py.errors import TuiosError
 from tuios_py.protocol.client import PATIENCE, Client, NoDaemon
@@ -20,6 +20,7 @@ from tuios_py.protocol.verb import VERBS, Cli, R, Result, Verb
 COMMANDS = {verb.cli.name or name: verb for name, verb in VERBS.items() if verb.cli}
 
 _FLAGS = {"session": "-s --session", "window": "-w --window"}
+_COMPLETERS = {"session": complete_session, "window": complete_window}
 _TYPES = {
     "boolean": click.BOOL,
     "integer": click.INT,
@@ -124,29 +125,17 @@ def _absolute(context: click.Context, parameter: click.Parameter, path: str | No
     return path and str(Path(path).absolute())
 
 
-def complete_session(context: click.Context, parameter: click.Parameter, start: str) -> list[str]:
-    from tuios_py.cli.completion import session_names
-
-    return session_names(start)
-
-
-def _complete_window(context: click.Context, parameter: click.Parameter, start: str) -> list[str]:
-    from tuios_py.cli.completion import window_names
-
-    return window_names(context.params.get("session") or "", start)
-
-
-_COMPLETERS: Mapping[str, Callable[[click.Context, click.Parameter, str], list[str]]] = {
-    "session": complete_session,
-    "window": _complete_window,
-}
-
-
 def _run(verb: type[Verb[Any]], /, as_json: bool, **given: object) -> int:
+    attributes = dict(zip(verb.__struct_encode_fields__, verb.__struct_fields__, strict=True))
+    params = {attributes[name]: value for name, value in given.items() if value not in (None, ())}
+    return call_and_print(verb(**params), as_json)
+
+
+def call_and_print(verb: Verb[Any], as_json: bool) -> int:
+    """Returns the status to exit with."""
     bare = bool(verb.cli and verb.cli.bare_json)
-    params = {name: value for name, value in given.items() if value not in (None, ())}
     try:
-        result: Result = call(verb(**params))
+        result: Result = call(verb)
     except TuiosError as error:
         if not as_json or bare or isinstance(error, NoDaemon):
             raise

@@ -1,5 +1,7 @@
 """The commands that start and stop the daemon."""
 
+import os
+
 import click
 
 from tuios_py.protocol.client import Client
@@ -8,11 +10,15 @@ from tuios_py.protocol.verbs.server import KillServer
 
 
 @click.command()
-def daemon() -> None:
+@click.option("--log-level", metavar="LEVEL", help="In place of the option daemon.log_level.")
+def daemon(log_level: str | None) -> None:
     """Run the daemon in the foreground."""
     from tuios_py.config import paths
+    from tuios_py.config.settings import parse_value
     from tuios_py.daemon.server import serve
 
+    if log_level:
+        os.environ["TUIOS_LOG_LEVEL"] = str(parse_value("daemon.log_level", log_level))
     serve(on_ready=lambda: click.echo(f"Listening on {paths.socket_path()}"))
 
 

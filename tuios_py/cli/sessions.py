@@ -5,6 +5,7 @@ import time
 import click
 import msgspec
 
+from tuios_py.cli.names import complete_session
 from tuios_py.protocol.client import Client, NoDaemon
 from tuios_py.protocol.verbs.sessions import KillSession, ListSessions
 
@@ -35,7 +36,7 @@ def ls(as_json: bool) -> None:
 
 
 @click.command()
-@click.argument("name")
+@click.argument("name", shell_complete=complete_session)
 def kill_session(name: str) -> None:
     """End a session and every program in it."""
     with Client.connect() as client:

@@ -143,7 +143,7 @@ _FOCUS = [
     Action("window_switcher", "Find a window", Group.FOCUS, {
         "prefix_mode.prefix_window_switcher": "F",
     }),
-    Action("jump_to_notice", "Go to the last alert", Group.FOCUS, {
+    Action("jump_to_notice", "Go to who needs you", Group.FOCUS, {
         "prefix_mode.prefix_jump_notif": "j",
     }),
 ]

@@ -196,11 +196,13 @@ class Hooks:
 @dataclass(frozen=True)
 class Daemon:
     log_level: Literal["off", "errors", "basic", "messages", "verbose", "trace"] = option(
-        "off", "How much the daemon logs."
+        "off", "What the daemon logs besides its start, its stop and what goes wrong."
     )
     agent_autodetect: bool = option(True, "Recognise coding agents by their process names.")
     agent_detect_seconds: int = option(
-        2, "Seconds between looks for agents. Negative never looks.", zero_is_default=True
+        2,
+        "Negative never looks for agents. Else a pane is looked at when it prints.",
+        zero_is_default=True,
     )
     agent_binaries: tuple[str, ...] = option((), "More process names that are agents.")
 

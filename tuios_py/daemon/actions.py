@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from tuios_py.daemon import history_actions, pane_input
+from tuios_py.daemon import alerts, history_actions, pane_input
 from tuios_py.daemon.client import Client
 from tuios_py.daemon.session import UNDO_SECONDS, LiveSession
 from tuios_py.daemon.window import LiveWindow
@@ -99,12 +99,7 @@ def _toggle_broadcast_all(it: Invocation) -> None:
 
 
 def _jump_to_notice(it: Invocation) -> None:
-    alerted = [
-        window for session in it.session.sessions for window in session.listed() if window.bell
-    ]
-    if not alerted:
-        raise TuiosError("No window is asking for attention.")
-    window = max(alerted, key=lambda window: window.alerted_at)
+    window = alerts.next_in_need(it.session, it.client.origin)
     it.client.switch_to(window.session)
     it.model.focus(window.id)
 

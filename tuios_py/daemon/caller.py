@@ -8,6 +8,7 @@ from functools import singledispatch
 from typing import Any
 
 from tuios_py.daemon.client import Client
+from tuios_py.daemon.outlet import Outlet
 from tuios_py.daemon.session import LiveSession
 from tuios_py.daemon.sessions import Sessions
 from tuios_py.daemon.window import LiveWindow
@@ -18,11 +19,16 @@ from tuios_py.protocol.verb import Result, SessionVerb, WindowVerb
 from tuios_py.wm import Session
 
 
+class AmbiguousWindow(VerbError):
+    pass
+
+
 @dataclass
 class Caller:
     sessions: Sessions
     client: Client | None = None
     bridge: Bridge | None = None
+    outlet: Outlet | None = None  # until it attaches
 
     @property
     def is_read_only(self) -> bool:
@@ -75,7 +81,7 @@ def find_window(session: LiveSession, target: str) -> LiveWindow:
         ambiguous = ambiguous or bool(matches)
 
     labels = [window.label for window in windows]
-    raise VerbError(
+    raise (AmbiguousWindow if ambiguous else VerbError)(
         ErrorCode.WINDOW_NOT_FOUND,
         f"{'More than one' if ambiguous else 'No'} window in {session.name!r} "
         f"matches {target[:80]!r}.",

@@ -70,6 +70,11 @@ class Client:
         if refusal:
             raise TuiosError(refusal, "To reach a pane without the client, name its window.")
 
+    @property
+    def is_scripted(self) -> bool:
+        """Whether the keys that come from it now are those of `press`."""
+        return bool(self._presses)
+
     def pressed(self, refusal: str) -> None:
         if self._presses and not (answer := self._presses.popleft()).done():
             answer.set_result(refusal)

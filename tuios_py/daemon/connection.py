@@ -1,14 +1,19 @@
 """One peer on the socket, speaking JSON lines until it asks to attach."""
 
 import asyncio
+import os
 from typing import cast
 
 from tuios_py.daemon.attached import AttachedConnection
 from tuios_py.daemon.caller import Caller
 from tuios_py.daemon.dispatch import answer, refusal
+from tuios_py.daemon.outlet import Outlet
 from tuios_py.daemon.sessions import Sessions
 from tuios_py.protocol.envelope import LINE_LIMIT, ErrorCode, Hint, VerbError
 
+# How long the requests of a peer that has gone may take. A wait that nobody hears ends then.
+_GRACE_SECONDS = 0.5
+_PROBE_SECONDS = 2.0
 _TOO_LONG = VerbError(
     ErrorCode.INVALID_REQUEST,
     f"A request may take at most {LINE_LIMIT >> 20} MiB.",
@@ -27,15 +32,20 @@ class Connection(asyncio.Protocol):
         self._buffer = bytearray()
         self._ended = False
         self._arrived = asyncio.Event()
-        self._writable = asyncio.Event()
-        self._writable.set()
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._transport = cast(asyncio.Transport, transport)
+        self._outlet = self._caller.outlet = Outlet(self._transport)
+        self._loop = asyncio.get_running_loop()
         self._task = asyncio.create_task(self._serve())
 
     def connection_lost(self, exc: Exception | None) -> None:
-        self._task.cancel()
+        self._outlet.unsubscribe()
+        self._outlet.resume()
+        self._ended = True
+        self._arrived.set()
+        if not self._task.done():
+            self._loop.call_later(_GRACE_SECONDS, self._task.cancel)
 
     def data_received(self, data: bytes) -> None:
         self._buffer += data
@@ -46,24 +56,43 @@ class Connection(asyncio.Protocol):
     def eof_received(self) -> bool:
         self._ended = True
         self._arrived.set()
+        self._probe()
         return True  # `echo ... | nc -U` still wants its replies
 
     def pause_writing(self) -> None:
-        self._writable.clear()
+        self._outlet.pause()
 
     def resume_writing(self) -> None:
-        self._writable.set()
+        self._outlet.resume()
+
+    def _probe(self) -> None:
+        """A peer that writes no more may still read. Only a write of ours can tell."""
+        if self._transport.is_closing():
+            return
+        try:
+            os.write(self._transport.get_extra_info("socket").fileno(), b"")
+        except ConnectionError:
+            self._transport.abort()
+            return
+        except BlockingIOError:
+            pass
+        self._loop.call_later(_PROBE_SECONDS, self._probe)
 
     async def _serve(self) -> None:
         while (line := await self._next_line()) is not None:
             if line.strip():
-                self._transport.write(await answer(line, self._caller))
+                self._outlet.write(await answer(line, self._caller))
             if client := self._caller.client:
+                self._outlet.unsubscribe()
+                self._caller.outlet = None
+                if self._transport.is_closing():
+                    return
                 AttachedConnection(self._transport, client, self._caller, bytes(self._buffer))
                 return
-            await self._writable.wait()
+            await self._outlet.writable.wait()
             await asyncio.sleep(0)
-        self._transport.close()
+        if not self._outlet.is_subscribed:
+            self._transport.close()
 
     async def _next_line(self) -> bytes | None:
         """None at the end. A line that is too long is refused, and skipped as it streams."""
@@ -72,7 +101,7 @@ class Connection(asyncio.Protocol):
         skipping = False
         while (end := buffer.find(b"\n", searched)) < 0 and not self._ended:
             if len(buffer) > LINE_LIMIT and not skipping:
-                self._transport.write(refusal(None, _TOO_LONG))
+                self._outlet.write(refusal(None, _TOO_LONG))
                 skipping = True
             if skipping:
                 buffer.clear()
@@ -86,6 +115,6 @@ class Connection(asyncio.Protocol):
         line = bytes(buffer[:end])
         del buffer[: end + 1]
         if len(line) > LINE_LIMIT and not skipping:
-            self._transport.write(refusal(None, _TOO_LONG))
+            self._outlet.write(refusal(None, _TOO_LONG))
             skipping = True
         return b"" if skipping else line

@@ -64,6 +64,7 @@ def _listeners(client: Client, typed: bool) -> list[LiveWindow]:
     if typed:
         session.follow(client)
         for window in windows:
+            window.commands.typed(by_script=client.is_scripted)
             client.feed.expect_echo(window.id)
             view = client.feed.view(window.id)
             if not view.copy_mode and (view.selection or not view.is_live):

@@ -2,6 +2,7 @@
 
 from tuios_py.daemon.session import LiveSession
 from tuios_py.protocol.frames import Scene, WorkspaceLabel
+from tuios_py.protocol.verbs.agents import most_urgent
 from tuios_py.wm import Rect
 
 
@@ -36,5 +37,6 @@ def _workspaces_in_use(session: LiveSession) -> list[WorkspaceLabel]:
         if windows or name or number == model.current:
             bell = any(window.bell for window in windows)
             activity = any(window.activity for window in windows)
-            labels.append(WorkspaceLabel(number, name, bell, activity))
+            agent_state = most_urgent(window.agent.state for window in windows)
+            labels.append(WorkspaceLabel(number, name, bell, activity, agent_state))
     return labels

@@ -3,7 +3,6 @@
 import asyncio
 import gc
 import logging
-import logging.handlers
 import os
 import shutil
 import signal
@@ -13,11 +12,10 @@ from collections.abc import Callable
 from tuios_py import __version__
 from tuios_py.config import paths
 from tuios_py.daemon.connection import Connection
+from tuios_py.daemon.log import note_events, start_log
 from tuios_py.daemon.sessions import Sessions
 from tuios_py.errors import TuiosError
 from tuios_py.protocol import rendezvous
-
-_LOG_BYTES = 1024 * 1024
 
 log = logging.getLogger(__name__)
 
@@ -28,7 +26,7 @@ class AlreadyRunning(TuiosError):
 
 def serve(on_ready: Callable[[], None] = lambda: None, lifeline: int | None = None) -> None:
     """Run until `kill-server`, SIGTERM or SIGINT, or until the `lifeline` pipe is closed."""
-    _start_log()
+    start_log()
     os.chdir("/")  # so as not to keep a disk from being unmounted
     gc.freeze()  # a collection then never walks the modules while somebody types
     asyncio.run(_Server(lifeline).run(on_ready))
@@ -41,6 +39,7 @@ class _Server:
 
     async def run(self, on_ready: Callable[[], None]) -> None:
         self._sessions = Sessions()
+        note_events(self._sessions.events)
         loop = asyncio.get_running_loop()
         stop = self._sessions.stop_requested.set
         # Before the claim, because from then on a client may send SIGUSR1.
@@ -88,12 +87,3 @@ class _Server:
             shutil.rmtree(paths.runtime_folder(), ignore_errors=True)
         else:
             rendezvous.withdraw(self._lock)
-
-
-def _start_log() -> None:
-    file = logging.handlers.RotatingFileHandler(
-        paths.log_path(), maxBytes=_LOG_BYTES, backupCount=1, errors="backslashreplace"
-    )
-    logging.basicConfig(
-        level=logging.INFO, handlers=[file], format="%(asctime)s %(levelname)s %(message)s"
-    )

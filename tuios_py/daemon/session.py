@@ -10,6 +10,7 @@ import msgspec
 
 from tuios_py.config.options import Config
 from tuios_py.config.watch import WatchedSettings
+from tuios_py.daemon.changes import Changes
 from tuios_py.daemon.environment import Environment
 from tuios_py.daemon.tapes.deck import Deck
 from tuios_py.daemon.window import LiveWindow
@@ -56,6 +57,7 @@ class LiveSession:
         self._told_of_focus: LiveWindow | None = None
         self._colors: HostColors | None = None
         self._undoable: dict[str, tuple[Removed, asyncio.TimerHandle]] = {}
+        self.changes = Changes(self)
 
     @property
     def name(self) -> str:
@@ -99,6 +101,7 @@ class LiveSession:
         split: Split | None = None,
         beside: LiveWindow | None = None,
         focus: bool = True,
+        history: int = 0,
     ) -> LiveWindow:
         """Run `argv`, or a shell, in `cwd` or else where the user is now."""
         self.settings.refresh()
@@ -118,7 +121,7 @@ class LiveSession:
             focus=focus,
         )
         content = self.model.placement_of(id).content
-        history = self.config.appearance.scrollback_lines
+        history = max(history, self.config.appearance.scrollback_lines)
         terminal = Terminal(max(content.width, 1), max(content.height, 1), history)
         try:
             window = LiveWindow(self, id, program, terminal, shell=not argv)
@@ -219,6 +222,7 @@ class LiveSession:
             self._told_of_focus = focused
         if focused:
             focused.bell = False
+        self.changes.announce()
         self.scene_changed()
 
     def scene_changed(self) -> None:
@@ -239,6 +243,7 @@ class LiveSession:
             client.dismiss(goodbye)
         while self.windows:
             self.windows.popitem()[1].close()
+        self.changes.announce_end()
         self.environment.close()
 
     def _give_colors(self, window: LiveWindow) -> None:

@@ -5,6 +5,9 @@ import itertools
 import shlex
 from collections.abc import Iterator
 
+from tuios_py.daemon.departures import Departures
+from tuios_py.daemon.events import Events
+from tuios_py.daemon.hooks import Hooks
 from tuios_py.daemon.session import LiveSession
 from tuios_py.errors import nearest
 from tuios_py.panes.children import Children
@@ -21,6 +24,9 @@ class Sessions:
     def __init__(self) -> None:
         self.children = Children()
         self.stop_requested = asyncio.Event()
+        self.events = Events()
+        self.hooks = Hooks()
+        self.departures = Departures()
         self.paste_buffer = b""
         self._by_name: dict[str, LiveSession] = {}
 

@@ -2,13 +2,16 @@
 
 import asyncio
 from contextlib import ExitStack
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
+from tuios_py.daemon.agent import Agent
+from tuios_py.daemon.commands import Commands
 from tuios_py.panes.children import Program
 from tuios_py.panes.pane import Pane, printable
+from tuios_py.protocol.events import EventType
 from tuios_py.protocol.frames import Copy, Notify, Ring, WindowLabel
 from tuios_py.vt import Terminal
-from tuios_py.vt.events import Bell, ClipboardWrite, Event, Notification
+from tuios_py.vt.events import Bell, ClipboardWrite, Event, Notification, Progress, PromptMark
 from tuios_py.wm import Window
 
 if TYPE_CHECKING:
@@ -30,6 +33,10 @@ class LiveWindow:
         self.alerted_at = 0.0
         self.activity = False
         self.broadcast = False
+        self.agent = Agent(self)
+        self.commands = Commands()
+        self.printed_at = 0.0
+        self.outlives_program = False
         self.pane = Pane(self.id, program, terminal, session.sessions.children, self, shell)
         self.title = self.pane.foreground_name()
         self.cwd = printable(program.cwd)
@@ -38,6 +45,9 @@ class LiveWindow:
         self._last_alert: dict[type, float] = {}
         self._titled_by = ""
         self._given_title = ""
+        self._rang = False
+        self._bytes_announced = 0
+        self._was_alternate = terminal.alternate
 
     @property
     def model(self) -> Window:
@@ -47,16 +57,32 @@ class LiveWindow:
     def label(self) -> str:
         return self.model.name or self.title
 
+    @property
+    def exit_code(self) -> int | None:
+        """As a shell gives it."""
+        status = self.pane.exit_status
+        return 128 - status if status and status < 0 else status
+
+    @property
+    def has_ended(self) -> bool:
+        is_open = self.id in self.session.windows and self.session.is_listed(self)
+        return self.pane.exit_status is not None or not is_open
+
+    def publish(self, type: EventType, **fields: Any) -> None:
+        if self.session.is_listed(self):
+            self.session.sessions.events.publish(type, self.session.name, self.id, **fields)
+
     def describe(self) -> WindowLabel:
         return WindowLabel(
             self.id,
-            self.label,
+            self.label + f" [exited {self.exit_code}]" * (self.exit_code is not None),
             self.cwd,
             self.model.minimized,
             self.bell,
             self.activity,
             self.broadcast,
             self.model.accent,
+            self.agent.state,
         )
 
     def resize(self, cols: int, rows: int) -> None:
@@ -72,12 +98,14 @@ class LiveWindow:
 
     def close(self) -> None:
         self.pane.close()
+        self.agent.close()
         if self._looking:
             self._looking.cancel()
 
     def pane_changed(self, pane: Pane) -> None:
         for client in self.session.clients + self.session.viewers:
             client.feed.pane_changed(self.id)
+        self._announce_output()
         if not self._looking:
             self._looking = self._loop.call_later(_LOOK_SECONDS, self._look)
         if not self.activity and not self.session.is_watched(self):
@@ -87,26 +115,52 @@ class LiveWindow:
     def pane_event(self, pane: Pane, event: Event) -> None:
         if not self.session.is_listed(self):
             return
+        self._rang |= isinstance(event, Bell)
         match event:
+            case Progress(state):
+                self.agent.take_progress(state)
+            case PromptMark() if (status := self.commands.take_mark(event)) is not None:
+                self.publish(EventType.COMMAND_END, exit_code=status)
             case Bell() if self._may_alert(event):
                 self.session.tell(Ring())
-                self._mark()
+                self.mark()
             case Notification(title, body) if self._may_alert(event):
                 self.session.sessions.tell_everyone(Notify(title or self.label, body))
-                self._mark()
+                self.mark()
             case ClipboardWrite(_, data) if self.session.config.clipboard.pane_writes:
                 self.session.sessions.paste_buffer = data
                 if self.session.driver:
                     self.session.driver.offer(Copy(data, from_pane=True))
 
     def pane_exited(self, pane: Pane) -> None:
-        self.session.close_window(self)
+        session = self.session
+        if self.id in session.windows and session.is_listed(self):
+            session.sessions.departures.note(session.name, self.id, self.label, self.exit_code)
+            self.publish(EventType.WINDOW_EXIT, exit_code=self.exit_code or 0)
+        if self.outlives_program:
+            session.scene_changed()
+        else:
+            session.close_window(self)
 
-    def _mark(self) -> None:
+    def mark(self) -> None:
+        """Ask for the user's attention, until they come here."""
         if self.session.focused is not self or not self.session.clients:
             self.bell = True
             self.alerted_at = self._loop.time()
             self.session.scene_changed()
+
+    def _announce_output(self) -> None:
+        pane = self.pane
+        if self._rang:
+            self._rang = False
+            self.publish(EventType.BELL)
+        if pane.terminal.alternate != self._was_alternate:
+            self._was_alternate = not self._was_alternate
+            self.publish(EventType.MODE_CHANGED, mode="alt-screen", enabled=self._was_alternate)
+        if count := pane.bytes_read - self._bytes_announced:
+            self._bytes_announced = pane.bytes_read
+            self.printed_at = self._loop.time()
+            self.publish(EventType.OUTPUT, bytes=count)
 
     def _may_alert(self, event: Event) -> bool:
         now = self._loop.time()
@@ -117,14 +171,16 @@ class LiveWindow:
 
     def _look(self) -> None:
         self._looking = None
-        seen = (self._current_title(), printable(self.pane.cwd()))
+        name = self.pane.foreground_name()
+        self.agent.take_foreground(name)
+        seen = (self._current_title(name), printable(self.pane.cwd()))
         if seen != (self.title, self.cwd):
             self.title, self.cwd = seen
+            self.session.changes.announce()
             self.session.scene_changed()
 
-    def _current_title(self) -> str:
+    def _current_title(self, name: str) -> str:
         """The title that the foreground program gave, else that program's name."""
-        name = self.pane.foreground_name()
         if self.pane.terminal.title != self._given_title:
             self._given_title, self._titled_by = self.pane.terminal.title, name
         return self._given_title if self._given_title and self._titled_by == name else name

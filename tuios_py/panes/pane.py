@@ -42,6 +42,7 @@ class Pane:
         self.id = id
         self.program = program
         self.terminal = terminal
+        self.bytes_read = 0
         self.exit_status: int | None = None
         self.was_written_to = False
         self._is_shell = is_shell
@@ -112,7 +113,7 @@ class Pane:
 
     def running(self) -> str:
         """The program that a close would end, or "" for a shell at its prompt."""
-        name = self.foreground_name()
+        name = self.foreground_name() if self.exit_status is None else ""
         at_prompt = self._pty.foreground_group in (self.pid, None) and name == self._first_name
         return "" if self._is_shell and at_prompt else name
 
@@ -144,6 +145,7 @@ class Pane:
         )
 
     def _output(self, data: bytes) -> None:
+        self.bytes_read += len(data)
         self._handle(self.terminal.feed(data))
         self._watch_open_frame()
         self._listener.pane_changed(self)

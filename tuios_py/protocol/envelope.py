@@ -29,6 +29,23 @@ class ErrorCode(StrEnum):
     INTERNAL = "internal"
 
 
+ERROR_MEANINGS = {
+    ErrorCode.INVALID_REQUEST: "Not JSON, no verb, too long, or a second subscribe.",
+    ErrorCode.UNKNOWN_VERB: "There is no such verb.",
+    ErrorCode.INVALID_PARAMS: "A parameter is unknown, missing, or has a value that cannot be.",
+    ErrorCode.SESSION_NOT_FOUND: "There is no such session.",
+    ErrorCode.WINDOW_NOT_FOUND: "No window matches, or several do, or it closed during a wait.",
+    ErrorCode.NO_WINDOWS: "No window was named, and none has the focus.",
+    ErrorCode.PTY_NOT_FOUND: "The window is open, but its program has ended.",
+    ErrorCode.NEEDS_CLIENT: "Only an attached client can do that.",
+    ErrorCode.OPTION_NOT_FOUND: "There is no such option or theme.",
+    ErrorCode.COMMAND_FAILED: "The request was understood, and could not be done.",
+    ErrorCode.TIMEOUT: "What was waited for did not happen in time.",
+    ErrorCode.PROTOCOL_MISMATCH: "The daemon does not speak the protocol that hello named.",
+    ErrorCode.INTERNAL: "A fault in tuios. The log has the details.",
+}
+
+
 class Hint(Struct, omit_defaults=True):
     """The next step, in a form that a program can act on."""
 
@@ -48,8 +65,6 @@ class Failure(Struct, omit_defaults=True):
 
 
 class Request(Struct, omit_defaults=True):
-    """Loose on purpose: a request with a bad verb or bad params still gets its id back."""
-
     verb: str = ""
     params: Any = None
     id: Any = None

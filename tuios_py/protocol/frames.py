@@ -26,6 +26,7 @@ class WindowLabel(_Data, frozen=True):
     activity: bool
     broadcast: bool
     accent: str
+    agent_state: str = "none"
 
 
 class WorkspaceLabel(_Data, frozen=True):
@@ -33,6 +34,7 @@ class WorkspaceLabel(_Data, frozen=True):
     name: str
     bell: bool
     activity: bool
+    agent_state: str = "none"  # the most urgent of its windows'
 
 
 TapeStatus = Literal["", "offered", "playing", "paused", "recording"]
@@ -137,10 +139,12 @@ class Ring(_Message, frozen=True):
 
 
 class Notify(_Message, frozen=True):
-    """A pane asked for a desktop notification."""
+    """A pane asked for a desktop notification, or its agent's state is worth one."""
 
     title: str
     body: str
+    to_host: bool = True
+    in_dock: bool = True
 
 
 class Copy(_Message, frozen=True):

@@ -1,6 +1,6 @@
 """A verb's declaration as plain data, for its command, `list-verbs` and the manual."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from typing import Any
 
 from msgspec import NODEFAULT, Struct
@@ -9,6 +9,7 @@ from msgspec import inspect as types
 _JSON_NAMES: dict[type, str] = {
     types.BoolType: "boolean",
     types.BytesType: "base64",
+    types.EnumType: "string",
     types.FloatType: "number",
     types.IntType: "integer",
     types.LiteralType: "string",
@@ -39,9 +40,11 @@ def _parameter(field: types.Field) -> Parameter:
     notes: dict[str, Any] = {}
     kind = _bare(field.type, notes)
     item = _bare(kind.item_type, {}) if isinstance(kind, types.ListType) else kind
-    choices: Sequence[object] = item.values if isinstance(item, types.LiteralType) else ()
+    choices: Iterable[object] = ()
+    if isinstance(item, types.LiteralType | types.EnumType):
+        choices = item.values if isinstance(item, types.LiteralType) else item.cls
     return Parameter(
-        name=field.name,
+        name=field.encode_name,
         type=_JSON_NAMES.get(type(item), "object") + "[]" * (item is not kind),
         description=notes.get("description", ""),
         required=field.required,

@@ -69,6 +69,12 @@ def decorations(state: State, placement: Placement) -> list[Decoration]:
     if (status := _status(state, label)) and cell_len(status) < stop - start:
         stop -= cell_len(status)
         found.append(Decoration(stop, title_y, Segment(status, look.pill(look.colors.warning))))
+    mark = look.agent_mark(label.agent_state)
+    if mark and appearance.window_title_position != "hidden" and stop - start > 2:
+        found.append(
+            Decoration(start, title_y, Segment(f" {mark[0]}", look.on_desk(mark[1])), TITLE)
+        )
+        start += 2
     if appearance.window_title_position != "hidden" and stop - start > 3:
         focused = label.id == state.focus
         color = border_color(state, label.id) if focused else look.colors.muted

@@ -66,6 +66,7 @@ class Glyphs:
     divider: str = "|"
     chosen: str = ">"
     through: str = "-"
+    agents: str = "@?o=x"  # working, needs_input, idle, done, errored
 
 
 _UNICODE = Glyphs(
@@ -87,6 +88,7 @@ _UNICODE = Glyphs(
     divider="│",
     chosen="▌",
     through="…",
+    agents="●▲○■×",
 )
 
 
@@ -123,6 +125,20 @@ class Look:
         while len(keys) > width and "  " in keys:
             keys = keys.rpartition("  ")[0]
         return keys
+
+    def agent_mark(self, state: str) -> tuple[str, int] | None:
+        """The glyph and the colour of an agent's state."""
+        colors = self.colors
+        tints = {
+            "working": colors.accent,
+            "needs_input": colors.warning,
+            "idle": colors.muted,
+            "done": colors.success,
+            "errored": colors.error,
+        }
+        if state not in tints:
+            return None
+        return self.glyphs.agents[list(tints).index(state)], tints[state]
 
     def session_color(self, name: str, accent: str) -> int:
         """The accent that a session was given, or one that its name always gets."""

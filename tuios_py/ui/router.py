@@ -103,11 +103,13 @@ class Router:
                 frontend.notices.show(message)
             case frames.Ring():
                 frontend.host.offer(b"\a")
-            case frames.Notify(title, body):
-                text = "".join(filter(str.isprintable, f"{title}: {body}"))
-                # The prefix keeps a leading number from being read as one of ConEmu's commands.
-                frontend.host.offer(f"\x1b]9;tuios: {text}\x1b\\".encode())
-                frontend.notices.say(text)
+            case frames.Notify(title, body, to_host, in_dock):
+                text = "".join(filter(str.isprintable, f"{title}: {body}" if body else title))
+                if to_host:
+                    # The prefix keeps a leading number from being read as a command of ConEmu's.
+                    frontend.host.offer(f"\x1b]9;tuios: {text}\x1b\\".encode())
+                if in_dock:
+                    frontend.notices.say(text)
             case frames.Copy():
                 self._clipboard.take(message)
             case frames.KeysTaken() | frames.KeysReturned():

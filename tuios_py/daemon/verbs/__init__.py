@@ -1,6 +1,7 @@
 """The handlers of the verbs that protocol/verbs declares."""
 
 from tuios_py.daemon.verbs import (
+    agents,
     automation,
     finding,
     history,
@@ -8,11 +9,13 @@ from tuios_py.daemon.verbs import (
     panes,
     server,
     sessions,
+    waits,
     windows,
     workspaces,
 )
 
 __all__ = [
+    "agents",
     "automation",
     "finding",
     "history",
@@ -20,6 +23,7 @@ __all__ = [
     "panes",
     "server",
     "sessions",
+    "waits",
     "windows",
     "workspaces",
 ]

@@ -87,6 +87,7 @@ def _glance(session: LiveSession) -> SessionGlance:
                 minimized=window.model.minimized,
                 bell=window.bell,
                 activity=window.activity,
+                agent_state=window.agent.state,
             )
             for window in session.listed()
         ],

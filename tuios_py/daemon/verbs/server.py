@@ -3,9 +3,10 @@ import os
 from tuios_py import __version__
 from tuios_py.daemon.caller import Caller, handle
 from tuios_py.protocol.attach import FRAME_FORMAT
+from tuios_py.protocol.catalog import find_verb, verb_list
 from tuios_py.protocol.envelope import PROTOCOL_VERSION, ErrorCode, Hint, VerbError
-from tuios_py.protocol.verb import Ok
-from tuios_py.protocol.verbs.server import Greeting, Hello, KillServer
+from tuios_py.protocol.verb import VERBS, Ok
+from tuios_py.protocol.verbs.server import Greeting, Hello, KillServer, ListVerbs, VerbList
 
 
 @handle.register
@@ -25,6 +26,11 @@ def hello(verb: Hello, caller: Caller) -> Greeting:
         sessions=0 if caller.is_read_only else len(caller.sessions),
         frame_format=FRAME_FORMAT,
     )
+
+
+@handle.register
+def list_verbs(verb: ListVerbs, caller: Caller) -> VerbList:
+    return verb_list([find_verb(verb.only)] if verb.only else VERBS.values())
 
 
 @handle.register

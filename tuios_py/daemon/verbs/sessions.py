@@ -161,7 +161,9 @@ def _row(session: LiveSession) -> SessionRow:
         width=session.viewport.cols,
         height=session.viewport.rows,
         current_workspace=model.current,
-        windows=[WindowSummary(w.id, w.label, w.model.workspace) for w in session.listed()],
+        windows=[
+            WindowSummary(w.id, w.label, w.model.workspace, w.agent.state) for w in session.listed()
+        ],
         display_name=model.display_name,
         accent=model.accent,
     )

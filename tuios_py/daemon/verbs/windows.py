@@ -171,7 +171,9 @@ def window_row(window: LiveWindow) -> WindowRow:
         width=frame.width,
         height=frame.height,
         pty_id=window.id,
-        agent_state="none",
+        agent_state=window.agent.state,
+        agent_message=window.agent.message,
+        agent_state_at=window.agent.since,
         pid=window.pane.pid,
         running=window.pane.running(),
     )

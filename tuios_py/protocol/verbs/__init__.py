@@ -1,6 +1,7 @@
 """Every verb, declared once. Its handler is in the module of the same name in daemon/verbs."""
 
 from tuios_py.protocol.verbs import (
+    agents,
     automation,
     finding,
     history,
@@ -8,11 +9,13 @@ from tuios_py.protocol.verbs import (
     panes,
     server,
     sessions,
+    waits,
     windows,
     workspaces,
 )
 
 __all__ = [
+    "agents",
     "automation",
     "finding",
     "history",
@@ -20,6 +23,7 @@ __all__ = [
     "panes",
     "server",
     "sessions",
+    "waits",
     "windows",
     "workspaces",
 ]

@@ -17,6 +17,7 @@ class WindowGlance(Struct):
     minimized: bool
     bell: bool
     activity: bool
+    agent_state: str
 
 
 class SessionGlance(Struct):

@@ -1,11 +1,12 @@
 """Verbs about the daemon itself."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
-from msgspec import Meta
+from msgspec import Meta, Struct, field
 
 from tuios_py.protocol.envelope import PROTOCOL_VERSION
-from tuios_py.protocol.verb import Ok, Result, Verb
+from tuios_py.protocol.parameters import Parameter
+from tuios_py.protocol.verb import Cli, Ok, Result, Verb, about, columns
 
 
 class Greeting(Result, tag="hello"):
@@ -24,6 +25,53 @@ class Hello(Verb[Greeting], kw_only=True):
     client: Annotated[str, Meta(description="The caller's name.")] = ""
     version: Annotated[str, Meta(description="The caller's version.")] = ""
     protocol: Annotated[int, Meta(description="The protocol that it speaks.")] = PROTOCOL_VERSION
+
+
+class VerbRow(Struct, omit_defaults=True):
+    verb: str
+    description: str
+    params: list[Parameter]
+    returns: list[Parameter]
+    command: str = ""
+    examples: list[str] = []
+
+
+class ErrorRow(Struct):
+    code: str
+    description: str
+
+
+class VerbList(Result, tag="verb_list"):
+    version: int
+    min_version: int
+    daemon_version: str
+    envelope: dict[str, Any]
+    error_codes: list[ErrorRow]
+    verbs: list[VerbRow]
+
+    def plain(self) -> str:
+        if len(self.verbs) != 1:
+            return columns([row.verb, row.description.partition("\n")[0]] for row in self.verbs)
+        (row,) = self.verbs
+        params = columns(
+            [
+                each.name + "*" * each.required,
+                "|".join(each.accepted or [each.type]),
+                each.description,
+            ]
+            for each in row.params
+        )
+        returns = f"Returns: {' '.join(each.name for each in row.returns)}"
+        return "\n\n".join(filter(None, [row.description, params, returns, *row.examples]))
+
+
+class ListVerbs(Verb[VerbList], kw_only=True):
+    """Describe the verbs, the envelope and the error codes."""
+
+    verb = "list-verbs"
+    cli = Cli(arguments=["verb"], bare_json=True)
+    examples = ({"verb": "wait-for"},)
+    only: Annotated[str, about("Only this verb.")] = field(default="", name="verb")
 
 
 class KillServer(Verb[Ok]):

@@ -11,6 +11,7 @@ class WindowSummary(Struct):
     id: str
     title: str
     workspace: int
+    agent_state: str
 
 
 class SessionRow(Struct, omit_defaults=True):

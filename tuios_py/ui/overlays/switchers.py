@@ -12,6 +12,7 @@ from tuios_py.config.actions import Command
 from tuios_py.errors import TuiosError
 from tuios_py.input import Key
 from tuios_py.protocol.messages import Act, SwitchSession
+from tuios_py.protocol.verbs.agents import most_urgent
 from tuios_py.protocol.verbs.finding import Overview, Picture, Preview, SessionGlance, WindowGlance
 from tuios_py.protocol.verbs.sessions import KillSession, NewSession
 from tuios_py.ui.decorations import with_tilde
@@ -76,6 +77,12 @@ class Switcher(Picker[Place]):
             return glyphs.bell, colors.error
         return glyphs.activity if any(w.activity for w in windows) else " ", colors.warning
 
+    def agents(self, windows: list[WindowGlance]) -> str:
+        """The state of the agent that is most in need of somebody, to go before an aside."""
+        state = most_urgent(window.agent_state for window in windows)
+        mark = self.state.look.agent_mark(state)
+        return f"{mark[0]} {state.replace('_', ' ')}  " if mark else ""
+
     def choose(self, item: Item[Place]) -> Outcome:
         self.frontend.link.send(SwitchSession(item.value.session, item.value.window))
         return None
@@ -134,10 +141,13 @@ class Windows(Switcher):
                     Place(session.name, 0, window.id, (window.name, window.title)),
                     window.name or window.title,
                     detail=PurePath(with_tilde(window.cwd)).name or window.cwd,
-                    aside=f"{look.glyphs.minimize} " * window.minimized + str(workspace),
+                    aside=self.agents([window])
+                    + f"{look.glyphs.minimize} " * window.minimized
+                    + str(workspace),
                     group=label,
                     mark=self.mark(window.focused and session is self.sessions[0], [window]),
-                    keywords=f"{window.title} {window.cwd} {label} {session.name} {workspace}",
+                    keywords=f"{window.title} {window.cwd} {label} {session.name} {workspace} "
+                    + self.agents([window]),
                 )
 
     def find(self, query: str) -> list[Item[Place]]:
@@ -169,6 +179,7 @@ class Workspaces(Switcher):
                 Place(here.name, number, names=(name, "")),
                 f"{number} {name}".rstrip(),
                 detail=_titles(windows) or "empty",
+                aside=self.agents(windows).rstrip(),
                 mark=self.mark(number == here.current_workspace, windows),
             )
 
@@ -195,7 +206,7 @@ class Sessions(Switcher):
                 Place(session.name, names=(session.display_name, session.name)),
                 session.display_name or session.name,
                 detail="attached" if session.clients > is_here else "",
-                aside=f"{count} window{'s' * (count != 1)}",
+                aside=f"{self.agents(session.windows)}{count} window{'s' * (count != 1)}",
                 mark=self.mark(is_here, session.windows),
                 keywords=f"{session.name} {_titles(session.windows)}",
             )

@@ -10,7 +10,7 @@ from textual.strip import Strip
 
 from tuios_py.config.actions import Command
 from tuios_py.config.keymap import Table
-from tuios_py.protocol.frames import Scene
+from tuios_py.protocol.frames import Scene, WindowLabel, WorkspaceLabel
 from tuios_py.ui.decorations import marks
 from tuios_py.ui.strips import line, shorten
 from tuios_py.ui.surface import Depth, Surface
@@ -115,7 +115,7 @@ class Dock(Surface):
             if current:
                 segments = self._pill(text, look.colors.muted)
             else:
-                segments = self._marked(text, workspace.bell, workspace.activity)
+                segments = self._marked(text, workspace)
             command = Command("switch_workspace", workspace.number)
             tooltip = f"{workspace.number}: {workspace.name}" if workspace.name else ""
             tabs.append(Item(segments, 6 if current else 4, command, tooltip))
@@ -128,8 +128,7 @@ class Dock(Surface):
             Item(
                 self._marked(
                     f"{glyphs.minimize} {number}:{shorten(w.title, _NAME_WIDTH, glyphs.ellipsis)}",
-                    w.bell,
-                    w.activity,
+                    w,
                 ),
                 5,
                 Command("restore_minimized", number),
@@ -183,10 +182,12 @@ class Dock(Surface):
             items.append(Item(hint, 3, Command("toggle_help")))
         return items
 
-    def _marked(self, text: str, bell: bool, activity: bool) -> list[Segment]:
+    def _marked(self, text: str, label: WindowLabel | WorkspaceLabel) -> list[Segment]:
         look = self.state.look
-        mark = marks(self.state, bell, activity) or " "
-        color = look.colors.error if bell else look.colors.warning
+        mark = marks(self.state, label.bell, label.activity) or " "
+        color = look.colors.error if label.bell else look.colors.warning
+        if label.agent_state != "idle" or mark == " ":
+            mark, color = look.agent_mark(label.agent_state) or (mark, color)
         return [Segment(f" {text}", look.on_surface()), Segment(mark, look.on_surface(color, True))]
 
     def _pill(self, text: str, color: int) -> list[Segment]:

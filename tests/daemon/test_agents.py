@@ -1,0 +1,61 @@
+"""Agent states: who may set them, and when they alert."""
+
+import shutil
+import time
+
+import pytest
+
+from tuios_py.daemon.alerts import is_within
+
+
+def state(wire, *fields):
+    status = wire.call("get-agent-state")
+    return tuple(status[name] for name in ("state", *fields))
+
+
+def reach(wire, wanted):
+    wire.call("wait-for", condition="agent-state", window="0", until=wanted)
+
+
+def test_a_more_trusted_source_stands_until_it_clears(wire, shell):
+    assert state(wire, "source") == ("none", "")
+    for number, expected in [(1, "working"), (2, "errored"), (4, "needs_input"), (0, "idle")]:
+        shell(rf"printf '\033]9;4;{number};50\a'")
+        assert state(wire, "source") == (expected, "osc")
+
+    wire.call("set-agent-state", state="done", message="all\nof \x1b it", harness="mine")
+    shell(r"printf '\033]9;4;3\a'")
+    assert state(wire, "message", "harness_id") == ("done", "all of \ufffd it", "mine")
+    refused = wire.call("set-agent-state", state="working", source="screen")
+    assert (refused["applied"], refused["state"], refused["source"]) == (False, "done", "report")
+    (row,) = wire.call("list-windows")["windows"]
+    assert (row["agent_state"], row["agent_state_at"] > 1e18) == ("done", True)
+
+    wire.call("set-agent-state", state="none")
+    assert wire.call("set-agent-state", state="working", source="screen")["applied"]
+    assert wire.ask("set-agent-state", state="idle", source="detect")["error"]
+
+
+def test_a_known_program_works_stalls_and_goes(box, request):
+    box.env["TUIOS_AGENT_STALL_SECONDS"] = "0.3"
+    wire = request.getfixturevalue("wire")
+    shutil.copy(shutil.which("cat"), box.cwd / "helper")
+    wire.call("set-option", key="daemon.agent_binaries", value="helper")
+    subscriber = request.getfixturevalue("connect")()
+    subscriber.call("subscribe", types=["agent-state"])
+    box.write("hello", "hello\n")
+    wire.call("send-text", text="./helper hello -\n")
+    assert [subscriber.read()["state"] for _ in range(2)] == ["working", "idle"]
+    assert state(wire, "source", "harness_id") == ("idle", "stall", "helper")
+    wire.call("send-text", text="more\n")
+    assert subscriber.read()["state"] == "working"
+    wire.call("send-keys", keys="ctrl+d")
+    reach(wire, "none")
+
+
+@pytest.mark.parametrize(
+    ("span", "hours"),
+    [("", []), ("9:00-11:30", [9, 10, 11]), ("22:00-02:00", [0, 1, 22, 23]), ("5:00-5:00", [])],
+)
+def test_quiet_hours(span, hours):
+    assert [h for h in range(24) if is_within(span, time.gmtime(h * 3600))] == hours

@@ -1,0 +1,50 @@
+"""`tuios run`: a command in a pane, with its output and status brought back."""
+
+import math
+from pathlib import Path
+
+import click
+
+from tuios_py.cli import remote
+from tuios_py.cli.names import complete_session
+from tuios_py.durations import parse_duration
+from tuios_py.protocol.verbs.waits import Run
+
+
+def _milliseconds(text: str) -> int:
+    """A bare number is seconds, and 0 is no limit, as for timeout(1)."""
+    if text == "0":
+        return 0
+    return math.ceil(parse_duration(text + "s" * text[-1:].isdigit()) * 1000)
+
+
+@click.command(context_settings={"allow_interspersed_args": False})
+@click.argument("command", nargs=-1, required=True)
+@click.option(
+    "-s",
+    "--session",
+    default="",
+    shell_complete=complete_session,
+    help="Default: the most recently active.",
+)
+@click.option("--cwd", type=click.Path(), default=".", help="Default: the current folder.")
+@click.option(
+    "--timeout",
+    type=_milliseconds,
+    default="0",
+    metavar="TIME",
+    help="Give up after this long: 30, 500ms, 2m. The status is then 124.",
+)
+@click.option("--keep", is_flag=True, help="Leave the window open, even after a timeout.")
+@click.option("--name", default="", help="What to call the window.")
+@click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+def run(
+    command: list[str], session: str, cwd: str, timeout: int, keep: bool, name: str, as_json: bool
+) -> int:
+    """Run a command in a new pane, print its output and exit with its status.
+
+    It is run without a shell, in the session's environment. The focus stays where it is.
+    """
+    cwd = str(Path(cwd).absolute())
+    verb = Run(session=session, command=command, cwd=cwd, timeout=timeout, keep=keep, name=name)
+    return remote.call_and_print(verb, as_json)

@@ -1,0 +1,45 @@
+"""`tuios --skill`: a guide for a coding agent that finds itself in a pane."""
+
+from tuios_py.cli import remote
+
+_GUIDE = """\
+---
+name: tuios
+description: Open, drive and read panes of the tuios terminal window manager. \
+Use it when TUIOS_ENV is 1.
+---
+
+# Driving tuios
+
+Inside a pane, commands are about that pane and its session. Name others with `-w` and `-s`.
+Add `--json` for a result to parse. Status 1 is a failure, and 3 means that no daemon runs.
+
+Run a command where the user can watch it, and get its output and status:
+
+    tuios run --timeout 5m -- make test
+
+Start something that keeps running, and wait for it instead of sleeping:
+
+    tuios new-window --no-focus server -- python3 -m http.server
+    tuios wait-for window-output -w server --pattern 'Serving HTTP'
+    tuios capture-pane -w server --lines 20
+    tuios send-keys -w server ctrl+c
+
+Say what you are doing. The user sees it in the title, and is alerted when you need them:
+
+    tuios set-agent-state working
+    tuios set-agent-state needs_input -m 'May I push?'
+    tuios set-agent-state done
+
+# Commands
+
+Each has `--help`.
+"""
+
+
+def guide() -> str:
+    summaries = (
+        f"- `tuios {name}`: {(verb.__doc__ or '').splitlines()[0]}"
+        for name, verb in sorted(remote.COMMANDS.items())
+    )
+    return "\n".join([_GUIDE, *summaries])

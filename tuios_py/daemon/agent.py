@@ -1,0 +1,98 @@
+"""The state of the agent in a window, and which of several sources gets to say what it is."""
+
+import asyncio
+import os
+import time
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from tuios_py.daemon import alerts
+from tuios_py.panes.pane import printable
+from tuios_py.protocol.events import EventType
+from tuios_py.protocol.verbs.agents import AgentState
+
+if TYPE_CHECKING:
+    from tuios_py.daemon.window import LiveWindow
+
+# From the least trusted source to the most.
+_TRUST = ["", "stall", "detect", "screen", "osc", "report"]
+_BY_PROGRESS: list[AgentState] = ["idle", "working", "errored", "working", "needs_input"]
+_PROGRAMS = {"aider", "amp", "claude", "codex", "crush", "gemini", "goose", "opencode", "qwen"}
+
+
+class Agent:
+    def __init__(self, window: "LiveWindow") -> None:
+        self.state: AgentState = "none"
+        self.message = self.source = self.harness = ""
+        self.since = 0
+        self._window = window
+        self._loop = asyncio.get_running_loop()
+        self._detected = ""
+        self._claimed_at = 0.0
+        self._stall: asyncio.TimerHandle | None = None
+        self._alert: asyncio.TimerHandle | None = None
+
+    def claim(self, state: AgentState, source: str, message: str = "", harness: str = "") -> bool:
+        """Returns False if a more trusted source has set the state."""
+        if _TRUST.index(source) < _TRUST.index(self.source):
+            return False
+        self._set(state, source, printable(" ".join(message.split())), harness or self.harness)
+        return True
+
+    def take_progress(self, state: int) -> None:
+        self.claim(_BY_PROGRESS[state], "osc")
+
+    def take_foreground(self, program: str) -> None:
+        """A known agent works when it prints, and its state goes when it does."""
+        options = self._window.session.config.daemon
+        looking = options.agent_autodetect and options.agent_detect_seconds >= 0
+        if looking and (program in _PROGRAMS or program in options.agent_binaries):
+            self._detected = program
+            self.claim("working", "detect", harness=program)
+        elif self._detected:
+            self._detected = ""
+            if self.state not in ("done", "errored"):
+                self._set("none", "", "", "")
+
+    def close(self) -> None:
+        for timer in (self._stall, self._alert):
+            if timer:
+                timer.cancel()
+
+    def _set(self, state: AgentState, source: str, message: str, harness: str) -> None:
+        window, previous, old_message = self._window, self.state, self.message
+        if state == "none":
+            source = message = harness = ""
+        self.state, self.source, self.message, self.harness = state, source, message, harness
+        self._claimed_at = self._loop.time()
+        if state == "working" and not self._stall:
+            self._watch_for_stall()
+        if (state, message) == (previous, old_message):
+            return
+        window.publish(EventType.AGENT_STATE, state=state)
+        if state != previous:
+            self.since = time.time_ns() if state != "none" else 0
+            window.session.scene_changed()
+            if self._alert:
+                self._alert.cancel()
+            settling = window.session.config.notifications.agent.settle_seconds
+            self._alert = self._loop.call_later(settling, alerts.raise_alert, window, previous)
+
+    def _watch_for_stall(self) -> None:
+        self._stall = None
+        if self.state != "working" or _STALL_SECONDS <= 0:
+            return
+        due = max(self._claimed_at, self._window.printed_at) + _STALL_SECONDS
+        if self._loop.time() < due:
+            self._stall = self._loop.call_at(due, self._watch_for_stall)
+        else:
+            self._set("idle", "stall", "", self.harness)
+
+
+def _stall_seconds() -> float:
+    with suppress(KeyError, ValueError):
+        return float(os.environ["TUIOS_AGENT_STALL_SECONDS"])
+    return 30
+
+
+_STALL_SECONDS = _stall_seconds()

@@ -1,0 +1,31 @@
+"""The windows that closed last, so that a wait which comes too late still gets its answer."""
+
+from collections import deque
+from dataclasses import dataclass
+
+_REMEMBERED = 256
+_SHORTEST_PREFIX = 8
+
+
+@dataclass(frozen=True)
+class Departure:
+    session: str
+    id: str
+    label: str
+    exit_code: int | None
+
+
+class Departures:
+    def __init__(self) -> None:
+        self._latest_first: deque[Departure] = deque(maxlen=_REMEMBERED)
+
+    def note(self, session: str, id: str, label: str, exit_code: int | None = None) -> None:
+        if not self.find(session, id):
+            self._latest_first.appendleft(Departure(session, id, label, exit_code))
+
+    def find(self, session: str, target: str) -> Departure | None:
+        for each in self._latest_first:
+            by_id = len(target) >= _SHORTEST_PREFIX and each.id.startswith(target)
+            if session in ("", each.session) and (by_id or each.label == target):
+                return each
+        return None

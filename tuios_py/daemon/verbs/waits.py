@@ -1,0 +1,90 @@
+import asyncio
+import signal
+from contextlib import suppress
+
+from tuios_py.daemon.caller import Caller, find_window, handle
+from tuios_py.daemon.conditions import CONDITIONS, advice_after_timeout, watching
+from tuios_py.daemon.transcript import screen_rows, text_of
+from tuios_py.daemon.verbs.windows import checked_folder
+from tuios_py.protocol.envelope import ErrorCode, Hint, VerbError
+from tuios_py.protocol.events import ON_REQUEST, EventType
+from tuios_py.protocol.verbs.waits import (
+    Run,
+    RunResult,
+    Subscribe,
+    Subscribed,
+    Unsubscribe,
+    Unsubscribed,
+    WaitFor,
+    WaitResult,
+)
+
+# The history of a pane of `run` is its output, so it is longer than most.
+_RUN_HISTORY = 200_000
+# As timeout(1) has it.
+_TIMED_OUT = 124
+
+
+@handle.register
+def subscribe(verb: Subscribe, caller: Caller) -> Subscribed:
+    if caller.outlet is None or caller.outlet.is_subscribed:
+        hint = Hint("unsubscribe", detail="Unsubscribe first, or open another connection.")
+        raise VerbError(ErrorCode.INVALID_REQUEST, "This connection gets events already.", hint)
+    sessions = caller.sessions
+    window = find_window(sessions.find(verb.session), verb.window).id if verb.window else ""
+    types = verb.types or set(EventType) - ON_REQUEST
+    queue = verb.queue or Subscribe().queue
+    caller.outlet.subscribe(sessions.events, types, verb.session, window, queue)
+    return Subscribed(sessions.events.seq)
+
+
+@handle.register
+def unsubscribe(verb: Unsubscribe, caller: Caller) -> Unsubscribed:
+    if caller.outlet is None or not caller.outlet.is_subscribed:
+        hint = Hint("subscribe")
+        raise VerbError(ErrorCode.INVALID_REQUEST, "This connection has not subscribed.", hint)
+    caller.outlet.unsubscribe()
+    return Unsubscribed()
+
+
+@handle.register
+async def wait_for(verb: WaitFor, caller: Caller) -> WaitResult:
+    try:
+        async with asyncio.timeout(verb.seconds_to_wait()):
+            found = await CONDITIONS[verb.condition](verb, caller)
+    except TimeoutError:
+        problem = f"Waited {verb.timeout} ms for {verb.condition} in vain."
+        raise VerbError(ErrorCode.TIMEOUT, problem, advice_after_timeout(verb, caller)) from None
+    return WaitResult(verb.condition, True, **found)
+
+
+@handle.register
+async def run(verb: Run, caller: Caller) -> RunResult:
+    if not verb.command:
+        raise VerbError(ErrorCode.INVALID_PARAMS, "run needs a command.", Hint(param="command"))
+    session = caller.session(verb)
+    window = session.open_window(
+        verb.command,
+        cwd=checked_folder(verb.cwd),
+        name=verb.name,
+        focus=False,
+        history=_RUN_HISTORY,
+    )
+    window.outlives_program = verb.keep
+    try:
+        with watching(window) as ended, suppress(TimeoutError):
+            await asyncio.wait_for(ended.wait(), verb.seconds_to_wait())
+    finally:  # also when the caller is interrupted
+        timed_out = not window.has_ended
+        if timed_out and not verb.keep:
+            session.close_window(window)
+
+    unfinished = _TIMED_OUT if timed_out else 128 + signal.SIGHUP
+    status = unfinished if window.exit_code is None else window.exit_code
+    terminal = window.pane.terminal
+    while terminal.rewrap_some():
+        await asyncio.sleep(0)
+    rows = range(terminal.first_line, screen_rows(terminal).stop)
+    output = text_of(terminal, rows).decode().removesuffix("\n")
+    truncated = terminal.screen_line - terminal.first_line >= _RUN_HISTORY
+    return RunResult(window.id, status, output, timed_out, truncated)
