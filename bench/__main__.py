@@ -5,7 +5,7 @@ from collections import defaultdict
 
 import click
 
-from bench import dragging, everyday, scaling, slow_link, traffic
+from bench import dragging, everyday, scaling, searching, slow_link, traffic
 from bench.subjects import SUBJECTS
 
 MEASURES = [
@@ -16,6 +16,7 @@ MEASURES = [
     traffic.traffic,
     scaling.many_panes,
     scaling.long_history,
+    searching.search,
     dragging.drag,
     slow_link.slow_link,
 ]

@@ -19,7 +19,7 @@ def many_panes(subject: Subject) -> Readings:
     if not isinstance(subject, Tmux | Tuios):
         return
     with subject.attached() as run:
-        run.box.write("lines", _lines(HISTORY + ROWS))
+        run.box.write("lines", plain_lines(HISTORY + ROWS))
         empty = run.megabytes()
         time_command(run.host, "cat lines")
         opened = 1
@@ -38,7 +38,7 @@ def long_history(subject: Subject) -> Readings:
         return
     for history in (10_000, 100_000):
         with subject.attached(history) as run:
-            run.box.write("lines", _lines(history + ROWS))
+            run.box.write("lines", plain_lines(history + ROWS))
             time_command(run.host, "cat lines")
             time.sleep(3)
             started = time.perf_counter()
@@ -48,7 +48,7 @@ def long_history(subject: Subject) -> Readings:
             yield f"{history:,} lines: worst echo in resizes, ms", _worst_echo(run) * 1000
 
 
-def _lines(count: int) -> bytes:
+def plain_lines(count: int) -> bytes:
     lines = workloads.generate("plain lines").splitlines(keepends=True)[:-1]
     return b"".join(lines[index % len(lines)] for index in range(count))
 

@@ -249,7 +249,9 @@ class CopyMode:
         if self._last_find:
             wanted, step, short = self._last_find
             text, cursor = self.view.text, self.cursor
-            self.go_to(motions.find_in_line(text, cursor, count, wanted, step * turn, short, again))
+            found = motions.find_in_line(text, cursor, count, wanted, step * turn, short, again)
+            if found != cursor:
+                self.go_to(found)
 
     def _select(self, unit: Unit) -> None:
         view = self.view

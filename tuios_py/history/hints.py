@@ -24,7 +24,7 @@ _KINDS = [
     r"\b(?:sha\d+:|0x)?[0-9a-f]{7,128}\b",
 ]
 # Dates and fractions.
-_NUMBERS = re.compile(r"[\d.%]*/[\d./%]*")
+_NUMBERS = re.compile(r"\d[\d.%]*/[\d./%]*")
 _BRACKETS = {")": "(", "]": "[", "}": "{"}
 
 

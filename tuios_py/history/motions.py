@@ -5,13 +5,14 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice, pairwise, takewhile
 
 from tuios_py.history.text import Point, Text
+from tuios_py.vt.unicode import cluster_width
 
 Cell = tuple[Point, str]
 Classifier = Callable[[str], int]
 
 # One key press looks at no more characters than this, so that it never holds the daemon up.
 _REACH = 50_000
-_BLANK, _WORD, _PUNCTUATION = range(3)
+_BLANK, _WORD, _WIDE_WORD, _PUNCTUATION = range(4)
 _PAIRS = {"(": ")", "[": "]", "{": "}"}
 _PARTNERS = {**_PAIRS, **{closing: opening for opening, closing in _PAIRS.items()}}
 
@@ -19,7 +20,10 @@ _PARTNERS = {**_PAIRS, **{closing: opening for opening, closing in _PAIRS.items(
 def small_word(character: str) -> int:
     if character.isspace():
         return _BLANK
-    return _WORD if character[0].isalnum() or character == "_" else _PUNCTUATION
+    if not (character[0].isalnum() or character == "_"):
+        return _PUNCTUATION
+    # Chinese and Japanese put no space between their own words and Latin ones.
+    return _WIDE_WORD if cluster_width(character) == 2 else _WORD
 
 
 def big_word(character: str) -> int:
@@ -71,7 +75,10 @@ def word_edge(step: int, kind: Classifier, text: Text, point: Point, count: int)
         for (at, here), (_, beyond) in pairwise(cells)
         if kind(here) not in (_BLANK, kind(beyond)) or (step < 0 and here == beyond == "\n")
     )
-    return _nth(edges, count, point)
+    found = list(islice(edges, count))
+    if len(found) < count and step < 0:
+        return _nth((at for at, _ in _walk(text, point, step)), _REACH, point)
+    return found[-1] if found else point
 
 
 def paragraph(step: int, text: Text, point: Point, count: int) -> Point:
