@@ -98,6 +98,24 @@ def shift_selects_over_a_program_that_wants_the_mouse(box):
     pane.expect(b"\x1b[<0;6;10M\x1b[<0;6;10m")
 
 
+def a_local_tool_is_found_to_copy_and_paste(box):
+    tool = box.write(
+        "bin/xclip", '#!/bin/sh\nif [ "$3" = -out ]; then cat held; else cat >held; fi\n'
+    )
+    tool.chmod(0o700)
+    # The last variable keeps pbcopy out of it.
+    env = {"PATH": f"{tool.parent}:{box.env['PATH']}", "DISPLAY": "none", "SSH_CONNECTION": "none"}
+    client = start(box, env=env)
+    pane = Recorder(box, client, "\x1b[?2004hword\r\n")
+    client.drag((1, 1), (4, 1))
+    client.wait_for_text("Copied word")
+    held = box.cwd / "held"
+    box.wait_until(lambda: held.exists() and held.read_text() == "word", "the copy")
+    box.write("held", "from elsewhere")
+    client.send("\x1b[118;6u!")  # Ctrl+Shift+V
+    pane.expect(b"\x1b[200~from elsewhere\x1b[201~!")
+
+
 def copy_mode_moves_selects_and_leaves(box):
     client = _start(box)
     lines = [f"line {n} (of many)" for n in range(1, 101)]
@@ -182,8 +200,10 @@ def prompts_are_jumped_to_and_outputs_copied(box):
     _wait_for_copy(client, "\n".join(map(str, range(101, 131))))
 
     leader(client, "s")
-    client.wait_for_regex(r"\$ seq 3 +3 +│ 1 (.*\n).*\$ seq 101 130 +30 +│ 2")
-    client.press("Down", "Down", "Ctrl+y")
+    client.wait_for_regex(r"\$ seq 3 +3 rows.*\n.*\$ seq 101 130 +30 rows")
+    client.press("Down")
+    client.wait_for_regex(r"──.*\n.* 101 .*\n.* 102 ")
+    client.press("Down", "Ctrl+y")
     _wait_for_copy(client, "\n".join(map(str, range(1, 31))))
     leader(client, "s")
     client.type("seq 30\r")
@@ -223,7 +243,7 @@ def the_search_jumps_to_a_hit_in_another_session(box):
     client = start(box, "new", "near", size=(100, 24))
     leader(client, "/")
     client.type("lost treas")
-    client.wait_for_regex(r"far › 0: \w+.*\n.*lost Treasure \[b\] +30\d")
+    client.wait_for_regex(r"far › 1 › \w+.*\n.*lost Treasure \[b\] +30\d")
     assert "row 300" in client.text
     client.press("Ctrl+r")
     client.type("(")

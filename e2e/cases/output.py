@@ -9,6 +9,7 @@ from tuios_py.e2e.cases._steps import (
     Recorder,
     call,
     capture,
+    configure,
     emit,
     enter,
     split,
@@ -135,6 +136,7 @@ def resizing_rewraps_without_loss(box):
 
 
 def clipboard_writes_pass_and_queries_do_not(box):
+    configure(box, '[clipboard]\ncommand = "none"\n')
     client = start(box)
     data = base64.b64encode(b"copied")
     pane = Recorder(box, client, f"\x1b]52;c;{data.decode()}\a\x1b]52;c;?\a\x1b[21t\x1b[5n")

@@ -60,6 +60,7 @@ def test_motions_land_where_vims_do(view_of, press, program, tmp_path):
         ("one Two two", "0/two<enter>Nvey", "two"),
         ("one Two two", "02/two<enter>vey", "two"),
         ("a.c abc a.c!", "0/a.c<enter>v$y", "a.c!"),
+        (f"{'x' * 18}needle {'x' * 30} needle!", "?needle<enter>nvey", "needle"),
         ("one two", "0/two<esc>vey", "one"),
         ("one two", "0/twx<backspace>o<enter>vey", "two"),
         ("ab École", "0/école<enter>vey", "École"),

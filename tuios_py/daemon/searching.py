@@ -9,7 +9,6 @@ from tuios_py.daemon.window import LiveWindow
 from tuios_py.history.search import Found, Pattern, passages
 from tuios_py.history.text import Text
 from tuios_py.protocol.verbs.history import Hit, Hits
-from tuios_py.vt.packing import packed_text
 
 _STEP_SECONDS = 0.001
 # Of a longer line, a hit holds this many bytes on either side of where the match starts.
@@ -70,6 +69,7 @@ class Searcher:
         )
         return Hit(
             session=window.session.name,
+            workspace=window.session.model.workspace_of(window.id).number,
             window_id=window.id,
             window_index=list(window.session.model.windows).index(window.id),
             window=window.label,
@@ -77,8 +77,8 @@ class Searcher:
             text=before + match + after,
             start=len(before),
             end=len(before + match),
-            before=_rows(text, line.rows.start - self._context, line.rows.start),
-            after=_rows(text, line.rows.stop, line.rows.stop + self._context),
+            before=_context(text, line.rows.start - 1, -1, self._context),
+            after=_context(text, line.rows.stop, 1, self._context),
             alternate=text.screen is window.pane.terminal.state.alternate,
             row=row,
             column=column,
@@ -96,5 +96,11 @@ def _screens(window: LiveWindow) -> list[Text]:
     return [Text(screen) for screen in dict.fromkeys([state.screen, state.main])]
 
 
-def _rows(text: Text, start: int, stop: int) -> list[str]:
-    return [packed_text(text.packed(row)) for row in range(start, stop) if text.has(row)]
+def _context(text: Text, row: int, step: int, count: int) -> list[str]:
+    """The lines from `row` on, in reading order."""
+    lines: list[str] = []
+    while len(lines) < count and text.has(row):
+        rows = text.rows_of_line(row)
+        lines += text.read_lines(rows[: _EXCERPT // text.cols + 1])
+        row = rows.stop if step > 0 else rows.start - 1
+    return lines[::step]

@@ -25,6 +25,8 @@ _KINDS = [
 ]
 # Dates and fractions.
 _NUMBERS = re.compile(r"\d[\d.%]*/[\d./%]*")
+# How many bytes of a line are read above and below the rows.
+_OUT_OF_SIGHT = 4096
 _BRACKETS = {")": "(", "]": "[", "}": "{"}
 
 
@@ -55,9 +57,12 @@ def _in_text(text: Text, rows: range) -> Iterator[Hint]:
     worth_copying = re2.compile("|".join(_KINDS).encode())  # re2 keeps it for the next time
     for line in text.lines(rows):
         shown = line.offsets_in(rows)
-        for match in worth_copying.finditer(line.data):
+        near = (max(0, shown.start - _OUT_OF_SIGHT), shown.stop + _OUT_OF_SIGHT)
+        for match in worth_copying.finditer(line.data, *near):
             if match.start() >= shown.stop:
                 break
+            if match.start() == near[0] > 0 or match.end() == near[1]:
+                continue  # it may be only a part
             found = _without_punctuation(match.group().decode())
             stop = match.start() + len(found.encode())
             if stop > shown.start and len(found) > 2 and not _NUMBERS.fullmatch(found):

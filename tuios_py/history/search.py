@@ -31,9 +31,13 @@ class Pattern:
         found = self._regex.search(data, start)
         return found.span() if found else None
 
-    def offsets(self, data: bytes) -> Iterator[tuple[int, int]]:
-        spans = (found.span() for found in self._regex.finditer(data))
-        return ((start, stop) for start, stop in spans if start < stop)
+    def offsets(self, data: bytes, within: range) -> Iterator[tuple[int, int]]:
+        """The matches that reach into these bytes, without reading all of a very long line."""
+        slack = 4 * len(self.source)
+        for found in self._regex.finditer(data, max(0, within.start - slack), within.stop + slack):
+            start, stop = found.span()
+            if max(start, within.start) < min(stop, within.stop):
+                yield start, stop
 
 
 class Found(NamedTuple):
@@ -93,12 +97,8 @@ def passages(text: Text, row: int, step: int) -> Iterator[Passage]:
 def matches(text: Text, pattern: Pattern, rows: range) -> Iterator[Span]:
     """Those that show in these rows."""
     for line in text.lines(rows):
-        shown = line.offsets_in(rows)
-        for start, stop in pattern.offsets(line.data):
-            if start >= shown.stop:
-                break
-            if stop > shown.start:
-                yield line.span(start, stop)
+        for start, stop in pattern.offsets(line.data, line.offsets_in(rows)):
+            yield line.span(start, stop)
 
 
 def matches_from(
@@ -113,8 +113,11 @@ def matches_from(
         for passage in passages(text, row, step):
             for found in passage.find(pattern)[::step]:
                 line = found.line()
-                for start, stop in list(pattern.offsets(line.data))[::step]:
-                    yield line.span(start, stop).start
+                for each in line.rows[::step]:
+                    if (each - row) * step >= 0:
+                        shown = line.offsets_in(range(each, each + 1))
+                        starts = [at for at, _ in pattern.offsets(line.data, shown) if at in shown]
+                        yield from (line.span(at, at + 1).start for at in starts[::step])
             if reach is not None and abs(passage.rows.start - row) > reach:
                 return
 

@@ -169,6 +169,12 @@ class Text:
             yield Line(whole.start, self.packed_rows(whole), self.cols)
             row = whole.stop
 
+    def read_lines(self, rows: range) -> list[str]:
+        """Those of the rows that still exist, with wrapped ones joined."""
+        kept = range(self.nearest(rows.start), min(rows.stop, self.end)) if rows else rows
+        data = joined_text(self.packed_rows(kept))
+        return data.decode().removesuffix("\n").split("\n") if data else []
+
     def cells(self, row: int) -> list[tuple[Point, str]]:
         """A row's characters. A newline follows the last one if the line ends here."""
         cells = self.row(row)

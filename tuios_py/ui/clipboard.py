@@ -31,6 +31,8 @@ class Clipboard:
         self._copying: asyncio.Task[None] | None = None
 
     def take(self, copy: Copy) -> None:
+        if copy.from_pane and not self._frontend.state.config.clipboard.pane_writes:
+            return  # another machine's daemon goes by its own config
         host = self._frontend.host
         write = host.offer if copy.from_pane else host.write
         write(b"\x1b]52;c;%s\x1b\\" % base64.b64encode(copy.data))

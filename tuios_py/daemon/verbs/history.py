@@ -17,7 +17,6 @@ from tuios_py.protocol.verbs.history import (
     ShellCommand,
     ShellCommands,
 )
-from tuios_py.vt.packing import packed_text
 
 _COMMANDS = 500
 
@@ -62,7 +61,7 @@ def list_commands(verb: ListCommands, caller: Caller) -> ShellCommands:
         ShellCommand(
             each.text,
             len(each.output),
-            list(map(packed_text, text.packed_rows(each.output[: verb.output]))),
+            text.read_lines(each.output[: verb.output]),
             each.row,
         )
         for each in islice(prompts.commands(text), _COMMANDS)

@@ -11,6 +11,7 @@ SEARCH_SECONDS = 10
 
 class Hit(Struct):
     session: str
+    workspace: int
     window_id: str
     window_index: int
     window: str
@@ -72,7 +73,7 @@ class Search(Verb[Hits], kw_only=True):
     literal: Annotated[bool, about("Take the pattern as plain text.")] = False
     ignore_case: Annotated[bool, about("Match either case.")] = False
     limit: Annotated[int, about("The most hits, shared among the panes.", ge=1, le=10_000)] = 1000
-    context: Annotated[int, about("Rows to add before and after a hit.", ge=0, le=10)] = 0
+    context: Annotated[int, about("Lines to add before and after a hit.", ge=0, le=10)] = 0
 
     def seconds_to_wait(self) -> float:
         return SEARCH_SECONDS
@@ -81,7 +82,7 @@ class Search(Verb[Hits], kw_only=True):
 class ShellCommand(Struct):
     text: str
     output_rows: int
-    output: list[str]  # its first rows
+    output: list[str]  # the lines in its first rows
     row: int
 
 

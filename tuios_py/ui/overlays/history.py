@@ -1,5 +1,6 @@
 """The pickers that look into history: a search of every pane, and the commands of one."""
 
+from collections import Counter
 from collections.abc import Awaitable, Sequence
 
 from rich.cells import cell_len
@@ -20,7 +21,7 @@ from tuios_py.vt.unicode import clusters
 
 _HITS = 200
 _CONTEXT = 5
-_OUTPUT_ROWS = 30
+_OUTPUT_ROWS = 20
 
 
 @action("search_history")
@@ -77,11 +78,18 @@ class HistorySearch(Picker[Hit]):
         if regex != self._regex:
             return await self.find(query)
         self._truncated = found.truncated
-        return [Item(hit, hit.text, group=self._heading(hit)) for hit in found.hits]
+        headings = self._headings(found.hits)
+        return [Item(hit, hit.text, group=headings[hit.window_id]) for hit in found.hits]
 
-    def _heading(self, hit: Hit) -> str:
-        place = f"{hit.session} {self.state.look.glyphs.pointer} {hit.window_index}"
-        return f"{place}: {hit.window}"
+    def _headings(self, hits: list[Hit]) -> dict[str, str]:
+        """By window. Those that would read the same are numbered."""
+        headings, seen = {}, Counter[str]()
+        for window, hit in {hit.window_id: hit for hit in hits}.items():
+            place = (hit.session, str(hit.workspace), hit.window)
+            name = f" {self.state.look.glyphs.pointer} ".join(place)
+            seen[name] += 1
+            headings[window] = f"{name} ({seen[name]})" if seen[name] > 1 else name
+        return headings
 
     def count(self) -> str:
         return super().count() + "+" * self._truncated
@@ -120,11 +128,14 @@ class HistorySearch(Picker[Hit]):
 
 
 class CommandBrowser(Picker[ShellCommand]):
-    WIDTH, HEIGHT = 140, 30
-    PREVIEW = "right"
+    WIDTH, HEIGHT = 120, 30
+    PREVIEW = "below"
 
     def __init__(self, frontend: Frontend, listing: ShellCommands) -> None:
-        items = [Item(each, each.text, aside=str(each.output_rows)) for each in listing.commands]
+        items = [
+            Item(each, each.text, aside=f"{each.output_rows} row{'s' * (each.output_rows != 1)}")
+            for each in listing.commands
+        ]
         super().__init__(frontend, "Commands", items, "Filter")
         self.footer = self.hints("Enter jump", "Ctrl+Y copy output", "Esc close")
         self._session, self._window = listing.session, listing.window_id
