@@ -8,7 +8,7 @@ from tuios_py.wm import Rect
 
 from .claims import FILE, Claims
 from .dictionary import ESCAPE, keystrokes
-from .oracles import SCREEN_ORACLES, Sight, describe
+from .oracles import SCREEN_ORACLES, Sight, describe, looks
 from .world import SUBJECT, World
 
 # Ends a paste and a drag that the input has left open, and gives the focus back.
@@ -74,7 +74,7 @@ def _passing(claims: Claims) -> list[Rect]:
     own = [
         Rect(each.frame.x, each.frame.y + claims.top, each.frame.width, each.frame.height)
         for each in claims.scene.placements
-        if claims.panes[each.window].scrollback
+        if (status := claims.panes[each.window]).scrollback or status.highlights or status.reading
     ]
     return [*claims.covers, *own, *[claims.dock] * claims.dock_is_lively]
 
@@ -82,9 +82,10 @@ def _passing(claims: Claims) -> list[Rect]:
 def _difference(before: Screen, after: Screen, passing: list[Rect]) -> str:
     for y, (old_row, new_row) in enumerate(zip(before.cells, after.cells, strict=True)):
         for x, (old, new) in enumerate(zip(old_row, new_row, strict=True)):
+            if old == new or looks(old) == looks(new):
+                continue
             # A cover also blanks the other half of a wide character.
-            near = Rect(x - 1, y, 3, 1)
-            if old != new and all(each.intersection(near).is_empty for each in passing):
+            if all(each.intersection(Rect(x - 1, y, 3, 1)).is_empty for each in passing):
                 return f"{x},{y} showed {describe(old)}, and now shows {describe(new)}"
     return ""
 

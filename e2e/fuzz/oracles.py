@@ -1,10 +1,10 @@
 """What must hold on the host's screen whenever tuios has caught up with its input."""
 
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from tuios_py.errors import TuiosError
-from tuios_py.harness import Cell, Terminal
+from tuios_py.harness import Cell, Style, Terminal
 from tuios_py.harness.emulators import create_emulator
 from tuios_py.protocol.verbs.panes import CapturePane
 from tuios_py.protocol.verbs.windows import ListWindows
@@ -13,10 +13,23 @@ from tuios_py.wm import Borders, Placement, Rect
 from .world import World
 
 
+def looks(cell: Cell) -> Cell:
+    """Without what cannot be seen: a plain blank shows only its background."""
+    style = cell.style
+    is_inked = style.underline or style.reverse or style.strike or style.overline
+    return cell if cell.text != " " or is_inked else cell._replace(style=Style(bg=style.bg))
+
+
 def describe(cell: Cell) -> str:
-    looks = {**cell.style._asdict(), "link": cell.link}
-    marks = [f"{name}={value}" for name, value in looks.items() if value not in (None, False)]
-    return " ".join([repr(cell.text), *marks])
+    facts = {**cell.style._asdict(), "link": cell.link}.items()
+    return " ".join([repr(cell.text), *(f"{k}={v}" for k, v in facts if v not in (None, False))])
+
+
+@lru_cache(4096)
+def _cells(styled_line: str, width: int) -> list[Cell]:
+    reader = create_emulator("tuios", width, 1)
+    reader.feed(styled_line.encode())
+    return reader.row(0)
 
 
 class Sight:
@@ -91,23 +104,35 @@ class Sight:
         assert drawn == due, f"the frames are {[*drawn.values()]}, not {[*due.values()]}"
 
     def _check_pane(self, window: Placement) -> None:
-        content, covers = window.content, self._in_front(window)
-        if content.intersection(self._screen).is_empty:
+        content, status = window.content, self._claims.panes[window.window]
+        # Hints keep the picture that they label, whatever the program draws meanwhile.
+        is_frozen = status.reading and status.reading.name == "HINTS"
+        if is_frozen or content.intersection(self._screen).is_empty:
             return
-        # A theme gives colours other values, and a selection has its own.
-        styled = not self._claims.themed
-        for y, row in enumerate(self._capture(window), content.y):
-            for x, held in enumerate(row, content.x):
-                if not (held.width and self._sees(x, y, covers)):
-                    continue
-                shown = self._cell(x, y)
-                if held.width == 2 and not self._sees(x + 1, y, covers):
-                    assert shown.text == " ", (
-                        f"half of {held.text} shows as {shown.text!r} at {x},{y}"
-                    )
-                    continue
-                same = shown == held if styled else shown[:2] == held[:2]
-                assert same, f"{x},{y} shows {describe(shown)}; the pane holds {describe(held)}"
+        in_front = self._in_front(window)
+        for y, held in enumerate(self._capture(window), content.y):
+            span = Rect(content.x, y, content.width, 1)
+            if span.intersection(self._screen).is_empty:
+                continue
+            if self._row(y)[max(span.x, 0) : span.right] != held:
+                marks = [each for each in status.highlights if content.y + each.y == y]
+                marked = {content.x + x for mark in marks for x in range(mark.start, mark.stop)}
+                covers = [each for each in in_front if each.y <= y < each.bottom]
+                self._check_row(span, held, covers, marked)
+
+    def _check_row(self, span: Rect, row: list[Cell], covers: list[Rect], marked: set[int]) -> None:
+        y = span.y
+        for x, held in enumerate(row, span.x):
+            if not (held.width and self._sees(x, y, covers)):
+                continue
+            shown = self._cell(x, y)
+            if held.width == 2 and not self._sees(x + 1, y, covers):
+                same = shown.text == " "
+            elif self._claims.themed or x in marked:  # either gives a cell other colours
+                same = shown[:2] == held[:2]
+            else:
+                same = looks(shown) == looks(held)
+            assert same, f"{x},{y} shows {describe(shown)}; the pane holds {describe(held)}"
 
     def _capture(self, window: Placement) -> Iterator[list[Cell]]:
         scrollback, content = self._claims.panes[window.window].scrollback, window.content
@@ -121,9 +146,7 @@ class Sight:
         if scrollback:
             lines = lines[-content.height - scrollback.offset :][: content.height]
         assert len(lines) == content.height, f"{len(lines)} rows are shown in {content}"
-        reader = create_emulator("tuios", content.width, content.height)
-        reader.feed("".join(f"\x1b[{y}H{line}" for y, line in enumerate(lines, 1)).encode())
-        return map(reader.row, range(content.height))
+        return (_cells(line, content.width) for line in lines)
 
     def _is_box(self, box: Rect, covers: list[Rect]) -> bool:
         corner = self._claims.outline[0]
@@ -153,10 +176,13 @@ class Sight:
     def _sees(self, x: int, y: int, covers: list[Rect]) -> bool:
         return self._screen.contains(x, y) and not any(each.contains(x, y) for each in covers)
 
-    def _cell(self, x: int, y: int) -> Cell:
+    def _row(self, y: int) -> list[Cell]:
         if y not in self._rows:
             self._rows[y] = self._terminal.row(y)
-        return self._rows[y][x]
+        return self._rows[y]
+
+    def _cell(self, x: int, y: int) -> Cell:
+        return self._row(y)[x]
 
     def _on_host(self, rect: Rect) -> Rect:
         return Rect(rect.x, rect.y + self._claims.top, rect.width, rect.height)
