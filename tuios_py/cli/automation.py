@@ -15,6 +15,7 @@ from tuios_py.automation.parser import Tape
 from tuios_py.automation.shelf import LAYOUTS, PROJECT_TAPE, TAPES, Shelf, load_tape, read_layout
 from tuios_py.cli import remote
 from tuios_py.cli.attach import open_prepared
+from tuios_py.cli.names import complete_session
 from tuios_py.cli.overrides import override_options
 from tuios_py.config.files import MAX_BYTES, decode_text, read_text
 from tuios_py.config.problems import printable
@@ -26,7 +27,7 @@ session_option = click.option(
     "-s",
     "--session",
     default="",
-    shell_complete=remote.complete_session,
+    shell_complete=complete_session,
     help="Default: the most recently active.",
 )
 file_argument = click.argument("file", type=click.Path(allow_dash=True))

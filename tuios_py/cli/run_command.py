@@ -3,6 +3,7 @@
 import click
 
 from tuios_py.cli import remote
+from tuios_py.cli.names import complete_session
 from tuios_py.errors import TuiosError
 from tuios_py.protocol.client import NoDaemon
 from tuios_py.protocol.verb import columns
@@ -16,7 +17,7 @@ from tuios_py.protocol.verbs.automation import CommandResult, RunCommand
     "-s",
     "--session",
     default="",
-    shell_complete=remote.complete_session,
+    shell_complete=complete_session,
     help="Default: the most recently active.",
 )
 @click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
