@@ -51,7 +51,8 @@ def _ways() -> dict[Command | Table, list[str]]:
     entered[Table.TERMINAL] = f"{entered[Table.WINDOW]}\nKey i"
     ways: dict[Command | Table, list[str]] = {Table.LEADER: [leader]}
     for table in [Table.LEADER, *(each for each in Table if each is not Table.LEADER)]:
-        opening = entered.get(table) or ways[table][0]
+        # No key opens the table of a tape that is playing.
+        opening = entered.get(table) or ways.get(table, [""])[0]
         for chord, bindings in _KEYMAP.claims(table).items():
             for target in filter(None, (binding.target for binding in bindings)):
                 ways.setdefault(target, []).append(f"{opening}\n{key_line(chord)}")
