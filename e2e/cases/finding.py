@@ -93,6 +93,8 @@ def the_launcher_runs_what_is_on_the_sessions_path(box):
     client.type("zq ended")
     client.press("Ctrl+o")
     client.wait_for_text("│<ended>$")
+    leader(client, "x")
+    client.wait_for_text("Undo within")
 
 
 def switchers_preview_windows_and_workspaces(box):

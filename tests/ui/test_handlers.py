@@ -7,6 +7,8 @@ from importlib import import_module
 import pytest
 
 import tuios_py.ui.run  # noqa: F401  (registers the handlers)
+from tuios_py.config.actions import ACTIONS
+from tuios_py.daemon import actions as daemon
 from tuios_py.ui import frontend
 from tuios_py.ui.overlays.catalog import MODULES
 
@@ -24,3 +26,7 @@ def test_starting_imports_neither_pickers_nor_psutil():
     code = "import sys, tuios_py.ui.run; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"psutil", "tuios_py.ui.overlays.picker"} & set(loaded)
+
+
+def test_every_action_has_a_handler_and_every_handler_an_action():
+    assert frontend.HANDLERS.keys() | daemon.HANDLERS.keys() == ACTIONS.keys()

@@ -11,14 +11,12 @@ import psutil
 
 from tuios_py.automation.layout import MAX_SLOTS, VERSION, Slot, Template, slot_of
 from tuios_py.config.problems import printable, shorten
+from tuios_py.daemon.jobs import THEN_A_SHELL, open_job
 from tuios_py.daemon.session import LiveSession
 from tuios_py.daemon.window import LiveWindow
 from tuios_py.errors import TuiosError
 from tuios_py.wm import Rect
 
-# Runs a command as a job, and then the shell, so that the window outlasts it. Nothing could
-# bring back a job that was suspended, so Ctrl+Z is off meanwhile.
-_THEN_A_SHELL = ["sh", "-mc", 'trap : INT; trap "" TSTP; "$@"; trap - TSTP; exec "$0"']
 _PROMPT_ROWS = 4
 
 
@@ -79,7 +77,7 @@ def is_unused(window: LiveWindow) -> bool:
         or pane.running()
         or window.model.name
         or "TUIOS_RESTORED" in pane.program.environment
-        or pane.program.argv[:3] == _THEN_A_SHELL
+        or pane.program.argv[:3] == THEN_A_SHELL
         or any(map(terminal.text_at, below_prompt))
     )
 
@@ -108,7 +106,7 @@ def _work_of(window: LiveWindow) -> tuple[str, list[list[str]]]:
     with suppress(psutil.Error, OSError):
         if pane.running():
             root = psutil.Process(pane.pid)
-            if (argv := root.cmdline())[:3] == _THEN_A_SHELL:
+            if (argv := root.cmdline())[:3] == THEN_A_SHELL:
                 return pane.program.cwd, [argv[4:]]
             if pane.foreground_group in (pane.pid, None):
                 return root.cwd(), [argv]
@@ -168,7 +166,7 @@ def _fill(
     try:
         for slot, window in zip(slots, matched, strict=True):
             if window is None:
-                opened.append(_open(session, slot.argv(), slot.working_dir or here))
+                opened.append(open_job(session, slot.argv(), cwd=slot.working_dir or here))
     except TuiosError:
         for window in opened:
             session.close_window(window)
@@ -176,12 +174,3 @@ def _fill(
         session.settle()
         raise
     return [window or opened.pop(0) for window in matched]
-
-
-def _open(session: LiveSession, argv: list[str], folder: str) -> LiveWindow:
-    if not argv:
-        return session.open_window(cwd=folder)
-    shell = session.config.appearance.preferred_shell or session.environment.shell()
-    window = session.open_window([*_THEN_A_SHELL, shell, *argv], cwd=folder)
-    window.pane.expect_shell(Path(shell).name)
-    return window

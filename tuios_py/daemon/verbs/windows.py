@@ -3,6 +3,7 @@ import os
 import msgspec
 
 from tuios_py.daemon.caller import Caller, find_window, handle
+from tuios_py.daemon.jobs import open_job
 from tuios_py.daemon.session import LiveSession
 from tuios_py.daemon.verbs.sessions import checked_accent
 from tuios_py.daemon.window import LiveWindow
@@ -48,7 +49,8 @@ def list_windows(verb: ListWindows, caller: Caller) -> WindowList:
 @handle.register
 def new_window(verb: NewWindow, caller: Caller) -> WindowCreated:
     session = caller.session(verb)
-    window = session.open_window(
+    window = (open_job if verb.stay else LiveSession.open_window)(
+        session,
         verb.command,
         cwd=checked_folder(verb.cwd),
         name=verb.name,

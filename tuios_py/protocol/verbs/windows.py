@@ -98,6 +98,7 @@ class NewWindow(SessionVerb[WindowCreated], kw_only=True):
     workspace: Annotated[int, about("From 1 to 9. Default: the current one.", ge=0, le=9)] = 0
     cwd: Folder = ""
     focus: Annotated[bool, about("Go to the new window.")] = True
+    stay: Annotated[bool, about("Leave a shell in it when the command ends.")] = False
     command: Argv = field(default_factory=list)
 
 

@@ -19,9 +19,6 @@ from tuios_py.ui.overlays.overlay import Lines, Outcome
 from tuios_py.ui.overlays.picker import Picker
 
 _MOST_RECENT = 5
-# With job control the program is in the foreground, so it names the window and gets Ctrl+C.
-_SCRIPT = "set -m; trap : INT; {}"
-_THEN_A_SHELL = '\nexec "${SHELL:-sh}"'
 _recent: list[str] = []
 
 
@@ -91,11 +88,11 @@ class Launcher(Picker[str]):
     async def choose(self, item: Item[str], stay: bool = False) -> None:
         """It closes only once the program has started, so that a slip can be mended."""
         line, argv = self._command_line(item), [item.value]
-        if stay or self._words()[1] or item.value.startswith("~"):
-            argv = ["/bin/sh", "-c", _SCRIPT.format(line) + _THEN_A_SHELL * stay]
+        if self._words()[1] or item.value.startswith("~"):
+            argv = ["/bin/sh", "-c", line]
         try:
             shlex.split(line)
-            await self.frontend.link.call(NewWindow(command=argv))
+            await self.frontend.link.call(NewWindow(command=argv, stay=stay))
         except ValueError:
             self._complaint = "A quote is still open. Close it, or put \\ before it."
         except TuiosError as error:

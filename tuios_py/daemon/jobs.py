@@ -1,0 +1,22 @@
+"""Windows that outlast their command."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from tuios_py.daemon.session import LiveSession
+from tuios_py.daemon.window import LiveWindow
+
+# Runs a command as a job, and then the shell. Nothing could bring back a job that was
+# suspended, so Ctrl+Z is off meanwhile.
+THEN_A_SHELL = ["sh", "-mc", 'trap : INT; trap "" TSTP; "$@"; trap - TSTP; exec "$0"']
+
+
+def open_job(session: LiveSession, argv: Sequence[str], **where: Any) -> LiveWindow:
+    """Like `open_window`, but a shell takes over when the command ends."""
+    if not argv:
+        return session.open_window(**where)
+    shell = session.config.appearance.preferred_shell or session.environment.shell()
+    window = session.open_window([*THEN_A_SHELL, shell, *argv], **where)
+    window.pane.expect_shell(Path(shell).name)
+    return window
