@@ -24,6 +24,7 @@ def a_recording_plays_back_without_the_password(box):
     client.wait_for_text("P0:")
     enter(client, "hunter2")
     client.wait_for_text("P0:$")
+    leader(client, "[", "k", "q")
     leader(client, "T", "s")
     client.wait_for_text("Saved the tape demo")
     tape = box.run("tape", "show", "demo").stdout
@@ -71,9 +72,9 @@ def a_project_tape_runs_only_as_it_was_trusted(box):
         leader(client, "N")
         client.wait_for_text(f"session-{number}")
         enter(client, "cd shop")
-        client.wait_for_text("TAPE?")
 
     enter_the_folder_in_a_new_session(1)
+    client.wait_for_text("TAPE?")
     leader(client, "T", "t")
     client.wait_for_text(r"# \x1b[8m")
     assert log.read_text() == ""
@@ -85,11 +86,26 @@ def a_project_tape_runs_only_as_it_was_trusted(box):
 
     file.write_text("Scope current\nRun 'echo edited >>log'\n")
     enter_the_folder_in_a_new_session(3)
+    client.wait_for_text("TAPE?")
     leader(client, "T", "t")
     client.wait_for_text("changed since you trusted it")
     client.press("n")
     wait_until_gone(client, "TAPE?")
     assert log.read_text() == "ran\nran\n"
+
+
+def a_review_that_opens_by_itself_takes_no_stray_key(box):
+    configure(box, "[tape]\nauto_review = true\n")
+    box.write("shop/.tuios.tape", "Scope current\nRun 'touch ran'\n").chmod(0o644)
+    client = start(box)
+    client.type("cd shop\r")
+    client.wait_for_text("You have not trusted")
+    client.type("git status\x03")
+    wait_until_gone(client, "You have not trusted")
+    enter(client, "echo $((6 * 7))")
+    client.wait_for_text("│42")
+    assert "tatus" not in client.text
+    assert not (box.cwd / "shop/ran").exists()
 
 
 def a_layout_is_saved_and_loaded(box):

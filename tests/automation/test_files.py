@@ -29,7 +29,11 @@ def test_version_2_is_read_and_written_unchanged():
 
 
 def test_a_layout_as_editors_save_it(tmp_path):
-    text = FIXTURE.read_text("utf-8").replace('"auto_tiling"', '"Auto_Tiling"').rstrip()
+    text = (
+        FIXTURE.read_text("utf-8")
+        .replace('"auto_tiling"', '"description": null, "Auto_Tiling"')
+        .rstrip()
+    )
     (file := tmp_path / "l.json").write_text(text, "utf-8-sig", newline="\r\n")
     assert read_layout(file) == read_layout(FIXTURE)
 

@@ -54,6 +54,7 @@ def test_loading_twice_reuses_the_windows(box, wire, folder):
     assert [(row["x"], row["height"]) for row in first["windows"]] == [(0, 23), (48, 6), (48, 17)]
     assert run(wire, "GetSessionInfo")["layout_mode"] == "master-stack"
     sleeper = first["focused_window_id"]
+    assert first["windows"][1]["title"] == "sleep"
     box.wait_until(lambda: run(wire, "GetWindow", sleeper)["running"] == "sleep")
     run(wire, "LoadLayout", "version-2")
     assert [row["pid"] for row in shown(wire)][:2] == [row["pid"] for row in first["windows"]][:2]
@@ -69,6 +70,17 @@ def test_a_command_does_not_run_in_the_wrong_folder(box, wire, folder):
     [warning] = run(wire, "LoadLayout", "gone")["warnings"]
     assert warning == "There is no folder /gone, so sleep 9 was not started."
     assert [row.get("running", "") for row in shown(wire)] == [""]
+
+
+def test_a_layout_that_cannot_start_changes_nothing(box, wire, folder):
+    wire.call("set-window", name="only")
+    before = shape(wire)
+    wire.call("set-option", key="preferred_shell", value="/no/such/shell")
+    place = "Pane 0 0 40 20 '' /usr"
+    reply = wire.ask("play-tape", text=f"{place} cat\n{place}\nArrange floating")
+    assert "Cannot start the shell" in reply["error"]["message"]
+    assert (shape(wire), run(wire, "ListWindows")["total"]) == (before, 1)
+    assert run(wire, "GetSessionInfo")["tiling_mode"] == "tiling"
 
 
 def test_save_then_load_or_export_gives_the_same_workspace(box, wire, folder):

@@ -36,6 +36,9 @@ def test_commands_without_a_client(box, wire):
     ]:
         run(*command)
         assert run("GetWindow", "sleeper")[field] == value, command
+    like_an_id = rows(wire)[0]["window_id"][:2]
+    run("RenameWindow", like_an_id)
+    assert run("GetWindow", like_an_id)["id"] == made["window_id"]
     run("SetBorderStyle", "double")
     assert wire.call("get-option", key="border_style")["value"] == "double"
     run("CloseWindow")
@@ -78,7 +81,7 @@ def test_how_a_tape_ends(box, wire, connect):
     def failure(text):
         return wire.ask("play-tape", text=text)["error"]["message"]
 
-    assert failure("Rename a\nFocus b\nRename c").startswith("tape:2: No window")
+    assert failure("Rename a\nFocus zz\nRename c").startswith("tape:2: No window")
     assert "requires 'no-such-tool'" in failure("Rename d\nRequire no-such-tool")
     assert rows(wire)[0]["custom_name"] == "a"
 

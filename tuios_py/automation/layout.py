@@ -95,7 +95,7 @@ class Template(Struct, omit_defaults=True, kw_only=True):
 def decode(text: str, file: Path) -> Template:
     """Raises FileError."""
     try:
-        document = json.loads(text, object_hook=_in_lower_case)
+        document = json.loads(text, object_hook=_as_go_reads)
         version = document.get("version") if isinstance(document, dict) else 0
         if isinstance(version, int) and version > VERSION:
             raise FileError(
@@ -104,15 +104,17 @@ def decode(text: str, file: Path) -> Template:
         # By way of JSON again, which refuses the lone surrogates that `json` lets through.
         return msgspec.json.decode(json.dumps(document), type=Template, strict=False)
     except json.JSONDecodeError as error:
-        advice = "Save it as UTF-8" if "\0" in text else f"Correct it at column {error.colno}"
+        advice = f"See column {error.colno}: JSON has no comments or trailing commas"
+        advice = "Save it as UTF-8" if "\0" in text else advice
         raise FileError(file, f"not valid JSON: {error.msg}. {advice}.", error.lineno) from None
     except (ValueError, RecursionError) as error:
         raise FileError(file, f"not a layout template: {error}. Correct or delete it.") from None
 
 
-def _in_lower_case(fields: dict[str, object]) -> dict[str, object]:
-    """Go reads field names in any case."""
-    return {name.lower(): value for name, value in fields.items()}
+def _as_go_reads(fields: dict[str, object]) -> dict[str, object]:
+    """Field names count in any case, and a null is a field left out, except for no windows."""
+    given = {name.lower(): value for name, value in fields.items()}
+    return {name: value for name, value in given.items() if value is not None or name == "windows"}
 
 
 def encode(template: Template) -> str:

@@ -19,7 +19,6 @@ _SPELLINGS = {parse_chord(name): name for name in KEY_NAMES} | {
 }
 _BY_ACTION = {verb.action: verb.name for verb in VERBS.values() if verb.action} | {
     "new_window": "NewWindow",
-    "close_window": "CloseWindow",
     "split_vertical": "Split vertical",
     "split_horizontal": "Split horizontal",
 }
@@ -46,8 +45,6 @@ class Recording:
         return "".join(f"{line}\n" for line in self._lines)
 
     def press(self, key: Key, now: float) -> None:
-        if key.is_release or key.is_modifier:
-            return
         self._pause(now)
         if key.text and not key.held & ~Mod.SHIFT:
             if not self._typed:

@@ -12,12 +12,12 @@ from pathlib import Path
 from typing import Literal
 
 import msgspec
-import tomlkit
 from msgspec import Struct
 
 from tuios_py.automation.shelf import PROJECT_TAPE
 from tuios_py.config import paths
 from tuios_py.config.files import FileError, decode_text, parse_toml, read_text, write_text
+from tuios_py.config.schema import to_toml
 
 MAX_BYTES = 64 * 1024
 
@@ -91,8 +91,16 @@ def decide(tape: ProjectTape, trusted: bool) -> None:
         decisions.trusted.append(_Trusted(path, tape.digest, now))
     else:
         decisions.denied.append(_Denied(path, now))
-    document = msgspec.to_builtins(decisions, builtin_types=[datetime])
-    write_text(_trust_file(), tomlkit.dumps(document), new_mode=0o600)
+    # Not with tomlkit, which the daemon would have to load at every start.
+    lines = []
+    for table, entries in msgspec.to_builtins(decisions, builtin_types=[datetime]).items():
+        for entry in entries:
+            lines.append(f"[[{table}]]")
+            for key, value in entry.items():
+                lines.append(
+                    f"{key} = {to_toml(value) if isinstance(value, str) else value.isoformat()}"
+                )
+    write_text(_trust_file(), "\n".join(lines) + "\n", new_mode=0o600)
 
 
 def _trust_file() -> Path:

@@ -7,7 +7,7 @@ from tuios_py.cli.names import complete_session
 from tuios_py.errors import TuiosError
 from tuios_py.protocol.client import NoDaemon
 from tuios_py.protocol.verb import columns
-from tuios_py.protocol.verbs.automation import CommandResult, RunCommand
+from tuios_py.protocol.verbs.automation import RunCommand
 
 
 @click.command("run-command", context_settings={"ignore_unknown_options": True})
@@ -41,8 +41,7 @@ def run_command(name: str, args: list[str], session: str, as_json: bool, as_list
         return 0
     for warning in result.warnings:
         click.echo(f"tuios: warning: {warning}", err=True)
-    has_data = result.__struct_fields__ != CommandResult.__struct_fields__
-    click.echo(result.plain() if has_data else f"{name} executed")
+    click.echo(result.plain())
     return 0
 
 

@@ -2,6 +2,7 @@
 
 import shlex
 from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import partial
 
@@ -56,7 +57,9 @@ def run(client: Client, act: Act) -> None:
         raise TuiosError(f"The daemon knows no action {act.action[:80]!r}.")
     client.session.follow(client)
     client.reader.end_hints()
-    handler(Invocation(client, act.number, act.window))
+    recorder = client.session.tapes.recorder
+    with recorder.acting(act) if recorder else nullcontext():
+        handler(Invocation(client, act.number, act.window))
     if client.session.clients:
         client.session.settle()
 

@@ -51,9 +51,6 @@ class AttachedConnection(asyncio.Protocol):
         try:
             if self._client.read_only:
                 read_only.obey(self._client, message)
-            elif recorder := self._client.session.tapes.recorder:
-                with recorder.observing(message):
-                    self._obey(message)
             else:
                 self._obey(message)
         except TuiosError as error:

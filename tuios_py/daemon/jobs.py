@@ -6,6 +6,7 @@ from typing import Any
 
 from tuios_py.daemon.session import LiveSession
 from tuios_py.daemon.window import LiveWindow
+from tuios_py.panes.pane import printable
 
 # Runs a command as a job, and then the shell. Nothing could bring back a job that was
 # suspended, so Ctrl+Z is off meanwhile.
@@ -19,4 +20,5 @@ def open_job(session: LiveSession, argv: Sequence[str], **where: Any) -> LiveWin
     shell = session.config.appearance.preferred_shell or session.environment.shell()
     window = session.open_window([*THEN_A_SHELL, shell, *argv], **where)
     window.pane.expect_shell(Path(shell).name)
+    window.title = printable(Path(argv[0]).name)  # only output makes a window look for itself
     return window

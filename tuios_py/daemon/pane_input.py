@@ -13,6 +13,8 @@ def press(client: Client, key: Key) -> None:
     if client.reader.press(key):
         return
     typed = not (key.is_release or key.is_modifier)
+    if typed and (recorder := client.session.tapes.recorder):
+        recorder.typed(key)
     for window in _listeners(client, typed):
         window.pane.press(key)
 
@@ -20,6 +22,8 @@ def press(client: Client, key: Key) -> None:
 def paste(client: Client, data: bytes) -> None:
     if client.reader.paste(data):
         return
+    if recorder := client.session.tapes.recorder:
+        recorder.typed(data)
     for window in _listeners(client, typed=True):
         window.pane.paste(data)
 
@@ -54,13 +58,17 @@ def scroll(client: Client, window: str, lines_up: int) -> None:
     client.feed.view_changed(window)
 
 
+def typing_together(window: LiveWindow) -> list[LiveWindow]:
+    return [w for w in window.session.listed() if w.broadcast] if window.broadcast else [window]
+
+
 def _listeners(client: Client, typed: bool) -> list[LiveWindow]:
     """The focused window or, if it is one of those that type together, all of them."""
     session = client.session
     focused = session.focused
     if focused is None:
         return []
-    windows = [w for w in session.listed() if w.broadcast] if focused.broadcast else [focused]
+    windows = typing_together(focused)
     if typed:
         session.follow(client)
         for window in windows:

@@ -169,7 +169,7 @@ def _fill(
                 opened.append(open_job(session, slot.argv(), cwd=slot.working_dir or here))
     except TuiosError:
         for window in opened:
-            session.close_window(window)
+            session.windows.pop(window.id).close()
         session.model = msgspec.msgpack.decode(before, type=type(model))
         session.settle()
         raise

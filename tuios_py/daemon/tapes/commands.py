@@ -10,7 +10,9 @@ from tuios_py.automation.verbs import FLOATING, PRESS
 from tuios_py.config.actions import Command
 from tuios_py.config.problems import printable
 from tuios_py.daemon import templates
+from tuios_py.daemon.pane_input import typing_together
 from tuios_py.daemon.tapes.player import Player, performs, require_programs
+from tuios_py.daemon.verbs.panes import pane_to_type_in
 from tuios_py.daemon.window import LiveWindow
 from tuios_py.errors import TuiosError
 from tuios_py.input import Key, NamedKey, key_for
@@ -101,12 +103,13 @@ async def _send(player: Player, window: LiveWindow, inputs: Iterable[str | bytes
     for each in inputs:
         if not player.session.is_listed(window):
             raise TuiosError("Its window has closed.")
-        if isinstance(each, Key):
-            pane.press(each)
-        elif isinstance(each, bytes):
-            pane.paste(each)
-        else:
-            pane.write(each.encode())
+        for listener in map(pane_to_type_in, typing_together(window)):
+            if isinstance(each, Key):
+                listener.press(each)
+            elif isinstance(each, bytes):
+                listener.paste(each)
+            else:
+                listener.write(each.encode())
         is_escape = isinstance(each, Key) and each.code == NamedKey.ESCAPE
         await player.sleep(max(delay, _AFTER_ESCAPE_SECONDS * is_escape))
 
@@ -129,27 +132,25 @@ def split(player: Player, axis: str) -> Result:
 
 @performs("CloseWindow")
 def close_window(player: Player, target: str | None) -> None:
-    player.call(CloseWindow, window=target or "")
+    player.call(CloseWindow, window=player.window(target).id)
 
 
 @performs("RenameWindow")
 def rename_window(player: Player, target: str | None, name: str) -> None:
-    player.call(SetWindow, window=target or "", name=name)
+    player.call(SetWindow, window=player.window(target).id, name=name)
 
 
 @performs("RestoreWindow")
 def restore_window(player: Player, target: str | None) -> None:
     model = player.session.model
     minimized = [window.id for window in model.windows_in(model.current) if window.minimized]
-    for window in [target] if target else minimized[-1:]:
+    for window in [player.window(target).id] if target else minimized[-1:]:
         player.call(SetWindow, window=window, minimized=False)
 
 
 @performs("FocusWindow")
 def focus_window(player: Player, target: str) -> None:
-    # A name such as "db" may also be how some window's id starts.
-    named = [window.id for window in player.session.listed() if window.model.name == target]
-    player.call(FocusWindow, window=named[0] if len(named) == 1 else target)
+    player.call(FocusWindow, window=player.window(target).id)
 
 
 @performs("FocusDirection")
@@ -163,7 +164,8 @@ def use_workspace(player: Player, number: int) -> None:
     player.call(SelectWorkspace, workspace=number)
     if player.session.focused is None:
         player.session.open_window(cwd=neighbour.pane.cwd() if neighbour else "")
-        if neighbour and templates.is_unused(neighbour):
+        # The shell that a new session starts with is not left behind.
+        if neighbour and len(player.session.windows) == 2 and templates.is_unused(neighbour):
             player.session.close_window(neighbour)
 
 
@@ -300,7 +302,7 @@ def list_windows(player: Player) -> Result:
 
 @performs("GetWindow")
 def get_window(player: Player, target: str | None) -> Result:
-    return player.call(GetWindow, window=target or "")
+    return player.call(GetWindow, window=player.window(target).id)
 
 
 @performs("GetSessionInfo")

@@ -26,7 +26,9 @@ class Deck:
         self.reviewed: ProjectTape | None = None
         # Once is enough: the panes that a project tape opens are in its folder too.
         self.noticed: set[ProjectTape] = set()
+        self.ran: set[ProjectTape] = set()
         self.is_offering = False
+        self.is_closed = False
         self.unpaused = asyncio.Event()
         self._folder = ""
         self._playing: asyncio.Task[None] | None = None
@@ -39,6 +41,8 @@ class Deck:
         return "recording" if self.recorder else "offered" if self.is_offering else ""
 
     def play(self, playback: Callable[[], Coroutine[None, None, None]]) -> asyncio.Task[None]:
+        if self.is_closed:
+            raise TuiosError("The session has ended.")
         if self._playing:
             raise TuiosError(
                 f"Session {self._session.name!r} is playing a tape already.",
@@ -89,6 +93,7 @@ class Deck:
             self.is_offering = Deck.on_entering(self._session, window.pane.cwd())
 
     def close(self) -> None:
+        self.is_closed = True
         for task in self._tasks:
             task.cancel()
         try:

@@ -102,7 +102,9 @@ class Player:
         self._focus = self.session.model.workspace.focus
 
     def window(self, target: str | None = None) -> LiveWindow:
-        return find_window(self.session, target or "")
+        # By name first: "db" may also be how some window's id starts.
+        named = [each for each in self.session.listed() if target and each.model.name == target]
+        return named[0] if len(named) == 1 else find_window(self.session, target or "")
 
     def screen(self, window: LiveWindow) -> str:
         terminal = window.pane.terminal
@@ -136,7 +138,7 @@ class Player:
         it = actions.Invocation(session.driver or session, command.number, window)
         if handler := actions.HANDLERS.get(command.action):
             handler(it)
-            if session.windows:
+            if not session.tapes.is_closed:
                 session.settle()
             return None
         client, self.routed = it.client, True

@@ -84,11 +84,15 @@ def _run(session: LiveSession, project: ProjectTape) -> None:
         origin = client.origin if client else Origin(b"", environment)
         origin = msgspec.structs.replace(origin, cwd=bytes(project.folder))
         target = sessions.create(name, origin, session.viewport)
-    target.tapes.noticed.add(project)
+    target.tapes.ran.add(project)
+    target.tapes.is_offering = False
     if client:
         client.switch_to(target)
     if not exists:
-        target.tapes.play(lambda: Player(target, project.folder).play(tape))
+        # Its warnings were part of the review.
+        target.tapes.play(lambda: Player(target, project.folder).play(Tape(tape.steps)))
+    target.tell(Notice("This is the project's session." if exists else "Running the project tape."))
+    target.scene_changed()
 
 
 def _entered(session: LiveSession, folder: str) -> bool:
@@ -97,7 +101,9 @@ def _entered(session: LiveSession, folder: str) -> bool:
         autorun = session.config.tape.autorun
     try:
         project = None if autorun == "off" else trust.read_project_tape(Path(folder))
-        if project is None or (standing := trust.standing_of(project)) == "denied":
+        if project is None or project in session.tapes.ran:
+            return False
+        if (standing := trust.standing_of(project)) == "denied":
             return False
     except TuiosError as error:
         session.tell(Notice(f"The project tape is not offered. {error}", "warning"))
@@ -117,4 +123,5 @@ async def _offer(session: LiveSession, project: ProjectTape, unasked: bool) -> N
         session.tell(Notice("This folder has a project tape. To review it:", action="review_tape"))
 
 
+# A session cannot import this module, which needs all the rest of the daemon.
 Deck.on_entering = _entered

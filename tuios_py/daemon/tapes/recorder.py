@@ -10,15 +10,13 @@ from tuios_py.automation.shelf import TAPES
 from tuios_py.automation.syntax import quote
 from tuios_py.config.actions import ACTIONS, Command, Group
 from tuios_py.errors import TuiosError
-from tuios_py.input import Key, Paste
-from tuios_py.protocol import messages
+from tuios_py.input import Key
 from tuios_py.protocol.frames import Notice
-from tuios_py.protocol.messages import Act, ClientMessage
+from tuios_py.protocol.messages import Act
 
 if TYPE_CHECKING:
     from tuios_py.daemon.session import LiveSession
 
-_MOUSE = (messages.DragWindow, messages.MoveEdges, messages.Pointer)
 _RECORDED = (Group.WINDOWS, Group.FOCUS, Group.TILING, Group.FLOATING, Group.WORKSPACES)
 
 
@@ -32,40 +30,41 @@ class Recorder:
         self._session = session
         self._name = file.stem
         self._recording = Recording()
+        self._focus: str | None
         self._take_stock()
 
+    def typed(self, given: Key | bytes) -> None:
+        """A key or a paste is about to reach the focused pane."""
+        window, now = self._session.focused, time.monotonic()
+        if window is None:
+            return
+        self._catch_up(now)
+        if window.pane.reads_a_secret():
+            self._recording.note("A password was typed here, and is not recorded.")
+        elif isinstance(given, Key):
+            self._recording.press(given, now)
+        else:
+            self._recording.paste(given, now)
+        self._end_if_full()
+
     @contextmanager
-    def observing(self, message: ClientMessage) -> Iterator[None]:
-        """Around the obeying of a message. One that is refused is not recorded."""
-        recording, now = self._recording, time.monotonic()
-        if isinstance(message, _MOUSE):
-            recording.note("The mouse is not recorded.")
-        if not isinstance(message, Key | Paste | Act):
+    def acting(self, act: Act) -> Iterator[None]:
+        """Around an action, so that one which is refused is not recorded."""
+        action, model, now = ACTIONS.get(act.action), self._session.model, time.monotonic()
+        if not action or action.group not in _RECORDED or action.name == "jump_to_notice":
             yield
             return
         self._catch_up(now)
-        window = self._session.focused
-        is_secret = window is not None and window.pane.reads_a_secret()
-        target = self._target(message.window) if isinstance(message, Act) else ""
+        was_clicked = act.window in model.windows and act.window != model.workspace.focus
+        clicked = self._spell(act.window) if was_clicked else ""
         yield
-        match message:
-            case Act(action, number):
-                if action in ACTIONS and ACTIONS[action].group in _RECORDED:
-                    if target:
-                        recording.add(f"FocusWindow {target}", now)
-                    recording.act(Command(action, number), now)
-                    focus = self._session.model.workspace.focus
-                    self._take_stock()
-                    self._focus = "" if target else focus
-            case _ if is_secret:
-                recording.note("A password was typed here, and is not recorded.")
-            case Key() if window:
-                recording.press(message, now)
-            case Paste(data) if window:
-                recording.paste(data, now)
-        if recording.is_full:
-            self._session.tell(Notice("The tape is full, so the recording has ended.", "warning"))
-            self._session.tapes.save_recording()
+        if clicked:
+            self._recording.add(f"FocusWindow {clicked}", now)
+        self._recording.act(Command(act.action, act.number), now)
+        self._take_stock()
+        if clicked:
+            self._focus = None  # the tape's is not ours any more
+        self._end_if_full()
 
     def save(self) -> str:
         """Says what became of it."""
@@ -79,12 +78,10 @@ class Recorder:
         self._names = {id: window.name for id, window in model.windows.items()}
         self._workspace, self._focus = model.current, model.workspace.focus
 
-    def _target(self, window: str) -> str:
-        """How a tape names a window that does not have the focus."""
-        model = self._session.model
-        if window not in model.windows or window == model.workspace.focus:
-            return ""
-        return self._spell(window)
+    def _end_if_full(self) -> None:
+        if self._recording.is_full:
+            self._session.tell(Notice("The tape is full, so the recording has ended.", "warning"))
+            self._session.tapes.save_recording()
 
     def _spell(self, window: str) -> str:
         return str(list(self._session.model.windows).index(window))

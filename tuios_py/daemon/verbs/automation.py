@@ -15,6 +15,7 @@ from tuios_py.daemon.tapes import projects
 from tuios_py.daemon.tapes.player import Player
 from tuios_py.daemon.verbs.windows import window_row
 from tuios_py.errors import TuiosError
+from tuios_py.panes.pane import printable
 from tuios_py.protocol.envelope import ErrorCode, Hint, VerbError
 from tuios_py.protocol.verb import Ok
 from tuios_py.protocol.verbs.automation import (
@@ -62,7 +63,7 @@ def get_window(verb: GetWindow, caller: Caller) -> WindowDetails:
     return WindowDetails(
         **msgspec.structs.asdict(window_row(window)),
         id=window.id,
-        cwd=window.cwd,
+        cwd=printable(pane.cwd()),
         fullscreen=workspace.zoomed and workspace.focus == window.id,
         cursor_x=frame.cursor_x,
         cursor_y=frame.cursor_y,
@@ -92,7 +93,7 @@ async def play_tape(verb: PlayTape, caller: Caller) -> TapePlayed:
         await asyncio.wait([playing])
         if not playing.cancelled():
             playing.result()
-        elif session.windows:
+        elif not session.tapes.is_closed:
             raise TuiosError("The tape was stopped before its end.")
         elif not player.is_done:
             raise TuiosError("The session ended before the tape did.")

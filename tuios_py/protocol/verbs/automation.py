@@ -5,7 +5,17 @@ from typing import Annotated, Any, Literal
 import msgspec
 from msgspec import Struct, field
 
-from tuios_py.protocol.verb import Cli, Name, Ok, Result, SessionVerb, Verb, WindowVerb, about
+from tuios_py.protocol.verb import (
+    Cli,
+    Name,
+    Ok,
+    Result,
+    SessionVerb,
+    Verb,
+    WindowVerb,
+    about,
+    columns,
+)
 from tuios_py.protocol.verbs.windows import WindowRow
 
 Kind = Annotated[Literal["tape", "layout"], about("Which folder.")]
@@ -18,6 +28,11 @@ class CommandResult(Result, tag="command_result"):
     command: str
     routed: bool
     warnings: list[str] = field(default_factory=list)
+
+    def plain(self) -> str:
+        fields = msgspec.structs.asdict(self)
+        further = [name for name in fields if name not in CommandResult.__struct_fields__]
+        return columns([f"{name}:", fields[name]] for name in further) or f"{self.command} executed"
 
 
 class RunCommand(SessionVerb[CommandResult], kw_only=True):
