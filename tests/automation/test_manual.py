@@ -38,3 +38,15 @@ def test_the_examples(box):
     box.run("tape", "exec", "-s", "work", "-", input=blocks("tape")[1])
     window = json.loads(box.run("run-command", "-s", "work", "--json", "GetWindow").stdout)
     assert (window["success"], window["custom_name"], window["workspace"]) == (True, "editor", 2)
+
+
+def test_saved_tapes_need_no_daemon(box):
+    folder = Path(box.run("tape", "dir").stdout.strip())
+    file = box.write(folder / "my_demo.tape", "Enter\nTab\n")
+    assert re.fullmatch(r"my_demo .* 2 lines\n", box.run("tape", "list").stdout)
+    assert box.run("tape", "validate", "my demo").stdout.endswith("is valid: 2 commands\n")
+    box.run("tape", "exec", "my_demo", code=3)
+    assert "Did you mean 'my_demo'?" in box.run("tape", "delete", "mydemo", code=1).stderr
+    box.run("tape", "delete", "my_demo.tape")
+    assert not file.exists()
+    assert "NewWindow [NAME] [ARGV...]" in box.run("run-command", "--list").stdout
