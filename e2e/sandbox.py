@@ -46,6 +46,7 @@ class Sandbox:
         self.root = Path(tempfile.mkdtemp(prefix="tuios-")).resolve()
         self.home, self.cwd = self.root / "home", self.root / "work"
         self.socket = self.root / "run" / "tuios" / "tuios.sock"
+        self.saved = self.root / "state" / "tuios" / "saved"
         self.terminals: list[Terminal] = []
         for folder in [*_FOLDERS.values(), "work"]:
             (self.root / folder).mkdir(mode=0o700)
@@ -152,6 +153,26 @@ class Sandbox:
         with contextlib.suppress(OSError, ValueError):
             return int(self.socket.with_name("tuios.sock.pid").read_text())
         return None
+
+    @property
+    def keeper(self) -> psutil.Process | None:
+        """The process that the panes' programs belong to."""
+        address = str(self.socket.with_name("keeper.sock"))
+        found = find_processes(lambda each: self._is_ours(each) and address in each.cmdline())
+        return min(found, key=psutil.Process.create_time, default=None)
+
+    def crash_daemon(self) -> None:
+        """`kill -9` it, and return once it is gone."""
+        pid = self.daemon_pid
+        end_processes(lambda each: each.pid == pid and self._is_ours(each), descendants=False)
+
+    def cut_power(self) -> None:
+        """End every process without letting any see another go, and empty the runtime folder."""
+        for process in self.processes():
+            with contextlib.suppress(psutil.Error):
+                process.suspend()
+        end_processes(self._is_ours)
+        shutil.rmtree(self.socket.parent)
 
     @property
     def daemon_log(self) -> str:

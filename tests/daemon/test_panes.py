@@ -51,16 +51,17 @@ def test_closing_hangs_up_and_reaps_but_spares_nohup(box, wire, shell):
     wire.call("kill-session", session="main")
     box.wait_until(lambda: not bash.is_running() and doomed not in box.processes())
     assert spared in box.processes()
-    assert psutil.Process(box.daemon_pid).children() == []
+    assert box.keeper.children() == []
 
 
 def test_descriptors_return_to_their_count(box, wire):
-    daemon = psutil.Process(box.daemon_pid)
+    daemon, keeper = psutil.Process(box.daemon_pid), box.keeper
     wire.call("hello")
-    before = daemon.num_fds()
+    before = daemon.num_fds(), keeper.num_fds()
     for _ in range(200):
         wire.call("kill-session", session=wire.call("new-session")["session"])
-    box.wait_until(lambda: (daemon.num_fds(), len(daemon.children())) == (before, 1))
+    box.wait_until(lambda: daemon.num_fds() <= before[0])
+    box.wait_until(lambda: (keeper.num_fds(), len(keeper.children())) == (before[1], 1))
 
 
 ENDLESS = {
@@ -90,14 +91,15 @@ def test_memory_levels_off(box, wire, name):
     assert daemon.memory_info().rss - warm < 4 << 20
 
 
-def test_an_idle_session_wakes_neither_process(box):
+def test_an_idle_session_wakes_no_process(box):
     client = start(box)
     enter(client, "echo quiet")
-    processes = [psutil.Process(pid) for pid in (client.pid, box.daemon_pid)]
+    processes = [psutil.Process(pid) for pid in (client.pid, box.daemon_pid, box.keeper.pid)]
 
     def sleeps_for_two_seconds():
-        before = [process.num_ctx_switches() for process in processes]
+        threads = [psutil.Process(thread.id) for each in processes for thread in each.threads()]
+        before = [thread.num_ctx_switches() for thread in threads]
         time.sleep(2)  # the absence of any event is what is under test
-        return before == [process.num_ctx_switches() for process in processes]
+        return before == [thread.num_ctx_switches() for thread in threads]
 
     box.wait_until(sleeps_for_two_seconds, "two seconds without a wake-up")

@@ -12,11 +12,12 @@ import click
 
 from tuios_py.cli.names import complete_session
 from tuios_py.cli.overrides import override_options
+from tuios_py.cli.server import launch_daemon, warn
 from tuios_py.config import paths
 from tuios_py.errors import TuiosError
 from tuios_py.protocol.attach import Attach, How
 from tuios_py.protocol.launch import Launch
-from tuios_py.protocol.verbs.sessions import NewSession, Origin
+from tuios_py.protocol.verbs.sessions import ListSessions, NewSession, Origin
 
 if TYPE_CHECKING:
     from tuios_py.ui.link import Dial
@@ -32,8 +33,9 @@ def new(earlier: dict[str, Any], name: str, detach: bool, overrides: dict[str, A
     overrides = earlier | overrides
     if not detach:
         _open(name, "new", overrides)
-    with Launch().connect() as client:
+    with launch_daemon().connect() as client:
         created = client.call(NewSession(session=name, origin=origin_here(overrides)))
+        warn(client.call(ListSessions()).warnings)
     click.echo(f"Created session {created.session}.")
 
 
@@ -74,7 +76,7 @@ def open_prepared(prepare: Callable[[str], None], overrides: dict[str, Any]) -> 
 
 def _open(name: str, how: How, overrides: dict[str, Any], standalone: bool = False) -> NoReturn:
     _require_terminal()
-    launch = _launch_private_daemon() if standalone else Launch()
+    launch = _launch_private_daemon() if standalone else launch_daemon()
 
     # The daemon starts while the frontend loads.
     from tuios_py.ui.local import LocalDial

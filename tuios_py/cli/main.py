@@ -27,6 +27,9 @@ COMMANDS = {
     "logs": "logs:logs",
     "ls": "sessions:ls",
     "new": "attach:new",
+    "rerun": "sessions:rerun",
+    "restart-server": "server:restart_server",
+    "resurrect": "sessions:resurrect",
     "run": "run:run",
     "shell-integration": "shell_integration:shell_integration",
     "ssh": "ssh:ssh",
@@ -41,6 +44,7 @@ ALIASES = {
     "keys": "keybinds",
     "list-sessions": "ls",
     "n": "new",
+    "restore": "resurrect",
 }
 
 
@@ -79,6 +83,7 @@ class _LazyGroup(click.Group):
 )
 @click.option("--version", is_flag=True, help="Show the version, and whether the core is compiled.")
 @click.option("--standalone", is_flag=True, help="Use a private daemon that ends with this client.")
+@click.option("--no-restore", is_flag=True, help="If this starts the daemon, restore no session.")
 @click.option("--e2e", is_flag=True, help="Run the end-to-end suite. See: tuios --e2e --help")
 @click.option("--list-themes", is_flag=True, help="List the themes.")
 @click.option("--preview-theme", metavar="ID", help="Show a theme's colours.")
@@ -90,6 +95,7 @@ def tuios(
     context: click.Context,
     version: bool,
     standalone: bool,
+    no_restore: bool,
     e2e: bool,
     list_themes: bool,
     preview_theme: str | None,
@@ -122,6 +128,7 @@ def tuios(
     if e2e:
         raise TuiosError("--e2e takes no other options of tuios.", "Put it first: tuios --e2e")
     context.obj = overrides
+    context.meta["restore"] = not no_restore
     if context.invoked_subcommand is None:
         from tuios_py.cli.attach import resume
 

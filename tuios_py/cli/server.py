@@ -1,17 +1,38 @@
-"""The commands that start and stop the daemon."""
+"""The commands that start, restart and stop the daemon."""
 
 import os
+import sys
+from collections.abc import Iterable
 
 import click
 
-from tuios_py.protocol.client import Client
+from tuios_py.protocol.client import PATIENCE, Client
 from tuios_py.protocol.launch import Launch
-from tuios_py.protocol.verbs.server import KillServer
+from tuios_py.protocol.verbs.server import RESTART_SECONDS, Hello, KillServer, RestartServer
+
+_no_restore = click.option(
+    "--no-restore", is_flag=True, help="Leave saved sessions on disk until they are asked for."
+)
+
+
+def launch_daemon(no_restore: bool = False) -> Launch:
+    return Launch(restore=_restores(no_restore))
+
+
+def warn(warnings: Iterable[str]) -> None:
+    for warning in filter(None, warnings):
+        click.echo(f"tuios: {warning}", err=True)
+
+
+def _restores(no_restore: bool) -> bool:
+    """The flag may also have come before the command."""
+    return not no_restore and click.get_current_context().meta.get("restore", True)
 
 
 @click.command()
 @click.option("--log-level", metavar="LEVEL", help="In place of the option daemon.log_level.")
-def daemon(log_level: str | None) -> None:
+@_no_restore
+def daemon(log_level: str | None, no_restore: bool) -> None:
     """Run the daemon in the foreground."""
     from tuios_py.config import paths
     from tuios_py.config.settings import parse_value
@@ -19,19 +40,34 @@ def daemon(log_level: str | None) -> None:
 
     if log_level:
         os.environ["TUIOS_LOG_LEVEL"] = str(parse_value("daemon.log_level", log_level))
-    serve(on_ready=lambda: click.echo(f"Listening on {paths.socket_path()}"))
+    serve(lambda: click.echo(f"Listening on {paths.socket_path()}"), restore=_restores(no_restore))
 
 
 @click.command(hidden=True)
-def start_server() -> None:
+@_no_restore
+def start_server(no_restore: bool) -> None:
     """Start the daemon in the background, unless it runs."""
-    with Launch().connect():
+    with launch_daemon(no_restore).connect():
         pass
 
 
 @click.command()
-def kill_server() -> None:
-    """End every session and stop the daemon."""
+def restart_server() -> None:
+    """Hand every session over to a new daemon, as after an upgrade.
+
+    Programs keep running, no output is lost, and clients reconnect by themselves.
+    """
     with Client.connect() as client:
-        client.call(KillServer())
+        restarted = client.call(RestartServer(python=sys.executable), RESTART_SECONDS + PATIENCE)
+    with Client.connect() as client:
+        client.call(Hello())
+    click.echo(restarted.plain())
+
+
+@click.command()
+def kill_server() -> None:
+    """Save every session, end its programs and stop the daemon."""
+    with Client.connect() as client:
+        stopping = client.call(KillServer())
         client.wait_for_hangup()
+    warn([stopping.warning])

@@ -1,43 +1,138 @@
-"""The commands that list and end sessions."""
+"""The commands that list, end and bring back sessions."""
 
+import os
+import shlex
+import signal
 import time
 
 import click
 import msgspec
 
 from tuios_py.cli.names import complete_session
-from tuios_py.protocol.client import Client, NoDaemon
-from tuios_py.protocol.verbs.sessions import KillSession, ListSessions
+from tuios_py.cli.server import launch_daemon, warn
+from tuios_py.config import paths
+from tuios_py.errors import TuiosError, nearest
+from tuios_py.protocol import ownership
+from tuios_py.protocol.client import Client, NoDaemon, NoneRunning
+from tuios_py.protocol.verbs.sessions import (
+    OFFERED_COMMAND,
+    KillSession,
+    ListSessions,
+    ResurrectSession,
+    SessionRow,
+)
 
 
 @click.command()
 @click.option("--json", "as_json", is_flag=True, help="Print them as a JSON array.")
 def ls(as_json: bool) -> None:
-    """List the sessions."""
+    """List the sessions or, if no daemon runs, the saved ones."""
     try:
         with Client.connect() as client:
-            sessions = client.call(ListSessions()).sessions
-    except NoDaemon:
-        if as_json:
-            click.echo("[]")
+            listing = client.call(ListSessions())
+    except NoDaemon as error:
+        saved = _saved_rows() if isinstance(error, NoneRunning) else []
+        _show(saved, as_json)
+        if saved:
+            raise NoDaemon("No tuios daemon is running.", "Bring these back with: tuios") from None
         raise
-    if as_json:
-        click.echo(msgspec.json.encode(sessions))
-    elif not sessions:
+    _show(listing.sessions, as_json)
+    if not listing.sessions and not as_json:
         click.echo("No sessions. Start one with: tuios")
-    else:
-        for row in sessions:
-            windows = f"{row.window_count} window{'s' * (row.window_count != 1)}"
-            created = time.strftime("%Y-%m-%d %H:%M", time.localtime(row.created))
-            attached = " (attached)" if row.attached else ""
-            click.echo(
-                f"{row.name}: {windows}, {row.width}x{row.height}, since {created}{attached}"
-            )
+    warn(listing.warnings)
 
 
 @click.command()
 @click.argument("name", shell_complete=complete_session)
 def kill_session(name: str) -> None:
-    """End a session and every program in it."""
-    with Client.connect() as client:
+    """End a session and every program in it, and delete what was saved of it."""
+    try:
+        client = Client.connect()
+    except NoneRunning:
+        if not _delete_saved(name):
+            raise
+        return
+    with client:
         client.call(KillSession(session=name))
+
+
+@click.command()
+@click.argument("name", default="")
+@click.option("-d", "--detach", is_flag=True, help="Leave it running unseen.")
+@click.pass_context
+def resurrect(context: click.Context, name: str, detach: bool) -> None:
+    """Bring a saved session back and attach to it. Without a name, list the saved sessions."""
+    from tuios_py.cli.attach import attach, origin_here
+
+    if not name:
+        _show(rows := _saved_rows(), as_json=False)
+        if not rows:
+            click.echo("No sessions are saved.")
+    elif detach or not (os.isatty(0) and os.isatty(1)):
+        with launch_daemon().connect() as client:
+            try:
+                client.call(ResurrectSession(session=name, origin=origin_here({})))
+            finally:
+                warn(client.call(ListSessions()).warnings)
+        click.echo(f"Session {name} is running.")
+    else:
+        context.invoke(attach, name=name)
+
+
+@click.command()
+def rerun() -> None:
+    """In a restored pane, run again the command that was running there."""
+    if not (argv := shlex.split(os.environ.get(OFFERED_COMMAND, ""))):
+        raise TuiosError(
+            "There is no command to run again here.", "Only a restored pane offers one."
+        )
+    for number in (signal.SIGPIPE, signal.SIGXFSZ):  # Python ignores these, and exec keeps that
+        signal.signal(number, signal.SIG_DFL)
+    try:
+        os.execvp(argv[0], argv)
+    except OSError as error:
+        raise TuiosError(f"Cannot run {argv[0]!r}: {error.strerror}.", "Type it anew.") from None
+
+
+def _show(rows: list[SessionRow], as_json: bool) -> None:
+    if as_json:
+        click.echo(msgspec.json.encode(rows))
+        return
+    for row in rows:
+        windows = f"{row.window_count} window{'s' * (row.window_count != 1)}"
+        created = time.strftime("%Y-%m-%d %H:%M", time.localtime(row.created))
+        state = " (attached)" if row.attached else " (saved)" if row.saved else ""
+        click.echo(f"{row.name}: {windows}, {row.width}x{row.height}, since {created}{state}")
+
+
+def _saved_rows() -> list[SessionRow]:
+    from tuios_py.saved.store import Store
+
+    if paths.is_private():
+        return []
+    found, faults = Store(paths.saved_folder()).survey()
+    warn(faults)
+    return [saved.row() for saved in found]
+
+
+def _delete_saved(name: str) -> bool:
+    """Says whether any session is saved at all."""
+    from tuios_py.saved.store import Store
+
+    store = Store(paths.saved_folder())
+    if paths.is_private() or not (found := store.survey()[0]):
+        return False
+    names = [saved.model.name for saved in found]
+    if name not in names:
+        guess = nearest(name, names)
+        advice = f"Did you mean {guess!r}?" if guess else "See: tuios resurrect"
+        raise NoDaemon(f"No daemon is running, and no session named {name!r} is saved.", advice)
+    try:
+        lock = ownership.acquire(store.folder)
+        for saved in found:
+            if saved.model.name == name:
+                store.delete(saved.model.id)
+        ownership.release(lock)
+    except OSError as error:
+        raise TuiosError(f"Cannot delete in {store.folder}: {error.strerror}.") from None
+    return True

@@ -198,6 +198,7 @@ class Daemon:
     log_level: Literal["off", "errors", "basic", "messages", "verbose", "trace"] = option(
         "off", "What the daemon logs besides its start, its stop and what goes wrong."
     )
+    save_history: bool = option(True, "Save what panes show, and their history, to the disk.")
     agent_autodetect: bool = option(True, "Recognise coding agents by their process names.")
     agent_detect_seconds: int = option(
         2,

@@ -10,6 +10,11 @@ from tuios_py.errors import TuiosError
 PRIVATE_RUNTIME = "TUIOS_RUNTIME_DIR"
 
 
+def is_private() -> bool:
+    """Whether this is a standalone world, which neither saves nor restores."""
+    return bool(os.environ.get(PRIVATE_RUNTIME))
+
+
 def config_folder() -> Path:
     return Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config") / "tuios"
 
@@ -24,6 +29,11 @@ def themes_folder() -> Path:
 
 def data_folder() -> Path:
     return Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local" / "share") / "tuios"
+
+
+def saved_folder() -> Path:
+    base = os.environ.get("XDG_STATE_HOME") or Path.home() / ".local" / "state"
+    return Path(base, "tuios", "saved").absolute()
 
 
 def runtime_folder() -> Path:
@@ -56,6 +66,10 @@ def socket_path() -> Path:
 
 def pid_path() -> Path:
     return runtime_folder() / "tuios.sock.pid"
+
+
+def keeper_path() -> Path:
+    return runtime_folder() / "keeper.sock"
 
 
 def log_path() -> Path:

@@ -1,9 +1,13 @@
-"""The daemon as clients start it: `python -m tuios_py.daemon [LIFELINE_FD]`."""
+"""The daemon as clients start it, and as a daemon starts its successor.
+
+python -m tuios_py.daemon [--lifeline=FD] [--no-restore] [--succeed=FD]
+"""
 
 import os
 import sys
 
 from tuios_py.config import paths
+from tuios_py.daemon.handover import Predecessor
 from tuios_py.daemon.server import AlreadyRunning, serve
 from tuios_py.errors import TuiosError
 
@@ -16,11 +20,17 @@ def _let_go_of_starter() -> None:
 
 
 if __name__ == "__main__":
+    flags = {name: value for name, _, value in (word.partition("=") for word in sys.argv[1:])}
     # The first process ends at once, so that the daemon is nobody's child and leads no session.
-    if os.fork():
+    if "--succeed" not in flags and os.fork():
         os._exit(0)
     try:
-        serve(on_ready=_let_go_of_starter, lifeline=int(sys.argv[1]) if sys.argv[1:] else None)
+        serve(
+            on_ready=_let_go_of_starter,
+            lifeline=int(flags["--lifeline"]) if "--lifeline" in flags else None,
+            restore="--no-restore" not in flags,
+            predecessor=Predecessor(int(flags["--succeed"])) if "--succeed" in flags else None,
+        )
     except AlreadyRunning:
         pass
     except TuiosError as error:

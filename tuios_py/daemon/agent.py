@@ -6,6 +6,8 @@ import time
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
+from msgspec import Struct
+
 from tuios_py.daemon import alerts
 from tuios_py.panes.pane import printable
 from tuios_py.protocol.events import EventType
@@ -18,6 +20,15 @@ if TYPE_CHECKING:
 _TRUST = ["", "stall", "detect", "screen", "osc", "report"]
 _BY_PROGRESS: list[AgentState] = ["idle", "working", "errored", "working", "needs_input"]
 _PROGRAMS = {"aider", "amp", "claude", "codex", "crush", "gemini", "goose", "opencode", "qwen"}
+
+
+class AgentNote(Struct):
+    state: AgentState
+    message: str
+    source: str
+    harness: str
+    since: int
+    detected: str
 
 
 class Agent:
@@ -54,6 +65,18 @@ class Agent:
             if self.state not in ("done", "errored"):
                 self._set("none", "", "", "")
 
+    def note(self) -> AgentNote:
+        return AgentNote(
+            self.state, self.message, self.source, self.harness, self.since, self._detected
+        )
+
+    def resume(self, note: AgentNote) -> None:
+        """Go on from another daemon's note, without a second alert."""
+        self.state, self.message, self.source = note.state, note.message, note.source
+        self.harness, self.since, self._detected = note.harness, note.since, note.detected
+        self._claimed_at = self._loop.time()
+        self._watch_for_stall()
+
     def close(self) -> None:
         for timer in (self._stall, self._alert):
             if timer:
@@ -72,11 +95,11 @@ class Agent:
         window.publish(EventType.AGENT_STATE, state=state)
         if state != previous:
             self.since = time.time_ns() if state != "none" else 0
-            window.session.scene_changed()
             if self._alert:
                 self._alert.cancel()
             settling = window.session.config.notifications.agent.settle_seconds
             self._alert = self._loop.call_later(settling, alerts.raise_alert, window, previous)
+        window.session.scene_changed()
 
     def _watch_for_stall(self) -> None:
         self._stall = None

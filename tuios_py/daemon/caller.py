@@ -27,6 +27,8 @@ class AmbiguousWindow(VerbError):
 class Caller:
     sessions: Sessions
     client: Client | None = None
+    handed_over: bool = False
+    """The sessions are another daemon's now: this reply is the last thing that we do."""
     bridge: Bridge | None = None
     outlet: Outlet | None = None  # until it attaches
 

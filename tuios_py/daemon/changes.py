@@ -33,13 +33,15 @@ class Changes:
         self._resting: asyncio.TimerHandle | None = None
         self._tell(EventType.SESSION_CREATED)
 
+    def take_as_known(self) -> None:
+        """The session comes from another daemon, so nothing in it is news."""
+        model = self._session.model
+        self._windows = self._look()
+        self._layouts = {each.number: _layout(each) for each in model.workspaces}
+        self._workspace, self._focus = model.current, model.workspace.focus or ""
+
     def announce(self) -> None:
-        self._announce_windows(
-            {
-                window.id: Seen(window.label, window.model.workspace, window.model.minimized)
-                for window in self._session.listed()
-            }
-        )
+        self._announce_windows(self._look())
         self._announce_workspaces()
         self._announce_focus()
         self._announce_clients(len(self._session.clients))
@@ -57,6 +59,12 @@ class Changes:
         self._announce_windows({})
         self._announce_clients(0)
         self._tell(EventType.SESSION_CLOSED)
+
+    def _look(self) -> dict[str, Seen]:
+        return {
+            window.id: Seen(window.label, window.model.workspace, window.model.minimized)
+            for window in self._session.listed()
+        }
 
     def _announce_windows(self, now: dict[str, Seen]) -> None:
         before, self._windows = self._windows, now

@@ -38,6 +38,7 @@ class Client:
     def start(self, transport: asyncio.WriteTransport) -> None:
         self._transport = transport
         self.session.join(self)
+        self.session.sessions.bulletin.greet(self)
 
     def switch_to(self, session: LiveSession) -> None:
         if session is not self.session:

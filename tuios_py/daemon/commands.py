@@ -16,7 +16,7 @@ class Commands:
 
     def __init__(self) -> None:
         self.has_marks = False
-        self._running = False
+        self.is_running = False
         self._unclaimed: deque[int] | None = None
         self._waiting: list[asyncio.Future[int]] = []
 
@@ -27,10 +27,10 @@ class Commands:
         """The status of the command that this mark ends, if it ends one."""
         self.has_marks = True
         if mark.kind == "C":
-            self._running = True
-        if mark.kind != "D" or not self._running:
+            self.is_running = True
+        if mark.kind != "D" or not self.is_running:
             return None
-        self._running = False
+        self.is_running = False
         status = mark.exit_code or 0
         waiting, self._waiting = [each for each in self._waiting if not each.done()], []
         for each in waiting:

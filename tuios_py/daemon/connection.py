@@ -82,6 +82,8 @@ class Connection(asyncio.Protocol):
         while (line := await self._next_line()) is not None:
             if line.strip():
                 self._outlet.write(await answer(line, self._caller))
+            if self._caller.handed_over:
+                os._exit(0)
             if client := self._caller.client:
                 self._outlet.unsubscribe()
                 self._caller.outlet = None

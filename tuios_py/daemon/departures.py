@@ -1,6 +1,7 @@
 """The windows that closed last, so that a wait which comes too late still gets its answer."""
 
 from collections import deque
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 _REMEMBERED = 256
@@ -18,6 +19,10 @@ class Departure:
 class Departures:
     def __init__(self) -> None:
         self._latest_first: deque[Departure] = deque(maxlen=_REMEMBERED)
+
+    def __iter__(self) -> Iterator[Departure]:
+        """Oldest first."""
+        return reversed(self._latest_first)
 
     def note(self, session: str, id: str, label: str, exit_code: int | None = None) -> None:
         if not self.find(session, id):

@@ -8,7 +8,7 @@ from pathlib import Path
 from tuios_py import __version__
 from tuios_py.config import paths
 from tuios_py.panes.children import Program
-from tuios_py.protocol.verbs.sessions import Origin
+from tuios_py.protocol.verbs.sessions import OFFERED_COMMAND, Origin
 
 # These describe the terminal outside, and would mislead a program about the one it runs in.
 _HOST_PREFIXES = (
@@ -17,6 +17,7 @@ _HOST_PREFIXES = (
 )  # fmt: skip
 _HOST_NAMES = {
     "COLUMNS", "LINES", "STY", "TERMCAP", "TERM_SESSION_ID", "TMUX", "TMUX_PANE", "WT_SESSION",
+    "TUIOS_RESTORED", OFFERED_COMMAND,
 }  # fmt: skip
 # These belong to a login, so new panes take them from the client that is in use.
 _LOGIN_NAMES = ("DISPLAY", "WAYLAND_DISPLAY", "XAUTHORITY", "SSH_CONNECTION", "SSH_CLIENT")
@@ -25,9 +26,9 @@ _LOGIN_NAMES = ("DISPLAY", "WAYLAND_DISPLAY", "XAUTHORITY", "SSH_CONNECTION", "S
 class Environment:
     def __init__(self, session_id: str, session_name: str, origin: Origin | None) -> None:
         inherited = _variables(origin) if origin else dict(os.environ)
-        self._cwd = os.fsdecode(origin.cwd) if origin else ""
+        self.cwd = os.fsdecode(origin.cwd) if origin else ""
         self._agent_link = paths.runtime_folder() / f"agent-{session_id[:8]}"
-        self._variables = {
+        self.variables = {
             name: value
             for name, value in inherited.items()
             if name not in _HOST_NAMES and not name.startswith(_HOST_PREFIXES)
@@ -47,13 +48,13 @@ class Environment:
         variables = _variables(origin)
         for name in _LOGIN_NAMES:
             if name in variables:
-                self._variables[name] = variables[name]
+                self.variables[name] = variables[name]
             else:
-                self._variables.pop(name, None)
+                self.variables.pop(name, None)
         self._point_agent_at(variables.get("SSH_AUTH_SOCK"))
 
     def shell(self) -> str:
-        if shell := self._variables.get("SHELL"):
+        if shell := self.variables.get("SHELL"):
             return shell
         try:
             return pwd.getpwuid(os.getuid()).pw_shell or "/bin/sh"
@@ -61,17 +62,17 @@ class Environment:
             return "/bin/sh"
 
     def variable(self, name: str) -> str | None:
-        return self._variables.get(name)
+        return self.variables.get(name)
 
     def search_path(self) -> list[str]:
-        return os.get_exec_path(self._variables)
+        return os.get_exec_path(self.variables)
 
     def program(self, window_id: str, argv: Sequence[str], cwd: str) -> Program:
         """A folder that is gone gives way to the session's, then to the home folder."""
-        folders = (cwd, self._cwd, self._variables.get("HOME", ""), "/")
+        folders = (cwd, self.cwd, self.variables.get("HOME", ""), "/")
         cwd = next(folder for folder in folders if folder and os.access(f"{folder}/.", os.X_OK))
         own = {"TUIOS_WINDOW_ID": window_id, "TUIOS_PANE_ID": window_id, "PWD": cwd}
-        return Program(argv, cwd, self._variables | own)
+        return Program(argv, cwd, self.variables | own)
 
     def close(self) -> None:
         self._agent_link.unlink(missing_ok=True)

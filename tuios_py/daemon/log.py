@@ -28,7 +28,7 @@ _COMINGS_AND_GOINGS = {
 _traffic = logging.getLogger("tuios_py.traffic")
 
 
-def start_log() -> None:
+def start_log() -> logging.Handler:
     file = logging.handlers.RotatingFileHandler(
         paths.log_path(), maxBytes=_LOG_BYTES, backupCount=1, errors="backslashreplace"
     )
@@ -43,6 +43,7 @@ def start_log() -> None:
     for name in _LEVELS:
         logging.addLevelName(_number(name), name.upper())
     _traffic.setLevel(_number(level))
+    return file
 
 
 def note(level: str, text: str, *values: object) -> None:

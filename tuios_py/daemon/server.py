@@ -1,4 +1,4 @@
-"""The daemon's life: claim the socket, serve it until told to stop, and leave nothing behind."""
+"""The daemon's life: claim the socket, find the sessions, serve them, and stop or hand over."""
 
 import asyncio
 import gc
@@ -7,15 +7,23 @@ import os
 import shutil
 import signal
 import socket
+import sys
 from collections.abc import Callable
 
 from tuios_py import __version__
 from tuios_py.config import paths
+from tuios_py.daemon import adoption, notes, restoration
 from tuios_py.daemon.connection import Connection
+from tuios_py.daemon.handover import Predecessor, Successor
 from tuios_py.daemon.log import note_events, start_log
 from tuios_py.daemon.sessions import Sessions
 from tuios_py.errors import TuiosError
+from tuios_py.panes.custody import Custody
 from tuios_py.protocol import rendezvous
+from tuios_py.protocol.verbs.server import Restarted
+
+# For requests that were on their way when we stopped accepting connections.
+_LAST_CALL_SECONDS = 0.05
 
 log = logging.getLogger(__name__)
 
@@ -24,66 +32,141 @@ class AlreadyRunning(TuiosError):
     pass
 
 
-def serve(on_ready: Callable[[], None] = lambda: None, lifeline: int | None = None) -> None:
+def serve(
+    on_ready: Callable[[], None] = lambda: None,
+    lifeline: int | None = None,
+    restore: bool = True,
+    predecessor: Predecessor | None = None,
+) -> None:
     """Run until `kill-server`, SIGTERM or SIGINT, or until the `lifeline` pipe is closed."""
-    start_log()
+    server = _Server(lifeline)
     os.chdir("/")  # so as not to keep a disk from being unmounted
     gc.freeze()  # a collection then never walks the modules while somebody types
-    asyncio.run(_Server(lifeline).run(on_ready))
+    asyncio.run(server.run(on_ready, restore, predecessor))
 
 
 class _Server:
     def __init__(self, lifeline: int | None) -> None:
         self._lifeline = lifeline
+        self._log_file = start_log()
+        self._restarting = False
         self._listening: asyncio.Task[asyncio.Server]
 
-    async def run(self, on_ready: Callable[[], None]) -> None:
-        self._sessions = Sessions()
-        note_events(self._sessions.events)
+    async def run(
+        self, on_ready: Callable[[], None], restore: bool, predecessor: Predecessor | None
+    ) -> None:
         loop = asyncio.get_running_loop()
-        stop = self._sessions.stop_requested.set
         # Before the claim, because from then on a client may send SIGUSR1.
         loop.add_signal_handler(signal.SIGUSR1, self._listen_again)
         for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
-            loop.add_signal_handler(number, stop)
+            loop.add_signal_handler(number, self._stop)
         if self._lifeline is not None:
-            loop.add_reader(self._lifeline, stop)
+            os.set_inheritable(self._lifeline, False)
+            loop.add_reader(self._lifeline, self._stop)
 
-        try:
-            claimed = rendezvous.claim()
-        except OSError as error:
-            problem = f"Cannot listen on {paths.socket_path()}: {error.strerror}."
-            raise TuiosError(problem, "Remove what is in the way.") from None
-        if claimed is None:
-            raise AlreadyRunning("A daemon is already running.", "Stop it with: tuios kill-server")
-        self._lock, listener = claimed
+        self._lock, listener = (predecessor.lock, predecessor.listener) if predecessor else _claim()
+        custody = Custody(paths.keeper_path(), private=self._lifeline is not None)
+        custody.join(rendezvous.dial(paths.keeper_path()))
+        sessions = self._sessions = Sessions(custody, self._restart)
+        note_events(sessions.events)
+        if predecessor:
+            adoption.take_over(sessions, predecessor.panes)
+            predecessor.relieve()
+            rendezvous.sign(self._lock, os.getpid())
+        sessions.saver.start()
+        if not predecessor:
+            self._find_sessions(restore)
         self._listen(listener)
         log.info("tuios %s is listening, pid %d", __version__, os.getpid())
         on_ready()
 
-        await self._sessions.stop_requested.wait()
+        await sessions.stop_requested.wait()
         (await self._listening).close()
-        await self._sessions.shut_down()
+        await sessions.shut_down()
         log.info("stopped")
         self._remove_files()
 
+    def _find_sessions(self, restore: bool) -> None:
+        sessions = self._sessions
+        crashed = any(key.startswith(notes.SESSION) for key in sessions.custody.held)
+        sessions.saver.claim_folder(patiently=True)
+        adoption.recover(sessions)
+        if crashed:
+            log.warning("the last daemon died; adopted %d of its sessions", len(sessions))
+        elif restore:
+            restoration.restore_all(sessions)
+
+    def _stop(self) -> None:
+        self._sessions.stop_requested.set()
+
+    async def _restart(self, python: str) -> Restarted:
+        """If this returns, the process must end before the loop runs anything else."""
+        if self._restarting:
+            raise TuiosError("The daemon is being restarted already.", "Wait for that.")
+        self._listen_again(if_gone=True)
+        successor = Successor(python or sys.executable, self._lifeline)
+        self._restarting = True
+        saver, paused = self._sessions.saver, False
+        try:
+            await successor.loaded()
+            await saver.flush()
+            await self._listening
+            paused = asyncio.get_running_loop().remove_reader(self._listener)
+            await asyncio.sleep(_LAST_CALL_SECONDS)
+            async with saver.between_rounds:
+                if self._sessions.stop_requested.is_set():
+                    raise TuiosError("The daemon is stopping.")
+                version = successor.hand_over(self._sessions, self._lock, self._listener)
+        except BaseException:
+            successor.dismiss()
+            self._restarting = False
+            if paused and not self._sessions.stop_requested.is_set():
+                self._listen(self._listener)
+            raise
+        rendezvous.sign(self._lock, successor.pid)
+        log.info("handed over to tuios %s, pid %d", version, successor.pid)
+        return Restarted(version, successor.pid, len(self._sessions))
+
     def _listen(self, listener: socket.socket) -> None:
         loop = asyncio.get_running_loop()
+        self._listener = listener
         self._listening = loop.create_task(
             loop.create_unix_server(
                 lambda: Connection(self._sessions), sock=listener, backlog=socket.SOMAXCONN
             )
         )
 
-    def _listen_again(self) -> None:
-        if self._listening.done() and not self._sessions.stop_requested.is_set():
-            log.info("the socket is gone; binding it again")
+    def _listen_again(self, if_gone: bool = False) -> None:
+        if self._restarting or self._sessions.stop_requested.is_set():
+            return
+        if not self._listening.done() or (if_gone and paths.socket_path().exists()):
+            return
+        if rendezvous.is_ours(self._lock):
             listener = rendezvous.listen()
-            self._listening.result().close()
-            self._listen(listener)
+        elif claimed := rendezvous.claim():  # the whole folder had gone
+            os.close(self._lock)
+            self._lock, listener = claimed
+            self._log_file.close()  # the next line opens it anew
+            self._sessions.custody.flush()
+        else:
+            return
+        log.info("the socket was gone; bound it again")
+        self._listening.result().close()
+        self._listen(listener)
 
     def _remove_files(self) -> None:
         if self._lifeline is not None:
             shutil.rmtree(paths.runtime_folder(), ignore_errors=True)
         else:
             rendezvous.withdraw(self._lock)
+
+
+def _claim() -> tuple[int, socket.socket]:
+    try:
+        claimed = rendezvous.claim()
+    except OSError as error:
+        problem = f"Cannot listen on {paths.socket_path()}: {error.strerror}."
+        raise TuiosError(problem, "Remove what is in the way.") from None
+    if claimed is None:
+        raise AlreadyRunning("A daemon is already running.", "Stop it with: tuios kill-server")
+    return claimed

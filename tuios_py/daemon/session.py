@@ -37,14 +37,20 @@ class LiveSession:
     """Whoever changes `model` calls `settle` afterwards."""
 
     def __init__(
-        self, sessions: "Sessions", name: str, origin: Origin | None, viewport: Viewport
+        self,
+        sessions: "Sessions",
+        name: str,
+        origin: Origin | None,
+        viewport: Viewport,
+        model: Session | None = None,
     ) -> None:
+        """Whoever gives a `model` supplies its windows too."""
         self.sessions = sessions
         self.settings = WatchedSettings(origin.overrides if origin else {})
         self.options: dict[str, str] = {}  # from set-option; clients follow these too
         self.viewport = viewport
-        self.model = Session(str(uuid.uuid4()), name, _desk(viewport))
-        for workspace in self.model.workspaces:
+        self.model = model or Session(str(uuid.uuid4()), name, _desk(viewport))
+        for workspace in [] if model else self.model.workspaces:
             startup = self.config.startup
             workspace.set_layout(startup.tiled, LayoutMode(startup.layout), self.model.desk)
         self.environment = Environment(self.model.id, name, origin)
@@ -53,9 +59,10 @@ class LiveSession:
         self.viewers: list[Client] = []  # read-only: they get frames, and count for nothing else
         self.created = self.last_active = time.time()
         self.tapes = Deck(self)
+        self.restored = False
         self._visible: set[str] = set()
         self._told_of_focus: LiveWindow | None = None
-        self._colors: HostColors | None = None
+        self.colors: HostColors | None = None
         self._undoable: dict[str, tuple[Removed, asyncio.TimerHandle]] = {}
         self.changes = Changes(self)
 
@@ -75,6 +82,15 @@ class LiveSession:
     def driver(self) -> "Client | None":
         """The client used last, whose size, colours and ssh-agent the session has."""
         return self.clients[-1] if self.clients else None
+
+    @property
+    def shell(self) -> str:
+        return self.config.appearance.preferred_shell or self.environment.shell()
+
+    @property
+    def closing(self) -> dict[str, Removed]:
+        """The windows that are closed and only wait for an undo."""
+        return {id: removed for id, (removed, _) in self._undoable.items()}
 
     def listed(self) -> list[LiveWindow]:
         """Every window but those that are closed and only wait for an undo."""
@@ -107,9 +123,8 @@ class LiveSession:
         self.settings.refresh()
         neighbour = beside or self.focused
         id = str(uuid.uuid4())
-        shell = self.config.appearance.preferred_shell or self.environment.shell()
         program = self.environment.program(
-            id, argv or [shell], cwd or (neighbour.pane.cwd() if neighbour else "")
+            id, argv or [self.shell], cwd or (neighbour.pane.cwd() if neighbour else "")
         )
         before = msgspec.msgpack.encode(self.model)
         self.model.add(
@@ -120,9 +135,7 @@ class LiveSession:
             beside=beside.id if beside else None,
             focus=focus,
         )
-        content = self.model.placement_of(id).content
-        history = max(history, self.config.appearance.scrollback_lines)
-        terminal = Terminal(max(content.width, 1), max(content.height, 1), history)
+        terminal = self.blank_terminal(id, history)
         try:
             window = LiveWindow(self, id, program, terminal, shell=not argv)
         except (OSError, ValueError, TuiosError) as error:
@@ -133,12 +146,19 @@ class LiveSession:
         self.settle()
         return window
 
+    def blank_terminal(self, window: str, history: int = 0) -> Terminal:
+        model = self.model
+        content = model.placement_of(window).content if window in model.windows else model.desk.area
+        history = max(history, self.config.appearance.scrollback_lines)
+        return Terminal(max(content.width, 1), max(content.height, 1), history)
+
     def close_window(self, window: LiveWindow) -> None:
         if self.windows.pop(window.id, None) is None:
             return
         window.close()
         if undoable := self._undoable.pop(window.id, None):
             undoable[1].cancel()
+            self.scene_changed()
             return
         self.model.remove(window.id)
         if self.model.windows:
@@ -151,9 +171,12 @@ class LiveSession:
         if len(self.model.windows) == 1:
             self.close_window(window)
             return
-        timer = asyncio.get_running_loop().call_later(UNDO_SECONDS, self.close_window, window)
-        self._undoable[window.id] = (self.model.remove(window.id), timer)
+        self.await_undo(window, self.model.remove(window.id))
         self.settle()
+
+    def await_undo(self, window: LiveWindow, removed: Removed) -> None:
+        timer = asyncio.get_running_loop().call_later(UNDO_SECONDS, self.close_window, window)
+        self._undoable[window.id] = (removed, timer)
 
     def undo_close(self) -> None:
         if not self._undoable:
@@ -199,8 +222,8 @@ class LiveSession:
         self.model.desk = _desk(viewport)
 
     def take_colors(self) -> None:
-        if self.driver and self.driver.colors not in (None, self._colors):
-            self._colors = self.driver.colors
+        if self.driver and self.driver.colors not in (None, self.colors):
+            self.colors = self.driver.colors
             for window in self.windows.values():
                 self._give_colors(window)
 
@@ -227,6 +250,7 @@ class LiveSession:
 
     def scene_changed(self) -> None:
         self.tapes.look_around()
+        self.sessions.saver.session_changed(self)
         for client in self.clients + self.viewers:
             client.feed.scene_changed()
 
@@ -241,13 +265,16 @@ class LiveSession:
         clients, self.clients = self.clients + self.viewers, []
         for client in clients:
             client.dismiss(goodbye)
+        self.close_windows()
+        self.changes.announce_end()
+
+    def close_windows(self) -> None:
         while self.windows:
             self.windows.popitem()[1].close()
-        self.changes.announce_end()
         self.environment.close()
 
     def _give_colors(self, window: LiveWindow) -> None:
-        if colors := self._colors:
+        if colors := self.colors:
             window.pane.set_colors(colors.foreground, colors.background, colors.palette)
 
 

@@ -3,31 +3,39 @@
 import asyncio
 import itertools
 import shlex
-from collections.abc import Iterator
+from collections.abc import Awaitable, Callable, Iterator
 
+from tuios_py.daemon.bulletin import Bulletin
 from tuios_py.daemon.departures import Departures
 from tuios_py.daemon.events import Events
 from tuios_py.daemon.hooks import Hooks
+from tuios_py.daemon.notes import PASTE_BUFFER
+from tuios_py.daemon.saver import Saver
 from tuios_py.daemon.session import LiveSession
 from tuios_py.errors import nearest
 from tuios_py.panes.children import Children
+from tuios_py.panes.custody import Custody
 from tuios_py.protocol.attach import Viewport
 from tuios_py.protocol.envelope import ErrorCode, Hint, VerbError
 from tuios_py.protocol.frames import DaemonMessage, Goodbye
+from tuios_py.protocol.verbs.server import Restarted
 from tuios_py.protocol.verbs.sessions import Origin
+from tuios_py.saved.format import SavedSession
 
 _NAME_LIMIT = 100
-_PARTING_SECONDS = 1.0
 
 
 class Sessions:
-    def __init__(self) -> None:
-        self.children = Children()
+    def __init__(self, custody: Custody, restart: Callable[[str], Awaitable[Restarted]]) -> None:
+        self.custody = custody
+        self.children = Children(custody)
+        self.saver = Saver(self, custody)
+        self.bulletin = Bulletin(self)
+        self.restart = restart
         self.stop_requested = asyncio.Event()
         self.events = Events()
         self.hooks = Hooks()
         self.departures = Departures()
-        self.paste_buffer = b""
         self._by_name: dict[str, LiveSession] = {}
 
     def __iter__(self) -> Iterator[LiveSession]:
@@ -38,6 +46,28 @@ class Sessions:
 
     def __contains__(self, name: str) -> bool:
         return name in self._by_name
+
+    @property
+    def paste_buffer(self) -> bytes:
+        held = self.custody.held.get(PASTE_BUFFER)
+        return held.note if held else b""
+
+    @paste_buffer.setter
+    def paste_buffer(self, data: bytes) -> None:
+        self.custody.hold(PASTE_BUFFER, data)
+
+    def has(self, session: LiveSession) -> bool:
+        return self._by_name.get(session.name) is session
+
+    def dormant(self) -> list[SavedSession]:
+        """Those that are saved but not running, oldest first."""
+        if not self.saver.lock.is_held:
+            return []
+        return self.saver.store.survey(but={*self.saver.ended, *(s.model.id for s in self)})[0]
+
+    def free_name(self, name: str) -> str:
+        others = (f"{name[: _NAME_LIMIT - 8]}-{number}" for number in itertools.count(2))
+        return next(each for each in itertools.chain([name], others) if each not in self)
 
     def by_recency(self) -> list[LiveSession]:
         return sorted(self, key=lambda session: session.last_active, reverse=True)
@@ -66,7 +96,9 @@ class Sessions:
         self, name: str, origin: Origin | None, viewport: Viewport, on_show: bool = False
     ) -> LiveSession:
         """One that is about to be `on_show` may start without a window."""
-        name = name or next(n for i in itertools.count() if (n := f"session-{i}") not in self)
+        if not name:
+            taken = {*self._by_name, *(saved.model.name for saved in self.dormant())}
+            name = next(n for i in itertools.count() if (n := f"session-{i}") not in taken)
         _check_name(name)
         if name in self:
             hint = Hint(command=shlex.join(["tuios", "attach", name]), param="session")
@@ -81,9 +113,15 @@ class Sessions:
             raise
         return session
 
+    def add(self, session: LiveSession) -> None:
+        """Take in a session that was adopted or restored."""
+        self._by_name = {s.name: s for s in sorted([*self, session], key=lambda s: s.created)}
+        session.settle()
+
     def end(self, session: LiveSession, goodbye: Goodbye) -> None:
         del self._by_name[session.name]
         session.close(goodbye)
+        self.saver.session_ended(session)
 
     def kill(self, session: LiveSession) -> None:
         self.end(session, Goodbye(f"[session {session.name} was killed]", 1))
@@ -93,9 +131,10 @@ class Sessions:
             session.tell(message)
 
     async def shut_down(self) -> None:
+        await self.saver.finish()
         for session in self:
-            self.end(session, Goodbye("The daemon was stopped. Start anew with: tuios", 1))
-        await self.children.gone(_PARTING_SECONDS)
+            self.end(session, Goodbye("The daemon was stopped. Start it again with: tuios", 1))
+        self.custody.quit()
 
     def shows(self, outer: LiveSession, inner: LiveSession) -> bool:
         """Whether `inner` is `outer`, or is on show in one of its panes at any depth."""

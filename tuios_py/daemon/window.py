@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 _LOOK_SECONDS = 0.15
 # A pane gets at most one bell, and one notification, through to the host in this time.
 _ALERT_SECONDS = 0.5
+_UNKNOWN_STATUS = -1
 
 
 class LiveWindow:
@@ -43,11 +44,11 @@ class LiveWindow:
         self._loop = asyncio.get_running_loop()
         self._looking: asyncio.TimerHandle | None = None
         self._last_alert: dict[type, float] = {}
-        self._titled_by = ""
-        self._given_title = ""
         self._rang = False
         self._bytes_announced = 0
         self._was_alternate = terminal.alternate
+        self.titled_by = ""
+        self.given_title = ""
 
     @property
     def model(self) -> Window:
@@ -66,16 +67,17 @@ class LiveWindow:
     @property
     def has_ended(self) -> bool:
         is_open = self.id in self.session.windows and self.session.is_listed(self)
-        return self.pane.exit_status is not None or not is_open
+        return self.pane.has_exited or not is_open
 
     def publish(self, type: EventType, **fields: Any) -> None:
         if self.session.is_listed(self):
             self.session.sessions.events.publish(type, self.session.name, self.id, **fields)
 
     def describe(self) -> WindowLabel:
+        status = "" if self.exit_code is None else f" {self.exit_code}"
         return WindowLabel(
             self.id,
-            self.label + f" [exited {self.exit_code}]" * (self.exit_code is not None),
+            self.label + f" [exited{status}]" * self.pane.has_exited,
             self.cwd,
             self.model.minimized,
             self.bell,
@@ -99,10 +101,12 @@ class LiveWindow:
     def close(self) -> None:
         self.pane.close()
         self.agent.close()
+        self.session.sessions.saver.window_closed(self)
         if self._looking:
             self._looking.cancel()
 
     def pane_changed(self, pane: Pane) -> None:
+        self.session.sessions.saver.pane_changed(self)
         for client in self.session.clients + self.session.viewers:
             client.feed.pane_changed(self.id)
         self._announce_output()
@@ -134,9 +138,11 @@ class LiveWindow:
 
     def pane_exited(self, pane: Pane) -> None:
         session = self.session
+        session.sessions.saver.pane_exited(self)
         if self.id in session.windows and session.is_listed(self):
             session.sessions.departures.note(session.name, self.id, self.label, self.exit_code)
-            self.publish(EventType.WINDOW_EXIT, exit_code=self.exit_code or 0)
+            status = _UNKNOWN_STATUS if self.exit_code is None else self.exit_code
+            self.publish(EventType.WINDOW_EXIT, exit_code=status)
         if self.outlives_program:
             session.scene_changed()
         else:
@@ -177,10 +183,11 @@ class LiveWindow:
         if seen != (self.title, self.cwd):
             self.title, self.cwd = seen
             self.session.changes.announce()
+            self.session.sessions.saver.pane_changed(self)
             self.session.scene_changed()
 
     def _current_title(self, name: str) -> str:
         """The title that the foreground program gave, else that program's name."""
-        if self.pane.terminal.title != self._given_title:
-            self._given_title, self._titled_by = self.pane.terminal.title, name
-        return self._given_title if self._given_title and self._titled_by == name else name
+        if self.pane.terminal.title != self.given_title:
+            self.given_title, self.titled_by = self.pane.terminal.title, name
+        return self.given_title if self.given_title and self.titled_by == name else name

@@ -1,20 +1,21 @@
-"""Starting programs on new PTYs, and learning how they ended."""
+"""Starting programs on new PTYs, adopting those of an earlier daemon, and learning of their end."""
 
 import asyncio
 import fcntl
 import os
-import signal
 import struct
-import subprocess
 import termios
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 
 from tuios_py.errors import TuiosError
+from tuios_py.panes.custody import Custody
 
 # The termios module has this name only from Python 3.13 on.
 _IUTF8 = getattr(termios, "IUTF8", 0x4000)
+
+# Gets the exit code, or minus the number of the signal, or None if a keeper's death lost it.
+OnExit = Callable[[int | None], None]
 
 
 @dataclass(frozen=True)
@@ -32,54 +33,109 @@ class Child:
 
 
 class Children:
-    """Reaps every program that it started, even one whose pane closed long ago."""
+    """The programs in the keeper's custody, by the ids of their windows."""
 
-    def __init__(self) -> None:
-        self._waiting: dict[subprocess.Popen[bytes], Callable[[int], None]] = {}
-        self._reaped = asyncio.Event()
-        asyncio.get_running_loop().add_signal_handler(signal.SIGCHLD, self._reap)
+    def __init__(self, custody: Custody) -> None:
+        self._custody = custody
+        self._waiting: dict[str, OnExit] = {}
+        self._pidfds: dict[str, int] = {}
+        self._loop = asyncio.get_running_loop()
+        custody.on_exit = self._exited
+        custody.on_new_keeper.append(self._watch_all)
 
-    def spawn(
-        self, program: Program, cols: int, rows: int, on_exit: Callable[[int], None]
-    ) -> Child:
-        """`on_exit` gets the exit code, or minus the number of the signal."""
+    def __contains__(self, id: str) -> bool:
+        return id in self._custody.held
+
+    def ids(self) -> list[str]:
+        return [id for id, held in self._custody.held.items() if held.pid]
+
+    def start(self, id: str, program: Program, cols: int, rows: int, on_exit: OnExit) -> Child:
+        """Start the program, unless an earlier daemon did."""
+        if id not in self:
+            self._spawn(id, program, cols, rows)
+        self._waiting[id] = on_exit
+        self._watch(id)
+        held = self._custody.held[id]
+        return Child(held.pid, held.fds[0], held.note.decode())
+
+    def release(self, id: str) -> None:
+        """Have the keeper let go of the master. It still reaps the program, whenever that ends."""
+        self._stop_waiting(id)
+        self._custody.drop(id)
+
+    def discard(self, id: str) -> None:
+        """Hang up on a program that no pane has adopted."""
+        master = self._custody.held[id].fds[0]
+        self.release(id)
+        os.close(master)
+
+    def status(self, id: str) -> int | None:
+        return self._custody.held[id].status
+
+    def has_ended(self, id: str) -> bool:
+        held = self._custody.held[id]
+        if held.is_child or held.status is not None:
+            return held.status is not None
+        # Not by its pid, which may be another's by now: a terminal ends with its first program.
+        return foreground_group(held.fds[0]) is None
+
+    def hung_up(self, id: str) -> None:
+        """Nobody has this terminal open. Without a pidfd, that is all we learn of an orphan."""
+        if id in self._waiting and id not in self._pidfds and self.has_ended(id):
+            self._loop.call_soon(self._exited, id)
+
+    def _spawn(self, id: str, program: Program, cols: int, rows: int) -> None:
+        request = (
+            [os.fsencode(word) for word in program.argv],
+            os.fsencode(program.cwd),
+            {os.fsencode(name): os.fsencode(value) for name, value in program.environment.items()},
+        )
         try:
             master, slave = os.openpty()
         except OSError as error:
             raise TuiosError(f"No PTY is free: {error.strerror}.", "Close some windows.") from None
         try:
             _prepare(slave, cols, rows)
-            tty = os.ttyname(slave)
-            process = subprocess.Popen(
-                program.argv,
-                cwd=program.cwd,
-                env=program.environment,
-                stdin=slave,
-                stdout=slave,
-                stderr=slave,
-                start_new_session=True,
-                preexec_fn=_take_terminal,
-            )
+            self._custody.spawn(id, os.ttyname(slave).encode(), request, (master, slave))
         except BaseException:
             os.close(master)
             raise
         finally:
             os.close(slave)
-        self._waiting[process] = on_exit
-        return Child(process.pid, master, tty)
 
-    async def gone(self, patience: float) -> None:
-        """Wait until all have ended, but not for one that ignores its hangup."""
-        with suppress(TimeoutError):
-            async with asyncio.timeout(patience):
-                while self._waiting:
-                    self._reaped.clear()
-                    await self._reaped.wait()
+    def _watch_all(self) -> None:
+        for id in self._waiting:
+            self._watch(id)
 
-    def _reap(self) -> None:
-        self._reaped.set()
-        for process in [process for process in self._waiting if process.poll() is not None]:
-            asyncio.get_running_loop().call_soon(self._waiting.pop(process), process.returncode)
+    def _watch(self, id: str) -> None:
+        """A keeper tells only of its own children, not of those that its forerunner left."""
+        held = self._custody.held[id]
+        if self.has_ended(id):
+            self._loop.call_soon(self._exited, id)
+        elif not held.is_child and id not in self._pidfds and hasattr(os, "pidfd_open"):
+            try:
+                self._pidfds[id] = os.pidfd_open(held.pid)
+            except OSError:
+                self.hung_up(id)
+            else:
+                self._loop.add_reader(self._pidfds[id], self._exited, id)
+
+    def _exited(self, id: str) -> None:
+        if on_exit := self._stop_waiting(id):
+            on_exit(self.status(id))
+
+    def _stop_waiting(self, id: str) -> OnExit | None:
+        if id in self._pidfds:
+            self._loop.remove_reader(self._pidfds[id])
+            os.close(self._pidfds.pop(id))
+        return self._waiting.pop(id, None)
+
+
+def foreground_group(master: int) -> int | None:
+    try:
+        return os.tcgetpgrp(master) or None
+    except OSError:
+        return None
 
 
 def set_size(terminal: int, cols: int, rows: int) -> None:
@@ -91,12 +147,3 @@ def _prepare(slave: int, cols: int, rows: int) -> None:
     attributes[0] |= _IUTF8  # so that Backspace in cooked mode erases a whole character
     termios.tcsetattr(slave, termios.TCSANOW, attributes)
     set_size(slave, cols, rows)
-
-
-def _take_terminal() -> None:
-    """Runs in the child. Ignored and blocked signals would outlive exec."""
-    fcntl.ioctl(0, termios.TIOCSCTTY, 0)
-    for number in signal.valid_signals():
-        if signal.getsignal(number) == signal.SIG_IGN:
-            signal.signal(number, signal.SIG_DFL)
-    signal.pthread_sigmask(signal.SIG_SETMASK, [])

@@ -21,6 +21,8 @@ _REPLY_LIMIT = 1024 * 1024
 _SYNCHRONIZED_SECONDS = 0.45
 # A resize leaves old history to be rewrapped later. One resize is seldom the last.
 _REWRAP_AFTER_SECONDS = 0.3
+# Long enough for a program to see that its terminal has another size.
+_REDRAW_SECONDS = 0.2
 
 
 class PaneListener(Protocol):
@@ -43,18 +45,22 @@ class Pane:
         self.program = program
         self.terminal = terminal
         self.bytes_read = 0
-        self.exit_status: int | None = None
+        self.has_exited = False
+        self.exit_status: int | None = None  # stays None if a keeper's death lost it
         self.was_written_to = False
-        self._is_shell = is_shell
+        self.is_shell = is_shell
+        self._last_cwd = program.cwd
+        self._children = children
         self._listener = listener
         self._frame_timeout: asyncio.TimerHandle | None = None
         self._rewrapping: asyncio.Handle | None = None
+        self._redrawing: asyncio.Handle | None = None
         self._loop = asyncio.get_running_loop()
-        child = children.spawn(program, terminal.cols, terminal.rows, self._exited)
+        child = children.start(id, program, terminal.cols, terminal.rows, self._exited)
         self.pid = child.pid
         self.tty = child.tty
-        self._pty = Pty(child.master, self._output)
-        self._first_name = _name_of(self.pid)
+        self._pty = Pty(child.master, self._output, lambda: children.hung_up(id))
+        self.first_name = _name_of(self.pid)
 
     def write(self, data: bytes) -> None:
         if self._pty.backlog + len(data) > INPUT_LIMIT:
@@ -90,9 +96,31 @@ class Pane:
                 self._rewrapping.cancel()
             self._rewrapping = self._loop.call_later(_REWRAP_AFTER_SECONDS, self._rewrap)
 
+    @property
+    def unwritten(self) -> bytes:
+        """The input that the program has yet to take."""
+        return self._pty.unwritten
+
+    def resume(self, unwritten: bytes) -> None:
+        """Go on where another daemon left off, with the terminal that it saved."""
+        self._pty.resize(self.terminal.cols, self.terminal.rows)
+        self._watch_open_frame()
+        self._rewrapping = self._loop.call_later(_REWRAP_AFTER_SECONDS, self._rewrap)
+        # Not at once: until this turn of the loop ends, the other daemon may yet carry on.
+        self._pty.queue(unwritten)
+
+    def ask_for_redraw(self) -> None:
+        """By a change of size and back, since most programs ignore a SIGWINCH without one."""
+        terminal = self.terminal
+        self._pty.resize(terminal.cols - 1 or 2, terminal.rows)
+        self._redrawing = self._loop.call_later(
+            _REDRAW_SECONDS, lambda: self._pty.resize(terminal.cols, terminal.rows)
+        )
+
     def close(self) -> None:
+        self._children.release(self.id)
         self._pty.close()
-        for pending in (self._frame_timeout, self._rewrapping):
+        for pending in (self._frame_timeout, self._rewrapping, self._redrawing):
             if pending:
                 pending.cancel()
 
@@ -105,7 +133,7 @@ class Pane:
 
     def expect_shell(self, name: str) -> None:
         """Its program is going to replace itself with this shell."""
-        self._is_shell, self._first_name = True, name
+        self.is_shell, self.first_name = True, name
 
     def foreground_name(self) -> str:
         leader = self._pty.foreground_group or self.pid
@@ -113,9 +141,20 @@ class Pane:
 
     def running(self) -> str:
         """The program that a close would end, or "" for a shell at its prompt."""
-        name = self.foreground_name() if self.exit_status is None else ""
-        at_prompt = self._pty.foreground_group in (self.pid, None) and name == self._first_name
-        return "" if self._is_shell and at_prompt else name
+        name = "" if self.has_exited else self.foreground_name()
+        at_prompt = self._pty.foreground_group in (self.pid, None) and name == self.first_name
+        return "" if self.is_shell and at_prompt else name
+
+    def command(self) -> list[str]:
+        """The arguments of what `running` names."""
+        if self.has_exited or not self.running():
+            return []
+        if not self.is_shell:
+            return list(self.program.argv)
+        try:
+            return psutil.Process(self._pty.foreground_group or self.pid).cmdline()
+        except psutil.Error:
+            return []
 
     def cwd(self) -> str:
         """Where the user is: the foreground program's folder, else the shell's."""
@@ -125,10 +164,11 @@ class Pane:
                 # OSC 7 knows the way through symbolic links, but may be stale or another host's.
                 reported = Path(self.terminal.cwd or real)
                 if real.is_absolute() and real.is_dir():
-                    return str(reported if reported.resolve() == real else real)
+                    self._last_cwd = str(reported if reported.resolve() == real else real)
+                    break
             except (psutil.Error, OSError, ValueError, RuntimeError):
                 continue
-        return self.program.cwd
+        return self._last_cwd
 
     def _input_modes(self) -> InputModes:
         terminal = self.terminal
@@ -180,8 +220,8 @@ class Pane:
             self._loop.call_soon(self._rewrap) if self.terminal.rewrap_some() else None
         )
 
-    def _exited(self, status: int) -> None:
-        self.exit_status = status
+    def _exited(self, status: int | None) -> None:
+        self.has_exited, self.exit_status = True, status
         try:
             self._pty.drain()
         finally:

@@ -6,7 +6,7 @@ import termios
 import time
 from collections.abc import Callable
 
-from tuios_py.panes.children import set_size
+from tuios_py.panes.children import foreground_group, set_size
 
 # How long one pane may be parsed before input and the other panes get their turn.
 _TURN_SECONDS = 0.001
@@ -18,9 +18,12 @@ _DRAIN_CHUNKS = 256
 
 
 class Pty:
-    def __init__(self, master: int, on_output: Callable[[bytes], None]) -> None:
+    def __init__(
+        self, master: int, on_output: Callable[[bytes], None], on_hangup: Callable[[], None]
+    ) -> None:
         self._master = master
         self._on_output = on_output
+        self._on_hangup = on_hangup
         self._unwritten = bytearray()
         self._closed = False
         self._loop = asyncio.get_running_loop()
@@ -33,11 +36,12 @@ class Pty:
         return len(self._unwritten)
 
     @property
+    def unwritten(self) -> bytes:
+        return bytes(self._unwritten)
+
+    @property
     def foreground_group(self) -> int | None:
-        try:
-            return None if self._closed else os.tcgetpgrp(self._master) or None
-        except OSError:
-            return None
+        return None if self._closed else foreground_group(self._master)
 
     @property
     def hides_lines(self) -> bool:
@@ -57,6 +61,12 @@ class Pty:
             self._write_some()
             if self._unwritten:
                 self._loop.add_writer(self._master, self._write_more)
+
+    def queue(self, data: bytes) -> None:
+        """Write, but not before the next turn of the loop."""
+        if data:
+            self._unwritten += data
+            self._loop.add_writer(self._master, self._write_more)
 
     def resize(self, cols: int, rows: int) -> None:
         if not self._closed:
@@ -97,6 +107,7 @@ class Pty:
             # Nobody has the terminal open any more. Linux says so with EIO.
             self._loop.remove_reader(self._master)
             self._unwritten.clear()
+            self._on_hangup()
         return len(chunk)
 
     def _write_some(self) -> None:

@@ -10,7 +10,7 @@ import msgspec
 
 from tuios_py.config import paths
 from tuios_py.errors import TuiosError
-from tuios_py.protocol import rendezvous
+from tuios_py.protocol import ownership, rendezvous
 from tuios_py.protocol.verb import R, Verb
 
 PATIENCE = 10.0
@@ -21,17 +21,31 @@ class NoDaemon(TuiosError):
     exit_code = 3
 
 
+class NoneRunning(NoDaemon):
+    def __init__(self) -> None:
+        super().__init__("No tuios daemon is running.", "Start a session with: tuios")
+
+
 class Client:
     def __init__(self, connection: socket.socket) -> None:
         self.connection = connection
         self.unread = bytearray()
 
     @classmethod
-    def connect(cls) -> Self:
-        connection = rendezvous.dial() or _ask_to_listen_again()
-        if connection is None:
-            raise NoDaemon("No tuios daemon is running.", "Start a session with: tuios")
-        return cls(connection)
+    def if_running(cls) -> Self | None:
+        connection = rendezvous.dial() or _ask_to_listen_again() or _wake_the_forgotten()
+        return cls(connection) if connection else None
+
+    @classmethod
+    def connect(cls) -> "Client":
+        """Starts a daemon only in place of one that died and left its programs running."""
+        if client := cls.if_running():
+            return client
+        if paths.is_private() or not _keeper_runs():
+            raise NoneRunning
+        from tuios_py.protocol.launch import Launch
+
+        return Launch().connect()
 
     def __enter__(self) -> Self:
         return self
@@ -93,6 +107,22 @@ def _ask_to_listen_again() -> socket.socket | None:
         finally:
             time.sleep(0.02)
     return None
+
+
+def _wake_the_forgotten() -> socket.socket | None:
+    """A logout may delete the whole runtime folder, pid file and all."""
+    if not paths.is_private() and not _keeper_runs() and ownership.wake_owner():
+        deadline = time.monotonic() + PATIENCE
+        while not _keeper_runs() and time.monotonic() < deadline:
+            time.sleep(0.02)
+        return _ask_to_listen_again()
+    return None
+
+
+def _keeper_runs() -> bool:
+    if connection := rendezvous.dial(paths.keeper_path()):
+        connection.close()
+    return connection is not None
 
 
 def _not_answering() -> NoDaemon:

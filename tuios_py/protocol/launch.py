@@ -2,7 +2,6 @@
 
 import subprocess
 import sys
-from collections.abc import Sequence
 
 from tuios_py.config import paths
 from tuios_py.protocol.client import Client, NoDaemon
@@ -14,36 +13,34 @@ class Launch:
     Two may race: the loser of `rendezvous.claim` just exits.
     """
 
-    def __init__(self, lifeline: int | None = None) -> None:
+    def __init__(self, lifeline: int | None = None, restore: bool = True) -> None:
         """A daemon that is given a `lifeline` ends when that pipe's other end is closed."""
-        self._client: Client | None = None
-        try:
-            self._client = Client.connect()
-        except NoDaemon:
-            self._starter = _spawn([] if lifeline is None else [lifeline])
+        self._client = Client.if_running()
+        if not self._client:
+            self._starter = subprocess.Popen(
+                [*daemon_command(sys.executable, lifeline), *["--no-restore"] * (not restore)],
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.PIPE,
+                pass_fds=[] if lifeline is None else [lifeline],
+                start_new_session=True,
+            )
 
     def connect(self) -> Client:
         if self._client:
             return self._client
         # The daemon closes its standard error as soon as it listens.
         _, complaint = self._starter.communicate()
-        try:
-            return Client.connect()
-        except NoDaemon:
-            *_, reason = ["", *complaint.decode(errors="replace").splitlines()]
-            raise NoDaemon(
-                f"The daemon did not start. {reason}".rstrip(),
-                f"To see more, read {paths.log_path()} or run: tuios daemon",
-            ) from None
+        if client := Client.if_running():
+            return client
+        *_, reason = ["", *complaint.decode(errors="replace").splitlines()]
+        raise NoDaemon(
+            f"The daemon did not start. {reason}".rstrip(),
+            f"To see more, read {paths.log_path()} or run: tuios daemon",
+        )
 
 
-def _spawn(lifeline: Sequence[int]) -> subprocess.Popen[bytes]:
-    return subprocess.Popen(
-        # -P: a folder named like one of our imports must not be imported in its place.
-        [sys.executable, "-P", "-m", "tuios_py.daemon", *map(str, lifeline)],
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.PIPE,
-        pass_fds=lifeline,
-        start_new_session=True,
-    )
+def daemon_command(python: str, lifeline: int | None) -> list[str]:
+    # -P: a folder named like one of our imports must not be imported in its place.
+    command = [python, "-P", "-m", "tuios_py.daemon"]
+    return command if lifeline is None else [*command, f"--lifeline={lifeline}"]

@@ -8,7 +8,7 @@ import fcntl
 import os
 import socket
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 
 from tuios_py.config import paths
@@ -17,11 +17,11 @@ from tuios_py.config import paths
 _ADDRESS_LIMIT = 100
 
 
-def dial() -> socket.socket | None:
-    """A connection to the daemon, or None if nothing listens."""
+def dial(path: Path | None = None) -> socket.socket | None:
+    """A connection, by default to the daemon, or None if nothing listens."""
     connection = socket.socket(socket.AF_UNIX)
     try:
-        _at_address(paths.socket_path(), connection.connect)
+        _at_address(path or paths.socket_path(), connection.connect)
     except OSError:
         connection.close()
         return None
@@ -45,17 +45,30 @@ def claim() -> tuple[int, socket.socket] | None:
         lock = _lock_pid_file()
         if lock is None:
             return None
-        os.ftruncate(lock, 0)
-        os.write(lock, f"{os.getpid()}\n".encode())
+        _write_pid(lock, os.getpid())
         return lock, listen()
 
 
+def sign(lock: int, pid: int) -> None:
+    """Name the daemon that the lock has been handed to."""
+    with _folder_locked():
+        _write_pid(lock, pid)
+
+
+def is_ours(lock: int) -> bool:
+    """If our files were deleted, any that are there now are another's."""
+    try:
+        return os.path.samestat(os.fstat(lock), paths.pid_path().stat())
+    except FileNotFoundError:
+        return False
+
+
 def withdraw(lock: int) -> None:
-    """Stop being the daemon. If our files were deleted, those there now are another's."""
-    with _folder_locked(), suppress(FileNotFoundError):
-        if os.path.samestat(os.fstat(lock), paths.pid_path().stat()):
-            paths.pid_path().unlink()
-            paths.socket_path().unlink()
+    """Stop being the daemon."""
+    with _folder_locked():
+        if is_ours(lock):
+            for path in (paths.pid_path(), paths.socket_path(), paths.keeper_path()):
+                path.unlink(missing_ok=True)
 
 
 def running_pid() -> int | None:
@@ -67,6 +80,10 @@ def running_pid() -> int | None:
             return int(paths.pid_path().read_text())
         os.close(lock)
         return None
+
+
+def _write_pid(lock: int, pid: int) -> None:
+    os.ftruncate(lock, os.pwrite(lock, f"{pid}\n".encode(), 0))
 
 
 def _lock_pid_file() -> int | None:

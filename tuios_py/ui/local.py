@@ -2,6 +2,7 @@
 
 import asyncio
 import socket
+from typing import NoReturn
 
 from tuios_py.errors import TuiosError
 from tuios_py.protocol.client import Client
@@ -54,8 +55,12 @@ class LocalDial:
         if launch:
             client = launch.connect()
         elif self._standalone:
-            raise TuiosError("The private daemon is gone.", "Start a new session with: tuios")
+            client = Client.if_running() or _give_up()
         else:
             # On a thread, because the user can still detach meanwhile.
             client = await asyncio.to_thread(lambda: Launch().connect())
         return await _open(client.connection)
+
+
+def _give_up() -> NoReturn:
+    raise TuiosError("The private daemon is gone.", "Start a new session with: tuios")

@@ -72,7 +72,7 @@ async def capture_pane(verb: CapturePane, caller: Caller) -> PaneContent:
 
 def pane_to_type_in(window: LiveWindow) -> Pane:
     """For a script's input, after which `wait-for command-end` misses no command."""
-    if window.exit_code is not None:
+    if window.pane.has_exited:
         problem = f"The program of window {window.id[:8]} has ended."
         raise VerbError(ErrorCode.PTY_NOT_FOUND, problem, Hint("close-window", param="window"))
     window.commands.typed(by_script=True)

@@ -2,11 +2,21 @@ import os
 
 from tuios_py import __version__
 from tuios_py.daemon.caller import Caller, handle
+from tuios_py.errors import TuiosError
 from tuios_py.protocol.attach import FRAME_FORMAT
 from tuios_py.protocol.catalog import find_verb, verb_list
 from tuios_py.protocol.envelope import PROTOCOL_VERSION, ErrorCode, Hint, VerbError
-from tuios_py.protocol.verb import VERBS, Ok
-from tuios_py.protocol.verbs.server import Greeting, Hello, KillServer, ListVerbs, VerbList
+from tuios_py.protocol.verb import VERBS
+from tuios_py.protocol.verbs.server import (
+    Greeting,
+    Hello,
+    KillServer,
+    ListVerbs,
+    Restarted,
+    RestartServer,
+    Stopping,
+    VerbList,
+)
 
 
 @handle.register
@@ -34,6 +44,19 @@ def list_verbs(verb: ListVerbs, caller: Caller) -> VerbList:
 
 
 @handle.register
-def kill_server(verb: KillServer, caller: Caller) -> Ok:
-    caller.sessions.stop_requested.set()
-    return Ok()
+async def kill_server(verb: KillServer, caller: Caller) -> Stopping:
+    sessions = caller.sessions
+    try:
+        await sessions.saver.flush_all()
+    finally:
+        sessions.stop_requested.set()
+    return Stopping(sessions.bulletin.trouble if len(sessions) else "")
+
+
+@handle.register
+async def restart_server(verb: RestartServer, caller: Caller) -> Restarted:
+    if caller.client:
+        raise TuiosError("An attached client cannot ask for that.", "Run: tuios restart-server")
+    restarted = await caller.sessions.restart(verb.python)
+    caller.handed_over = True
+    return restarted

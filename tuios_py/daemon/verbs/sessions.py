@@ -1,8 +1,10 @@
+import asyncio
 import re
 
 from tuios_py.daemon import bridged, read_only
 from tuios_py.daemon.caller import Caller, handle
 from tuios_py.daemon.client import Client
+from tuios_py.daemon.restoration import restore_by_name
 from tuios_py.daemon.session import LiveSession
 from tuios_py.daemon.sessions import Sessions
 from tuios_py.daemon.verbs.workspaces import layout_of
@@ -14,6 +16,7 @@ from tuios_py.protocol.verbs.sessions import (
     KillSession,
     ListSessions,
     NewSession,
+    ResurrectSession,
     SessionAccentSet,
     SessionCreated,
     SessionDetails,
@@ -32,7 +35,8 @@ _ACCENTS = [*_HUES, *(f"bright_{hue}" for hue in _HUES)]
 
 @handle.register
 def list_sessions(verb: ListSessions, caller: Caller) -> SessionList:
-    return SessionList([_row(session) for session in caller.sessions])
+    sessions = caller.sessions
+    return SessionList([_row(session) for session in sessions], sessions.bulletin.warnings())
 
 
 @handle.register
@@ -44,8 +48,21 @@ def new_session(verb: NewSession, caller: Caller) -> SessionCreated:
 
 
 @handle.register
-def kill_session(verb: KillSession, caller: Caller) -> Ok:
-    caller.sessions.kill(caller.sessions.find(verb.session))
+def resurrect_session(verb: ResurrectSession, caller: Caller) -> Ok:
+    restore_by_name(caller.sessions, verb.session, verb.origin)
+    caller.sessions.find(verb.session)
+    return Ok()
+
+
+@handle.register
+async def kill_session(verb: KillSession, caller: Caller) -> Ok:
+    sessions = caller.sessions
+    saved = [each.model.id for each in sessions.dormant() if each.model.name == verb.session]
+    if verb.session in sessions or not saved:
+        sessions.kill(sessions.find(verb.session))
+    for id in saved:
+        sessions.saver.forget(id)
+    await asyncio.shield(sessions.saver.flush())
     return Ok()
 
 
@@ -114,6 +131,8 @@ def attach(verb: Attach, caller: Caller) -> Attached:
         sessions = caller.sessions
         session = sessions.find("") if may_guess else read_only.find_session(sessions, verb.session)
     else:
+        if verb.how in ("attach", "create"):
+            restore_by_name(caller.sessions, verb.session, verb.origin)
         session = _existing(verb, caller.sessions)
     if session:
         caller.sessions.refuse_mirror(verb.origin, session)
@@ -166,4 +185,5 @@ def _row(session: LiveSession) -> SessionRow:
         ],
         display_name=model.display_name,
         accent=model.accent,
+        restored=session.restored,
     )

@@ -6,7 +6,9 @@ from msgspec import Meta, Struct, field
 
 from tuios_py.protocol.envelope import PROTOCOL_VERSION
 from tuios_py.protocol.parameters import Parameter
-from tuios_py.protocol.verb import Cli, Ok, Result, Verb, about, columns
+from tuios_py.protocol.verb import Cli, Result, Verb, about, columns
+
+RESTART_SECONDS = 60
 
 
 class Greeting(Result, tag="hello"):
@@ -74,7 +76,32 @@ class ListVerbs(Verb[VerbList], kw_only=True):
     only: Annotated[str, about("Only this verb.")] = field(default="", name="verb")
 
 
-class KillServer(Verb[Ok]):
-    """End every session and stop the daemon."""
+class Stopping(Result, tag="ok"):
+    warning: str = ""
+    """Why the sessions could not be saved."""
+
+
+class KillServer(Verb[Stopping]):
+    """Save every session, end its programs and stop the daemon."""
 
     verb = "kill-server"
+
+
+class Restarted(Result, tag="restarted"):
+    daemon_version: str
+    pid: int
+    sessions: int
+
+    def plain(self) -> str:
+        sessions = f"{self.sessions} session{'s' * (self.sessions != 1)}"
+        return f"Handed {sessions} over to tuios {self.daemon_version} (pid {self.pid})."
+
+
+class RestartServer(Verb[Restarted], kw_only=True):
+    """Hand every session over to a new daemon. Once that has worked, all connections end."""
+
+    verb = "restart-server"
+    python: Annotated[str, about("The interpreter to run it with. Default: the daemon's.")] = ""
+
+    def seconds_to_wait(self) -> float:
+        return RESTART_SECONDS

@@ -6,6 +6,9 @@ from msgspec import Meta, Struct
 
 from tuios_py.protocol.verb import Cli, Name, Ok, Result, SessionVerb, Verb, about
 
+# In a restored pane, the variable that holds the command that was running there.
+OFFERED_COMMAND = "TUIOS_RESTORED_COMMAND"
+
 
 class WindowSummary(Struct):
     id: str
@@ -27,10 +30,14 @@ class SessionRow(Struct, omit_defaults=True):
     windows: list[WindowSummary]
     display_name: str = ""
     accent: str = ""
+    restored: bool = False
+    saved: bool = False
+    """It is not running: this is what is on disk."""
 
 
 class SessionList(Result, tag="session_list"):
     sessions: list[SessionRow]
+    warnings: tuple[str, ...] = ()
 
 
 class ListSessions(Verb[SessionList]):
@@ -62,8 +69,17 @@ class NewSession(Verb[SessionCreated], kw_only=True):
     ] = None
 
 
+class ResurrectSession(Verb[Ok], kw_only=True):
+    """Bring a saved session back, unless it is running."""
+
+    verb = "resurrect-session"
+    examples = ({"session": "work"},)
+    session: Annotated[str, about("Its name.", min_length=1)]
+    origin: Annotated[Origin | None, about("Its environment. Default: the daemon's.")] = None
+
+
 class KillSession(Verb[Ok], kw_only=True):
-    """End a session and every program in it."""
+    """End a session and every program in it, and delete what was saved of it."""
 
     verb = "kill-session"
     session: Annotated[str, Meta(description="Its name.", min_length=1)]

@@ -1,0 +1,74 @@
+import psutil
+import pytest
+from tuios_py.e2e.cases._steps import call, capture, windows
+
+from tuios_py.saved.store import Store
+from tuios_py.vt.saving import DamagedState, restore
+
+
+class World:
+    """A sandbox with one detached session, `main`."""
+
+    def __init__(self, box):
+        self.box = box
+        self.store = Store(box.saved)
+
+    def type(self, text, **target):
+        call(self.box, "send-text", text=f"{text}\n", **{"session": "main"} | target)
+
+    def text(self, **target):
+        return capture(self.box, scrollback=True, **{"session": "main"} | target)
+
+    def wait_for(self, text, **target):
+        self.box.wait_until(lambda: text in self.text(**target), repr(text))
+
+    def say(self, word, **target):
+        """Have a shell print `word`, which its command line does not show."""
+        self.type(f"echo {word[0]}''{word[1:]}", **target)
+        self.wait_for(f"{word}\n$", **target)
+
+    def open(self, *command, **params):
+        params = {"session": "main", "command": list(command)} | params
+        return call(self.box, "new-window", **params)["window_id"]
+
+    def pids(self):
+        return {row["window_id"]: row["pid"] for row in windows(self.box, session="main")}
+
+    def names(self):
+        return [row["name"] for row in call(self.box, "list-sessions")["sessions"]]
+
+    def describe(self):
+        verbs = ("list-windows", "list-workspaces", "session-info")
+        return [call(self.box, verb, session="main") for verb in verbs]
+
+    def wait_until_saved(self, text):
+        self.box.wait_until(lambda: text in self.saved_text(), f"{text!r} to be saved")
+
+    def saved_text(self):
+        lines = []
+        for saved in self.store.survey()[0]:
+            for window in saved.windows:
+                try:
+                    if files := self.store.read_screen(saved.model.id, window):
+                        lines += restore(*files).lines()
+                except (FileNotFoundError, DamagedState):
+                    continue  # caught in the middle of a round
+        return "\n".join(lines)
+
+    def wait_until_ended(self, pid):
+        def ended():
+            try:
+                return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
+            except psutil.NoSuchProcess:
+                return True
+
+        self.box.wait_until(ended, f"process {pid} to end")
+
+    def files(self):
+        return {path: path.read_bytes() for path in self.box.saved.glob("*/*") if path.is_file()}
+
+
+@pytest.fixture
+def world(box):
+    box.run("new", "-d", "main")
+    return World(box)

@@ -1,0 +1,220 @@
+"""The programs are gone, and the sessions come back from the disk."""
+
+import json
+import os
+import resource
+import shutil
+import signal
+import sys
+from pathlib import Path
+
+import psutil
+import pytest
+from tuios_py.e2e.cases._steps import call, windows
+
+FIXTURES = Path(__file__).with_name("saved")
+
+
+def layout(world):
+    listing, *rest = world.describe()
+    kept = ("window_id", "workspace", "x", "y", "width", "height", "focused", "minimized")
+    return [[row.get(name) for name in kept] for row in listing["windows"]], rest
+
+
+def test_a_power_cut(box, world):
+    folder = box.cwd / os.fsdecode(b"caf\xe9 x" if sys.platform == "linux" else b"cafe x")
+    folder.mkdir()
+    script = box.write("job", 'echo "ran: $1" >>"$0.log"; echo started; sleep 999')
+    world.open("cat", name="pet", workspace=2, focus=False)
+    call(box, "set-workspace-name", workspace=2, name="zoo")
+    call(box, "set-option", key="appearance.scroll_lines", value="9")
+    world.type(rf"cd caf*; printf '\033[31mred\033[m\n'; seq 50; sh {script} '$HOME; x'")
+    box.wait_until(lambda: any(b"$HOME; x" in data for data in world.files().values()))
+    world.wait_until_saved("started")
+    before, text = layout(world), world.text(styled=True)
+
+    box.cut_power()
+    assert box.run("ls", code=3).stdout.startswith("main: 2 windows, 80x24")
+    assert json.loads(box.run("ls", "--json", code=3).stdout)[0]["saved"]
+    box.run("resurrect", "main")
+    assert layout(world) == before
+    assert box.run("get-config", "appearance.scroll_lines").stdout == "9\n"
+    assert world.text(styled=True).startswith(text.rstrip())
+    assert "This was running: cat\n" in world.text(window="pet")
+    world.wait_for("To run it again: tuios rerun\n$")
+    assert psutil.Process(windows(box)[0]["pid"]).cwd() == str(folder)
+
+    log = script.with_suffix(".log")
+    world.type("echo restored=$TUIOS_RESTORED")
+    world.wait_for("restored=1")
+    assert log.read_text() == "ran: $HOME; x\n"
+    world.type("tuios rerun")
+    box.wait_until(lambda: log.read_text() == "ran: $HOME; x\n" * 2)
+
+
+def test_a_shutdown_that_ends_the_programs_first(box, world):
+    world.say("precious")
+    world.wait_until_saved("precious")
+    daemon = box.daemon_pid
+    os.kill(*world.pids().values(), signal.SIGHUP)
+    while world.names():
+        pass
+    os.kill(daemon, signal.SIGTERM)
+    world.wait_until_ended(daemon)
+    box.run("start-server")
+    assert "precious" in world.text()
+
+
+def test_a_session_that_ends_or_is_killed_stays_gone(box, world):
+    for name in ("ends", "fails", "dormant", "offline"):
+        call(box, "new-session", session=name)
+    box.run("kill-server")
+    box.run("kill-session", "offline")
+    assert "Did you mean 'dormant'" in box.run("kill-session", "dormnt", code=3).stderr
+    box.run("start-server", "--no-restore")
+    assert world.names() == []
+    box.run("kill-session", "dormant")
+    for name in ("main", "ends", "fails"):
+        call(box, "resurrect-session", session=name)
+    world.type("exit 0", session="ends")
+    world.type("exit 1", session="fails")
+    box.wait_until(lambda: len(world.store.ids()) == 1)
+    box.run("kill-session", "main")
+    assert [path.name for path in box.saved.iterdir()] == ["lock"]
+
+
+def test_a_name_that_was_used_again_overwrites_nothing(box, world):
+    world.say("older")
+    box.run("kill-server")
+    box.run("--no-restore", "new", "-d", "main")
+    world.say("newer")
+    box.run("kill-server")
+    box.run("start-server")
+    assert "newer" in world.text()
+    assert "older" in world.text(session="main-2")
+
+
+def test_a_shell_that_cannot_start_leaves_the_save_alone(box, world):
+    world.say("precious")
+    box.run("kill-server")
+    complaint = box.run("resurrect", "main", env={"SHELL": "/no/shell"}, code=1).stderr
+    assert "Cannot restore 'main': '/no/shell'" in complaint
+    box.run("resurrect", "main")
+    assert "precious" in world.text()
+
+
+def test_bad_files_are_set_aside_and_block_nothing(box, world):
+    ids = {}
+    for name in ("cut", "flipped", "newer", "screen"):
+        call(box, "new-session", session=name)
+        ids[name] = call(box, "session-info", session=name)["session_id"]
+    world.say("precious")
+    box.run("kill-server")
+
+    def spoil(name, pattern, change):
+        (path,) = (box.saved / ids[name]).glob(pattern)
+        path.write_bytes(change(path.read_bytes()))
+
+    spoil("cut", "*.json", lambda data: data[:100])
+    spoil("flipped", "*.json", lambda data: data.replace(b'"current": 1', b'"current": 0'))
+    spoil("newer", "*.json", lambda data: data.replace(b'"version": 1', b'"version": 2'))
+    spoil("screen", "*.screen", lambda data: data[:-1] + b"?")
+    assert box.run("resurrect").stderr.count("session.json is") == 3
+
+    complaints = box.run("new", "-d", "fresh").stderr
+    assert complaints.count("set aside") == 4
+    assert complaints.count("from a newer tuios") == 1
+    assert world.names() == ["main", "screen", "fresh"]
+    assert "precious" in world.text()
+    assert len(list(box.saved.glob("set-aside/*/*/session.json"))) == 3
+    box.run("kill-server")
+    assert len(list(box.saved.glob("*/*.screen.set-aside"))) == 1
+
+
+def test_a_second_daemon_keeps_its_hands_off_even_while_the_first_is_dead(box, world):
+    world.say("precious")
+    world.wait_until_saved("precious")
+    pids = world.pids()
+    box.crash_daemon()
+    before = world.files()
+    assert json.loads((box.saved / "lock").read_text())["socket"] == str(box.socket)
+
+    other = {"XDG_RUNTIME_DIR": str(box.root / "other")}
+    assert f"The daemon at {box.socket} has" in box.run("new", "-d", "second", env=other).stderr
+    assert box.run("ls", env=other).stdout.count("\n") == 1
+    assert "not being saved" in box.run("kill-server", env=other).stderr
+    assert str(box.socket) in box.run("kill-session", "main", env=other, code=1).stderr
+    assert world.files() == before
+    assert box.run("ls").stderr == ""
+    assert world.pids() == pids
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it sets another process's limit")
+def test_a_disk_that_takes_no_more(box, world):
+    world.say("earlier")
+    world.wait_until_saved("earlier")
+    daemon = psutil.Process(box.daemon_pid)
+    daemon.rlimit(resource.RLIMIT_FSIZE, (20_000, resource.RLIM_INFINITY))
+    world.type("seq 5000")
+    box.wait_until(lambda: "warnings" in call(box, "list-sessions"))
+    assert "not being saved: File too large" in box.run("ls").stderr
+    assert "earlier" in world.saved_text()
+    assert not list(box.saved.glob("*/*.draft"))
+    world.say("later")
+
+    daemon.rlimit(resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2)
+    world.wait_until_saved("later")
+    box.wait_until(lambda: "warnings" not in call(box, "list-sessions"))
+
+
+def test_only_what_changed_is_written_and_all_of_it_privately(box, world):
+    def stamps():
+        return {path.name: (path.stat().st_ino, path.stat().st_size) for path in world.files()}
+
+    def save_now():
+        call(box, "kill-session", session=call(box, "new-session")["session"])
+
+    (busy,) = world.pids()
+    quiet = world.open(workspace=2, focus=False)
+    world.say("quiet", window=quiet)
+    world.type("seq 1000")
+    world.wait_for("1000\n$")
+    save_now()
+    before = stamps()
+    world.say("more")
+    save_now()
+    after = stamps()
+    (history,) = (name for name in before if name.startswith(busy) and name.endswith("history"))
+    assert after[history][0] == before[history][0]
+    assert 0 < after[history][1] - before[history][1] < 500
+    assert all(after[name] == before[name] for name in before if name.startswith(quiet))
+    assert {path.stat().st_mode & 0o777 for path in box.saved.rglob("*") if path.is_file()} == {
+        0o600
+    }
+    assert not any(b"TUITEST_SANDBOX" in data for data in world.files().values())
+
+
+def test_the_saved_folder_is_made_again_if_deleted(box, world):
+    world.say("first")
+    world.wait_until_saved("first")
+    shutil.rmtree(box.saved)
+    world.say("second")
+    world.wait_until_saved("first\n$ echo s''econd\nsecond")
+
+
+@pytest.mark.parametrize("version", sorted(path.name for path in FIXTURES.iterdir()))
+def test_every_released_format_opens(box, version):
+    shutil.copytree(FIXTURES / version, box.saved)
+    assert box.run("resurrect", "fixture").stderr == ""
+    info = call(box, "session-info")
+    assert (info["display_name"], info["workspace_names"]) == ("Format one", {"2": "logs"})
+    assert [(w["display_name"], w["workspace"], w["x"], w["width"]) for w in windows(box)] == [
+        ("left", 1, 0, 40),
+        ("right", 1, 40, 40),
+        ("tail", 2, 0, 80),
+    ]
+    left = call(box, "capture-pane", window="left", scrollback=True, styled=True)["content"]
+    assert "31mred 界" in left
+    assert "\n".join(map(str, range(1, 61))) in left
+    assert "running: sleep 999" in call(box, "capture-pane", window="tail")["content"]
+    assert psutil.Process(windows(box)[0]["pid"]).cwd() == "/usr"

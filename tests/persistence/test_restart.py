@@ -1,0 +1,81 @@
+"""`restart-server` loses nothing, whether it works or not."""
+
+import pytest
+from tuios_py.e2e.cases._steps import call, configure, enter, start
+
+from tuios_py.errors import TuiosError
+from tuios_py.protocol.client import Client
+from tuios_py.protocol.verbs.server import RestartServer
+
+HALVES = r"printf 'a\033[3'; read line; printf '1mred\033[m \347'; read line; printf '\225\214'"
+
+
+def test_even_half_a_sequence_and_unread_input_go_over(box, world):
+    configure(box, "[daemon]\nsave_history = false\n")
+    world.type("seq 300")
+    world.wait_for("300\n$")
+    halves = world.open("sh", "-c", f"stty -echo; {HALVES}; cat")
+    late = "stty raw -echo; echo ready; until [ -e go ]; do sleep 0.02; done; exec cat >got"
+    deaf = world.open("sh", "-c", late)
+    world.wait_for("ready", window=deaf)
+    typed = "".join(f"{number} " for number in range(50_000))
+    world.type(typed, window=deaf)
+
+    for shown in ("a", "ared"):
+        world.wait_for(shown, window=halves)
+        pids, daemon, history = world.pids(), box.daemon_pid, world.text(window="0")
+        assert "Handed 1 session over" in box.run("restart-server").stdout
+        assert box.daemon_pid == call(box, "hello")["pid"] != daemon
+        world.wait_until_ended(daemon)
+        assert (world.pids(), world.text(window="0")) == (pids, history)
+        world.type("", window=halves)
+    world.wait_for("ared 界", window=halves)
+    assert "\x1b[31mred" in world.text(window=halves, styled=True).replace("[0;", "[")
+
+    got = box.write("got", "")
+    box.write("go", "")
+    box.wait_until(lambda: got.stat().st_size > len(typed))
+    assert got.read_text() == f"{typed}\n"
+
+
+FAULTS = {
+    "cannot be imported": ("import no_such_module", "No module named 'no_such_module'"),
+    "cannot read the panes": (
+        "import tuios_py.vt.saved as saved, tuios_py.daemon.adoption as adoption\n"
+        "real = adoption.restore\n"
+        "adoption.restore = lambda state, history: real(state[:-1], history)",
+        "it is cut short",
+    ),
+}
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+def test_the_old_daemon_goes_on_if_the_new_one(box, world, fault, monkeypatch):
+    code, reason = FAULTS[fault]
+    python = box.write(
+        "python",
+        f"#!{box.tuios.with_name('python')}\n{code}\nimport runpy, sys\ndel sys.argv[1:4]\n"
+        "runpy.run_module('tuios_py.daemon', run_name='__main__')\n",
+    )
+    python.chmod(0o700)
+    monkeypatch.setenv("XDG_RUNTIME_DIR", box.env["XDG_RUNTIME_DIR"])
+    monkeypatch.delenv("TUIOS_RUNTIME_DIR", raising=False)
+    pids, daemon = world.pids(), box.daemon_pid
+    with Client.connect() as client, pytest.raises(TuiosError, match=f"{reason}.*nothing was lost"):
+        client.call(RestartServer(python=str(python)), 60)
+    assert (world.pids(), call(box, "hello")["pid"]) == (pids, daemon)
+    world.say("alive")
+    box.run("restart-server")
+    assert world.pids() == pids
+
+
+def test_a_standalone_session_restarts_and_leaves_nothing(box, world):
+    box.run("kill-server")
+    before = world.files()
+    client = start(box, "--standalone")
+    enter(client, "tuios restart-server")
+    client.wait_for_text("Handed 1 session over")
+    enter(client, "exit")
+    assert client.wait_for_exit().code == 0
+    box.wait_until(lambda: not box.processes())
+    assert world.files() == before

@@ -1,0 +1,164 @@
+"""Carrying on with the programs of an earlier daemon, after a crash or for `restart-server`."""
+
+import os
+import signal
+from collections.abc import Mapping
+from contextlib import suppress
+
+import msgspec
+
+from tuios_py.daemon import notes, restoration
+from tuios_py.daemon.session import LiveSession
+from tuios_py.daemon.sessions import Sessions
+from tuios_py.daemon.window import LiveWindow
+from tuios_py.errors import TuiosError
+from tuios_py.panes.children import Program
+from tuios_py.protocol.attach import Viewport
+from tuios_py.saved.format import Unreadable, decode
+from tuios_py.vt import Terminal
+from tuios_py.vt.saving import DamagedState, restore
+from tuios_py.wm.session import WORKSPACE_NUMBERS
+
+# A pane as its daemon hands it over: the snapshot, the history, and the input yet to be written.
+Handed = tuple[bytes, bytes, bytes]
+_CANCEL = b"\x18"
+
+
+def take_over(sessions: Sessions, panes: Mapping[str, Handed]) -> None:
+    """Changes nothing outside this process, so that the other daemon can go on if this raises."""
+    _remember_the_past(sessions)
+    for note in _notes(sessions, strict=True):
+        terminals = {id: restore(*panes[id][:2]) for id in note.windows}
+        for id, window in _adopt(sessions, note, terminals).windows.items():
+            window.pane.resume(panes[id][2])
+
+
+def recover(sessions: Sessions) -> None:
+    """After a crash. A screen is as it was last saved, and its program may have written since."""
+    children = sessions.children
+    _remember_the_past(sessions)
+    for note in _notes(sessions, strict=False):
+        model = note.session.model
+        closed = [id for id in note.windows if id not in children]  # just as the daemon died
+        for id in closed:
+            del note.windows[id]
+            if not note.closing.pop(id, None):
+                model.remove(id)
+        if closed and not model.windows:
+            sessions.saver.forget(model.id)
+        elif note.windows and all(_was_killed(sessions, id) for id in note.windows):
+            _start_over(sessions, note)
+        else:
+            terminals = {id: _last_saved(sessions, model.id, id) for id in note.windows}
+            for window in _adopt(sessions, note, terminals).windows.values():
+                _catch_up(window)
+    _gather_strays(sessions)
+
+
+def _remember_the_past(sessions: Sessions) -> None:
+    with suppress(KeyError, Unreadable):
+        note = decode(sessions.custody.held[notes.DAEMON].note, notes.DaemonNote)
+        sessions.events.seq = note.last_event
+        for each in note.departures:
+            sessions.departures.note(each.session, each.id, each.label, each.exit_code)
+
+
+def _notes(sessions: Sessions, strict: bool) -> list[notes.SessionNote]:
+    found = []
+    for key, held in list(sessions.custody.held.items()):
+        if key.startswith(notes.SESSION):
+            try:
+                found.append(decode(held.note, notes.SessionNote))
+            except Unreadable as error:
+                if strict:
+                    raise TuiosError(f"The layout of a running session {error}.") from None
+                sessions.bulletin.post(f"The layout of a running session {error}.")
+                sessions.custody.drop(key)
+    return sorted(found, key=lambda note: note.session.created)
+
+
+def _adopt(
+    sessions: Sessions, note: notes.SessionNote, terminals: Mapping[str, Terminal | None]
+) -> LiveSession:
+    variables = [os.fsencode(f"{name}={value}") for name, value in note.environment.items()]
+    session = restoration.without_windows(sessions, note.session, variables)
+    session.colors, session.restored = note.colors, note.restored
+    for id, kept in note.windows.items():
+        terminal = terminals[id] or session.blank_terminal(id)
+        window = LiveWindow(session, id, Program(kept.argv, kept.cwd, {}), terminal, kept.is_shell)
+        window.pane.first_name, window.pane.was_written_to = kept.first_name, True
+        for name, value in msgspec.structs.asdict(kept.marks).items():
+            setattr(window, name, value)
+        window.pane.has_exited = kept.has_exited
+        window.agent.resume(kept.agent)
+        window.commands.has_marks = kept.shell_has_marks
+        window.commands.is_running = kept.command_is_running
+        session.windows[id] = window
+    for id, removed in note.closing.items():
+        session.await_undo(session.windows[id], removed)
+    session.changes.take_as_known()
+    sessions.add(session)
+    return session
+
+
+def _last_saved(sessions: Sessions, session: str, window: str) -> Terminal | None:
+    if window in sessions.saver.kept:
+        with suppress(DamagedState):
+            return restore(*sessions.saver.kept.read(window))
+    return restoration.saved_terminal(sessions, session, window)
+
+
+def _catch_up(window: LiveWindow) -> None:
+    pane, sessions = window.pane, window.session.sessions
+    pane.terminal.feed(_CANCEL)  # the end of a sequence that was under way may be lost
+    pane.resume(b"")
+    if pane.has_exited:
+        return
+    if sessions.children.has_ended(window.id):
+        sessions.bulletin.post(
+            f"While the daemon was down, {window.title} in {window.session.name} "
+            f"{_ending(sessions.children.status(window.id))}."
+        )
+    elif pane.running() or pane.terminal.alternate:
+        pane.ask_for_redraw()
+
+
+def _ending(status: int | None) -> str:
+    if status is None:
+        return "ended"
+    if status < 0:
+        return f"was ended by signal {-status} ({signal.strsignal(-status)})"
+    return f"exited with status {status}"
+
+
+def _was_killed(sessions: Sessions, id: str) -> bool:
+    status = sessions.children.status(id)
+    return sessions.children.has_ended(id) and (status is None or status < 0)
+
+
+def _start_over(sessions: Sessions, note: notes.SessionNote) -> None:
+    """Whatever killed the daemon took all of this session's programs too, much as a reboot does."""
+    model = note.session.model
+    for id in note.windows:
+        sessions.children.discard(id)
+        sessions.saver.kept.drop(id)
+    sessions.custody.drop(notes.SESSION + model.id)
+    sessions.bulletin.post(f"While the daemon was down, every program in {model.name} was killed.")
+    restoration.restore_by_id(sessions, model.id)
+
+
+def _gather_strays(sessions: Sessions) -> None:
+    """Programs that no readable note places: the daemon died just as it had started one."""
+    placed = {id for session in sessions for id in session.windows}
+    session = None
+    for id in sessions.children.ids():
+        if id in placed:
+            continue
+        if not session or len(session.windows) == len(WORKSPACE_NUMBERS):
+            session = LiveSession(sessions, sessions.free_name("recovered"), None, Viewport())
+            sessions.add(session)
+        session.model.add(id, workspace=len(session.windows) + 1, focus=not session.windows)
+        program = Program([session.environment.shell()], "/", {})
+        session.windows[id] = LiveWindow(session, id, program, session.blank_terminal(id), True)
+        session.settle()
+        _catch_up(session.windows[id])

@@ -1,0 +1,291 @@
+"""Keeping the keeper's notes and the files on disk in step with the sessions.
+
+A note follows a change at once. Files are written in rounds, by a thread, and a round holds only
+what has changed. No timer runs unless something is unsaved.
+"""
+
+import asyncio
+import logging
+from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from tuios_py.config import paths
+from tuios_py.daemon import notes
+from tuios_py.daemon.state_lock import StateLock
+from tuios_py.panes.custody import Custody
+from tuios_py.protocol.ownership import Owned
+from tuios_py.saved.format import SavedWindow, encode
+from tuios_py.saved.store import Store
+from tuios_py.vt import Terminal
+from tuios_py.vt.saving import HistoryLog, Piece, snapshot
+
+if TYPE_CHECKING:
+    from tuios_py.daemon.session import LiveSession
+    from tuios_py.daemon.sessions import Sessions
+    from tuios_py.daemon.window import LiveWindow
+
+_FIRST_SECONDS = 0.2
+_ROUND_SECONDS = 1.0
+_RETRY_SECONDS = 3.0
+# A program that is killed may be the first of all, as at a shutdown. Its window stays in the save
+# until the daemon has outlived it by this long.
+_MOURNING_SECONDS = 0.7
+
+log = logging.getLogger(__name__)
+
+
+class _Follower:
+    """Tells what is new in a terminal since it was last asked."""
+
+    def __init__(self, terminal: Terminal) -> None:
+        self._terminal = terminal
+        self._log = HistoryLog(terminal)
+        self._digest = 0
+        self._size = (0, 0)
+
+    def take(self, had_output: bool) -> tuple[bytes, Piece | None] | None:
+        size = (self._terminal.cols, self._terminal.rows)
+        if size == self._size and not had_output:
+            return None
+        piece, state = self._log.take(), snapshot(self._terminal)
+        before, self._digest, self._size = self._digest, hash(state), size
+        return (state, piece) if piece or self._digest != before else None
+
+
+@dataclass
+class _Progress:
+    """How much of a session is on disk."""
+
+    record: bytes = b""
+    windows: dict[str, SavedWindow] = field(default_factory=dict)
+    followers: dict[str, _Follower] = field(default_factory=dict)
+
+
+@dataclass
+class _Batch:
+    session: str
+    record: bytes
+    screens: dict[str, tuple[bytes, Piece | None]]
+    keep: set[str]
+
+
+class Saver:
+    def __init__(self, sessions: "Sessions", custody: Custody) -> None:
+        self.lock = StateLock(custody)
+        self.store = Store(self.lock.folder)
+        self.kept = notes.KeptScreens(custody)
+        self.ended: set[str] = set()
+        """Sessions whose files are yet to be deleted."""
+        self.between_rounds = asyncio.Lock()
+        self._sessions = sessions
+        self._custody = custody
+        self._uses_disk = not paths.is_private()
+        self._running = False
+        self._changed: set[LiveSession] = set()
+        self._had_output: set[LiveWindow] = set()
+        self._bereaved: set[str] = set()
+        self._failed: set[LiveSession] = set()
+        self._on_disk: dict[str, _Progress] = {}
+        self._in_keeper: dict[str, _Follower] = {}
+        self._loop = asyncio.get_running_loop()
+        self._thread = ThreadPoolExecutor(1)
+        self._timer: asyncio.TimerHandle | None = None
+        self._rounds: set[asyncio.Task[None]] = set()
+        self._last_round = 0.0
+
+    def claim_folder(self, patiently: bool = False) -> bool:
+        """Whether the saved sessions are ours. If they cannot be, the user is told why."""
+        if self._uses_disk and not self.lock.is_held:
+            self._on_disk.clear()
+            self._changed.update(self._sessions)
+            try:
+                self.lock.acquire(patiently)
+            except (Owned, OSError) as error:
+                self._report(error)
+                return False
+        return self._uses_disk
+
+    def start(self) -> None:
+        self._running = True
+        self.lock.sign()
+        for session in self._sessions:
+            self.session_changed(session)
+
+    def update_notes(self, sessions: Iterable["LiveSession"]) -> None:
+        """With what changes too often, or too quietly, to be noted at once."""
+        for session in sessions:
+            self._note(session)
+        daemon = notes.DaemonNote(self._sessions.events.seq, list(self._sessions.departures))
+        self._custody.hold(notes.DAEMON, encode(daemon))
+
+    def session_changed(self, session: "LiveSession") -> None:
+        if self._running and self._sessions.has(session):
+            self._note(session)
+            self._changed.add(session)
+            self._schedule()
+
+    def pane_changed(self, window: "LiveWindow") -> None:
+        self._had_output.add(window)
+        if not self._timer:
+            self._schedule()
+
+    def pane_exited(self, window: "LiveWindow") -> None:
+        self._had_output.add(window)
+        if window.pane.exit_status != 0:
+            if not self._bereaved:
+                self._schedule(postpone=_MOURNING_SECONDS)
+            self._bereaved.add(window.session.model.id)
+
+    def window_closed(self, window: "LiveWindow") -> None:
+        self._had_output.discard(window)
+        self._in_keeper.pop(window.id, None)
+        self.kept.drop(window.id)
+
+    def session_ended(self, session: "LiveSession") -> None:
+        self._changed.discard(session)
+        self._failed.discard(session)
+        self.forget(session.model.id)
+
+    def forget(self, session: str) -> None:
+        if self._running:
+            self._custody.drop(notes.SESSION + session)
+            self._on_disk.pop(session, None)
+            self.ended.add(session)
+            self._schedule()
+
+    async def flush(self, look: bool = True) -> None:
+        """Save now. Without `look`, windows keep the folders and commands that they last had."""
+        async with self.between_rounds:
+            if self._timer:
+                self._timer.cancel()
+            self._timer, self._last_round = None, self._loop.time()
+            self._bereaved.clear()
+            if self._running and self._uses_disk:
+                await self._round(look)
+
+    async def flush_all(self) -> None:
+        """Also what no output has announced, such as a change of folder."""
+        for session in self._sessions:
+            self._had_output.update(session.windows.values())
+        await self.flush()
+
+    async def finish(self) -> None:
+        """The last round. A signal may have stopped us, and be ending the programs too."""
+        self.ended -= self._bereaved
+        self._failed.clear()
+        self._changed = {each for each in self._changed if each.model.id not in self._bereaved}
+        self._had_output = {w for w in self._had_output if w.session.model.id not in self._bereaved}
+        await self.flush(look=False)
+        self._running = False
+        self.lock.release()
+
+    def _note(self, session: "LiveSession") -> None:
+        self._custody.hold(notes.SESSION + session.model.id, encode(notes.note_on(session)))
+
+    def _schedule(self, postpone: float = 0) -> None:
+        now = self._loop.time()
+        due = max(now + _FIRST_SECONDS, self._last_round + _ROUND_SECONDS)
+        if self._timer:
+            if self._timer.when() >= now + postpone or not postpone:
+                return
+            self._timer.cancel()
+        self._timer = self._loop.call_at(max(due, now + postpone), self._begin_round)
+
+    def _begin_round(self) -> None:
+        task = self._loop.create_task(self.flush())
+        self._rounds.add(task)
+        task.add_done_callback(self._rounds.discard)
+
+    async def _round(self, look: bool) -> None:
+        ours = self.claim_folder()
+        had_output, self._had_output = self._had_output, set()
+        changed = self._changed | self._failed | {window.session for window in had_output}
+        live = [session for session in self._sessions if session in changed]
+        self._changed.clear()
+        self.update_notes(live)
+        for session in live:
+            session.settings.refresh()
+            if not ours or session in self._failed or not session.config.daemon.save_history:
+                self._leave_with_keeper(session, had_output)
+        if not ours:
+            self.ended.clear()
+            return
+
+        batches = [self._collect(session, had_output, look) for session in live]
+        ended = set(self.ended)
+        errors = await self._loop.run_in_executor(self._thread, self._write, ended, batches)
+        self.ended -= ended - errors.keys()
+        self._failed = {s for s in self._sessions if s in live and s.model.id in errors}
+        for session in live:
+            if session in self._failed:
+                self._on_disk.pop(session.model.id, None)
+                self._leave_with_keeper(session, had_output)
+            elif session.config.daemon.save_history:
+                for id in session.windows:
+                    self._in_keeper.pop(id, None)
+                    self.kept.drop(id)
+        self._report(next(iter(errors.values()), None))
+        if errors:
+            self._loop.call_later(_RETRY_SECONDS, self._schedule)
+
+    def _collect(self, session: "LiveSession", had_output: set["LiveWindow"], look: bool) -> _Batch:
+        progress = self._on_disk.setdefault(session.model.id, _Progress())
+        known = progress.windows
+        progress.windows = {
+            window.id: SavedWindow(window.pane.cwd(), window.pane.command())
+            if window.id not in known or (look and window in had_output)
+            else known[window.id]
+            for window in session.listed()
+        }
+        windows = session.windows if session.config.daemon.save_history else {}
+        progress.followers = {
+            id: progress.followers.get(id) or _Follower(window.pane.terminal)
+            for id, window in windows.items()
+        }
+        screens = {
+            id: news
+            for id, follower in progress.followers.items()
+            if (news := follower.take(windows[id] in had_output))
+        }
+        before, progress.record = progress.record, encode(notes.describe(session, progress.windows))
+        record = b"" if progress.record == before else progress.record
+        return _Batch(session.model.id, record, screens, set(windows))
+
+    def _write(self, ended: set[str], batches: list[_Batch]) -> dict[str, OSError]:
+        """Runs on the thread. Deleting comes first, since it may make the room for the rest."""
+        errors = {}
+        for session in ended:
+            try:
+                self.store.delete(session)
+            except OSError as error:
+                errors[session] = error
+        for batch in batches:
+            try:
+                for window, (state, piece) in batch.screens.items():
+                    self.store.write_screen(batch.session, window, state, *_history(piece))
+                if batch.record:
+                    self.store.write(batch.session, batch.record)
+                self.store.keep_only(batch.session, batch.keep)
+            except OSError as error:
+                errors[batch.session] = error
+        return errors
+
+    def _leave_with_keeper(self, session: "LiveSession", had_output: set["LiveWindow"]) -> None:
+        for id, window in session.windows.items():
+            if id not in self._in_keeper:
+                self._in_keeper[id] = _Follower(window.pane.terminal)
+            if news := self._in_keeper[id].take(window in had_output):
+                self.kept.write(id, news[0], *_history(news[1]))
+
+    def _report(self, error: Owned | OSError | None) -> None:
+        if isinstance(error, OSError):
+            reason = f"{error.strerror} in {self.store.folder}. They go on running; fix that."
+        else:
+            reason = str(error or "")
+        self._sessions.bulletin.set_trouble(reason and f"Sessions are not being saved: {reason}")
+
+
+def _history(piece: Piece | None) -> tuple[bytes, bool]:
+    return (piece.encode(), piece.whole) if piece else (b"", False)

@@ -1,0 +1,1 @@
+"""Saved sessions: their format, and their files."""

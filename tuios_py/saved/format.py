@@ -1,0 +1,90 @@
+"""What is saved of a session, besides its panes' screens. docs/saved-format.md describes it.
+
+Later releases must open what this one writes. Give a new field a default, and raise VERSION only
+when an old field changes its meaning.
+"""
+
+import json
+import zlib
+from typing import Annotated, Any, TypeVar
+
+import msgspec
+from msgspec import Meta, Struct
+
+from tuios_py.protocol.attach import Viewport
+from tuios_py.protocol.verbs.sessions import SessionRow, WindowSummary
+from tuios_py.wm import Session
+
+VERSION = 1
+
+T = TypeVar("T")
+# Ids become the names of files.
+Id = Annotated[str, Meta(pattern=r"\A[0-9a-f-]{36}\Z")]
+
+
+class Unreadable(ValueError):
+    """Reads as the end of a sentence about the file."""
+
+
+class SavedWindow(Struct, frozen=True):
+    cwd: str
+    command: list[str] = []
+    """What ran in the foreground. Empty for a shell at its prompt."""
+
+
+class SavedSession(Struct, kw_only=True):
+    model: Session
+    windows: dict[Id, SavedWindow]
+    viewport: Viewport
+    cwd: str
+    created: float
+    last_active: float
+    overrides: dict[str, Any] = {}
+    """Settings from the command line and from set-option."""
+    options: dict[str, str] = {}
+    """Those from set-option, which clients follow too."""
+
+    def row(self) -> SessionRow:
+        model = self.model
+        return SessionRow(
+            name=model.name,
+            id=model.id,
+            created=int(self.created),
+            last_active=int(self.last_active),
+            window_count=len(model.windows),
+            attached=False,
+            width=self.viewport.cols,
+            height=self.viewport.rows,
+            current_workspace=model.current,
+            windows=[
+                WindowSummary(w.id, w.name, w.workspace, "none") for w in model.windows.values()
+            ],
+            display_name=model.display_name,
+            accent=model.accent,
+            saved=True,
+        )
+
+
+class _Envelope(Struct):
+    version: int
+    crc32: int = 0
+    content: Any = None
+
+
+def encode(content: Struct) -> bytes:
+    # Not msgspec's JSON, which refuses the lone surrogates that stand for a path's stray bytes.
+    text = json.dumps(msgspec.to_builtins(content, str_keys=True))
+    checksum = zlib.crc32(text.encode())
+    return f'{{"version": {VERSION}, "crc32": {checksum}, "content": {text}}}\n'.encode()
+
+
+def decode(data: bytes, kind: type[T]) -> T:
+    try:
+        envelope = msgspec.convert(json.loads(data), _Envelope)
+        if envelope.version <= VERSION:
+            if zlib.crc32(json.dumps(envelope.content).encode()) != envelope.crc32:
+                raise ValueError("its checksum is wrong")
+            return msgspec.convert(envelope.content, kind, str_keys=True)
+    except (ValueError, RecursionError) as error:
+        raise Unreadable(f"is damaged ({error})") from None
+    raise Unreadable(f"is from a newer tuios (format {envelope.version}; this reads {VERSION})")
