@@ -199,6 +199,10 @@ def prompts_are_jumped_to_and_outputs_copied(box):
     leader(client, "y")
     _wait_for_copy(client, "\n".join(map(str, range(101, 131))))
 
+    leader(client, "[")
+    _wait_for_mode(client, "COPY")  # and not VISUAL, from what was just copied
+    client.press("q")
+
     leader(client, "s")
     client.wait_for_regex(r"\$ seq 3 +3 rows.*\n.*\$ seq 101 130 +30 rows")
     client.press("Down")

@@ -124,6 +124,12 @@ def test_commands_and_their_output(view_of):
         prompts.output_at(text, listed[1].row)
 
 
+def test_output_ends_before_a_prompt_that_the_shell_wrapped_its_way_to(view_of):
+    # zsh and fish get to a fresh row by printing a mark and a row of spaces.
+    text = view_of(f"{PROMPT}x\n{OUTPUT}open%{' ' * 19}\r{PROMPT}").text
+    assert prompts.last_output(text, text.cursor.row).read(text) == "open%"
+
+
 @pytest.mark.parametrize(
     ("printed", "found"),
     [

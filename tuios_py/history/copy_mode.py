@@ -78,8 +78,7 @@ class CopyMode:
     def __init__(self, view: View) -> None:
         self.view = view
         view.hold(self)
-        text = view.text
-        view.cursor = view.selection.head if view.selection else text.cursor
+        view.cursor, view.selection = view.text.cursor, None
         self._column = view.cursor.x
         self.follow_view()
         self._count = self._pending = self._remark = ""
@@ -220,7 +219,7 @@ class CopyMode:
                 self.go_to(other)
             case "o":
                 view.selection = prompts.output_at(text, self.cursor.row)
-                self.go_to(view.selection.head)
+                self.go_to(motions.on_text(text, view.selection.head))
             case "[" | "]":
                 self.to_prompt(1 if key == "]" else -1, count)
         return Outcome()

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from tuios_py.errors import TuiosError
-from tuios_py.history.selection import Selection, Unit
+from tuios_py.history.selection import Selection
 from tuios_py.history.text import Point, Text
 from tuios_py.vt.packing import joined_text
 from tuios_py.vt.row import OUTPUT, PROMPT
@@ -61,7 +61,8 @@ def _output_from(text: Text, start: int) -> Selection:
     stop = next(text.marked(start, 1, PROMPT), text.last + 1)
     if not (rows := _without_blank_end(text, range(start, stop))):
         raise TuiosError("That command printed nothing.")
-    return Selection(Point(start, 0), Point(rows[-1], 0), Unit.LINE)
+    # Not whole lines: after output that ends in mid-row, zsh and fish wrap their way to the prompt.
+    return Selection(Point(start, 0), Point(rows[-1], text.cols - 1))
 
 
 def _without_blank_end(text: Text, rows: range) -> range:

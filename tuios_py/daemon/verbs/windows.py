@@ -140,7 +140,7 @@ def resize(verb: Resize, caller: Caller) -> WindowResized:
         model.resize(window.id, verb.width, verb.height)
     placement = model.placement_of(window.id)
     if not placement.content.is_empty:  # `settle` leaves out the panes that are not on show
-        window.pane.resize(placement.content.width, placement.content.height)
+        window.resize(placement.content.width, placement.content.height)
     return WindowResized(placement.frame.width, placement.frame.height)
 
 

@@ -23,8 +23,10 @@ _FIXED = {
         "Page": "Ctrl+U Ctrl+D  Ctrl+B Ctrl+F",
         "Find in the line": "f F t T  ; ,",
         "Search": "/ ?  n N",
-        "Select characters, lines": "v V",
-        "Copy": "y",
+        "Select characters, lines, a block": "v V Ctrl+V",
+        "Previous or next prompt": "[ ]",
+        "Select the output of a command": "o",
+        "Copy; copy and leave": "y Enter",
         "Leave": "q Esc i",
     },
     "Mouse": {
