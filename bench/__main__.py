@@ -5,7 +5,7 @@ from collections import defaultdict
 
 import click
 
-from bench import dragging, everyday, scaling, searching, slow_link, traffic
+from bench import dragging, everyday, scaling, scripting, searching, slow_link, traffic
 from bench.subjects import SUBJECTS
 
 MEASURES = [
@@ -17,6 +17,7 @@ MEASURES = [
     scaling.many_panes,
     scaling.long_history,
     searching.search,
+    scripting.send_text,
     dragging.drag,
     slow_link.slow_link,
 ]

@@ -1,5 +1,5 @@
 """`python -m tuios_py` is the `tuios` command."""
 
-from tuios_py.cli.main import main
+from tuios_py.cli.start import main
 
 main()

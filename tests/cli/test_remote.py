@@ -1,11 +1,18 @@
 """The remote-control commands, as a script runs them."""
 
 import json
+import pkgutil
+import re
+import subprocess
+from pathlib import Path
 
 import click
 import pytest
 
 from tuios_py.cli import main, remote
+from tuios_py.daemon.requests import open_envelope
+from tuios_py.protocol import verbs
+from tuios_py.protocol.catalog import describe
 
 
 @pytest.fixture
@@ -16,11 +23,54 @@ def tuios(box):
 
 
 def test_every_command_can_be_built_and_has_help():
-    assert not remote.COMMANDS.keys() & main.COMMANDS.keys()
-    for name in remote.COMMANDS:
-        command = remote.command_for(name)
+    assert set(verbs.MODULES) == {each.name for each in pkgutil.iter_modules(verbs.__path__)}
+    for name, verb in remote.commands():
+        assert name not in main.COMMANDS
+        command = remote.command_for(name, verb)
         assert command.help.strip(), name
         assert all(each.help for each in command.params if isinstance(each, click.Option)), name
+
+
+def test_every_example_is_a_valid_request():
+    for verb in verbs.declared():
+        for example in describe(verb).examples:
+            assert type(open_envelope(example.encode()).read_verb()) is verb
+
+
+def test_a_command_loads_nothing_heavy(box, tuios):
+    imports = box.run("send-text", " ", env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr.split()
+    assert "msgspec" in imports
+    assert not {"asyncio", "textual", "wcwidth", "psutil", "re2", "tuios_py.vt"} & set(imports)
+
+
+@pytest.mark.parametrize(("recipe", "focus"), [("true", "editor"), ("false", "build")])
+def test_the_example_in_the_manual(box, program, recipe, focus):
+    program("make")
+    manual = (Path(__file__).parents[2] / "docs/scripting.md").read_text("utf-8")
+    (script,) = re.findall(r"```sh\n(.*?)```", manual, re.DOTALL)
+    box.write("Makefile", f"all:\n\t@echo compiling\n\t@{recipe}\n")
+    done = subprocess.run(["sh", "-c", script], env=box.env, cwd=box.cwd, capture_output=True)
+    assert (done.returncode, b"\ncompiling\n" in done.stdout) == (0, True), done.stderr
+    rows = json.loads(box.run("list-windows", "--json").stdout)["windows"]
+    assert [row["display_name"] for row in rows] == ["editor", "server", "build"]
+    assert [row["display_name"] for row in rows if row["focused"]] == [focus]
+    assert rows[2].get("agent_message") == {"false": "make exited with 2"}.get(recipe)
+
+
+def test_run_passes_on_output_and_status(box, tuios):
+    assert tuios("run", "sh", "-c", "pwd; echo; exit 5", code=5) == f"{box.cwd}\n\n"
+    assert tuios("run", "--cwd", "..", "--", "printf", "%s", "-s") == "-s"
+    assert "timed out" in box.run("run", "--timeout", "0.05", "cat", code=124).stderr
+    assert "not a duration" in box.run("run", "--timeout", "soon", "cat", code=1).stderr
+    assert "Cannot start 'nope'" in box.run("run", "nope", code=1).stderr
+
+
+def test_wait_for_exits_with_the_status_of_a_command(tuios):
+    tuios("send-text", r"printf '\033]133;C\a\033]133;D;6\a'" + "\n")
+    assert tuios("wait-for", "command-end", "-w", "0", code=6).startswith(
+        "command-end matched on 0"
+    )
+    assert tuios("wait-for", "command-end", "--timeout", "1", code=1) == ""
 
 
 def test_arguments_flags_and_json(box, tuios):

@@ -9,9 +9,11 @@ import re
 from itertools import groupby
 from pathlib import Path
 
+import click
 import pytest
 
 from tuios_py.automation.verbs import GROUPS
+from tuios_py.cli import remote
 from tuios_py.cli.overrides import FLAGS
 from tuios_py.config.actions import ACTIONS
 from tuios_py.config.keybindings import ABSENT, SECTIONS
@@ -20,10 +22,14 @@ from tuios_py.config.options import ABSENT_FEATURES, OPTIONS
 from tuios_py.config.schema import to_toml
 from tuios_py.config.settings import load_settings
 from tuios_py.config.themes import bundled_folder
+from tuios_py.protocol.catalog import verb_list
+from tuios_py.protocol.envelope import ERROR_MEANINGS
+from tuios_py.protocol.verb import VERBS
+from tuios_py.protocol.verbs import declared
 
 PAGES = [
     Path(__file__).parents[2] / f"docs/{name}.md"
-    for name in ("configuration", "keys", "themes", "automation")
+    for name in ("configuration", "keys", "themes", "automation", "verbs")
 ]
 
 
@@ -100,7 +106,36 @@ def tape_commands():
     )
 
 
+def verbs():
+    def parameter(each):
+        takes = code(*each.accepted) if each.accepted else each.type
+        default = code(json.dumps(each.default)) if each.default else ""
+        return [code(each.name) + "*" * each.required, takes, default, each.description]
+
+    text = ""
+    for row in verb_list(declared()).verbs:
+        kind, *fields = row.returns
+        parts = [f"### `{row.verb}`", row.description]
+        if row.command:
+            name = row.command.removeprefix("tuios ")
+            command = remote.command_for(name, VERBS[row.verb])
+            usage = command.collect_usage_pieces(click.Context(command))
+            parts.append(f"Command: `{' '.join([row.command, *usage])}`")
+        if row.params:
+            heading = ["Parameter", "Takes", "Default", "Meaning"]
+            parts.append(table(heading, map(parameter, row.params)).strip())
+        names = code(*(each.name for each in fields))
+        parts.append(f"Returns {code(*kind.accepted)}" + f": {names}" * bool(names))
+        parts += (f"```json\n{example}\n```" for example in row.examples)
+        text += "\n" + "\n\n".join(parts) + "\n"
+    return text
+
+
 GENERATED = {
+    "verbs": verbs,
+    "error codes": lambda: table(
+        ["Code", "Meaning"], ([code(c), m] for c, m in ERROR_MEANINGS.items())
+    ),
     "tape commands": tape_commands,
     "flags": flags,
     "options": options,

@@ -6,13 +6,12 @@ import string
 import pytest
 from tuios_py.e2e.cases._steps import Recorder, call, configure, enter, start
 
-import tuios_py.protocol.verbs  # noqa: F401  (fills VERBS)
 from tuios_py.config.actions import ACTIONS
 from tuios_py.input import Key, Paste
 from tuios_py.protocol import messages
 from tuios_py.protocol.attach import Bridge, Viewport
 from tuios_py.protocol.frames import Frame, Goodbye
-from tuios_py.protocol.verb import VERBS
+from tuios_py.protocol.verbs import declared
 from tuios_py.protocol.verbs.sessions import Origin
 
 
@@ -44,7 +43,7 @@ def test_the_daemon_refuses_all_else(box, pane, peer):
     before = all_that_is_known(box)
     viewer = peer()
     viewer.ask(Bridge(origin=Origin(b"", []), read_only=True).to_line())
-    for verb in VERBS.keys() - {"hello", "attach"}:
+    for verb in {each.verb for each in declared()} - {"hello", "attach"}:
         assert b"is read-only" in viewer.ask(json.dumps({"verb": verb}).encode() + b"\n"), verb
     for name in ("", "secre", "new"):
         refusal = viewer.attach(name, how="create")

@@ -1,5 +1,6 @@
 """The `tuios` command."""
 
+import gc
 import os
 import sys
 from importlib import import_module
@@ -31,9 +32,9 @@ COMMANDS = {
     "restart-server": "server:restart_server",
     "resurrect": "sessions:resurrect",
     "run": "run:run",
+    "run-command": "run_command:run_command",
     "shell-integration": "shell_integration:shell_integration",
     "ssh": "ssh:ssh",
-    "run-command": "run_command:run_command",
     "start-server": "server:start_server",
     "tape": "automation:tape",
     "vt": "vt:vt",
@@ -58,7 +59,7 @@ class _LazyGroup(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         from tuios_py.cli import remote
 
-        return sorted([*COMMANDS, *remote.COMMANDS])
+        return sorted([*COMMANDS, *(name for name, _ in remote.commands())])
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         name = ALIASES.get(cmd_name, cmd_name)
@@ -67,8 +68,9 @@ class _LazyGroup(click.Group):
 
         from tuios_py.cli import remote
 
-        if name in remote.COMMANDS:
-            return remote.command_for(name)
+        for each, verb in remote.commands():
+            if each == name:
+                return remote.command_for(name, verb)
         if ctx.resilient_parsing:
             return None
         guess = nearest(name, self.list_commands(ctx))
@@ -107,6 +109,8 @@ def tuios(
 
     Without a command, go back to the latest session that has no client, or start one.
     """
+    gc.freeze()
+    gc.enable()
     if version:
         from tuios_py.vt import COMPILED
 
@@ -139,6 +143,7 @@ def main() -> None:
     arguments = sys.argv[1:]
     try:
         if arguments[:1] == ["--e2e"]:
+            gc.enable()
             _load("e2e:e2e").main(arguments[1:], prog_name="tuios --e2e")
         status = tuios.main(arguments, prog_name="tuios", standalone_mode=False)
         sys.exit(status if isinstance(status, int) else 0)

@@ -1,6 +1,7 @@
 """The remote-control commands. Each is made from the declaration of the verb that it calls."""
 
 import os
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 from textwrap import dedent
@@ -9,15 +10,13 @@ from typing import Any
 import click
 import msgspec
 
-import tuios_py.protocol.verbs  # noqa: F401  (fills VERBS)
 from tuios_py.cli.names import complete_session, complete_window
 from tuios_py.config import paths
 from tuios_py.errors import TuiosError
 from tuios_py.protocol.client import PATIENCE, Client, NoDaemon
 from tuios_py.protocol.parameters import Parameter, parameters_of
-from tuios_py.protocol.verb import VERBS, Cli, R, Result, Verb
-
-COMMANDS = {verb.cli.name or name: verb for name, verb in VERBS.items() if verb.cli}
+from tuios_py.protocol.verb import Cli, R, Result, Verb
+from tuios_py.protocol.verbs import declared
 
 _FLAGS = {"session": "-s --session", "window": "-w --window"}
 _COMPLETERS = {"session": complete_session, "window": complete_window}
@@ -42,8 +41,11 @@ def aim_at_own_pane(verb: Verb[Any]) -> None:
         verb.default_to(os.environ.get("TUIOS_SESSION", ""), os.environ.get("TUIOS_PANE_ID", ""))
 
 
-def command_for(name: str) -> click.Command:
-    verb = COMMANDS[name]
+def commands() -> Iterator[tuple[str, type[Verb[Any]]]]:
+    return ((verb.cli.name or verb.verb, verb) for verb in declared() if verb.cli)
+
+
+def command_for(name: str, verb: type[Verb[Any]]) -> click.Command:
     cli = verb.cli or Cli()
     parameters = {parameter.name: parameter for parameter in parameters_of(verb)}
     arguments = [parameters.pop(name) for name in cli.arguments]
@@ -144,7 +146,8 @@ def call_and_print(verb: Verb[Any], as_json: bool) -> int:
     if as_json:
         print_json(result if bare else result.as_json())
     elif text := result.plain():
-        click.echo(text, color=True)  # or a pipe would lose the escapes that were asked for
+        # Without `color`, a pipe would lose the escapes that were asked for.
+        click.echo(text + result.line_end, nl=False, color=True)
     if remark := result.remark():
         click.echo(remark, err=True)
     return result.status()

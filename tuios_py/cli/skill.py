@@ -40,6 +40,6 @@ Each has `--help`.
 def guide() -> str:
     summaries = (
         f"- `tuios {name}`: {(verb.__doc__ or '').splitlines()[0]}"
-        for name, verb in sorted(remote.COMMANDS.items())
+        for name, verb in remote.commands()
     )
     return "\n".join([_GUIDE, *summaries])

@@ -29,6 +29,8 @@ class Cli(Struct, frozen=True):
 class Result(Struct, tag_field="type", omit_defaults=True):
     """A field without a default is always sent; one at its default is left out."""
 
+    line_end: ClassVar[str] = "\n"
+
     def plain(self) -> str:
         """What the verb's command prints without --json."""
         return columns([f"{name}:", value] for name, value in msgspec.structs.asdict(self).items())

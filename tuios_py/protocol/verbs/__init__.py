@@ -1,29 +1,30 @@
 """Every verb, declared once. Its handler is in the module of the same name in daemon/verbs."""
 
-from tuios_py.protocol.verbs import (
-    agents,
-    automation,
-    finding,
-    history,
-    options,
-    panes,
-    server,
-    sessions,
-    waits,
-    windows,
-    workspaces,
-)
+from collections.abc import Iterator
+from importlib import import_module
+from typing import Any
 
-__all__ = [
+from tuios_py.protocol.verb import VERBS, Verb
+
+# Those that scripts call most come first, since a command loads only as far as its own.
+MODULES = (
+    "panes",
+    "windows",
     "agents",
+    "waits",
+    "workspaces",
+    "sessions",
+    "options",
+    "server",
     "automation",
     "finding",
     "history",
-    "options",
-    "panes",
-    "server",
-    "sessions",
-    "waits",
-    "windows",
-    "workspaces",
-]
+)
+
+
+def declared() -> Iterator[type[Verb[Any]]]:
+    seen = 0
+    for module in MODULES:
+        import_module(f"{__name__}.{module}")
+        yield from list(VERBS.values())[seen:]
+        seen = len(VERBS)

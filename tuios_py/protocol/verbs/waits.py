@@ -1,6 +1,6 @@
 """Verbs that wait for something to happen, so that a script need not sleep."""
 
-from typing import Annotated, Literal
+from typing import Annotated, ClassVar, Literal
 
 from msgspec import field
 
@@ -119,8 +119,10 @@ class RunResult(Result, tag="run_result"):
     timed_out: bool = False
     truncated: bool = False
 
+    line_end: ClassVar[str] = ""
+
     def plain(self) -> str:
-        return self.output.removesuffix("\n")
+        return self.output
 
     def remark(self) -> str:
         remarks = ["tuios: The output was too long, and its start is lost."] * self.truncated
@@ -131,7 +133,7 @@ class RunResult(Result, tag="run_result"):
 
 
 class Run(SessionVerb[RunResult], kw_only=True):
-    """Run a command in a new pane, and give its output and status when it ends.
+    """Run a command in a new pane, and give its output and status when it ends: `tuios run`.
 
     The status is 128 plus the signal if one ended it, and 124 after a timeout.
     """

@@ -1,0 +1,66 @@
+"""logs, doctor and shell completion."""
+
+import json
+
+import pytest
+
+
+def test_the_log_has_what_its_level_asks_for(box):
+    box.write(box.root / "config/tuios/config.toml", '[daemon]\nlog_level = "basic"\n')
+    box.run("new", "-d", "main")
+    box.run("select-workspace", "10", code=1)
+    log = box.run("logs").stdout
+    assert "session-created" in log and "verb select-workspace" not in log
+    assert "refused with invalid_params" in log.splitlines()[-1]
+    assert box.run("logs", "-n", "1").stdout == log.splitlines(keepends=True)[-1]
+
+    follower = box.client("logs", "-f", "-n", "1", size=(200, 20))
+    follower.wait_for_text("refused")
+    box.run("logs", "--clear")
+    box.run("kill-session", "main")
+    follower.wait_for_text("session-closed")
+    assert "refused" not in box.run("logs", "--all").stdout
+
+
+def test_doctor_names_what_is_wrong(box):
+    def findings(**options):
+        report = json.loads(box.run("doctor", "--json", **options).stdout)
+        return {row["name"]: row for row in report["checks"] if row["name"] != "core"}
+
+    box.run("new", "-d", "main")
+    healthy = findings(env={"TERM": "xterm"})
+    assert {row["status"] for row in healthy.values()} == {"ok"}
+    assert f"pid {box.daemon_pid}" in healthy["daemon"]["detail"]
+    box.write(box.root / "config/tuios/config.toml", "[appearance]\nmax_fsp = 1\n")
+    ill = findings(env={"SHELL": "/no/shell", "LC_ALL": "C", "TERM": "xterm"}, code=1)
+    assert {name: row["status"] for name, row in ill.items() if row["status"] != "ok"} == {
+        "config": "warn",
+        "shell": "fail",
+        "locale": "warn",
+    }
+    assert "max_fps" in ill["config"]["detail"]
+
+
+STARTUP = {
+    "bash": (".bashrc", "PS1='$ '\neval \"$(tuios completion bash)\""),
+    "zsh": (".zshrc", "PS1='$ '\nautoload compinit; compinit -u\neval \"$(tuios completion zsh)\""),
+    "fish": (
+        "../config/fish/config.fish",
+        "function fish_prompt; printf '$ '; end\nset fish_autosuggestion_enabled 0\n"
+        "tuios completion fish | source",
+    ),
+}
+
+
+@pytest.mark.parametrize("shell", STARTUP)
+def test_tab_completes_commands_sessions_and_windows(box, program, shell):
+    file, content = STARTUP[shell]
+    box.write(box.home / file, content + "\n")
+    (box.root / "data/fish/generated_completions").mkdir(parents=True)  # or it reads every manual
+    box.run("new", "-d", "project")
+    box.run("set-window", "--name", "editor")
+    box.run("new", "-d", "latest")
+    terminal = box.spawn([program(shell)])
+    terminal.wait_for_regex(r"(?m)^\$")
+    terminal.type("tuios capt\t-s pro\t-w ed\t")
+    terminal.wait_for_text("tuios capture-pane -s project -w editor")
