@@ -1,11 +1,13 @@
 """Each parser that reads input from outside: valid samples, how to run it, how it may refuse."""
 
+import json
 import struct
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from itertools import pairwise
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from msgspec import msgpack
@@ -14,8 +16,12 @@ from tuios_py.e2e.fuzz.world import World
 from tuios_py.e2e.sandbox import Sandbox
 
 from tools.mutation import Codec
+from tuios_py.automation import layout
+from tuios_py.automation import parser as automation
+from tuios_py.automation.verbs import GROUPS
 from tuios_py.config.keymap import Table
 from tuios_py.config.settings import load_settings
+from tuios_py.errors import TuiosError
 from tuios_py.fuzz.tui import Options
 from tuios_py.fuzz.tui.generate import Generator
 from tuios_py.harness import tape
@@ -37,7 +43,7 @@ from tuios_py.ui.widgets.frame import WindowFrame
 from tuios_py.ui.widgets.pane import PaneView
 from tuios_py.vt import Terminal, saving
 from tuios_py.vt.integrity import check_integrity
-from tuios_py.wm import Borders, Direction
+from tuios_py.wm import Borders, Desk, Direction
 
 
 class Target(NamedTuple):
@@ -166,6 +172,52 @@ def _parse_test_tape(data: bytes) -> None:
         assert tape.parse_tape(tape.format_tape(commands)) == commands
 
 
+_ARGUMENTS = {
+    **dict.fromkeys(["X", "Y", "WIDTH", "HEIGHT", "N", "COUNT", "WORKSPACE", "TIMEOUT"], "3"),
+    "KEY": "Ctrl+Alt+x",
+    "Type": "Type@5ms",
+    "ACTION": "toggle_zoom",
+    "AXIS": "v",
+    "DIRECTION": "left",
+    "DURATION": "1m30s",
+    "LEVEL": "warn",
+    "MODE": "bsp",
+    "Enter": "Enter",
+    "PATTERN": r'"^a(b|c){2}\d"',
+    "SCOPE": "current",
+}
+
+
+def _automation_samples() -> list[bytes]:
+    """A line for each command, made from its usage."""
+    lines = []
+    for verb in (verb for group in GROUPS.values() for verb in group):
+        words = [_ARGUMENTS.get(each.kind, r"'a\t界 b'") for each in verb.parameters]
+        lines.append(" ".join([_ARGUMENTS.get(verb.name, verb.name), *words, "# why"]))
+    return ["\n".join(lines[start : start + 3]).encode() for start in range(len(lines))]
+
+
+def _parse_automation_tape(data: bytes) -> None:
+    with suppress(TuiosError):
+        automation.parse(data.decode(errors="replace"), "a.tape", project=True)
+    automation.parse(data.decode(errors="replace"), "a.tape")
+
+
+def _layout_samples() -> list[bytes]:
+    slots = [
+        layout.Slot(0, 0, 40, 23, "題名", "/tmp", "a 'b c' | d", focused=True),
+        layout.Slot(40, 0, 40, 23, command="e", args=["f g"]),
+    ]
+    template = layout.Template(name="a", screen_width=80, screen_height=23, windows=slots)
+    return [layout.encode(template).encode()]
+
+
+def _read_layout(data: bytes) -> None:
+    template = layout.decode(data.decode(errors="replace"), Path("a.json"))
+    template.frames(Desk(100, 30))
+    layout.as_tape(template)
+
+
 _RECORD = struct.Struct(saving._HEAD.format)
 
 
@@ -214,6 +266,13 @@ TARGETS = {
         lambda: [text.encode() for text in [*map(tape.format_tape, _generated()), *[_CHECKS] * 40]],
         _parse_test_tape,
         (tape.TapeError,),
+    ),
+    "automation-tapes": Target(_automation_samples, _parse_automation_tape, (TuiosError,)),
+    "layouts": Target(
+        _layout_samples,
+        _read_layout,
+        (TuiosError,),
+        Codec(json.loads, lambda value: json.dumps(value).encode()),
     ),
     "saved-terminals": Target(
         _saved_terminals,

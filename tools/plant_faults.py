@@ -28,10 +28,10 @@ FAULTS = {
     "last-changed-row-is-not-repainted": Fault(
         "ui/desktop.py", "max(update.rows) + 1", "max(update.rows)", "panes show"
     ),
-    "floating-border-is-a-row-short": Fault(
+    "floating-border-has-a-gap": Fault(
         "ui/widgets/frame.py",
         "[marks[3]] * (height - 2)",
-        '[marks[3]] * (height - 3) + [marks[3] if state.tiling else (" ", style)]',
+        '[marks[3] if state.tiling or y != 4 else (" ", style) for y in range(height - 2)]',
         "borders close",
     ),
     "cursor-shows-through-what-covers-it": Fault(
@@ -86,8 +86,8 @@ def main(names: tuple[str, ...], **given: int) -> None:
         missed |= not caught
         effort = f"{report.iterations} iterations, {time.monotonic() - started:.0f} s"
         click.echo(f"{'caught' if caught else 'MISSED'} {name} ({effort}): {said}")
-        for finding in report.findings if options.shrink else ():
-            click.echo(finding)
+        for finding in report.findings if options.shrink or not caught else ():
+            click.echo(f"{finding.detail}\n{finding}")
     sys.exit(missed)
 
 

@@ -107,7 +107,11 @@ class Sight:
         content, status = window.content, self._claims.panes[window.window]
         # Hints keep the picture that they label, whatever the program draws meanwhile.
         is_frozen = status.reading and status.reading.name == "HINTS"
-        if is_frozen or content.intersection(self._screen).is_empty:
+        # And a reader may be on the one of two screens that capture-pane is not.
+        is_apart = (status.reading or status.scrollback) and self._world.has_two_screens(
+            window.window
+        )
+        if is_frozen or is_apart or content.intersection(self._screen).is_empty:
             return
         in_front = self._in_front(window)
         for y, held in enumerate(self._capture(window), content.y):

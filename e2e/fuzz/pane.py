@@ -48,6 +48,8 @@ def _full_screen() -> str:
 def _answer(key: str, switched: set[str]) -> str:
     if key in _SWITCHES:
         switched ^= {key}
+        if key == _ALTERNATE:
+            os.close(os.open(f"{os.environ['TMPDIR']}/{os.environ['TUIOS_WINDOW_ID']}", os.O_CREAT))
         drawn = _full_screen() if key == _ALTERNATE and key in switched else ""
         return _SWITCHES[key][key not in switched] + drawn
     return _OUTPUTS.get(key, "".join("^" if c < " " or "\x7f" <= c < "\xa0" else c for c in key))

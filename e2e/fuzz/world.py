@@ -27,6 +27,7 @@ SUBJECT = (sys.executable, "-P", "-m", f"{__package__}.subject")
 _HERE = Path(__file__).parent
 # Else one `q` in window mode would end most iterations early.
 _CONFIG = "[appearance]\nconfirm_quit = true\n"
+_TAPE = 'Split vertical\nRenameWindow "漢字"\nRun "hello"\n'
 
 
 class World:
@@ -39,6 +40,8 @@ class World:
         (root / "fence").mkdir()
         shutil.copy(_HERE / "fence.py", root / "fence" / "sitecustomize.py")
         box.write(root / "config" / "tuios" / "config.toml", _CONFIG)
+        box.write(".tuios.tape", f"Scope current\n{_TAPE}").chmod(0o600)
+        box.write(root / "data" / "tuios" / "tapes" / "saved.tape", _TAPE)
         imports = [root / "fence", source, box.env.get("PYTHONPATH")]
         box.env |= {
             "PATH": str(root / "bin"),
@@ -66,6 +69,10 @@ class World:
         file = self.box.root / claims.FILE
         assert file.exists(), "nothing has been painted"
         return msgspec.msgpack.decode(file.read_bytes(), type=claims.Claims)
+
+    def has_two_screens(self, window: str) -> bool:
+        """The fixture leaves a file when it first uses the alternate screen."""
+        return (self.box.root / window).exists()
 
     def wait_until_idle(self) -> None:
         """Work passes from one process to the next, so a single look could miss it."""
