@@ -26,7 +26,9 @@ class Claims(Struct):
     # The glyphs of a border, clockwise from the top left, and those where borders meet.
     outline: str
     junctions: str
+    # In zen mode they are hidden, or soon will be.
     borders_rest: bool
+    borders_will_rest: bool
     themed: bool
     # Whether the dock shows a remark or readings, which come and go.
     dock_is_lively: bool

@@ -57,6 +57,7 @@ def _come_to_rest(world: World, terminal: Terminal) -> tuple[Screen, Claims]:
             oracle(Sight(world, terminal))
         claims = world.claims()
         assert claims.typing, "Esc does not lead back to the pane"
+        assert not claims.borders_will_rest, "the borders do not come to rest"
         return terminal.screen(), claims
 
     def gets_there(terminal: Terminal) -> tuple[Screen, Claims] | None:

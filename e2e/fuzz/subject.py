@@ -33,6 +33,7 @@ def _claims_of(frontend: Frontend) -> claims.Claims:
         outline=state.look.lines.outline,
         junctions=state.look.lines.junctions,
         borders_rest=state.borders_are_resting,
+        borders_will_rest=state.mouse_is_moving,
         themed=state.settings.theme is not None,
         dock_is_lively=bool(state.remark or state.readings),
     )
