@@ -83,6 +83,10 @@ def a_project_tape_runs_only_as_it_was_trusted(box):
 
     enter_the_folder_in_a_new_session(2)
     box.wait_until(lambda: log.read_text() == "ran\nran\n")
+    wait_until_gone(client, "TAPE?")
+
+    box.run("restart-server")
+    client.wait_for_text("TAPE?")
 
     file.write_text("Scope current\nRun 'echo edited >>log'\n")
     enter_the_folder_in_a_new_session(3)

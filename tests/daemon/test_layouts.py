@@ -1,5 +1,6 @@
 import json
 import shutil
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
@@ -72,6 +73,11 @@ def test_a_command_does_not_run_in_the_wrong_folder(box, wire, folder):
     assert [row.get("running", "") for row in shown(wire)] == [""]
 
 
+def runs_cat(process):
+    with suppress(psutil.Error):
+        return "cat" in process.cmdline()
+
+
 def test_a_layout_that_cannot_start_changes_nothing(box, wire, folder):
     wire.call("set-window", name="only")
     before = shape(wire)
@@ -81,6 +87,7 @@ def test_a_layout_that_cannot_start_changes_nothing(box, wire, folder):
     assert "Cannot start the shell" in reply["error"]["message"]
     assert (shape(wire), run(wire, "ListWindows")["total"]) == (before, 1)
     assert run(wire, "GetSessionInfo")["tiling_mode"] == "tiling"
+    box.wait_until(lambda: not any(runs_cat(each) for each in box.processes()))
 
 
 def test_save_then_load_or_export_gives_the_same_workspace(box, wire, folder):

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import time
 from collections.abc import Callable, Coroutine
 from typing import TYPE_CHECKING, ClassVar
 
@@ -12,6 +13,8 @@ from tuios_py.protocol.frames import Notice, TapeStatus
 
 if TYPE_CHECKING:
     from tuios_py.daemon.session import LiveSession
+
+_DAEMON_STARTED = time.time()
 
 log = logging.getLogger(__name__)
 
@@ -27,6 +30,8 @@ class Deck:
         # Once is enough: the panes that a project tape opens are in its folder too.
         self.noticed: set[ProjectTape] = set()
         self.ran: set[ProjectTape] = set()
+        # Where its windows were under an earlier daemon, which may have run the tapes there.
+        self.old_folders: set[str] = set()
         self.is_offering = False
         self.is_closed = False
         self.unpaused = asyncio.Event()
@@ -89,6 +94,8 @@ class Deck:
     def look_around(self) -> None:
         window = self._session.focused if self._session.clients else None
         if window and window.cwd != self._folder and not window.pane.running():
+            if not self._folder and self._session.created < _DAEMON_STARTED:
+                self.old_folders = {each.pane.cwd() for each in self._session.listed()}
             self._folder = window.cwd
             self.is_offering = Deck.on_entering(self._session, window.pane.cwd())
 

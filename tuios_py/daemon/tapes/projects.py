@@ -110,7 +110,8 @@ def _entered(session: LiveSession, folder: str) -> bool:
         return False
     if project not in session.tapes.noticed:
         session.tapes.noticed.add(project)
-        session.tapes.start(_offer(session, project, standing == "trusted" and autorun == "auto"))
+        may_run = autorun == "auto" and folder not in session.tapes.old_folders
+        session.tapes.start(_offer(session, project, may_run and standing == "trusted"))
     return True
 
 
