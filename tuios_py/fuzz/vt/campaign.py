@@ -57,13 +57,17 @@ def run(plan: Plan, seeds: range, jobs: int = 1) -> Iterator[Result]:
         pool.shutdown(cancel_futures=True)
 
 
+def judge(plan: Plan, seed: int, oracle: Oracle) -> Result:
+    case = generate(seed, plan.size, plan.history, plan.tokens)
+    if isinstance(oracle, Differential):
+        case = oracle.adapt(case)
+    return Result(seed, case, oracle(case))
+
+
 def _judge(plan: Plan, seeds: range) -> Iterator[Result]:
     with open_oracle(plan.against) as oracle:
         for seed in seeds:
-            case = generate(seed, plan.size, plan.history, plan.tokens)
-            if isinstance(oracle, Differential):
-                case = oracle.adapt(case)
-            yield Result(seed, case, oracle(case))
+            yield judge(plan, seed, oracle)
 
 
 def _judge_batch(plan: Plan, seeds: range) -> list[Result]:

@@ -36,7 +36,7 @@ class Differential:
         """
         steps: list[Step] = []
         terminal, overflowed = case.terminal(), False
-        for step in filter(self.profile.implements, case.steps):
+        for step in self.profile.implemented(case.steps, terminal):
             if not (overflowed and isinstance(step, Size)):
                 steps.append(step)
                 with suppress(Exception):  # Judging the case will report it.
@@ -45,9 +45,9 @@ class Differential:
         return case.with_steps(steps)
 
     def __call__(self, case: Case) -> Verdict:
-        probed = case.with_steps(case.steps + list(filter(self.profile.implements, PROBE)))
-        counts = sorted({len(case.steps), len(probed.steps)})
         try:
+            probed = case.with_steps(case.steps + self._probe(case))
+            counts = sorted({len(case.steps), len(probed.steps)})
             for count, (ours, theirs) in zip(counts, self.both(probed, counts), strict=True):
                 if differing(ours, theirs):
                     moment = self._find_parting(case.with_steps(probed.steps[:count]))
@@ -60,15 +60,24 @@ class Differential:
             return crashed(error)
         return Verdict()
 
+    def _probe(self, case: Case) -> list[Step]:
+        if not self.profile.gaps:
+            return PROBE
+        steps, terminal = [], case.replay()
+        for step in self.profile.implemented(PROBE, terminal):
+            steps.append(step)
+            apply(terminal, step)
+        return steps
+
     def both(self, case: Case, counts: Collection[int]) -> list[tuple[Dump, Dump]]:
         self._worker.ask(case, counts)
         try:
-            ours = dumps_after(Subject(case), case, counts)
+            ours = dumps_after(Subject(case, self.profile.dumper), case, counts)
         except Exception:
             self._worker.close()
             raise
-        view, pairs = self.profile.view, zip(ours, self._worker.answer(), strict=True)
-        return [_within(case.history, view(one), view(other)) for one, other in pairs]
+        pairs = zip(ours, self._worker.answer(), strict=True)
+        return [_within(case.history, *pair) for pair in pairs]
 
     def _last_agreement(self, case: Case, start: int) -> tuple[int, list[str]]:
         """After how many steps the two last agree, and what differs one step later."""

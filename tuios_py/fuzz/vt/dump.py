@@ -4,12 +4,12 @@ In a row, `_` is an empty cell, `<界>` a wide character, `$` the cell that a wr
 and `(e\u0301)` a cluster. `{bold fg=1}` gives the look of the cells after it.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache, lru_cache
 from typing import NamedTuple
 
 from tuios_py.fuzz.vt.case import Case, Step, apply
-from tuios_py.vt import COMPILED, Link, Mode, Row, Terminal
+from tuios_py.vt import COMPILED, Cell, Link, Mode, Row, Terminal
 from tuios_py.vt import cell as cells
 from tuios_py.vt import row as rows
 from tuios_py.vt import style as styles
@@ -119,12 +119,15 @@ def _color(color: int) -> str:
     return f"#{value:06x}" if color & styles.RGB else str(value) if color else ""
 
 
-@lru_cache(maxsize=4096)
-def _look(style: int, extras: int, link: Link | None) -> str:
-    cell = cells.spell_out(extras, style, "", link)
+def look_of(cell: Cell) -> Look:
     fg, bg, line = map(_color, (cell.foreground, cell.background, cell.underline_color))
     attributes = frozenset(name for name in ATTRIBUTES if getattr(cell, name))
-    return spell_look(Look(attributes, cell.underline, fg, bg, line, cell.protected, link))
+    return Look(attributes, cell.underline, fg, bg, line, cell.protected, cell.link)
+
+
+@lru_cache(maxsize=4096)
+def _look(style: int, extras: int, link: Link | None) -> str:
+    return spell_look(look_of(cells.spell_out(extras, style, "", link)))
 
 
 def spelled_cells(row: Row) -> list[tuple[str, str]]:
@@ -204,10 +207,14 @@ def dump_terminal(terminal: Terminal, replies: bytes = b"") -> Dump:
     return dump
 
 
+Dumper = Callable[[Terminal, bytes], Dump]
+
+
 class Subject:
     """Our emulator, behind the interface that every reference has."""
 
-    def __init__(self, case: Case) -> None:
+    def __init__(self, case: Case, dumper: Dumper = dump_terminal) -> None:
+        self._dumper = dumper
         self.terminal = case.terminal()
         self.terminal.set_default_colors(FOREGROUND, BACKGROUND, [])
         self.terminal.set_cell_size(*CELL_PIXELS)
@@ -221,4 +228,4 @@ class Subject:
             check_integrity(self.terminal.state)
 
     def dump(self) -> Dump:
-        return dump_terminal(self.terminal, self.replies)
+        return self._dumper(self.terminal, self.replies)

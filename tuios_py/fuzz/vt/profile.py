@@ -1,21 +1,21 @@
 """What is declared about a reference: what it shows, what it lacks, and where it differs."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
 from tuios_py.fuzz.vt.case import Case, Size, Step, apply, cut
-from tuios_py.fuzz.vt.dump import Dump
+from tuios_py.fuzz.vt.dump import Dumper
 from tuios_py.fuzz.vt.verdict import field
-from tuios_py.vt import Row
+from tuios_py.vt import Row, Terminal
 from tuios_py.vt.cell import KIND, TAIL
 from tuios_py.vt.parser import GROUND
 
 CSI = r"\x1b\["
 
 # A sequence up to its final byte, in which a parser runs or skips whatever is not printable.
-_HEAD = re.compile(rb"\x1b[^ -~\x80-\x9f]*(?:[\[P][^@-~\x80-\x9f]*)?(?=.)")
+_HEAD = re.compile(rb"\x1b[^\x1b -~\x80-\x9f]*(?:[\[P][^\x1b@-~\x80-\x9f]*)?(?=.)")
 
 
 class Moment:
@@ -86,6 +86,7 @@ def _last_sequence(case: Case) -> str:
 
 
 Explanation = Callable[[Moment], bool]
+Condition = Callable[[Terminal, str], bool]
 
 
 class Difference(NamedTuple):
@@ -97,17 +98,37 @@ class Difference(NamedTuple):
     explains: Explanation
 
 
+class Gap(NamedTuple):
+    """A character or sequence that a reference implements, but not in some state."""
+
+    name: str
+    reason: str
+    example: Case
+    applies: Condition
+
+
 class Profile:
     """`lacks` has a pattern and an example for each kind of sequence that is not implemented.
 
-    `view` reduces a dump to what the reference can show.
+    `dumper` dumps as much of our state as the reference can show of its own.
     """
 
-    def __init__(self, lacks: dict[str, str], view: Callable[[Dump], Dump], resizes: bool = True):
+    def __init__(self, lacks: dict[str, str], dumper: Dumper, resizes: bool = True):
         self.lacks = lacks
-        self.view = view
+        self.dumper = dumper
         self.resizes = resizes
         self.differences: list[Difference] = []
+        self.gaps: list[Gap] = []
+
+    def lacks_when(self, example: Case) -> Callable[[Condition], Condition]:
+        """Declare a gap: a function that knows it by the state and what comes next."""
+
+        def declare(applies: Condition) -> Condition:
+            name = applies.__name__.replace("_", " ")
+            self.gaps.append(Gap(name, applies.__doc__ or "", example, applies))
+            return applies
+
+        return declare
 
     def differs(self, example: Case) -> Callable[[Explanation], Explanation]:
         """Declare a difference: a function that knows it when it sees it, documented with why."""
@@ -123,13 +144,25 @@ class Profile:
     def _lacked(self) -> re.Pattern[str]:
         return re.compile("|".join(self.lacks), re.DOTALL)
 
-    def implements(self, step: Step) -> bool:
-        if isinstance(step, Size):
-            return self.resizes
-        return self._lacked.search(step.decode(errors="replace")) is None
+    def implemented(self, steps: Iterable[Step], terminal: Terminal) -> Iterator[Step]:
+        """These steps without what it lacks. The caller gives each to `terminal` in turn."""
+        for step in steps:
+            if isinstance(step, Size):
+                yield from [step] * self.resizes
+            elif not self._lacked.search(text := step.decode(errors="replace")):
+                if not self.gaps:
+                    yield step
+                    continue
+                for part in [text] if "\x1b" in text else text:
+                    if not self._has_gap(terminal, part):
+                        yield part.encode()
+
+    def _has_gap(self, terminal: Terminal, sequence: str) -> bool:
+        return any(gap.applies(terminal, sequence) for gap in self.gaps)
 
     def explain(self, moment: Moment) -> str | None:
         # Mutations and cut sequences can spell what no single step does.
-        if moment.matches(self._lacked.pattern) or (moment.size and not self.resizes):
+        lacked = moment.matches(self._lacked.pattern) or (moment.size and not self.resizes)
+        if lacked or (moment.sequence and self._has_gap(moment.before, moment.sequence)):
             return "outside the profile"
         return next((each.name for each in self.differences if each.explains(moment)), None)

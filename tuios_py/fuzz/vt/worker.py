@@ -1,7 +1,9 @@
 """A reference emulator in a process of its own, so that its crash is only one case's."""
 
+import os
 import pickle
 import select
+import signal
 import subprocess
 import sys
 from collections.abc import Collection
@@ -63,7 +65,8 @@ class Worker:
                 raise ReferenceAborted(answer)
         except (EOFError, OSError, pickle.UnpicklingError):
             answer = f"it ended with status {self._process.wait()}"
-        self._process.kill()
+        with suppress(ProcessLookupError):
+            os.killpg(self._process.pid, signal.SIGKILL)
         self.close()
         raise ReferenceAborted(answer)
 
@@ -74,8 +77,19 @@ class Worker:
             self._process = None
 
 
+def _send(answer: list[Dump] | str) -> None:
+    pickle.dump(answer, sys.stdout.buffer)
+    sys.stdout.buffer.flush()
+
+
 def _serve(reference: str) -> None:
     new_driver = import_module(f"tuios_py.fuzz.vt.references.{reference}").Driver
+    # Loading a reference takes as long as hundreds of cases, so a child does the crashing.
+    while os.fork():
+        status = os.waitstatus_to_exitcode(os.wait()[1])
+        if status >= 0:
+            sys.exit(status)
+        _send(f"it ended with {signal.Signals(-status).name}")
     with suppress(EOFError, BrokenPipeError):
         while True:
             case, counts = pickle.load(sys.stdin.buffer)
@@ -85,8 +99,7 @@ def _serve(reference: str) -> None:
                     answer = dumps_after(driver, case, counts)
             except Exception as error:
                 answer = f"it raised {error!r}"
-            pickle.dump(answer, sys.stdout.buffer)
-            sys.stdout.buffer.flush()
+            _send(answer)
 
 
 if __name__ == "__main__":

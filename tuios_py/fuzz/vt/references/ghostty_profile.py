@@ -3,9 +3,10 @@
 import re
 
 from tuios_py.fuzz.vt.case import Case, Size, example
-from tuios_py.fuzz.vt.dump import Dump
+from tuios_py.fuzz.vt.dump import Dump, dump_terminal
 from tuios_py.fuzz.vt.profile import CSI, Moment, Profile
-from tuios_py.vt import Mode
+from tuios_py.fuzz.vt.references.ghostty_snapshot import without_saved_clusters
+from tuios_py.vt import Mode, Terminal
 from tuios_py.vt.cell import KIND, WIDE
 from tuios_py.vt.motion import last_column
 from tuios_py.vt.parser import IGNORED_STRING
@@ -15,6 +16,7 @@ from tuios_py.vt.row import CONTINUATION, PROMPT, PROMPT_CONTINUATION
 from tuios_py.vt.screen import IN_OUTPUT
 from tuios_py.vt.unicode import (
     CLASS,
+    CONTROL,
     EMOJI_SELECTOR,
     PREPEND,
     SPACING_MARK,
@@ -24,9 +26,8 @@ from tuios_py.vt.unicode import (
 )
 
 
-def _view(dump: Dump) -> Dump:
-    """Mode 2027 is on only because we ask, and a reset forgets that in the saved modes."""
-    return dump | {"saved modes": dump["saved modes"].replace(" ?2027", "")}
+def _dump(terminal: Terminal, replies: bytes) -> Dump:
+    return without_saved_clusters(dump_terminal(terminal, replies))
 
 
 # xterm acts on each of these, and so do we.
@@ -42,7 +43,7 @@ _LACKS = {
     rf"{CSI}(?:\d*[;:]){{24,}}\d*m": "\x1b[" + "1;" * 24 + "1m",
     r"\x1b\]1[0-2](?:;[^;\a\x1b]+)*;;[^\a\x1b]*[\a\x1b]": "\x1b]10;;red\a",
     # Queries that it leaves to its embedder or does not know, and the stack of titles.
-    rf"{CSI}(?:\?(?:6|996)n|\?4m|(?:19|22|23)t)": "\x1b[?6n",
+    rf"{CSI}(?:\?0*(?:6|996)n|\?0*4(?:;[\d;]*)?m|0*(?:19|22|23)(?:;[\d;]*)?t)": "\x1b[?6n",
     r'\x1bP\$q(?:"q|[^\x1b]{3,})\x1b': '\x1bP$q"q\x1b\\',
     r"\x1bP\+q(?!436[fF]\x1b)[^\x1b]*\x1b": "\x1bP+q6c73\x1b\\",
 }
@@ -50,7 +51,7 @@ _LACKS = {
 _SAVED_CURSOR = {"saved cursor", "saved pending wrap"}
 _TEXT = {"row", "text"}
 
-PROFILE = Profile(_LACKS, _view)
+PROFILE = Profile(_LACKS, _dump)
 differs = PROFILE.differs
 
 
@@ -85,7 +86,7 @@ def refused_cluster_stays_refused(moment: Moment) -> bool:
     return moment.before.state.refused != 0 and moment.after.state.refused != 0
 
 
-@differs(example("\x1b[?69h\x1b[;3s\x1b[2;3Hक्ष"))
+@differs(example("abcक्ष", size=Size(4, 1))._replace(history=0))
 def widened_cluster_wraps_whole(moment: Moment) -> bool:
     """Ghostty loses a cluster's marks if the wrap that widening causes scrolls its row away."""
     before, after = moment.before.state, moment.after
@@ -98,7 +99,7 @@ def widened_cluster_wraps_whole(moment: Moment) -> bool:
     )
 
 
-@differs(example("\x1b[?69h\x1b[;2s\x1b[;4H界"))
+@differs(example("\x1b[?69h\x1b[;2s\x1b[;4Hx界"))
 def wrapping_enters_the_margins(moment: Moment) -> bool:
     """Text that wraps from beyond the right margin lands inside it, but Ghostty forgets it has."""
     before = moment.before.state
@@ -112,9 +113,11 @@ def wrapping_enters_the_margins(moment: Moment) -> bool:
 @differs(example("\x1b(0界"))
 def charsets_leave_unicode_alone(moment: Moment) -> bool:
     """Under a charset other than ASCII, Ghostty blanks all beyond Latin-1. xterm draws it."""
-    state = moment.after.state
-    translated = not (moment.before.state.screen.charsets.are_plain())
-    return moment.prints and translated and max(moment.code, state.last_printed) > 0xFF
+    translated = not moment.before.state.screen.charsets.are_plain()
+    beyond = (
+        moment.before.parser.partial or max(moment.code, moment.after.state.last_printed) > 0xFF
+    )
+    return moment.prints and translated and bool(beyond)
 
 
 @differs(example("\x1b[?69h\x1b[2s\x1b[;3H\x1b[5D"))
@@ -292,3 +295,55 @@ def insertion_follows_the_wrap(moment: Moment) -> bool:
     before = moment.before
     wraps = char_width(moment.code) == 2 and before.cursor_x == last_column(before.state)
     return wraps and before.mode(Mode.INSERT) and not before.state.screen.cursor.pending_wrap
+
+
+@differs(example("\u00ad\u0301"))
+def nothing_joins_a_control(moment: Moment) -> bool:
+    """Ghostty joins a mark to a soft hyphen or a zero-width space. UAX #29 breaks after both."""
+    text = moment.cell_before_cursor
+    return moment.prints and text != "" and properties(ord(text[-1])) & CLASS == CONTROL
+
+
+@differs(example("\x1b[>4;3m"))
+def higher_key_levels_include_the_second(moment: Moment) -> bool:
+    """Ghostty takes a modifyOtherKeys above 2 for off."""
+    return moment.fields == {"modify other keys"} and moment.before.parser.params.get(1) > 2
+
+
+@differs(example("\x1b[1$}x"))
+def there_is_no_status_line(moment: Moment) -> bool:
+    """After DECSASD, Ghostty throws text away. With no status line, xterm goes on printing."""
+    return moment.prints and re.search(rb"\x1b\[0*1;?\$}", moment.output) is not None
+
+
+@differs(example("x\x1b[1;T"))
+def an_empty_last_parameter_counts(moment: Moment) -> bool:
+    """Ghostty forgets it, and scrolls where xterm starts highlight tracking."""
+    return moment.matches(rf"{CSI}\d*;T")
+
+
+@differs(example("\x1b]8;;http://a\ax\x1b[65535b"))
+def links_outlast_a_long_repeat(moment: Moment) -> bool:
+    """Ghostty leaves the link off the cells of a REP once that has filled a page of its memory."""
+    linked = moment.before.state.screen.cursor.link is not None
+    count = moment.before.parser.params.get(0)
+    in_rows = "row" in moment.fields and moment.fields <= {"history", "row", "flags"}
+    return moment.matches(rf"{CSI}\d+b") and count > MAX_SURPLUS_REPEATS and linked and in_rows
+
+
+@differs(example("\x1b[:1;3m"))
+def a_colon_may_come_first(moment: Moment) -> bool:
+    """Ghostty then ignores the whole SGR. We skip only the parameter, as anywhere else."""
+    return moment.matches(rf"{CSI}:[\d;:]*m")
+
+
+@differs(example("\x1bP$q\nr\x1b\\"))
+def requests_skip_controls(moment: Moment) -> bool:
+    """Ghostty takes a control character in a DCS for part of the request. In an OSC neither does."""
+    return moment.fields == {"replies"} and moment.matches(r"\x1bP.*[\x00-\x1a\x1c-\x1f].*\x1b")
+
+
+@differs(example("\x1b]8;x:id=1;u\a"))
+def a_bad_link_option_spoils_no_other(moment: Moment) -> bool:
+    """After an option with no value, Ghostty misses a link's id."""
+    return moment.fields == {"pen"} and moment.matches(r"\]8;[^;=]*=?:[^;]*id=.*")

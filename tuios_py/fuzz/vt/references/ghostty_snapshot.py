@@ -79,14 +79,19 @@ def read_snapshot(data: bytes) -> Dump:
             dump |= {} if in_history else _screen(name, record)
         elif tag == PAGE:
             held = rows.get(name, [])
-            rows[name] = _page(record) + held if in_history else held + _page(record)
+            rows[name] = _page(record.data) + held if in_history else held + _page(record.data)
     height = int(dump["size"].partition("x")[2])
     for name, held in rows.items():
         dump[f"{name} history"] = str(len(held) - height)
         for y, (cells, flags) in enumerate(held, height - len(held)):
             dump[f"{name} row {y}"] = cells
             dump[f"{name} flags {y}"] = flags
-    return dump
+    return without_saved_clusters(dump)
+
+
+def without_saved_clusters(dump: Dump) -> Dump:
+    """Mode 2027 is on only because we ask, and a reset forgets that in the saved modes."""
+    return dump | {"saved modes": dump["saved modes"].replace(" ?2027", "")}
 
 
 @lru_cache(maxsize=1024)
@@ -165,7 +170,9 @@ def _screen(name: str, record: Reader) -> Dump:
     return dump
 
 
-def _page(record: Reader) -> Rows:
+@lru_cache(maxsize=256)
+def _page(data: bytes) -> Rows:
+    record = Reader(data)
     row_count, style_count, link_count = record.take("2xHHH12x")
     styles = {0: bytes(16)} | dict(record.take("H16s") for _ in range(style_count))
     links = {record.take("H")[0]: record.link() for _ in range(link_count)}
