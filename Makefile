@@ -3,6 +3,7 @@ BIN := .venv/bin
 CORE := $(shell find tuios_py/vt tuios_py/paint -name '*.py')
 
 .PHONY: run build test lint bench fuzz fuzz-parsers plant-faults measure-fuzzer check-install clean
+.PHONY: difftest mutants vt-coverage
 
 run: build
 	@$(BIN)/tuios
@@ -36,6 +37,17 @@ measure-fuzzer: build
 
 check-install:
 	tools/check-install $(PYTHON)
+
+difftest: build
+	$(BIN)/python -m tools.interpreted vt diff --out build/findings $(ARGS)
+	$(BIN)/tuios vt diff --cases 20000 --out build/findings $(ARGS)
+
+mutants: build
+	$(BIN)/python -m tools.mutants $(ARGS)
+
+vt-coverage: build
+	$(BIN)/coverage run --source tuios_py/vt -m tools.interpreted vt fuzz --cases 2000 $(ARGS)
+	$(BIN)/coverage report --fail-under 95
 
 clean:
 	rm -rf .venv build *.egg-info

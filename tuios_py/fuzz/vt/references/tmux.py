@@ -8,6 +8,7 @@ import time
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from pyte.charsets import VT100_MAP
 
@@ -122,4 +123,5 @@ def _restyled(look: Look, code: str) -> Look:
         color = str(arguments[1]) if arguments[0] == 5 else f"#{bytes(arguments[1:]).hex()}"
     else:
         color = "" if number % 10 == 9 else str(number % 10 + 8 * (number >= 90))
-    return Look(**look._asdict() | {_COLORS[str(number // 10)]: color})
+    change: dict[str, Any] = {_COLORS[str(number // 10)]: color}
+    return look._replace(**change)
