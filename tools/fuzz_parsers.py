@@ -62,7 +62,7 @@ def campaign(
 
 
 def _minimised(target: Target, data: bytes, fault: str) -> bytes:
-    deadline = time.monotonic() + 20
+    deadline = time.monotonic() + 5
     return bytes(shrink(data, lambda part: verdict(target, bytes(part)), fault, deadline=deadline))
 
 

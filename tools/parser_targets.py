@@ -33,6 +33,7 @@ from tuios_py.protocol.attach import Attach, Viewport
 from tuios_py.protocol.framing import GarbledStream, Unpacker, pack
 from tuios_py.protocol.verbs.panes import CapturePane, SendText
 from tuios_py.protocol.verbs.sessions import Origin
+from tuios_py.saved import format as saved
 from tuios_py.ui import untrusted
 from tuios_py.ui.look import Look
 from tuios_py.ui.state import State
@@ -43,7 +44,7 @@ from tuios_py.ui.widgets.frame import WindowFrame
 from tuios_py.ui.widgets.pane import PaneView
 from tuios_py.vt import Terminal, saving
 from tuios_py.vt.integrity import check_integrity
-from tuios_py.wm import Borders, Desk, Direction
+from tuios_py.wm import Borders, Desk, Direction, LayoutMode
 
 
 class Target(NamedTuple):
@@ -253,6 +254,28 @@ def _restore_terminal(data: bytes) -> None:
     saving.restore(saving.snapshot(terminal))
 
 
+def _saved_sessions() -> list[bytes]:
+    """The records that every release must open."""
+    folder = Path(__file__).parents[1] / "tests" / "persistence" / "saved"
+    return [file.read_bytes() for file in folder.glob("*/*/session.json")]
+
+
+def _restore_session(data: bytes) -> None:
+    """What is accepted must stand being listed, shown in each layout, and saved again."""
+    session = saved.read_session(data)
+    saved.encode(session)
+    msgpack.encode(session.row())
+    model = session.model
+    model.desk = Desk(100, 30)
+    for window in [*model.windows]:
+        model.placement_of(window)
+        model.focus(window)
+        for tiling, mode in [(False, LayoutMode.BSP), *((True, mode) for mode in LayoutMode)]:
+            model.workspace.set_layout(tiling, mode, model.desk)
+            msgpack.encode(model.placements())
+        model.remove(window)
+
+
 TARGETS = {
     "host-input": Target(_host_samples, _decode_host_input),
     "frames": Target(_frame_samples, _draw_frames, (GarbledStream,), _FRAMED),
@@ -273,6 +296,12 @@ TARGETS = {
         _read_layout,
         (TuiosError,),
         Codec(json.loads, lambda value: json.dumps(value).encode()),
+    ),
+    "saved-sessions": Target(
+        _saved_sessions,
+        _restore_session,
+        (saved.Unreadable,),
+        Codec(lambda data: json.loads(data)["content"], saved.encode),
     ),
     "saved-terminals": Target(
         _saved_terminals,

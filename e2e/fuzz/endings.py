@@ -4,6 +4,7 @@ from contextlib import suppress
 
 from tuios_py.config.actions import Command
 from tuios_py.harness import Screen, Terminal, WaitTimeout
+from tuios_py.saved.store import Store
 from tuios_py.wm import Rect
 
 from .claims import FILE, Claims
@@ -43,6 +44,11 @@ def the_daemon_logs_no_exception(world: World, terminal: Terminal) -> None:
     world.box.stop_daemon()
     log = world.box.daemon_log
     assert "Traceback (most recent call last)" not in log, log
+
+
+def what_is_saved_can_be_read(world: World, terminal: Terminal) -> None:
+    _, faults = Store(world.box.root / "state" / "tuios" / "saved").survey()
+    assert not faults, faults
 
 
 def _come_to_rest(world: World, terminal: Terminal) -> tuple[Screen, Claims]:
@@ -91,4 +97,9 @@ def _difference(before: Screen, after: Screen, passing: list[Rect]) -> str:
     return ""
 
 
-ENDINGS = [the_frontend_does_not_fail, reattaching_changes_nothing, the_daemon_logs_no_exception]
+ENDINGS = [
+    the_frontend_does_not_fail,
+    reattaching_changes_nothing,
+    the_daemon_logs_no_exception,
+    what_is_saved_can_be_read,
+]

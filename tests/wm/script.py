@@ -10,6 +10,7 @@ import msgspec
 
 from tuios_py.errors import TuiosError
 from tuios_py.wm import Borders, Desk, Direction, LayoutMode, Rect, Session
+from tuios_py.wm.soundness import check_session
 
 LEFT, RIGHT, UP, DOWN = Direction.LEFT, Direction.RIGHT, Direction.UP, Direction.DOWN
 DESK = Desk(80, 24)
@@ -52,6 +53,7 @@ def clone(session):
 
 def check(session):
     assert clone(session) == session
+    check_session(session)
     for workspace in session.workspaces:
         visible = [w.id for w in session.windows_in(workspace.number) if not w.minimized]
         placements = session.placements(workspace.number)

@@ -14,6 +14,7 @@ from msgspec import Meta, Struct
 from tuios_py.protocol.attach import Viewport
 from tuios_py.protocol.verbs.sessions import SessionRow, WindowSummary
 from tuios_py.wm import Session
+from tuios_py.wm.soundness import check_session
 
 VERSION = 1
 
@@ -88,3 +89,14 @@ def decode(data: bytes, kind: type[T]) -> T:
     except (ValueError, RecursionError) as error:
         raise Unreadable(f"is damaged ({error})") from None
     raise Unreadable(f"is from a newer tuios (format {envelope.version}; this reads {VERSION})")
+
+
+def read_session(data: bytes) -> SavedSession:
+    """A checksum misses what was already wrong, which must not keep the daemon from starting."""
+    saved = decode(data, SavedSession)
+    try:
+        check_session(saved.model)
+        msgspec.msgpack.encode(saved.row())
+    except (ValueError, OverflowError) as error:
+        raise Unreadable(f"is damaged ({error})") from None
+    return saved

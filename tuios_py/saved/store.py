@@ -16,7 +16,7 @@ from collections.abc import Collection, Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from tuios_py.saved.format import SavedSession, Unreadable, decode
+from tuios_py.saved.format import SavedSession, Unreadable, read_session
 
 _RECORD = "session.json"
 _ID = "[0-9a-f-]{36}"
@@ -35,7 +35,7 @@ class Store:
     def read(self, session: str) -> SavedSession | None:
         """None if its first save was cut off. Raises Unreadable."""
         try:
-            saved = decode((self.folder / session / _RECORD).read_bytes(), SavedSession)
+            saved = read_session((self.folder / session / _RECORD).read_bytes())
         except FileNotFoundError:
             return None
         except OSError as error:
