@@ -23,8 +23,6 @@ MODULES = (
 
 
 def declared() -> Iterator[type[Verb[Any]]]:
-    seen = 0
     for module in MODULES:
-        import_module(f"{__name__}.{module}")
-        yield from list(VERBS.values())[seen:]
-        seen = len(VERBS)
+        name = import_module(f"{__name__}.{module}").__name__
+        yield from [verb for verb in VERBS.values() if verb.__module__ == name]
