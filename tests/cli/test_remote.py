@@ -73,6 +73,20 @@ def test_wait_for_exits_with_the_status_of_a_command(tuios):
     assert tuios("wait-for", "command-end", "--timeout", "1", code=1) == ""
 
 
+def test_a_wait_outlasts_a_restart_of_the_daemon(box):
+    box.run("new", "-d", "main", "--debug")
+    box.run(
+        "send-text", r"printf '\033]133;C\a'; echo be''gun; cat; printf '\033]133;D;6\a'" + "\n"
+    )
+    box.run("wait-for", "window-output", "--pattern", "begun")
+    waiter = box.client("wait-for", "command-end")
+    box.wait_until(lambda: box.daemon_log.count("verb wait-for") == 2)
+    box.run("restart-server", "--debug")
+    box.wait_until(lambda: box.daemon_log.count("verb wait-for") == 3)
+    box.run("send-keys", "ctrl+d")
+    waiter.wait_for_text("with status 6")
+
+
 def test_arguments_flags_and_json(box, tuios):
     box.write("sub/file", "")
     script = r"printf '\033[31m%s\033[m' *; exec cat"

@@ -106,6 +106,8 @@ def test_a_line_full_of_brackets_is_never_made_into_objects(box, wire):
     for params in (brackets, b'{"command":%s}' % brackets, b'{"other":%s}' % brackets):
         line = b'{"verb":"new-window","params":%s}' % params
         assert wire.raw(line)["error"]["code"] == "invalid_params"
+    argv = b'{"verb":"new-window","params":{"command":[%s"a"]}}' % (b'"ab",' * 3_000_000)
+    assert "at most 4 MiB" in wire.raw(argv)["error"]["message"]
     assert peak() - before < 10 * len(brackets)  # as lists they take 24 times their size
 
 

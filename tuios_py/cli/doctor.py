@@ -82,7 +82,8 @@ def _daemon() -> Finding:
     found = f"pid {hello.pid}, {hello.sessions} session(s), on {paths.socket_path()}"
     if hello.daemon_version == __version__:
         return Finding("ok", found)
-    return Finding("warn", f"{found}, is still version {hello.daemon_version}. Restart it.")
+    advice = "Run: tuios restart-server"
+    return Finding("warn", f"{found}, is still version {hello.daemon_version}. {advice}")
 
 
 def _log() -> Finding:

@@ -3,6 +3,7 @@
 import gc
 import os
 import sys
+from functools import partial
 from importlib import import_module
 
 import click
@@ -55,7 +56,36 @@ def _load(where: str) -> click.Command:
     return command
 
 
+def _log_verbosely(context: click.Context, option: click.Parameter, given: bool) -> None:
+    if given:
+        os.environ["TUIOS_LOG_LEVEL"] = "verbose"
+
+
+_debug_option = partial(
+    click.option, "--debug", is_flag=True, expose_value=False, callback=_log_verbosely
+)
+
+
+def _with_debug(command: click.Command) -> click.Command:
+    """--debug may also follow a command's name."""
+    has_one = any(parameter.name == "debug" for parameter in command.params)
+    return command if has_one else _debug_option(hidden=True)(command)
+
+
 class _LazyGroup(click.Group):
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        commands = {name: self.get_command(ctx, name) for name in self.list_commands(ctx)}
+        width = formatter.width - max(map(len, commands)) - 6
+        for heading, is_remote in {"Commands": False, "Remote control": True}.items():
+            with formatter.section(heading):
+                formatter.write_dl(
+                    [
+                        (name, command.get_short_help_str(width))
+                        for name, command in commands.items()
+                        if command and not command.hidden and (name not in COMMANDS) == is_remote
+                    ]
+                )
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         from tuios_py.cli import remote
 
@@ -64,13 +94,13 @@ class _LazyGroup(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         name = ALIASES.get(cmd_name, cmd_name)
         if name in COMMANDS:
-            return _load(COMMANDS[name])
+            return _with_debug(_load(COMMANDS[name]))
 
         from tuios_py.cli import remote
 
         for each, verb in remote.commands():
             if each == name:
-                return remote.command_for(name, verb)
+                return _with_debug(remote.command_for(name, verb))
         if ctx.resilient_parsing:
             return None
         guess = nearest(name, self.list_commands(ctx))
@@ -90,7 +120,7 @@ class _LazyGroup(click.Group):
 @click.option("--list-themes", is_flag=True, help="List the themes.")
 @click.option("--preview-theme", metavar="ID", help="Show a theme's colours.")
 @click.option("--skill", is_flag=True, help="Print a guide to scripting, for coding agents.")
-@click.option("--debug", is_flag=True, help="Have a daemon that this starts log verbosely.")
+@_debug_option(help="Have a daemon that this starts log verbosely.")
 @override_options
 @click.pass_context
 def tuios(
@@ -102,7 +132,6 @@ def tuios(
     list_themes: bool,
     preview_theme: str | None,
     skill: bool,
-    debug: bool,
     overrides: dict[str, object],
 ) -> None:
     """A terminal window manager.
@@ -127,8 +156,6 @@ def tuios(
 
         click.echo(guide())
         context.exit()
-    if debug:
-        os.environ["TUIOS_LOG_LEVEL"] = "verbose"
     if e2e:
         raise TuiosError("--e2e takes no other options of tuios.", "Put it first: tuios --e2e")
     context.obj = overrides

@@ -1,6 +1,7 @@
 """The remote-control commands. Each is made from the declaration of the verb that it calls."""
 
 import os
+import time
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -13,11 +14,12 @@ import msgspec
 from tuios_py.cli.names import complete_session, complete_window
 from tuios_py.config import paths
 from tuios_py.errors import TuiosError
-from tuios_py.protocol.client import PATIENCE, Client, NoDaemon
+from tuios_py.protocol.client import PATIENCE, Client, HungUp, NoDaemon
 from tuios_py.protocol.parameters import Parameter, parameters_of
 from tuios_py.protocol.verb import Cli, R, Result, Verb
 from tuios_py.protocol.verbs import declared
 
+_MOST_RETRIES = 5
 _FLAGS = {"session": "-s --session", "window": "-w --window"}
 _COMPLETERS = {"session": complete_session, "window": complete_window}
 _TYPES = {
@@ -31,9 +33,16 @@ _TYPES = {
 def call(verb: Verb[R]) -> R:
     """Send a verb to the daemon. Inside a pane, it is about that pane unless it says otherwise."""
     aim_at_own_pane(verb)
-    silence = verb.seconds_to_wait()
-    with Client.connect() as client:
-        return client.call(verb, None if silence is None else silence + PATIENCE)
+    retries = _MOST_RETRIES
+    while True:
+        silence, started = verb.seconds_to_wait(), time.monotonic()
+        try:
+            with Client.connect() as client:
+                return client.call(verb, None if silence is None else silence + PATIENCE)
+        except HungUp:
+            retries -= 1
+            if retries < 0 or not verb.resume(time.monotonic() - started):
+                raise
 
 
 def aim_at_own_pane(verb: Verb[Any]) -> None:

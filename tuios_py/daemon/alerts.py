@@ -1,5 +1,6 @@
 """Telling people that an agent wants them, in the ways that `[notifications.agent]` chooses."""
 
+import os
 import shutil
 import time
 from pathlib import Path
@@ -87,7 +88,8 @@ def _make_sound(session: "LiveSession", state: str, options: AgentAlerts) -> Non
         return
     _silent_until[session] = time.monotonic() + options.sound_cooldown_seconds
     file = options.sounds.done if state == "done" else options.sounds.needs_input
-    player = next(filter(shutil.which, _PLAYERS), None)
+    path = os.pathsep.join(session.environment.search_path())
+    player = next(filter(None, (shutil.which(name, path=path) for name in _PLAYERS)), None)
     playing = file and player and options.sound_mode != "bell"
     if playing:
         argv = [str(player), str(Path(file).expanduser().absolute())]

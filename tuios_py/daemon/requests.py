@@ -16,6 +16,8 @@ from tuios_py.protocol.envelope import ErrorCode, Hint, VerbError
 from tuios_py.protocol.verb import VERBS, Verb
 
 _ID_LIMIT = 4096
+# Room for any argv or environment that a system takes.
+_LIST_LIMIT = 4 << 20
 _NULL = Raw(b"null")
 
 
@@ -58,10 +60,14 @@ def open_envelope(line: bytes) -> Envelope:
 
 class _Shallow(Struct, forbid_unknown_fields=True, omit_defaults=True):
     def __post_init__(self) -> None:
-        """A parameter that is null counts as left out."""
+        """A parameter that is null counts as left out, and only text may be huge."""
         for name in self.__struct_fields__:
-            if getattr(self, name) == _NULL:
+            value = getattr(self, name)
+            if value == _NULL:
                 setattr(self, name, _NULL)
+            elif len(value) > _LIST_LIMIT and memoryview(value)[0] != ord('"'):
+                problem = f"{name} may take at most {_LIST_LIMIT >> 20} MiB."
+                raise VerbError(ErrorCode.INVALID_PARAMS, problem, Hint(param=name))
 
 
 @cache

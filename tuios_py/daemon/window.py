@@ -45,6 +45,7 @@ class LiveWindow:
         self._looking: asyncio.TimerHandle | None = None
         self._last_alert: dict[type, float] = {}
         self._rang = False
+        self._progress: int | None = None
         self._bytes_announced = 0
         self._was_alternate = terminal.alternate
         self.titled_by = ""
@@ -122,7 +123,7 @@ class LiveWindow:
         self._rang |= isinstance(event, Bell)
         match event:
             case Progress(state):
-                self.agent.take_progress(state)
+                self._progress = state
             case PromptMark() if (status := self.commands.take_mark(event)) is not None:
                 self.publish(EventType.COMMAND_END, exit_code=status)
             case Bell() if self._may_alert(event):
@@ -156,7 +157,11 @@ class LiveWindow:
             self.session.scene_changed()
 
     def _announce_output(self) -> None:
+        """Once for each read, however many bells and progress reports it held."""
         pane = self.pane
+        if self._progress is not None:
+            self.agent.take_progress(self._progress)
+            self._progress = None
         if self._rang:
             self._rang = False
             self.publish(EventType.BELL)

@@ -26,6 +26,11 @@ class NoneRunning(NoDaemon):
         super().__init__("No tuios daemon is running.", "Start a session with: tuios")
 
 
+class HungUp(NoDaemon):
+    def __init__(self) -> None:
+        super().__init__("The daemon hung up.", f"Its log is {paths.log_path()}")
+
+
 class Client:
     def __init__(self, connection: socket.socket) -> None:
         self.connection = connection
@@ -61,7 +66,7 @@ class Client:
         except TimeoutError:
             raise _not_answering() from None
         except OSError:
-            raise NoDaemon("The daemon hung up.", f"Its log is {paths.log_path()}") from None
+            raise HungUp from None
         except UnicodeEncodeError:
             raise TuiosError("An argument is not valid UTF-8.", "Retype it.") from None
         except msgspec.DecodeError:

@@ -79,6 +79,10 @@ class Verb(Struct, Generic[R], forbid_unknown_fields=True, omit_defaults=True, k
         """How long the daemon may rightly keep silent. None is for ever."""
         return 0
 
+    def resume(self, seconds_passed: float) -> bool:
+        """The daemon hung up. Returns whether to ask its successor for what is left."""
+        return False
+
     def to_line(self) -> bytes:
         return msgspec.json.encode(Request(self.verb, msgspec.to_builtins(self))) + b"\n"
 

@@ -94,7 +94,7 @@ class WaitFor(WindowVerb[WaitResult], kw_only=True):
         ],
         about("What to wait for."),
     ]
-    pattern: Annotated[str, about("For window-output, in RE2 syntax.", max_length=8192)] = ""
+    pattern: Annotated[str, about("For window-output, in RE2 syntax.", max_length=1024)] = ""
     source: Annotated[
         Literal["visible", "recent"], about("For window-output: recent includes the history.")
     ] = "recent"
@@ -110,6 +110,11 @@ class WaitFor(WindowVerb[WaitResult], kw_only=True):
 
     def seconds_to_wait(self) -> float | None:
         return self.timeout / 1000 or None
+
+    def resume(self, seconds_passed: float) -> bool:
+        if self.timeout:
+            self.timeout = max(1, self.timeout - round(seconds_passed * 1000))
+        return True
 
 
 class RunResult(Result, tag="run_result"):
