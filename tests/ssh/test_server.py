@@ -5,11 +5,12 @@ import socket
 import stat
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import closing
 
+import asyncssh
 import psutil
 import pytest
-from tuios_py.e2e.cases._steps import call, enter, leader
+from tuios_py.e2e.cases._steps import assert_restored, call, enter, leader
 from tuios_py.e2e.ssh import HOST
 
 from tuios_py.ssh import keys, server
@@ -91,7 +92,7 @@ def test_it_offers_nothing_but_sessions(box, machine, run_ssh):
     assert not list(box.cwd.iterdir())
 
 
-def test_names_and_variables_are_data(box, machine):
+def test_names_are_data_and_sessions_outlast_the_server(box, machine):
     port = machine.serve("--default-session", "lobby", "--border-style", "ascii")
     name = "$(touch made) --help"
     variables = 'SetEnv=LANG="$(touch made)" BASH_ENV=x LC_CTYPE=C.UTF-8'
@@ -102,6 +103,12 @@ def test_names_and_variables_are_data(box, machine):
     machine.ssh(port).wait_for_text("lobby")
     assert session_names(box) == [name, "lobby"]
     assert not list(box.cwd.iterdir())
+
+    machine.server.press("Ctrl+c")
+    assert machine.server.wait_for_exit().code == 0
+    client.wait_for_exit()
+    assert_restored(client)
+    assert session_names(box) == [name, "lobby"]
 
 
 def test_an_ephemeral_session_ends_with_its_login(box, machine):
@@ -153,30 +160,50 @@ def test_fifty_connections_leave_nothing_behind(box, machine, run_ssh):
     assert "Traceback" not in machine.server.output.decode()
 
 
-def test_those_who_do_not_log_in_are_capped_and_dropped(machine, monkeypatch, caplog):
-    monkeypatch.setattr(server, "MOST_UNAUTHENTICATED", 3)
-    monkeypatch.setattr(server, "LOGIN_SECONDS", 1)
+@pytest.fixture
+def visit(machine, caplog):
+    """Runs a coroutine against a server in this process, where a test can lower the limits."""
     caplog.set_level("INFO", server.log.name)
-    host_key = keys.host_key(machine.folder / "tuios_host_key")
-    service = server.Service(HOST, 0, host_key, keys.Keyring(machine.authorized_keys, None))
+    keyring = keys.Keyring(machine.folder / "nobody", viewers=machine.authorized_keys)
+    service = server.Service(HOST, 0, keys.host_key(machine.folder / "tuios_host_key"), keyring)
 
-    async def loiter():
+    async def run(visitor):
         serving = asyncio.create_task(server.serve(service))
         while "Listening" not in caplog.text:
             await asyncio.sleep(0.01)
-        address = (HOST, int(caplog.text.split()[-1]))
-        with ExitStack() as stack:
-            # All before the server's next turn, so that no deadline passes between two.
-            ends = [stack.enter_context(socket.create_connection(address)) for _ in range(5)]
-            streams = [await asyncio.open_connection(sock=end) for end in ends]
-            heard = [await reader.read() for reader, _ in streams]
-            for _, writer in streams:
-                writer.close()
+        result = await visitor(int(caplog.text.split()[-1]))
         serving.cancel()
-        return heard
+        return result
 
-    heard = asyncio.run(asyncio.wait_for(loiter(), 15))
-    assert sum(each.startswith(b"SSH-2.0") for each in heard) == 3
+    return lambda visitor: asyncio.run(asyncio.wait_for(run(visitor), 15))
+
+
+def test_those_who_do_not_log_in_are_capped_and_dropped(visit, monkeypatch):
+    monkeypatch.setattr(server, "MOST_UNAUTHENTICATED", 3)
+    monkeypatch.setattr(server, "LOGIN_SECONDS", 0.5)
+
+    async def hear(end):
+        reader, writer = await asyncio.open_connection(sock=end)
+        with closing(writer):
+            return await reader.read()
+
+    async def loiter(port):
+        # All before the server's next turn, so that no deadline passes between two.
+        ends = [socket.create_connection((HOST, port)) for _ in range(5)]
+        return await asyncio.gather(*map(hear, ends))
+
+    assert sum(heard.startswith(b"SSH-2.0") for heard in visit(loiter)) == 3
+
+
+def test_viewers_are_capped_even_if_they_only_log_in(machine, run_ssh, visit, monkeypatch):
+    monkeypatch.setattr(server, "MOST_VIEWERS", 1)
+
+    async def crowd(port):
+        mine = {"client_keys": machine.folder / "id_ed25519", "agent_path": None, "config": None}
+        async with asyncssh.connect(HOST, port, known_hosts=str(machine.known_hosts), **mine):
+            return await asyncio.to_thread(run_ssh, port, "-N")
+
+    assert "viewers already" in visit(crowd).stderr
 
 
 @pytest.mark.parametrize("name, mode", [("authorized_keys", 0o666), ("tuios_host_key", 0o644)])

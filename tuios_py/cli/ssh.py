@@ -21,7 +21,13 @@ _FILE = click.Path(dir_okay=False, path_type=Path)
     "--authorized-keys", type=_FILE, default="~/.ssh/authorized_keys", help="The owner's keys."
 )
 @click.option("--read-only-keys", type=_FILE, help="The keys of viewers, who may only watch.")
-@click.option("--default-session", default="", metavar="NAME", help="For those who name none.")
+@click.option(
+    "--default-session",
+    default="",
+    show_default=False,
+    metavar="NAME",
+    help="For those who name none.",
+)
 @click.option("--ephemeral", is_flag=True, help="Give each login a session that ends with it.")
 @override_options
 @click.pass_obj

@@ -6,7 +6,7 @@ import signal
 import subprocess
 import sys
 import termios
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import suppress
 
 from asyncssh import SSHServerChannel, SSHServerSession
@@ -88,6 +88,11 @@ class Channel(SSHServerSession[bytes]):
             await self._over.wait()
         except OSError as error:
             self._refuse(TuiosError(f"Cannot start tuios: {error.strerror}.", "Try again later."))
+        except asyncio.CancelledError:
+            # The server is stopping, and a frontend has yet to restore the client's terminal.
+            self._signal(signal.SIGTERM)
+            await _briefly(self._over.wait())
+            raise
         finally:
             await self._finish()
 
@@ -144,6 +149,7 @@ class Channel(SSHServerSession[bytes]):
             code = await self._process.wait()
             overdue.cancel()
             self._channel.exit(code if code >= 0 else 128 - code)
+            await _briefly(self._channel.wait_closed())
 
     def _signal(self, number: int) -> None:
         # Not send_signal, which may reap the process behind asyncio's back.
@@ -159,6 +165,11 @@ class Channel(SSHServerSession[bytes]):
         with suppress(OSError):
             self._channel.write_stderr(f"tuios: {error}\r\n".encode())
         self._channel.exit(1)
+
+
+async def _briefly(waiting: Awaitable[object]) -> None:
+    with suppress(TimeoutError):
+        await asyncio.wait_for(waiting, _PARTING_SECONDS)
 
 
 class _Output(asyncio.Protocol):

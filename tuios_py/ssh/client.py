@@ -23,6 +23,8 @@ from tuios_py.ssh.wording import plain, reason_of
 # sshd gives a command a short PATH, without the folder that pipx and pip --user install into.
 _PROGRAMS = ("tuios", "~/.local/bin/tuios")
 _NOT_FOUND = 127
+# After any other ending (no daemon, a signal, a cut) another try may succeed.
+_FOR_GOOD = (0, 1, 2, 126)
 _START_SECONDS = 30
 _LONGEST_COMPLAINT = 4096
 
@@ -79,8 +81,7 @@ class RemoteDial:
             await bridge.wait_closed()
             if bridge.exit_status != _NOT_FOUND:
                 *_, last = ["It said nothing.", *said.decode(errors="replace").strip().splitlines()]
-                # Without a status it was cut off, or its server was stopping.
-                failure = NoDaemon if bridge.exit_status in (None, -1) else TuiosError
+                failure = TuiosError if bridge.exit_status in _FOR_GOOD else NoDaemon
                 reason = plain(last).removeprefix("tuios: ")
                 raise failure(f"tuios bridge failed for {self._login.name}. {reason}")
         raise TuiosError(

@@ -11,7 +11,7 @@ import os
 import re
 import signal
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import asyncssh
 from asyncssh import SSHKey, SSHServerChannel, SSHServerConnection
@@ -28,6 +28,7 @@ LOGIN_SECONDS = 30.0
 MOST_UNAUTHENTICATED = 32
 # Each is a process of the owner's.
 MOST_VIEWERS = 32
+_FULL = f"There are {MOST_VIEWERS} viewers already. Try again later."
 _MOST_KEYS_TRIED = 20
 _KEEPALIVE_SECONDS = 30
 
@@ -52,18 +53,25 @@ class Service:
     flags: Sequence[str] = ()  # for every frontend, such as --theme
 
 
+@dataclass
+class _Guests:
+    # A task for each channel that runs a process. One login may open several.
+    owners: set[asyncio.Task[None]] = field(default_factory=set)
+    viewers: set[asyncio.Task[None]] = field(default_factory=set)
+    viewer_logins: set[SSHServerConnection] = field(default_factory=set)
+
+
 async def serve(service: Service) -> None:
     """Until SIGINT, SIGTERM or SIGHUP. The sessions live on."""
     stop = asyncio.Event()
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         asyncio.get_running_loop().add_signal_handler(number, stop.set)
-    owners: set[asyncio.Task[None]] = set()
-    viewers: set[asyncio.Task[None]] = set()
+    guests = _Guests()
     try:
         listener = await asyncssh.listen(
             service.host,
             service.port,
-            server_factory=lambda: _Login(service, owners, viewers),
+            server_factory=lambda: _Login(service, guests),
             server_host_keys=[service.host_key],
             authorized_client_keys=service.keyring,
             login_timeout=LOGIN_SECONDS,
@@ -85,28 +93,34 @@ async def serve(service: Service) -> None:
     log.info("Listening on %s, port %d", service.host, listener.get_port())
     await stop.wait()
     listener.close()
-    for task in owners | viewers:
+    channels = guests.owners | guests.viewers
+    for task in channels:
         task.cancel()
-    await asyncio.gather(*owners, *viewers, return_exceptions=True)
+    await asyncio.gather(*channels, return_exceptions=True)
 
 
 class _Login(asyncssh.SSHServer):
-    def __init__(
-        self, service: Service, owners: set[asyncio.Task[None]], viewers: set[asyncio.Task[None]]
-    ) -> None:
-        self._service = service
-        self._owners, self._viewers = owners, viewers
+    def __init__(self, service: Service, guests: _Guests) -> None:
+        self._service, self._guests = service, guests
 
     def connection_made(self, conn: SSHServerConnection) -> None:
         self._connection = conn
 
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._guests.viewer_logins.discard(self._connection)
+
     def auth_completed(self) -> None:
+        if not self._is_owner:
+            self._guests.viewer_logins.add(self._connection)
+            if len(self._guests.viewer_logins) > MOST_VIEWERS:
+                self._connection.disconnect(asyncssh.DISC_TOO_MANY_CONNECTIONS, _FULL)
+                return
         info = self._connection.get_extra_info
         role = "the owner" if self._is_owner else "a viewer"
         log.info("Admitted %s from %s as %r", role, info("peername")[0], info("username"))
 
     def session_requested(self) -> Channel:
-        return Channel(self._plan, self._owners if self._is_owner else self._viewers)
+        return Channel(self._plan, self._guests.owners if self._is_owner else self._guests.viewers)
 
     @property
     def _is_owner(self) -> bool:
@@ -130,8 +144,8 @@ class _Login(asyncssh.SSHServer):
             raise TuiosError("This needs a terminal.", "Add -t to the ssh command.")
         if request.read_only and not request.is_bridge and not request.session:
             raise TuiosError("A viewer must name its session.", "Use: ssh SESSION@HOST")
-        if not self._is_owner and len(self._viewers) >= MOST_VIEWERS:
-            raise TuiosError(f"There are {MOST_VIEWERS} viewers already.", "Try again later.")
+        if not self._is_owner and len(self._guests.viewers) >= MOST_VIEWERS:
+            raise TuiosError(_FULL)
         if service.ephemeral and (request.is_bridge or request.read_only):
             raise TuiosError("This server's sessions are not shared.", "Use a plain: ssh HOST")
         arguments = ["--standalone"] if service.ephemeral else request.arguments()
