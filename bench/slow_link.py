@@ -1,5 +1,6 @@
 """A session over SSH, through a relay of 100 ms each way and 1 Mbit/s."""
 
+import math
 import time
 from collections.abc import Callable
 
@@ -7,6 +8,7 @@ from tuios_py.e2e.relay import Relay
 from tuios_py.e2e.sandbox import Sandbox
 from tuios_py.e2e.ssh import Machine
 
+from bench import workloads
 from bench.subjects import HISTORY, Bare, Subject, Tuios, wait_for_prompt
 from bench.timing import Readings, time_input
 from bench.workloads import COLS, ROWS
@@ -15,6 +17,10 @@ from tuios_py.harness import Terminal, WaitTimeout
 _DELAY_SECONDS = 0.1
 _BITS_A_SECOND = 1e6
 _FLOOD_SECONDS = 3
+_FLOODS = {
+    "random lines": f"base64 -w {COLS - 2} /dev/urandom",
+    "coloured words": "while cat colours; do :; done",
+}
 _TYPED = "echo abcdefg"
 _SIZE = (COLS, ROWS)
 
@@ -45,13 +51,16 @@ def _measure(
             host.wait_for_stable(quiet=2)
             yield f"{way}: most bytes for a typed key", max(_bytes_for(host, key) for key in _TYPED)
 
-            host.type(f"\rPS1='@ '; base64 -w {COLS - 2} /dev/urandom\r")
-            time.sleep(_FLOOD_SECONDS)
-            try:
-                seconds = time_input(host, "\x03", _shows_new_prompt)
-            except WaitTimeout:
-                seconds = box.timeout
-            yield f"{way}: Ctrl+C to prompt in a flood, s", seconds
+            box.write("colours", workloads.generate("256-colour words"))
+            for name, command in _FLOODS.items():
+                host.type(f"\rPS1='@ '; {command}\r")
+                time.sleep(_FLOOD_SECONDS)
+                try:
+                    seconds = time_input(host, "\x03", _shows_new_prompt)
+                except WaitTimeout:
+                    yield f"{way}: Ctrl+C in {name}, s", math.inf
+                    return
+                yield f"{way}: Ctrl+C in {name}, s", seconds
 
 
 def _bytes_for(host: Terminal, key: str) -> int:

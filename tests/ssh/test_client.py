@@ -107,6 +107,24 @@ def test_config_agent_and_jump_host_serve_and_local_settings_apply(box, machine,
     assert laptop.box.daemon_pid is None
 
 
+def test_the_local_clipboard_gets_what_the_user_copies_and_no_more(box, machine, laptop):
+    copies = laptop.box.write("copies", "")
+    configure(laptop.box, f'[clipboard]\npane_writes = false\ncommand = "cat >>{copies}"')
+    client = laptop.attach(machine.serve())
+    client.wait_for_text("│$ ")
+    line = r"clear; printf '\033]52;c;cGFuZQ==\a'; echo mouse keys$?"
+    box.run("send-keys", "--raw", line)
+    box.run("send-keys", "Enter")
+    client.wait_for(lambda t: "│mouse keys0" in t.line(1) and "│$ " in t.line(2))
+    assert b"\x1b]52;" not in client.output
+
+    leader(client, "[")
+    client.type("k0wv$\r")
+    box.wait_until(lambda: copies.read_text() == "keys0", "the yank")
+    client.drag((1, 1), (5, 1))
+    box.wait_until(lambda: copies.read_text() == "keys0mouse", "the selection")
+
+
 def test_a_silent_link_is_noticed_and_the_view_restored(box, machine, laptop):
     box.write(box.home / ".bashrc", "echo a greeting; PS1='$ '")
     machine.authorized_keys.write_text(laptop.make_key("id_ed25519", passphrase="sesame"))

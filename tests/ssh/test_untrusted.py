@@ -5,6 +5,7 @@ import pytest
 from msgspec.structs import replace
 from tuios_py.e2e.cases._steps import assert_restored, configure
 
+from tuios_py.config.actions import Command
 from tuios_py.input import Key, Mod
 from tuios_py.protocol import frames
 from tuios_py.protocol.framing import pack
@@ -65,14 +66,17 @@ def test_text_stays_text_and_nothing_runs(box, laptop, real, hear):
         replace(frame, scene=scene),
         frames.SessionOptions(options),
         frames.Press([Key(ord("b"), Mod.CTRL), Key(ord("d"), text="d")]),
+        frames.Press([], Command("detach")),
         frames.Copy(RAW.encode()),
         frames.Copy(RAW.encode(), from_pane=True),
         frames.Notify(RAW, RAW),
         frames.Notice(f"noticed{RAW}", "error", RAW),
     )
     client.wait_for(lambda t: "noticed" in t.text and "named" in t.line(22))
-    box.wait_until(lambda: b"takes no keys" in (box.cwd / "told").read_bytes(), "the refusal")
+    # Long enough for a clipboard command, had it been started.
+    client.wait_for_idle()
     assert client.line(0).startswith("╭")
+    assert client.output.count(b"\x1b]52;") == 2
     client.signal(15)
     assert_unharmed(client)
     assert b"detach" not in (box.cwd / "told").read_bytes()

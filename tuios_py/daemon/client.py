@@ -26,6 +26,7 @@ class Client:
         self, session: LiveSession, origin: Origin, viewport: Viewport, read_only: bool = False
     ) -> None:
         self.read_only = read_only
+        self.is_remote = False  # then it would drop a `Press`, since it does not trust us
         self.session = session
         self.origin = origin
         self.viewport = viewport
@@ -62,6 +63,9 @@ class Client:
 
     async def press(self, keys: list[Key], command: Command | None = None) -> None:
         """Returns once the keys have had their effect, so that a script's next verb follows it."""
+        if self.is_remote:
+            problem = "The attached client is on another machine, and takes no keys from this one."
+            raise TuiosError(problem, "To reach a pane without the client, name its window.")
         self._presses.append(answer := asyncio.get_running_loop().create_future())
         self.send(Press(keys, command))
         try:

@@ -12,7 +12,7 @@ from tuios_py import __version__
 from tuios_py.errors import TuiosError
 from tuios_py.protocol.attach import FRAME_FORMAT, Attach
 from tuios_py.protocol.client import PATIENCE, NoDaemon
-from tuios_py.protocol.frames import Answer, DaemonMessage, Frame, Goodbye, Press
+from tuios_py.protocol.frames import Answer, DaemonMessage, Frame, Goodbye
 from tuios_py.protocol.framing import GarbledStream, Unpacker, pack
 from tuios_py.protocol.messages import (
     Act,
@@ -20,12 +20,11 @@ from tuios_py.protocol.messages import (
     ClientMessage,
     HostColors,
     HostFocus,
-    Pressed,
     Resized,
 )
 from tuios_py.protocol.verb import R, Verb
 from tuios_py.protocol.verbs.server import Hello
-from tuios_py.ui import untrusted
+from tuios_py.ui.untrusted import Guard
 
 _CALL_SECONDS = 5.0
 # The pauses between dials. A connection that outlasts the last one starts them afresh.
@@ -66,6 +65,7 @@ class OtherVersion(TuiosError):
 class Link:
     def __init__(self, dial: Dial, request: Attach, is_remote: bool = False) -> None:
         self.is_remote = is_remote  # then the daemon is not trusted, nor are its paths ours
+        self._guard = Guard()
         self._dial = dial
         self._request = request
         self.read_only = False  # the daemon's word
@@ -118,6 +118,8 @@ class Link:
         if isinstance(message, Resized | HostColors | HostFocus):
             self._standing[type(message)] = message
         if self._writer:
+            if self.is_remote:
+                self._guard.note(message)
             with suppress(OSError):  # the reading side is about to notice
                 self._writer.write(pack(message))
         elif isinstance(message, Act) and message.action == "detach":
@@ -199,10 +201,10 @@ class Link:
             if (answer := self._calls.get(message.number)) and not answer.done():
                 answer.set_result(message.line)
             return
-        if (self.is_remote or self.read_only) and not untrusted.admits(message, self.read_only):
-            if isinstance(message, Press):
-                self.send(Pressed("A client on another machine takes no keys from the daemon."))
-            return
+        if self.is_remote or self.read_only:
+            if not (admitted := self._guard.admit(message, self.read_only)):
+                return
+            message = admitted
         if isinstance(message, Frame) and message.scene:
             self._remember(message.scene.session)
         try:

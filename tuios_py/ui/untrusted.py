@@ -5,19 +5,21 @@ either could set the clipboard command, which runs on this machine. The text in 
 safe as it is, because no row or label gets to the host except through the painter.
 """
 
+import time
+from collections import deque
+
+from tuios_py.input import Key, MouseAction
 from tuios_py.protocol import frames
-from tuios_py.protocol.frames import DaemonMessage, Frame, PaneUpdate
+from tuios_py.protocol.frames import Copy, DaemonMessage, Frame, PaneUpdate
 from tuios_py.protocol.framing import GarbledStream
+from tuios_py.protocol.messages import Act, ClientMessage, CopyOutput, Pointer
 
 _FOR_VIEWERS = (frames.Frame, frames.Notice, frames.Goodbye)
 _FROM_AFAR = (
-    *_FOR_VIEWERS,
-    frames.Ring,
-    frames.Notify,
-    frames.Copy,
-    frames.KeysTaken,
-    frames.KeysReturned,
-)
+    *_FOR_VIEWERS, frames.Ring, frames.Notify, frames.Copy, frames.KeysTaken, frames.KeysReturned
+)  # fmt: skip
+# How long a copy may take to come back.
+_COPY_SECONDS = 30
 
 # A few bytes could otherwise have us draw without end.
 _LONGEST_SIDE = 4000
@@ -25,10 +27,44 @@ _MOST_WINDOWS = 1000
 _MOST_CELLS = 16_000_000
 
 
-def admits(message: DaemonMessage, is_viewer: bool) -> bool:
-    if isinstance(message, Frame) and not _is_sane(message):
-        raise GarbledStream("a frame that fits no screen")
-    return isinstance(message, _FOR_VIEWERS if is_viewer else _FROM_AFAR)
+class Guard:
+    def __init__(self) -> None:
+        self._copies_due: deque[float] = deque(maxlen=4)
+        self._in_copy_mode: set[str] = set()
+
+    def note(self, sent: ClientMessage) -> None:
+        """Each thing that the user does to copy lets the clipboard command run once."""
+        match sent:
+            case Act(action):
+                may_copy = action.startswith("copy")
+            case Pointer(mouse=mouse):
+                may_copy = mouse.action is MouseAction.RELEASE
+            case Key():
+                may_copy = bool(self._in_copy_mode)
+            case _:
+                may_copy = isinstance(sent, CopyOutput)
+        if may_copy:
+            self._copies_due.append(time.monotonic() + _COPY_SECONDS)
+
+    def admit(self, message: DaemonMessage, is_viewer: bool) -> DaemonMessage | None:
+        if not isinstance(message, _FOR_VIEWERS if is_viewer else _FROM_AFAR):
+            return None
+        if isinstance(message, Frame):
+            self._look_at(message)
+        elif isinstance(message, Copy) and not (message.from_pane or self._take_due_copy()):
+            return Copy(message.data, from_pane=True)
+        return message
+
+    def _look_at(self, frame: Frame) -> None:
+        if not _is_sane(frame):
+            raise GarbledStream("a frame that fits no screen")
+        if frame.scene:
+            self._in_copy_mode &= {each.window for each in frame.scene.placements}
+        self._in_copy_mode -= {each.window for each in frame.panes}
+        self._in_copy_mode |= {each.window for each in frame.panes if each.status.reading}
+
+    def _take_due_copy(self) -> bool:
+        return bool(self._copies_due) and self._copies_due.pop() > time.monotonic()
 
 
 def _is_sane(frame: Frame) -> bool:

@@ -118,7 +118,7 @@ def _entered(session: LiveSession, folder: str) -> bool:
 async def _offer(session: LiveSession, project: ProjectTape, unasked: bool) -> None:
     if unasked:
         _run(session, project)
-    elif session.config.tape.auto_review and session.driver:
+    elif session.config.tape.auto_review and session.driver and not session.driver.is_remote:
         await session.driver.press([], Command("review_tape"))
     else:
         session.tell(Notice("This folder has a project tape. To review it:", action="review_tape"))

@@ -28,7 +28,7 @@ async def send_keys(verb: SendKeys, caller: Caller) -> Ok:
     session = caller.session(verb)
     words = words_of(verb.keys, verb.raw)
     keys = keys_of(words, session.settings.current.keymap.leader)
-    if session.driver and (has_leader(words) or not verb.window):
+    if session.driver and (has_leader(words) or not (verb.window or session.driver.is_remote)):
         if verb.window:
             with caller.changing(verb) as model:
                 model.focus(caller.window(verb).id)

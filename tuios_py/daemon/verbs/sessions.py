@@ -139,6 +139,7 @@ def attach(verb: Attach, caller: Caller) -> Attached:
     else:
         session = caller.sessions.create(verb.session, verb.origin, verb.viewport, on_show=True)
     caller.client = Client(session, verb.origin, verb.viewport, viewing)
+    caller.client.is_remote = caller.bridge is not None
     return Attached(session.name, viewing)
 
 
