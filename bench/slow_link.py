@@ -19,7 +19,7 @@ _BITS_A_SECOND = 1e6
 _FLOOD_SECONDS = 3
 _FLOODS = {
     "random lines": f"base64 -w {COLS - 2} /dev/urandom",
-    "coloured words": "while cat colours; do :; done",
+    "coloured words": "while cat ~/colours; do :; done",
 }
 _TYPED = "echo abcdefg"
 _SIZE = (COLS, ROWS)
@@ -51,10 +51,11 @@ def _measure(
             host.wait_for_stable(quiet=2)
             yield f"{way}: most bytes for a typed key", max(_bytes_for(host, key) for key in _TYPED)
 
-            box.write("colours", workloads.generate("256-colour words"))
+            box.write(box.home / "colours", workloads.generate("256-colour words"))
             for name, command in _FLOODS.items():
                 host.type(f"\rPS1='@ '; {command}\r")
                 time.sleep(_FLOOD_SECONDS)
+                assert not _shows_new_prompt(host), f"the flood has ended:\n{host}"
                 try:
                     seconds = time_input(host, "\x03", _shows_new_prompt)
                 except WaitTimeout:
