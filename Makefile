@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 CORE := $(shell find tuios_py/vt tuios_py/paint -name '*.py')
 
-.PHONY: run build test lint bench fuzz fuzz-parsers plant-faults measure-fuzzer check-install clean
+.PHONY: run build test lint bench chaos fuzz fuzz-parsers plant-faults measure-fuzzer check-install clean
 .PHONY: difftest mutants vt-coverage
 
 run: build
@@ -25,6 +25,9 @@ bench: build
 
 fuzz: build
 	$(BIN)/python -m tuios_py.e2e.fuzz --corpus build/findings $(ARGS)
+
+chaos: build
+	$(BIN)/python -m tuios_py.e2e.chaos $(ARGS)
 
 fuzz-parsers: build
 	$(BIN)/python -m tools.fuzz_parsers --findings build/findings $(ARGS)
