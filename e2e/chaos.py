@@ -23,7 +23,6 @@ import psutil
 from tuios_py.harness import HarnessError, Mismatch, Terminal
 from tuios_py.harness.process import unwind_on_termination
 
-from .cases import _steps
 from .sandbox import Sandbox
 
 # Every write ends in the middle of a line, and most of them inside a sequence or a character.
@@ -207,7 +206,7 @@ class Chaos:
         return str(self._call("capture-pane", window=window, scrollback=True)["content"])
 
     def _call(self, verb: str, session: str | None = "chaos", **params: object) -> Any:
-        return _steps.call(self._box, verb, **params, **({"session": session} if session else {}))
+        return self._box.call(verb, **params, **({"session": session} if session else {}))
 
 
 _FAULTS: dict[Callable[[Chaos], None], int] = {

@@ -1,10 +1,12 @@
 """A private world for one test of tuios: its own folders, shell and daemon."""
 
 import contextlib
+import json
 import os
 import shlex
 import shutil
 import site
+import socket
 import subprocess
 import sys
 import sysconfig
@@ -121,6 +123,16 @@ class Sandbox:
                 f"{result.stdout}{result.stderr}"
             )
         return result
+
+    def call(self, verb: str, /, **params: object) -> Any:
+        """A verb over the bare socket. Returns its result."""
+        with socket.socket(socket.AF_UNIX) as connection:
+            connection.settimeout(self.timeout)
+            connection.connect(str(self.socket))
+            connection.sendall(json.dumps({"verb": verb, "params": params}).encode() + b"\n")
+            reply = json.loads(connection.makefile("rb").readline())
+        assert "result" in reply, reply
+        return reply["result"]
 
     def write(self, name: StrPath, content: str | bytes) -> Path:
         """Write a file, by default in the working folder."""

@@ -1,8 +1,6 @@
 """Steps that many cases share."""
 
-import json
 import shlex
-import socket
 
 LEADER = "Ctrl+b"
 
@@ -75,14 +73,7 @@ class Recorder:
 
 
 def call(box, verb, **params):
-    """A verb over the bare socket. Returns its result."""
-    with socket.socket(socket.AF_UNIX) as connection:
-        connection.settimeout(box.timeout)
-        connection.connect(str(box.socket))
-        connection.sendall(json.dumps({"verb": verb, "params": params}).encode() + b"\n")
-        reply = json.loads(connection.makefile("rb").readline())
-    assert "result" in reply, reply
-    return reply["result"]
+    return box.call(verb, **params)
 
 
 def windows(box, **params):

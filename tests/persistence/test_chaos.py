@@ -2,7 +2,7 @@ from tuios_py.e2e.chaos import Chaos
 
 
 def test_a_short_chaos_run(box):
-    chaos = Chaos(box, seed=SEED)
+    chaos = Chaos(box, seed=28)
     for _ in range(6):
         chaos.play_round()
     chaos.finish()

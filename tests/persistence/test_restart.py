@@ -1,7 +1,11 @@
 """`restart-server` loses nothing, whether it works or not."""
 
+import json
+import os
+
+import psutil
 import pytest
-from tuios_py.e2e.cases._steps import call, configure, enter, start
+from tuios_py.e2e.cases._steps import call, configure, enter, leader, start
 
 from tuios_py.errors import TuiosError
 from tuios_py.protocol.client import Client
@@ -41,7 +45,7 @@ def test_even_half_a_sequence_and_unread_input_go_over(box, world):
 FAULTS = {
     "cannot be imported": ("import no_such_module", "No module named 'no_such_module'"),
     "cannot read the panes": (
-        "import tuios_py.vt.saved as saved, tuios_py.daemon.adoption as adoption\n"
+        "import tuios_py.daemon.adoption as adoption\n"
         "real = adoption.restore\n"
         "adoption.restore = lambda state, history: real(state[:-1], history)",
         "it is cut short",
@@ -79,3 +83,45 @@ def test_a_standalone_session_restarts_and_leaves_nothing(box, world):
     assert client.wait_for_exit().code == 0
     box.wait_until(lambda: not box.processes())
     assert world.files() == before
+
+
+def test_what_scripts_and_agents_have_set_goes_over(box, world):
+    fired = box.cwd / "fired"
+    configure(box, f'[hooks]\nafter-new-window = "echo >>{fired}"\n')
+    gone = world.open("sh", "-c", "exit 5")
+    kept = call(box, "run", command=["sh", "-c", "echo result; exit 3"], keep=True)["window_id"]
+    call(box, "set-agent-state", window="0", state="needs_input", message="Which?", harness="x")
+    call(box, "set-session-accent", accent="cyan")
+    world.type(r"printf '\033]52;c;eWFua2Vk\a'", window="0")
+    world.say("ready", window="0")
+    box.wait_until(lambda: fired.exists() and fired.read_text() == "\n\n")
+    slow = world.open("sh", "-c", "read line; exit 4", focus=False)
+    wait = ["tuios", "wait-for", "window-exit", "--json", "-w", slow]
+    waiting = box.spawn(wait, size=(200, 24))
+    box.wait_until(lambda: psutil.Process(waiting.pid).net_connections("unix"), "it to wait")
+    before = world.describe(), call(box, "get-agent-state", window="0")
+
+    box.run("restart-server")
+    assert (world.describe(), call(box, "get-agent-state", window="0")) == before
+    assert "result" in world.text(window=kept)
+    for window, status in {gone: 5, kept: 3}.items():
+        assert call(box, "wait-for", condition="window-exit", window=window)["exit_code"] == status
+    world.type("", window=slow)
+    assert waiting.wait_for_exit().code == 0
+    assert json.loads(waiting.text)["exit_code"] == 4
+    client = start(box)
+    call(box, "focus-window", window="0")
+    leader(client, "]")
+    world.wait_for("$ yanked", window="0")
+    assert fired.read_text() == "\n\n\n"
+
+
+def test_a_client_follows_an_upgrade_that_changes_the_frames(box):
+    installed = box.write("site/sitecustomize.py", "")
+    path = os.pathsep.join(filter(None, [str(installed.parent), box.env.get("PYTHONPATH")]))
+    box.env |= {"PYTHONPATH": path}
+    client = start(box, "new", "--border-style", "double", "--", "-x")
+    installed.write_text("from tuios_py.protocol import attach\nattach.FRAME_FORMAT += 1\n")
+    box.run("restart-server")
+    box.run("send-text", "echo new-$((6 * 7))\n")
+    client.wait_for_text("║new-42")

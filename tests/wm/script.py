@@ -9,6 +9,7 @@ from itertools import combinations
 import msgspec
 
 from tuios_py.errors import TuiosError
+from tuios_py.saved.format import decode, encode
 from tuios_py.wm import Borders, Desk, Direction, LayoutMode, Rect, Session
 from tuios_py.wm.soundness import check_session
 
@@ -54,6 +55,7 @@ def clone(session):
 def check(session):
     assert clone(session) == session
     check_session(session)
+    assert decode(encode(session), Session) == session
     for workspace in session.workspaces:
         visible = [w.id for w in session.windows_in(workspace.number) if not w.minimized]
         placements = session.placements(workspace.number)

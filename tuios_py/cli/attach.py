@@ -1,5 +1,6 @@
 """The commands that open a session on this terminal."""
 
+import json
 import os
 import sys
 import tempfile
@@ -21,6 +22,9 @@ from tuios_py.protocol.verbs.sessions import ListSessions, NewSession, Origin
 
 if TYPE_CHECKING:
     from tuios_py.ui.link import Dial
+
+# Carries a client's flags over to the version that replaces it.
+_OVERRIDES = "TUIOS_CLIENT_OVERRIDES"
 
 
 @click.command()
@@ -52,6 +56,7 @@ def attach(
 
     For one on another machine, NAME is ssh://[USER@]HOST[:PORT][/SESSION].
     """
+    earlier = json.loads(os.environ.pop(_OVERRIDES, "{}")) | earlier
     if read_only and create:
         raise TuiosError("A viewer cannot start a session.", "Leave out --create.")
     if name.lower().startswith("ssh://"):
@@ -113,7 +118,7 @@ def _show(
 ) -> NoReturn:
     from tuios_py.config.watch import WatchedSettings
     from tuios_py.ui.host import host_size
-    from tuios_py.ui.link import Link
+    from tuios_py.ui.link import Link, OtherVersion
     from tuios_py.ui.run import show_session
     from tuios_py.ui.state import viewport_of
 
@@ -122,10 +127,28 @@ def _show(
         how = "new"
     viewport = viewport_of(settings.current.config, *host_size())
     request = Attach(session=name, how=how, origin=origin, viewport=viewport, read_only=read_only)
-    goodbye = show_session(Link(dial, request, is_remote), settings)
+    link = Link(dial, request, is_remote)
+    try:
+        goodbye = show_session(link, settings)
+    except OtherVersion as error:
+        if is_remote or not link.was_attached:
+            raise
+        _become_the_installed_version(error.session, origin.overrides, read_only)
     with suppress(OSError):  # the terminal may be what went away
         click.echo("".join(filter(str.isprintable, goodbye.text)), err=bool(goodbye.exit_code))
     sys.exit(goodbye.exit_code)
+
+
+def _become_the_installed_version(
+    session: str, overrides: Mapping[str, Any], read_only: bool
+) -> NoReturn:
+    """The daemon was upgraded while we were attached, and so, most likely, were our files."""
+    os.environ[_OVERRIDES] = json.dumps(overrides)
+    attach = ["attach", *["--read-only"] * read_only, "--", session]
+    try:
+        os.execv(sys.executable, [sys.executable, "-P", "-m", "tuios_py", *attach])
+    except OSError:
+        raise TuiosError("The daemon was upgraded.", "Go back with: tuios attach") from None
 
 
 def _require_terminal() -> None:
@@ -142,7 +165,8 @@ def _require_terminal() -> None:
 def _launch_private_daemon() -> Launch:
     os.environ[paths.PRIVATE_RUNTIME] = tempfile.mkdtemp(prefix="tuios-")
     # The writing end stays open for as long as this process lives, however it dies.
-    lifeline, _ = os.pipe()
+    lifeline, held = os.pipe()
+    os.set_inheritable(held, True)
     return Launch(lifeline)
 
 

@@ -38,6 +38,8 @@ def daemon(log_level: str | None, no_restore: bool) -> None:
     from tuios_py.config.settings import parse_value
     from tuios_py.daemon.server import serve
 
+    if client := Client.if_running():  # which also finds one whose socket was deleted
+        client.connection.close()
     if log_level:
         os.environ["TUIOS_LOG_LEVEL"] = str(parse_value("daemon.log_level", log_level))
     serve(lambda: click.echo(f"Listening on {paths.socket_path()}"), restore=_restores(no_restore))

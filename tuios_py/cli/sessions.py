@@ -23,6 +23,10 @@ from tuios_py.protocol.verbs.sessions import (
 )
 
 
+def _complete_saved(context: click.Context, parameter: click.Parameter, start: str) -> list[str]:
+    return [row.name for row in _saved_rows(quiet=True) if row.name.startswith(start)]
+
+
 @click.command()
 @click.option("--json", "as_json", is_flag=True, help="Print them as a JSON array.")
 def ls(as_json: bool) -> None:
@@ -57,7 +61,7 @@ def kill_session(name: str) -> None:
 
 
 @click.command()
-@click.argument("name", default="")
+@click.argument("name", default="", shell_complete=_complete_saved)
 @click.option("-d", "--detach", is_flag=True, help="Leave it running unseen.")
 @click.pass_context
 def resurrect(context: click.Context, name: str, detach: bool) -> None:
@@ -105,13 +109,13 @@ def _show(rows: list[SessionRow], as_json: bool) -> None:
         click.echo(f"{row.name}: {windows}, {row.width}x{row.height}, since {created}{state}")
 
 
-def _saved_rows() -> list[SessionRow]:
+def _saved_rows(quiet: bool = False) -> list[SessionRow]:
     from tuios_py.saved.store import Store
 
     if paths.is_private():
         return []
     found, faults = Store(paths.saved_folder()).survey()
-    warn(faults)
+    warn([] if quiet else faults)
     return [saved.row() for saved in found]
 
 

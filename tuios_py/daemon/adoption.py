@@ -31,6 +31,8 @@ def take_over(sessions: Sessions, panes: Mapping[str, Handed]) -> None:
         terminals = {id: restore(*panes[id][:2]) for id in note.windows}
         for id, window in _adopt(sessions, note, terminals).windows.items():
             window.pane.resume(panes[id][2])
+    if panes.keys() != {id for session in sessions for id in session.windows}:
+        raise TuiosError("The keeper does not have every pane.")
 
 
 def recover(sessions: Sessions) -> None:

@@ -1,5 +1,6 @@
 """Bringing saved sessions back once their programs are gone: the old text, above a fresh shell."""
 
+import logging
 import os
 import shlex
 from collections.abc import Sequence
@@ -18,6 +19,8 @@ from tuios_py.vt.saving import DamagedState, NewerState, for_a_new_program, rest
 # A variable can hold 128 KB, and a shell that gets a longer one does not start.
 _COMMAND_LIMIT = 16 * 1024
 _SHOWN_LIMIT = 300
+
+log = logging.getLogger(__name__)
 
 
 def restore_all(sessions: Sessions) -> None:
@@ -84,6 +87,9 @@ def _try_to_restore(sessions: Sessions, saved: SavedSession) -> None:
         _restore(sessions, saved, _own_environment())
     except TuiosError as error:
         sessions.bulletin.post(str(error))
+    except Exception as error:  # or one session would keep the daemon from ever starting
+        log.exception("restoring failed")
+        sessions.bulletin.post(f"Cannot restore {saved.model.name!r}: {error!r}. See: tuios logs")
 
 
 def _restore(sessions: Sessions, saved: SavedSession, environment: Sequence[bytes]) -> None:

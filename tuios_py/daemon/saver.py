@@ -5,7 +5,6 @@ what has changed. No timer runs unless something is unsaved.
 """
 
 import asyncio
-import logging
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
@@ -32,8 +31,6 @@ _RETRY_SECONDS = 3.0
 # A program that is killed may be the first of all, as at a shutdown. Its window stays in the save
 # until the daemon has outlived it by this long.
 _MOURNING_SECONDS = 0.7
-
-log = logging.getLogger(__name__)
 
 
 class _Follower:
@@ -152,8 +149,9 @@ class Saver:
         if self._running:
             self._custody.drop(notes.SESSION + session)
             self._on_disk.pop(session, None)
-            self.ended.add(session)
-            self._schedule()
+            if self._uses_disk:
+                self.ended.add(session)
+                self._schedule()
 
     async def flush(self, look: bool = True) -> None:
         """Save now. Without `look`, windows keep the folders and commands that they last had."""
@@ -281,7 +279,7 @@ class Saver:
 
     def _report(self, error: Owned | OSError | None) -> None:
         if isinstance(error, OSError):
-            reason = f"{error.strerror} in {self.store.folder}. They go on running; fix that."
+            reason = f"{error.strerror} in {self.store.folder}. Saving resumes once that is fixed."
         else:
             reason = str(error or "")
         self._sessions.bulletin.set_trouble(reason and f"Sessions are not being saved: {reason}")

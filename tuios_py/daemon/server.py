@@ -66,7 +66,10 @@ class _Server:
 
         self._lock, listener = (predecessor.lock, predecessor.listener) if predecessor else _claim()
         custody = Custody(paths.keeper_path(), private=self._lifeline is not None)
-        custody.join(rendezvous.dial(paths.keeper_path()))
+        keeper = rendezvous.dial(paths.keeper_path())
+        if predecessor and not keeper:
+            raise TuiosError("The keeper is out of reach.")
+        custody.join(keeper)
         sessions = self._sessions = Sessions(custody, self._restart)
         note_events(sessions.events)
         if predecessor:

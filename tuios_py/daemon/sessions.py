@@ -89,6 +89,7 @@ class Sessions:
             param="session",
             did_you_mean=nearest(name, names),
             available=names,
+            detail=" ".join(self.bulletin.warnings()) or None,
         )
         raise VerbError(ErrorCode.SESSION_NOT_FOUND, problem, hint)
 

@@ -152,9 +152,12 @@ class Pane:
         if not self.is_shell:
             return list(self.program.argv)
         try:
-            return psutil.Process(self._pty.foreground_group or self.pid).cmdline()
+            argv = psutil.Process(self._pty.foreground_group or self.pid).cmdline()
         except psutil.Error:
             return []
+        if argv[-2:] == ["", ""]:  # the padding after a title that the program gave itself
+            argv = argv[: argv.index("")]
+        return argv
 
     def cwd(self) -> str:
         """Where the user is: the foreground program's folder, else the shell's."""

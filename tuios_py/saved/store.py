@@ -19,6 +19,7 @@ from pathlib import Path
 from tuios_py.saved.format import SavedSession, Unreadable, read_session
 
 _RECORD = "session.json"
+_ASIDE = ".set-aside"
 _ID = "[0-9a-f-]{36}"
 _SCREEN_FILE = re.compile(rf"({_ID})\.(\d+)\.screen")
 
@@ -69,16 +70,19 @@ class Store:
         self, session: str, window: str, snapshot: bytes, history: bytes, whole: bool
     ) -> None:
         """`history` is all of it if `whole`, and else what is new."""
-        before = self._latest(session, window)
-        screen, log = self._pair(session, window, before + whole)
-        if whole:
-            _replace(log, history)
-        else:
+        screen, log = self._pair(session, window, self._latest(session, window) + whole)
+        if not whole:
             _write(log, history, os.O_APPEND)
-        _replace(screen, snapshot)
-        if whole:
-            for path in self._pair(session, window, before):
-                path.unlink(missing_ok=True)
+            _replace(screen, snapshot)
+            return
+        try:
+            _replace(log, history)
+            _replace(screen, snapshot)
+        finally:
+            current = self._pair(session, window, self._latest(session, window))
+            for path in self._files(session):
+                if path.name.startswith(window) and path.suffix != _ASIDE and path not in current:
+                    path.unlink()
 
     def keep_only(self, session: str, windows: Collection[str]) -> None:
         """Delete the screens of all other windows, and what a write that was cut off left."""
@@ -102,7 +106,7 @@ class Store:
         """It stays in the session's folder, so as to be deleted with the rest."""
         for path in self._pair(session, window, self._latest(session, window)):
             with suppress(OSError):
-                path.rename(f"{path}.set-aside")
+                path.rename(f"{path}{_ASIDE}")
 
     def _files(self, session: str) -> Iterator[Path]:
         with suppress(FileNotFoundError):

@@ -29,6 +29,8 @@ from tuios_py.ui.untrusted import Guard
 _CALL_SECONDS = 5.0
 # The pauses between dials. A connection that outlasts the last one starts them afresh.
 _PAUSES = (0, 0.05, 0.1, 0.25, 0.5, 1, 2, 4)
+# However often a local daemon dies, its first redial comes no later than this pause.
+_QUICK_TRIES = 3
 _CHUNK = 1 << 18
 
 
@@ -69,6 +71,7 @@ class Link:
         self._dial = dial
         self._request = request
         self.read_only = False  # the daemon's word
+        self.was_attached = False
         self._writer: Writer | None = None
         # The latest word on the host, which a daemon that is new to us has to be told.
         self._standing: dict[type, ClientMessage] = {}
@@ -88,7 +91,7 @@ class Link:
             raise NoDaemon(f"The daemon did not answer within {PATIENCE:.0f} seconds.") from None
         except OSError as error:
             raise NoDaemon(f"Cannot reach the daemon: {error.strerror or error}.") from None
-        self._writer = writer
+        self._writer, self.was_attached = writer, True
         for message in self._standing.values():
             self.send(message)
 
@@ -103,6 +106,8 @@ class Link:
                 return
             if clock() - since > _PAUSES[-1]:
                 tries = 0
+            elif not self.is_remote:
+                tries = min(tries, _QUICK_TRIES)
             listener.link_lost("")
             while not self._writer:
                 await asyncio.sleep(_PAUSES[min(tries, len(_PAUSES) - 1)])

@@ -58,11 +58,14 @@ def resurrect_session(verb: ResurrectSession, caller: Caller) -> Ok:
 async def kill_session(verb: KillSession, caller: Caller) -> Ok:
     sessions = caller.sessions
     saved = [each.model.id for each in sessions.dormant() if each.model.name == verb.session]
-    if verb.session in sessions or not saved:
-        sessions.kill(sessions.find(verb.session))
     for id in saved:
         sessions.saver.forget(id)
+    if verb.session in sessions or not saved:
+        sessions.kill(session := sessions.find(verb.session))
+        saved.append(session.model.id)
     await asyncio.shield(sessions.saver.flush())
+    if sessions.saver.ended.intersection(saved):
+        raise TuiosError("It has ended, but its files are still there.", sessions.bulletin.trouble)
     return Ok()
 
 

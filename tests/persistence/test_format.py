@@ -1,0 +1,54 @@
+"""The files by themselves."""
+
+import itertools
+import os
+from contextlib import suppress
+
+import pytest
+
+from tuios_py.saved.store import Store
+from tuios_py.vt import Terminal
+from tuios_py.vt.saving import HistoryLog, restore, snapshot
+
+SESSION, WINDOW = "0" * 36, "1" * 36
+
+
+class PowerCut(BaseException):
+    pass
+
+
+@pytest.mark.parametrize("lines", [3, 500], ids=["appending", "rewriting"])
+def test_a_save_cut_off_at_any_step_leaves_the_old_one_or_the_new(tmp_path, monkeypatch, lines):
+    def everything(terminal):
+        end = terminal.screen_line + terminal.rows
+        return [terminal.text_at(line) for line in range(terminal.first_line, end)]
+
+    def save(count):
+        terminal.feed(b"".join(b"%d\r\n" % next(numbers) for _ in range(count)))
+        piece = log.take()
+        store.write_screen(SESSION, WINDOW, snapshot(terminal), piece.encode(), piece.whole)
+
+    def failing(call):
+        def step(*args, **options):
+            if next(steps) >= last_step:
+                raise PowerCut
+            return call(*args, **options)
+
+        return step
+
+    outcomes = []
+    for last_step in range(20):
+        store, terminal = Store(tmp_path / str(last_step)), Terminal(20, 4, history=100)
+        log, numbers, steps = HistoryLog(terminal), itertools.count(), itertools.count()
+        store.folder.mkdir()
+        save(50)
+        old = everything(terminal)
+        with monkeypatch.context() as patch, suppress(PowerCut):
+            for name in ("open", "fsync", "replace", "unlink"):
+                patch.setattr(os, name, failing(getattr(os, name)))
+            save(lines)
+        found = everything(restore(*store.read_screen(SESSION, WINDOW)))
+        outcomes.append([old, everything(terminal)].index(found))
+    assert outcomes == sorted(outcomes)
+    assert (outcomes[0], outcomes[-1]) == (0, 1)
+    assert len(list((store.folder / SESSION).iterdir())) == 2
