@@ -166,6 +166,12 @@ def test_a_disk_that_takes_no_more(box, world):
     world.wait_until_saved("later")
     box.wait_until(lambda: "warnings" not in call(box, "list-sessions"))
 
+    daemon.rlimit(resource.RLIMIT_FSIZE, (20_000, resource.RLIM_INFINITY))
+    world.say("last")
+    assert "not being saved" in box.run("kill-server").stderr
+    assert box.daemon_log.count("being saved again") == 1
+    assert "later" in world.saved_text()
+
 
 def test_only_what_changed_is_written_and_all_of_it_privately(box, world):
     def stamps():

@@ -172,9 +172,10 @@ class Saver:
     async def finish(self) -> None:
         """The last round. A signal may have stopped us, and be ending the programs too."""
         self.ended -= self._bereaved
-        self._failed.clear()
-        self._changed = {each for each in self._changed if each.model.id not in self._bereaved}
-        self._had_output = {w for w in self._had_output if w.session.model.id not in self._bereaved}
+        spared = {session for session in self._sessions if session.model.id in self._bereaved}
+        self._changed -= spared
+        self._failed -= spared
+        self._had_output = {window for window in self._had_output if window.session not in spared}
         await self.flush(look=False)
         self._running = False
         self.lock.release()
