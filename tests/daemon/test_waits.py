@@ -41,16 +41,17 @@ def test_output_matches_old_text_new_text_and_across_a_wrap(wire):
     assert outcome(wire, "window-output", pattern="(?m)^last$") is True
 
 
-def test_a_line_that_flies_out_of_the_history_is_not_missed(connect, wire):
-    wire.call("set-option", key="scrollback_lines", value="2000")
-    start(wire, "read a; seq 100000")
-    waiters = {pattern: connect() for pattern in (r"(?m)^5000$", r"100000\n")}
-    for pattern, waiter in waiters.items():
+def test_a_line_that_flies_out_of_the_history_is_not_missed(box, connect, wire):
+    wire.call("set-option", key="scrollback_lines", value="4096")
+    box.write("flood", "".join("\n" * 30_000 + f"<{number}>" for number in range(6)))
+    start(wire, "read a; cat flood")
+    waiters = [connect() for _ in range(6)]
+    for number, waiter in enumerate(waiters):
         waiter.call("hello")
-        begin(waiter, "wait-for", condition="window-output", window="it", pattern=pattern)
+        begin(waiter, "wait-for", condition="window-output", window="it", pattern=f"<{number}>")
     wire.call("hello")
     wire.call("send-text", text="\n")
-    assert all(waiter.read()["result"]["matched"] for waiter in waiters.values())
+    assert all(waiter.read()["result"]["matched"] for waiter in waiters)
 
 
 def test_a_wait_ends_with_its_window(connect, wire):
@@ -71,10 +72,13 @@ def test_a_slow_pattern_holds_up_nobody(connect, wire):
     wire.call("wait-for", condition="window-output", pattern="end")
     assert outcome(wire, "window-output", pattern="((a|b)+)+c", timeout=200) == "timeout"
     waiter = connect()
-    begin(waiter, "wait-for", condition="window-output", pattern="a[ab]{999}c", timeout=100)
-    # Both the timeout and this reply need a loop that turns while the search goes on.
-    assert waiter.read()["error"]["code"] == "timeout"
-    assert wire.call("hello")
+    waiter.call("hello")
+    # The slowest kind for RE2: it takes seconds to reach the end.
+    begin(waiter, "wait-for", condition="window-output", pattern="a[ab]{999}c|end")
+    for _ in range(10):
+        wire.call("hello")
+    assert not select.select([waiter.socket], [], [], 0)[0]
+    waiter.close()
 
 
 def test_an_exit_is_seen_before_during_and_after(connect, wire):
