@@ -2,6 +2,7 @@
 
 import secrets
 import sys
+from collections import Counter
 from pathlib import Path
 from typing import Any
 
@@ -31,12 +32,14 @@ from .campaign import options_for_tuios
 def main(tape: Path | None, **given: Any) -> None:
     """Fuzz the installed tuios. Its panes run a harmless fixture in a scratch home."""
     unwind_on_termination()
-    options = options_for_tuios(**given)
+    reached: Counter[str] = Counter()
+    options = options_for_tuios(reached=reached, **given)
     if tape:
         finding = replay(options, parse_tape(read_tape(tape), str(tape)))
         click.echo(f"{finding.detail}\n{finding.screen}" if finding else "passes")
         sys.exit(bool(finding))
     report = fuzz(options, lambda message: click.echo(message, err=True))
+    click.echo("reached: " + ", ".join(f"{name} {runs}" for name, runs in reached.most_common()))
     print_report(report, options.seed)
     sys.exit(bool(report.findings))
 

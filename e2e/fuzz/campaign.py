@@ -1,5 +1,6 @@
 """The fuzzer's options for tuios: its world, its gestures and its oracles."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
@@ -22,9 +23,13 @@ def options_for_tuios(
     emulator: str = DEFAULT_EMULATOR,
     patience: float = 15,
     source: Path | None = None,
+    reached: Counter[str] | None = None,
     **options: Any,
 ) -> Options:
-    """`patience` is how long tuios may take over anything. See `World` for `source`."""
+    """`patience` is how long tuios may take over anything. See `World` for `source`.
+
+    `reached` counts the runs that have shown each overlay, mode and layout.
+    """
     world: World
 
     @contextmanager
@@ -34,6 +39,8 @@ def options_for_tuios(
         try:
             world = World(box, source)
             yield box.env
+            if reached is not None:
+                reached.update(world.reached)
         finally:
             box.close()
 

@@ -32,3 +32,5 @@ class Claims(Struct):
     themed: bool
     # Whether the dock shows a remark or readings, which come and go.
     dock_is_lively: bool
+    # The overlays, modes and layouts that this client has ever painted.
+    reached: set[str]

@@ -16,18 +16,27 @@ from tuios_py.wm import Rect
 
 from . import claims
 
+_reached: set[str] = set()
+
 
 def _claims_of(frontend: Frontend) -> claims.Claims:
-    state = frontend.state
-    assert state.scene
+    state, scene = frontend.state, frontend.state.scene
+    assert scene
     surfaces = [each for each in frontend.desktop.children if isinstance(each, Surface)]
+    covers = [each for each in surfaces if each.DEPTH > Depth.DOCK and each.area]
+    _reached.update(
+        (type(each).__name__ for each in covers),
+        (pane.status.reading.name for pane in state.panes.values() if pane.status.reading),
+        [state.menu or state.mode, f"borders:{scene.desk.borders}"],
+        ["zoomed" if scene.zoomed else scene.layout if scene.tiling else "floating"],
+    )
     return claims.Claims(
         size=(state.cols, state.rows),
-        scene=state.scene,
+        scene=scene,
         panes={window: pane.status for window, pane in state.panes.items()},
         top=state.desk_top,
         dock=Rect(0, state.dock_row or 0, state.cols, int(state.dock_row is not None)),
-        covers=[Rect(*each.area) for each in surfaces if each.DEPTH > Depth.DOCK and each.area],
+        covers=[Rect(*each.area) for each in covers],
         overlays=len(frontend.overlays),
         typing=state.mode is Table.TERMINAL and not (state.menu or frontend.overlays),
         outline=state.look.lines.outline,
@@ -36,6 +45,7 @@ def _claims_of(frontend: Frontend) -> claims.Claims:
         borders_will_rest=state.mouse_is_moving,
         themed=state.settings.theme is not None,
         dock_is_lively=bool(state.remark or state.readings),
+        reached=_reached,
     )
 
 

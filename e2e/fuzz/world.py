@@ -34,6 +34,7 @@ class World:
     def __init__(self, box: Sandbox, source: Path | None = None) -> None:
         """Move into an unused sandbox. `source` is a folder with another `tuios_py` to run."""
         self.box, root = box, box.root
+        self.reached: set[str] = set()
         (root / "python").symlink_to(os.path.realpath(sys.executable))
         fixture = f"#!{root}/python -IS\n".encode() + (_HERE / "pane.py").read_bytes()
         box.write(root / "bin" / "pane", fixture).chmod(0o700)
@@ -68,7 +69,9 @@ class World:
     def claims(self) -> claims.Claims:
         file = self.box.root / claims.FILE
         assert file.exists(), "nothing has been painted"
-        return msgspec.msgpack.decode(file.read_bytes(), type=claims.Claims)
+        claimed = msgspec.msgpack.decode(file.read_bytes(), type=claims.Claims)
+        self.reached |= claimed.reached
+        return claimed
 
     def has_two_screens(self, window: str) -> bool:
         """The fixture leaves a file when it first uses the alternate screen."""
