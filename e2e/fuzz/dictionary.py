@@ -3,8 +3,9 @@ whatever is added there is fuzzed."""
 
 from collections.abc import Iterator
 from functools import cache
+from itertools import product
 
-from tuios_py.config.actions import ACTIONS, Command
+from tuios_py.config.actions import ACTIONS, Command, Group
 from tuios_py.config.keybindings import DEFAULT_LEADER, default_bindings
 from tuios_py.config.keymap import Keymap, Table, split_chord
 from tuios_py.config.options import OPTIONS
@@ -17,6 +18,7 @@ _NAMES = {"pgup": "PageUp", "pgdown": "PageDown"}
 _ESC = "Key Esc +Press"
 # These end an iteration, which the closing oracles do anyway.
 _LAST_WORDS = {"detach", "quit", "kill_session"}
+_SQUEEZE = "ExpectNoCrash\nResize 12 5\nExpectNoCrash\nResize 80 24"
 # What people do in a list, a prompt, a question or copy mode, before they leave it.
 _FOLLOW_UPS = [
     "Key Enter",
@@ -27,11 +29,13 @@ _FOLLOW_UPS = [
     "Type 漢字 [b]e\u0301\nKey Left Left Backspace\nExpectNoCrash\nKey Enter",
     "Key k k v b b\nExpectNoCrash\nKey y",
     "Key ? r e d Enter n N V G\nExpectNoCrash",
-    "ExpectNoCrash\nResize 12 5\nExpectNoCrash\nResize 80 24",
+    _SQUEEZE,
     "Mouse Press WheelDown 40 12\nMouse Press Left 40 10\nMouse Release Left 40 10",
 ]
 # See pane.py.
 _PANE_KEYS = ["Enter", "F5", "F5", "F6", "F7", "F8", "F9", "F10", "F11", "F12"]
+_DELAYED_PANE_KEYS = ["Shift+F5", "Shift+F6", "Shift+F12", "Ctrl+Shift+F12"]
+_ABOUT_PANES = (Group.WINDOWS, Group.FOCUS, Group.HISTORY)
 # At 80x24: buttons, titles, corners, dividers, a scrollbar, the dock, and the middle of panes.
 _PLACES = [(70, 0), (73, 0), (30, 0), (4, 22), (44, 22), (0, 0), (79, 22), (39, 5), (40, 15)]
 _PLACES += [(60, 11), (79, 5), (3, 23), (14, 23), (20, 23), (76, 23), (9, 2), (50, 2), (60, 16)]
@@ -115,6 +119,10 @@ def gestures() -> list[str]:
     """An entry is listed as often as it should be drawn."""
     typing = f"{_ESC}\n{_way_to(Command('enter_terminal_mode'))}"
     panes = [f"{typing}\nKey {key}" for key in _PANE_KEYS] * 40 + [f"{typing}\nKey Ctrl+F12"] * 8
+    for key, action in product(_DELAYED_PANE_KEYS, ACTIONS.values()):
+        if action.name not in _LAST_WORDS and not action.count and action.group in _ABOUT_PANES:
+            way = _way_to(action.commands[0])
+            panes.append(f"{typing}\nKey {key}\n{way}\n{_SQUEEZE}\nKey Enter\n{_ESC}")
     menus = [f"{ways[0]}\nExpectNoCrash" for to, ways in _ways().items() if isinstance(to, Table)]
     arranging = ["toggle_tiling", "next_layout", "new_window", "split_vertical", "copy_mode"]
     common = [_way_to(Command(name)) for name in arranging] + [_ESC, "Resize 80 24"] * 2

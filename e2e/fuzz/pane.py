@@ -35,6 +35,8 @@ _OUTPUTS = {
     **dict.fromkeys(["\x1b", "\x1b[27u", "\x1b[I", "\x1b[O", "\x1b[<35;1;1M"], ""),
 }
 _ALTERNATE, _EXIT = "\x1b[17~", "\x1b[24;5~"
+# With Shift, F5, F6, F12 and the exit wait for the next resize, so as to come under an overlay.
+_LATER = {f"\x1b[{n};2~": f"\x1b[{n}~" for n in (15, 17, 24)} | {"\x1b[24;6~": _EXIT}
 
 
 def _full_screen() -> str:
@@ -61,17 +63,20 @@ def main() -> None:
     signal.signal(signal.SIGWINCH, lambda *_: os.write(waker, b"."))
     decoder = codecs.getincrementaldecoder("utf-8")("ignore")
     switched: set[str] = set()
-    output = _PROMPT + _OUTPUTS["\r"]
+    output, put_off = _PROMPT + _OUTPUTS["\r"], list[str]()
     while True:
         print(output, end="", flush=True)
         if resized in select.select([0, resized], [], [])[0]:
             os.read(resized, 4096)
             output = _full_screen() if _ALTERNATE in switched else ""
-            continue
-        keys = _INPUT.findall(decoder.decode(data := os.read(0, 1 << 16)))
-        if not data or _EXIT in keys:
+            keys, put_off = put_off, []
+        else:
+            data = os.read(0, 1 << 16)
+            output, keys = "", _INPUT.findall(decoder.decode(data)) if data else [_EXIT]
+            put_off += [_LATER[key] for key in keys if key in _LATER]
+        if _EXIT in keys:
             return
-        output = "".join(_answer(key, switched) for key in keys)
+        output += "".join(_answer(key, switched) for key in keys)
 
 
 if __name__ == "__main__":
