@@ -339,7 +339,7 @@ def a_colon_may_come_first(moment: Moment) -> bool:
 
 @differs(example("\x1bP$q\nr\x1b\\"))
 def requests_skip_controls(moment: Moment) -> bool:
-    """Ghostty takes a control character in a DCS for part of the request. In an OSC neither does."""
+    """Ghostty takes a control in a DCS for part of the request. We skip it, as in an OSC."""
     return moment.fields == {"replies"} and moment.matches(r"\x1bP.*[\x00-\x1a\x1c-\x1f].*\x1b")
 
 

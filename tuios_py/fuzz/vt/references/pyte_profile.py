@@ -74,7 +74,7 @@ def addresses_past_the_margin(terminal: Terminal, sequence: str) -> bool:
     return terminal.mode(Mode.ORIGIN) and bool(past or re.fullmatch(rf"{CSI}\d*d", sequence))
 
 
-@lacks_when(example("\x1b[1m\x1b#8"))
+@lacks_when(example("a\x1b#8"))
 def alignment_resets(terminal: Terminal, sequence: str) -> bool:
     """Its DECALN changes the characters and nothing else."""
     return sequence == "\x1b#8"

@@ -4,7 +4,7 @@ import re
 
 from tuios_py.fuzz.vt.case import Size, example
 from tuios_py.fuzz.vt.dump import Dump, Look
-from tuios_py.fuzz.vt.profile import CSI, Profile
+from tuios_py.fuzz.vt.profile import CSI, Moment, Profile
 from tuios_py.fuzz.vt.references import tmux, visible
 from tuios_py.vt import Mode, Terminal
 
@@ -97,3 +97,9 @@ def alignment_takes_the_pen(terminal: Terminal, sequence: str) -> bool:
 def margins_home_to_the_origin(terminal: Terminal, sequence: str) -> bool:
     """DECSTBM sends its cursor to the top of the screen, even in origin mode."""
     return terminal.mode(Mode.ORIGIN) and re.fullmatch(rf"{CSI}[\d;]*r", sequence) is not None
+
+
+@PROFILE.differs(example("\x1b[2;0r", size=Size(4, 4)))
+def a_bottom_margin_of_0_is_the_default(moment: Moment) -> bool:
+    """tmux takes it for 1, and so refuses the region."""
+    return moment.matches(rf"{CSI}\d*;0+r")
