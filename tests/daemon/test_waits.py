@@ -134,8 +134,10 @@ def test_a_wait_that_cannot_pass_is_refused_at_once(wire):
         assert (error["code"], error["hint"]["param"]) == ("invalid_params", culprit)
 
 
+# As a theme does, it rewrites the prompt each time.
+THEME = "set -u; [[ -v PROMPT_COMMAND ]] || PROMPT_COMMAND=('true;' 'PS1=\\$')\n"
 STARTUP = {
-    "bash": (".bashrc", 'eval "$(tuios shell-integration bash)"', "$?"),
+    "bash": (".bashrc", THEME + 'eval "$(tuios shell-integration bash)"', "$?"),
     "zsh": (".zshrc", 'eval "$(tuios shell-integration zsh)"', "$?"),
     "fish": ("../config/fish/config.fish", "tuios shell-integration fish | source", "$status"),
 }
@@ -154,6 +156,7 @@ def test_command_end_gives_the_status_in_a_real_shell(box, wire, program, shell)
 
     assert status_of("sh -c 'exit 7'") == 7  # typed before the shell is up
     assert status_of(f"\necho was {status}") == 0  # an empty line is no command
+    assert "echo was" in str(wire.call("list-commands"))  # the prompts are marked too
     assert "was 7" in wire.call("capture-pane")["content"]
     wire.call("send-text", text="sh -c 'echo o''ver; exit 4'\nsh -c 'echo e''nd; exit 5'\n")
     wire.call("wait-for", condition="window-output", pattern=r"(?m)^end$")

@@ -16,7 +16,8 @@ _tuios_mark_prompt() {
     return "$status"
 }
 if [[ ${PROMPT_COMMAND-} != *_tuios_command_ended* ]]; then
-    PROMPT_COMMAND=$'_tuios_command_ended\n'${PROMPT_COMMAND-}$'\n_tuios_mark_prompt'
+    PROMPT_COMMAND[0]=$'_tuios_command_ended\n'${PROMPT_COMMAND-}
+    PROMPT_COMMAND[-1]+=$'\n_tuios_mark_prompt'
 fi
 """
 _ZSH = r"""
