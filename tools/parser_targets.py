@@ -117,7 +117,7 @@ def _frame_samples() -> list[bytes]:
 def _watch(world: World, viewport: Viewport) -> bytes:
     with world.connect() as client:
         client.call(Attach(origin=Origin(b"", []), viewport=viewport))
-        acts = [*map(messages.Act, ["scroll_up", "preselect_left", "undo_close"])]
+        acts = [*map(messages.Act, ["scroll_up", "copy_hint", "preselect_left"])]
         client.connection.sendall(b"".join(map(pack, acts)))
         unpacker, seen = Unpacker(frames.DaemonMessage), []
         data = bytes(client.unread)
@@ -136,7 +136,7 @@ def _draw_frames(data: bytes) -> None:
     """As from a daemon on another machine, which is trusted with nothing."""
     state = State(_settings(), Look.of(_settings(), True), 44, 12, Table.TERMINAL)
     for message in Unpacker(frames.DaemonMessage).feed(data):
-        if untrusted.admits(message, is_viewer=False) and isinstance(message, frames.Frame):
+        if untrusted.Guard().admit(message, False) and isinstance(message, frames.Frame):
             try:
                 if message.scene:
                     state.take_scene(message.scene)
