@@ -43,7 +43,7 @@ def test_the_daemon_refuses_all_else(box, pane, peer):
     before = all_that_is_known(box)
     viewer = peer()
     viewer.ask(Bridge(origin=Origin(b"", []), read_only=True).to_line())
-    for verb in {each.verb for each in declared()} - {"hello", "attach"}:
+    for verb in {"bridge", *(each.verb for each in declared())} - {"hello", "attach"}:
         assert b"is read-only" in viewer.ask(json.dumps({"verb": verb}).encode() + b"\n"), verb
     for name in ("", "secre", "new"):
         refusal = viewer.attach(name, how="create")
