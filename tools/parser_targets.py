@@ -35,6 +35,7 @@ from tuios_py.protocol.verbs.panes import CapturePane, SendText
 from tuios_py.protocol.verbs.sessions import Origin
 from tuios_py.saved import format as saved
 from tuios_py.ui import untrusted
+from tuios_py.ui.abilities import Abilities
 from tuios_py.ui.look import Look
 from tuios_py.ui.state import State
 from tuios_py.ui.widgets.backdrop import Backdrop
@@ -134,7 +135,7 @@ _settings = cache(load_settings)
 
 def _draw_frames(data: bytes) -> None:
     """As from a daemon on another machine, which is trusted with nothing."""
-    state = State(_settings(), Look.of(_settings(), True), 44, 12, Table.TERMINAL)
+    state = State(_settings(), Look.of(_settings(), Abilities(), True), 44, 12, Table.TERMINAL)
     for message in Unpacker(frames.DaemonMessage).feed(data):
         if untrusted.Guard().admit(message, False) and isinstance(message, frames.Frame):
             try:

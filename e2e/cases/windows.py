@@ -41,7 +41,7 @@ def window_mode_takes_the_keys(box):
     client.press("n", "1")
     client.wait_for(lambda t: len(frames(t)) == 2)
     wait_for_cursor(client, 3, 1)
-    client.press("2", "Enter", "n")
+    client.press("2", "y", "Enter", "n")
     client.wait_for(lambda t: t.find("$ n") == (41, 1) and "TERMINAL" in t.line(23))
     client.press("Alt+Esc")
     client.wait_for_text("WINDOW")

@@ -93,14 +93,31 @@ def test_rows_that_moved_are_scrolled(distance):
     ("depth", "expected"),
     [
         (ColorDepth.INDEXED, "\x1b[4:3;31;48;5;200;58:5:21mA\x1b[38;5;196;48;5;234mB\x1b[m"),
-        (ColorDepth.BASIC, "\x1b[4;31;105mA\x1b[91;40mB\x1b[m"),
-        (ColorDepth.NONE, "\x1b[4mAB\x1b[m"),
+        (ColorDepth.BASIC, "\x1b[4;31;45mA\x1b[1;40mB\x1b[m"),
+        (ColorDepth.NONE, "\x1b[7;4mA\x1b[27mB\x1b[m"),
     ],
 )
 def test_colours_are_reduced_only_as_needed(depth, expected):
     painter = Painter(COLS, ROWS, depth)
     put(painter, 0, "\x1b[4:3;31;48;5;200;58;2;0;0;255mA\x1b[38;2;250;0;0;48;2;30;30;30mB")
     assert shown(painter)[0] == expected
+
+
+@pytest.mark.parametrize(
+    ("asked", "sent"),
+    [
+        ("92", "1;32"),
+        ("1;30;46", "30;46"),
+        ("1;30", "1;30"),
+        ("38;5;235;48;5;233", "37;40"),
+        ("34;104", "30;44"),
+        ("34;44", "34;44"),
+    ],
+)
+def test_text_stays_legible_in_eight_colours(asked, sent):
+    painter = Painter(COLS, ROWS, ColorDepth.BASIC)
+    put(painter, 0, f"\x1b[{asked}mA")
+    assert shown(painter)[0] == f"\x1b[{sent}mA\x1b[m"
 
 
 def test_an_older_host_is_not_trusted_to_erase_in_colour():

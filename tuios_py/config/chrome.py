@@ -7,7 +7,7 @@ from tuios_py.config.options import Config
 from tuios_py.config.themes import Theme
 from tuios_py.vt.style import DEFAULT, PALETTE, RGB
 
-RED, GREEN, YELLOW, BLUE, PURPLE, CYAN = range(1, 7)
+BLACK, RED, GREEN, YELLOW, BLUE, PURPLE, CYAN, WHITE = range(8)
 
 
 @dataclass(frozen=True)
@@ -39,8 +39,10 @@ class ChromeColors:
     scrollbar: int
 
 
-def chrome_colors(theme: Theme | None, config: Config, host_is_dark: bool) -> ChromeColors:
-    colors = _of_theme(theme) if theme else _of_host(host_is_dark)
+def chrome_colors(
+    theme: Theme | None, config: Config, host_is_dark: bool, few_colors: bool = False
+) -> ChromeColors:
+    colors = _of_theme(theme) if theme else _of_basic() if few_colors else _of_host(host_is_dark)
     appearance = config.appearance
     if focused := _chosen(appearance.border_focused_color):
         colors = replace(colors, border_focused=focused, border_window_mode=focused)
@@ -85,6 +87,32 @@ def _of_host(dark: bool) -> ChromeColors:
         border_window_mode=pick(8 + PURPLE, 90),
         border_broadcast=warning,
         scrollbar=pick(244, 244),
+    )
+
+
+def _of_basic() -> ChromeColors:
+    """Eight colours have no greys to tell a surface or a selection by."""
+    return ChromeColors(
+        background=DEFAULT,
+        text=DEFAULT,
+        surface=PALETTE | BLACK,
+        on_surface=PALETTE | WHITE,
+        muted=PALETTE | WHITE,
+        accent=PALETTE | CYAN,
+        success=PALETTE | GREEN,
+        warning=PALETTE | YELLOW,
+        error=PALETTE | 8 + RED,
+        on_accent=PALETTE | BLACK,
+        selection=PALETTE | BLUE,
+        on_selection=PALETTE | 8 + WHITE,
+        match=PALETTE | YELLOW,
+        current_match=PALETTE | GREEN,
+        on_match=PALETTE | BLACK,
+        border=DEFAULT,
+        border_focused=PALETTE | CYAN,
+        border_window_mode=PALETTE | 8 + PURPLE,
+        border_broadcast=PALETTE | YELLOW,
+        scrollbar=DEFAULT,
     )
 
 

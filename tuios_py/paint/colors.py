@@ -9,10 +9,12 @@ from mypy_extensions import i64
 from tuios_py.vt.colors import XTERM_PALETTE
 from tuios_py.vt.style import (
     BACKGROUND,
+    BOLD,
     COLOR_BITS,
     COLOR_VALUE,
     DEFAULT,
     FOREGROUND,
+    INVERSE,
     PALETTE,
     RGB,
     UNDERLINE,
@@ -22,13 +24,16 @@ from tuios_py.vt.style import (
 )
 
 _XTERM: Final = vec[i64](XTERM_PALETTE)
+_BLACK: Final = PALETTE
+_WHITE: Final = PALETTE | 7
+_BRIGHT: Final = 8
 _CUBE_START: Final = 16
 _GREY_START: Final = 232
 
 
 class ColorDepth(IntEnum):
     NONE = 0
-    BASIC = 1
+    BASIC = 1  # eight colours, which bold brightens
     INDEXED = 2
     TRUECOLOR = 3
 
@@ -54,14 +59,18 @@ class HostColors:
         if self.depth == ColorDepth.TRUECOLOR and not self.theme:
             return style
         attributes = style & ~(FOREGROUND | BACKGROUND)
-        if attributes & UNDERLINE and self.depth <= ColorDepth.BASIC:
+        ink = self._color(foreground(style), self.foreground)
+        ground = self._color(background(style), self.background)
+        if self.depth > ColorDepth.BASIC:
+            return make_style(ink, ground, attributes)
+        if attributes & UNDERLINE:
             # Such hosts take the colon in a fancy underline for the end of the sequence.
             attributes = attributes & ~UNDERLINE | 1 << UNDERLINE_SHIFT
-        return make_style(
-            self._color(foreground(style), self.foreground),
-            self._color(background(style), self.background),
-            attributes,
-        )
+        if self.depth == ColorDepth.BASIC:
+            return _in_eight_colors(ink, ground, attributes, foreground(style) != background(style))
+        # Without colours, only reverse video can mark a selection or a bar.
+        is_marked = _reduce(background(style), ColorDepth.BASIC) & COLOR_VALUE & ~_BRIGHT != 0
+        return attributes | INVERSE if is_marked else attributes
 
     def underline_color(self, color: i64) -> i64:
         return self._color(color, DEFAULT) if self.depth > ColorDepth.BASIC else DEFAULT
@@ -79,6 +88,19 @@ class HostColors:
         if color & PALETTE and color & COLOR_VALUE < len(self._palette):
             color = self._palette[color & COLOR_VALUE]
         return _reduce(color, self.depth)
+
+
+def _in_eight_colors(ink: i64, ground: i64, attributes: i64, is_legible: bool) -> i64:
+    """The Linux console has no bright backgrounds, and stays bold after a bright foreground."""
+    ground &= ~_BRIGHT
+    is_on_black = ground & COLOR_VALUE == 0
+    if ink & _BRIGHT:
+        ink, attributes = ink & ~_BRIGHT, attributes | BOLD
+    elif ink == _BLACK and not is_on_black:
+        attributes &= ~BOLD  # it would be dark grey
+    if is_legible and ink == ground and not attributes & BOLD:
+        ink = _WHITE if is_on_black else _BLACK
+    return make_style(ink, ground, attributes)
 
 
 def _reduce(color: i64, depth: i64) -> i64:

@@ -1,10 +1,9 @@
 """The host's screen: what it can show, and the painter that keeps it current."""
 
-import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 
 from tuios_py.config.themes import Theme
-from tuios_py.paint import ColorDepth, Painter
+from tuios_py.paint import Painter
 from tuios_py.protocol.frames import Cursor
 from tuios_py.ui.host import Host
 from tuios_py.ui.internals import Piece
@@ -14,7 +13,7 @@ from tuios_py.ui.strips import RowStrip
 class Display:
     def __init__(self, host: Host, cols: int, rows: int) -> None:
         self._host = host
-        self.painter = Painter(cols, rows, color_depth(os.environ))
+        self.painter = Painter(cols, rows, host.abilities.depth)
 
     @property
     def is_busy(self) -> bool:
@@ -40,17 +39,3 @@ class Display:
     def flush(self, cursor: Cursor) -> None:
         self.painter.set_cursor(cursor.x, cursor.y, cursor.visible, cursor.shape)
         self._host.write(self.painter.flush())
-
-
-def color_depth(environment: Mapping[str, str]) -> ColorDepth:
-    """Full colour unless the terminal is known to lack it: SSH seldom passes COLORTERM on."""
-    term = environment.get("TERM", "")
-    if environment.get("COLORTERM") in ("truecolor", "24bit"):
-        return ColorDepth.TRUECOLOR
-    if term.startswith("vt") and not term.startswith("vte"):
-        return ColorDepth.NONE
-    if term in ("linux", "ansi", "screen", "rxvt") or term.endswith(("-color", "-16color")):
-        return ColorDepth.BASIC
-    if term.startswith(("screen", "rxvt")) or environment.get("TERM_PROGRAM") == "Apple_Terminal":
-        return ColorDepth.INDEXED
-    return ColorDepth.TRUECOLOR

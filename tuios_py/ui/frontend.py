@@ -47,7 +47,8 @@ class Frontend:
         self.host = Host(on_hangup=lambda: self.finish(Goodbye("[the terminal hung up]", 1)))
         current = settings.current
         mode = Table.TERMINAL if current.config.startup.start_in_terminal_mode else Table.WINDOW
-        self.state = State(current, Look.of(current, host_is_dark=True), *host_size(), mode)
+        look = Look.of(current, self.host.abilities, host_is_dark=True)
+        self.state = State(current, look, *host_size(), mode)
         self.state.read_only = link.read_only
         self.display = Display(self.host, self.state.cols, self.state.rows)
         self.desktop = Desktop(self.state, self.display)

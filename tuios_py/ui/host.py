@@ -9,7 +9,8 @@ import tty
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
-from tuios_py.input import Decoder, DeviceAttributes, HostEvent, KittyFlags
+from tuios_py.input import Decoder, DeviceAttributes, HostEvent, Key, KittyFlags, Mod, NamedKey
+from tuios_py.ui.abilities import Abilities
 from tuios_py.ui.pacing import Pacer
 
 _IN, _OUT = 0, 1
@@ -31,18 +32,21 @@ _ENTER = (
     + f"\x1b[>4;2m\x1b[>{_BASE_KEYBOARD:d}u"
 ).encode()
 # CAN first, in case a sequence was cut short. The keyboard stack belongs to the alternate screen.
+# The screen is erased for hosts that have only one, such as the Linux console.
 _LEAVE = (
     "\x18\x1b[?2026l\x1b]8;;\x1b\\\x1b[m\x1b[r\x1b[<u\x1b[>4m\x1b[?1003l\x1b>"
     + "".join(f"\x1b[?{mode}l" for mode in _MODES)
-    + "\x1b[0 q\x1b[?25h\x1b[?7h\x1b[?1049l"
+    + "\x1b[0 q\x1b[?25h\x1b[?7h\x1b[H\x1b[J\x1b[?1049l"
 ).encode()
 _OWN_CURSOR_COLOR = b"\x1b]112\x1b\\"
 _DEVICE_ATTRIBUTES = b"\x1b[c"
+_CONSOLE_BACKTAB = Key(NamedKey.TAB, Mod.ALT)
 
 
 class Host:
     def __init__(self, on_hangup: Callable[[], None]) -> None:
         self.on_drained: Callable[[], None] = lambda: None
+        self.abilities = Abilities.of(os.environ)
         self._on_hangup = on_hangup
         self._loop = asyncio.get_running_loop()
         self._decoder = Decoder()
@@ -171,7 +175,8 @@ class Host:
             self._waiting_for_more = self._loop.call_later(timeout, self._give_up_waiting)
         for event in events:
             self._count(event)
-            self._on_event(event)
+            is_backtab = self.abilities.font == "console" and event == _CONSOLE_BACKTAB
+            self._on_event(Key(NamedKey.TAB, Mod.SHIFT) if is_backtab else event)
 
     def _count(self, event: HostEvent) -> None:
         if isinstance(event, DeviceAttributes):

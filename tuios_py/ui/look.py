@@ -1,7 +1,7 @@
 """The styles and characters that chrome is drawn with, as the settings decide them."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from zlib import crc32
 
@@ -10,6 +10,9 @@ from rich.style import Style
 
 from tuios_py.config.chrome import ChromeColors, chrome_colors
 from tuios_py.config.settings import Settings
+from tuios_py.config.themes import Theme
+from tuios_py.paint import ColorDepth
+from tuios_py.ui.abilities import Abilities
 from tuios_py.ui.strips import from_rich, to_rich
 from tuios_py.vt.style import DEFAULT
 
@@ -90,6 +93,10 @@ _UNICODE = Glyphs(
     through="…",
     agents="●▲○■×",
 )
+_CONSOLE = replace(
+    Glyphs(), activity="•", broadcast="»", separator="·", thumb="█", rule="─", divider="│"
+)
+_GLYPHS = {"unicode": _UNICODE, "console": _CONSOLE, "ascii": Glyphs()}
 
 
 @dataclass(frozen=True)
@@ -97,15 +104,23 @@ class Look:
     colors: ChromeColors
     lines: Lines
     glyphs: Glyphs
+    theme: Theme | None
 
     @classmethod
-    def of(cls, settings: Settings, host_is_dark: bool) -> "Look":
+    def of(cls, settings: Settings, host: Abilities, host_is_dark: bool) -> "Look":
         appearance = settings.config.appearance
-        style = "ascii" if appearance.ascii_only else appearance.border_style
+        font = "ascii" if appearance.ascii_only else host.font
+        style = "ascii" if font == "ascii" else appearance.border_style
+        if font == "console" and style not in ("double", "block", "ascii"):
+            style = "normal"
+        # Reduced to eight colours, a theme is mostly grey.
+        few_colors = host.depth <= ColorDepth.BASIC
+        theme = None if few_colors else settings.theme
         return cls(
-            chrome_colors(settings.theme, settings.config, host_is_dark),
+            chrome_colors(theme, settings.config, host_is_dark, few_colors),
             _LINES.get(style, _LINES["rounded"]),
-            Glyphs() if appearance.ascii_only else _UNICODE,
+            _GLYPHS[font],
+            theme,
         )
 
     def on_desk(self, color: int, bold: bool = False) -> Style:

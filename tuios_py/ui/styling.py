@@ -59,8 +59,9 @@ class Styling:
         self._restyling = None
         frontend, state = self._frontend, self._frontend.state
         settings = state.settings = frontend.settings.current
-        state.look = Look.of(settings, is_dark(self._host_colors.get(BACKGROUND, 0)))
-        frontend.display.use_theme(settings.theme)
+        host_is_dark = is_dark(self._host_colors.get(BACKGROUND, 0))
+        state.look = Look.of(settings, frontend.host.abilities, host_is_dark)
+        frontend.display.use_theme(state.look.theme)
         if colors := self._colors_for_panes():
             frontend.link.send(colors)
         viewport = viewport_of(settings.config, state.cols, state.rows)
@@ -73,7 +74,7 @@ class Styling:
         frontend.desktop.redraw()
 
     def _colors_for_panes(self) -> HostColors | None:
-        if theme := self._frontend.state.settings.theme:
+        if theme := self._frontend.state.look.theme:
             return HostColors(theme.foreground, theme.background, list(theme.palette))
         known = self._host_colors
         if BACKGROUND not in known:

@@ -40,7 +40,7 @@ class ThemePicker(Picker[Theme | None]):
                 )
             shade = "dark" if theme.is_dark else "light"
             name = theme.display_name
-            if frontend.state.appearance.ascii_only:
+            if look.glyphs.dot.isascii():
                 name = normalize("NFKD", name).encode("ascii", "ignore").decode() or theme.id
             return Item(theme, name, mark=mark, keywords=f"{theme.id} {shade}")
 

@@ -1,0 +1,48 @@
+"""What the host can show, as far as its environment tells."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+from tuios_py.paint import ColorDepth
+
+# "console" is the 256 glyphs that the Linux console is sure to have.
+Font = Literal["unicode", "console", "ascii"]
+
+
+@dataclass(frozen=True)
+class Abilities:
+    depth: ColorDepth = ColorDepth.TRUECOLOR
+    font: Font = "unicode"
+
+    @classmethod
+    def of(cls, environment: Mapping[str, str]) -> "Abilities":
+        return cls(_color_depth(environment), _font(environment))
+
+
+def _color_depth(environment: Mapping[str, str]) -> ColorDepth:
+    """Full colour unless the terminal is known to lack it: SSH seldom passes COLORTERM on."""
+    term = environment.get("TERM", "")
+    if environment.get("COLORTERM") in ("truecolor", "24bit"):
+        return ColorDepth.TRUECOLOR
+    if _is_dec(term):
+        return ColorDepth.NONE
+    if term in ("linux", "ansi", "screen", "rxvt") or term.endswith(("-color", "-16color")):
+        return ColorDepth.BASIC
+    if term.startswith(("screen", "rxvt")) or environment.get("TERM_PROGRAM") == "Apple_Terminal":
+        return ColorDepth.INDEXED
+    return ColorDepth.TRUECOLOR
+
+
+def _font(environment: Mapping[str, str]) -> Font:
+    """A locale that names no encoding, such as C in a container, says nothing of the terminal."""
+    term = environment.get("TERM", "")
+    locale = next(filter(None, map(environment.get, ("LC_ALL", "LC_CTYPE", "LANG"))), "")
+    encoding = locale.partition(".")[2].lower()
+    if _is_dec(term) or (encoding and not encoding.startswith("utf")):
+        return "ascii"
+    return "console" if term == "linux" else "unicode"
+
+
+def _is_dec(term: str) -> bool:
+    return term.startswith("vt") and not term.startswith("vte")
