@@ -1,7 +1,7 @@
 import pytest
 
 from tuios_py.config.actions import ACTIONS, Command
-from tuios_py.config.keybindings import command_name
+from tuios_py.config.keybindings import command_name, default_bindings
 from tuios_py.config.keymap import Table, display
 from tuios_py.input.chords import chords_of, key_for, parse_chord
 
@@ -162,3 +162,14 @@ def test_a_flood_of_warnings_is_cut_short_and_hides_no_error(load, told):
     settings = load(f"[keybindings.layout]\n{unknown}unsnap = ['ctl+u']")
     assert len(settings.problems) == 51 and settings.problems[0].is_error
     assert told(settings)[-1] == "config.toml: 451 more problems are not listed."
+
+
+@pytest.mark.parametrize("platform", ["darwin", "linux"])
+def test_option_tab_changes_window_only_on_macos(load, monkeypatch, request, platform):
+    monkeypatch.setattr("sys.platform", platform)
+    default_bindings.cache_clear()
+    request.addfinalizer(default_bindings.cache_clear)
+    keymap = load("[keybindings]").keymap
+    found = [press(keymap, Table.TERMINAL, key) for key in ("alt+tab", "alt+shift+tab")]
+    on_macos = [Command("next_window"), Command("prev_window")]
+    assert found == (on_macos if platform == "darwin" else [None, None])

@@ -1,5 +1,6 @@
 """The `[keybindings]` table of config.toml: its sections, its defaults, and reading it."""
 
+import sys
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import cache
@@ -45,6 +46,12 @@ _MENUS = {
     "tape_prefix": "T",
 }
 
+# Elsewhere the desktop has these.
+_MAC_KEYS = {
+    "terminal_mode.terminal_next_window": "alt+tab",
+    "terminal_mode.terminal_prev_window": "alt+shift+tab",
+}
+
 # Sections and entries of the Go TUIOS whose features are not here.
 ABSENT = {
     name: reason
@@ -73,7 +80,8 @@ def default_bindings() -> tuple[Binding, ...]:
     bindings = []
     for path, keys, target in _declared():
         section, name = path.split(".")
-        chords = tuple(map(parse_chord, keys.split()))
+        more = _MAC_KEYS.get(path, "") if sys.platform == "darwin" else ""
+        chords = tuple(map(parse_chord, f"{keys} {more}".split()))
         bindings.append(Binding(section, name, SECTIONS[section], target, chords, chords))
     return tuple(bindings)
 
