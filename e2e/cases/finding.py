@@ -109,6 +109,10 @@ def switchers_preview_windows_and_workspaces(box):
     assert client.cell(*client.find("far-away")).style.fg == 1
     call(box, "send-text", session="other", window="logs", text="meanwhile\n")
     client.wait_for_text("│meanwhile")
+    late = call(box, "new-window", session="other", name="logs2", workspace=5, focus=False)
+    client.wait_for(lambda t: "logs2  other" in t.text and "│meanwhile" in t.text)
+    call(box, "close-window", session="other", window=late["window_id"])
+    wait_until_gone(client, "logs2")
     client.press("Enter")
     client.wait_for(lambda t: t.find("far-away") == (1, 1) and " other " in t.line(29))
 

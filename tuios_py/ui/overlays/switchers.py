@@ -106,7 +106,8 @@ class Switcher(Picker[Place]):
 
     async def reload(self) -> None:
         self.sessions = (await self.frontend.link.call(Overview())).sessions
-        self.refill(list(self.places()))
+        if (places := list(self.places())) != self.items:
+            self.refill(places)
 
     async def _watch(self) -> None:
         """The last picture stays until the next has come, so that moving never flickers."""
@@ -124,8 +125,11 @@ class Switcher(Picker[Place]):
             if picture != self._picture:
                 self._picture = picture
                 self.frontend.desktop.redraw()
-            with suppress(TimeoutError):
+            try:
                 await asyncio.wait_for(self._has_moved.wait(), _RENEW_SECONDS)
+            except TimeoutError:
+                with suppress(TuiosError):  # the link may be down
+                    await self.reload()
 
 
 class Windows(Switcher):
