@@ -1,9 +1,11 @@
 """The options and unbound actions that no other case turns on."""
 
+from tuios_py.e2e.cases._frames import mark, wait_for_places
 from tuios_py.e2e.cases._steps import (
     Recorder,
     call,
     configure,
+    enter,
     leader,
     start,
     wait_for_cursor,
@@ -63,8 +65,13 @@ def chrome_follows_its_options(box):
     client.wait_for(lambda t: t.find("╭─ Ctrl+B w") == (2, 1))
     client.press("1")
     call(box, "new-window")
+    set_option("border_unfocused_color", "#302010")
+    client.wait_for(lambda t: t.cell(0, 5).style.fg == (48, 32, 16))
+    set_option("dock_workspace_tooltip", "off")
+    client.wait_for(lambda t: not t.mode(1003))
     leader(client, "z")
     for key, value, shows in [
+        ("session_colors", "off", lambda t: t.cell(12, 23).style.fg == 253),
         ("dock_pill_caps", "on", lambda t: t.line(23).startswith("▐TERMINAL▌")),
         ("dock_workspace_tabs", "off", lambda t: "2:a" not in t.text),
         ("window_button_style", "dots", lambda t: t.line(0).endswith("─ ●  ●  ● ─╮")),
@@ -100,3 +107,68 @@ def the_mouse_and_quitting_follow_their_options(box):
     wait_until_gone(client, "End this session?")
     client.send("\x1b[<0;9;9M\x1b[<0;9;9m" * 2)
     client.wait_for_text("TERMINAL")
+
+
+def scrolling_follows_its_options(box):
+    def wait_for_edge(top, bottom):
+        client.wait_for(lambda t: (t.cell(79, 1).text, t.cell(79, 21).text) == (top, bottom))
+
+    configure(box, "[appearance]\nscrollback_lines = 100\nscroll_lines = 2\n")
+    client = start(box)
+    enter(client, "seq 500")
+    client.wait_for_regex(r"│500 .*\n│\$ ")
+    client.mouse("Press", "WheelUp", 5, 5)
+    client.wait_for(lambda t: " 2/100 " in t.line(22))
+    client.mouse("Press", "WheelDown", 5, 5)
+    call(box, "set-option", key="scroll_lines", value="1")
+    client.press("Shift+Up")
+    client.wait_for(lambda t: " 1/100 " in t.line(22))
+    client.drag((79, 10), (79, 1))
+    wait_for_edge("▐", "│")
+    for key, value, top, bottom in [
+        ("appearance.scrollbar.style", "track", "█", "▕"),
+        ("appearance.scrollbar.tint", "#010203", "█", "▕"),
+        ("appearance.scrollbar.thumb", "@", "@", "▕"),
+        ("appearance.scrollbar.track", ":", "@", ":"),
+        ("appearance.scrollbar.track", "none", "@", "│"),
+    ]:
+        call(box, "set-option", key=key, value=value)
+        wait_for_edge(top, bottom)
+    assert client.cell(79, 1).style.fg == (1, 2, 3)
+    call(box, "set-option", key="hide_scrollbar", value="on")
+    wait_for_edge("│", "│")
+
+
+def what_is_turned_off_stays_off(box):
+    configure(
+        box,
+        "[appearance]\nalt_drag = false\nniri_reverse_scroll = true\nwhichkey_enabled = false\n"
+        'word_characters = ":"\n[startup]\nlayout = "scrolling"\n'
+        '[clipboard]\npane_writes = false\ncommand = "none"\n[debug]\nshow_key_events = true\n',
+    )
+    client = start(box)
+    for word in ("one", "two"):
+        mark(client, word)
+        leader(client, "c")
+    wait_for_places(client, two=(0, 0))
+    client.mouse("Press", "WheelDown", 5, 5, "Alt")
+    client.wait_for(lambda t: t.cell(16, 0).text == "╭")
+
+    pane = Recorder(box, client, "\x1b]52;c;b3V0\a\x1b[?1002h\x1b[?1006h")
+    x, y = client.find("[input]")
+    for action, right in (("Press", 0), ("Drag", 1), ("Release", 1)):
+        client.mouse(action, "Left", x + right, y, "Alt")
+    pane.expect(b"\x1b[<8;1;1M\x1b[<40;2;1M\x1b[<8;2;1m")
+
+    leader(client, "c")
+    mark(client, "a:b-c")
+    x, y = client.find("a:b-c")
+    client.send(f"\x1b[<0;{x + 1};{y + 1}M\x1b[<0;{x + 1};{y + 1}m" * 2)
+    client.wait_for(lambda t: b"\x1b]52;c;YTpi\x1b" in t.output)  # a:b
+    assert b"b3V0" not in client.output
+
+    # The key that is shown fades long after the list of keys would have come.
+    client.press("Ctrl+b")
+    client.wait_for(lambda t: "LEADER" in t.line(23) and "Ctrl+B" in "".join(t.lines[:23]))
+    client.wait_for(lambda t: "Ctrl+B" not in "".join(t.lines[:23]))
+    assert "Split" not in client.text

@@ -51,9 +51,10 @@ def window_mode_takes_the_keys(box):
 
 def floating_windows_move_and_resize(box):
     client = _floating(box)
-    for action, x in (("Press", 20), ("Drag", 25), ("Release", 25)):
-        client.mouse(action, "Left", x, 8, "Alt")
-    wait_for_frames(client, (15, 5, 40, 12))
+    for held, to, left in (("Alt", 22, 12), ("Ctrl", 23, 15)):
+        for action, x in (("Press", 20), ("Drag", to), ("Release", to)):
+            client.mouse(action, "Left", x, 8, held)
+        wait_for_frames(client, (left, 5, 40, 12))
     client.drag((17, 7), (12, 4), "Right")
     wait_for_frames(client, (10, 2, 45, 15))
     client.drag((10, 8), (20, 8))
@@ -190,6 +191,11 @@ def a_right_click_opens_a_menu(box):
     client.click(20, 5, "Right")
     client.click(*client.wait_for(lambda t: t.find("Split top and bottom")))
     wait_for_frames(client, (0, 0, 80, 12), (0, 12, 80, 11))
+    client.press("Alt+2")
+    wait_for_frames(client)
+    client.click(5, 2, "Right")
+    client.click(*client.wait_for(lambda t: t.find("Tile or float")))
+    client.wait_for(lambda t: "floating" in t.line(23))
     client.click(60, 23, "Right")
     client.wait_for_text("Choose a theme")
     client.press("Up", "Enter")

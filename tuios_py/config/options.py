@@ -101,7 +101,9 @@ class Appearance:
     word_characters: str = option(
         "@-./_~?&=%+#", "What a double click counts as part of a word, besides letters and digits."
     )
-    scrollback_lines: int = option(10_000, "Lines of history in a pane.", range=(100, 1_000_000))
+    scrollback_lines: int = option(
+        10_000, "Lines of history in a new pane.", range=(100, 1_000_000)
+    )
     scroll_lines: int = option(3, "Lines scrolled by one notch of the wheel.", range=(1, 50))
     niri_reverse_scroll: bool = option(False, "Reverse the wheel when it pans scrolling columns.")
     hide_scrollbar: bool = option(False, "Hide the scrollbar.")
