@@ -132,6 +132,8 @@ class Sight:
             shown = self._cell(x, y)
             if held.width == 2 and not self._sees(x + 1, y, covers):
                 same = shown.text == " "
+            elif self._screen.width == 1:  # where Ghostty builds no clusters
+                same = shown.text[0] == held.text[0]
             elif self._claims.themed or x in marked:  # either gives a cell other colours
                 same = shown[:2] == held[:2]
             else:
