@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 CORE := $(shell find tuios_py/vt tuios_py/paint -name '*.py')
 
-.PHONY: run build test lint bench chaos fuzz fuzz-parsers plant-faults measure-fuzzer check-install clean
+.PHONY: run build test lint bench chaos fuzz fuzz-parsers plant-faults measure-fuzzer check-install screenshot clean
 .PHONY: difftest mutants vt-coverage
 
 run: build
@@ -51,6 +51,9 @@ mutants: build
 vt-coverage: build
 	$(BIN)/coverage run --source tuios_py/vt -m tools.interpreted vt fuzz --cases 2000 $(ARGS)
 	$(BIN)/coverage report --fail-under 95
+
+screenshot: build
+	$(BIN)/python -m tools.screenshot
 
 clean:
 	rm -rf .venv build *.egg-info
