@@ -125,3 +125,16 @@ def test_a_viewer_starts_nothing_and_learns_no_names(box, machine):
     box.run("new", "-d", "secret")
     assert "must name its session" in refusal()
     assert "tuios: No session named 'secre'. Ask its owner" in refusal(user="secre")
+
+
+def test_after_a_restart_a_viewer_is_back_and_still_a_viewer(box, machine, laptop, pane):
+    port = machine.serve("--read-only-keys", str(box.write("viewers", laptop.public_key)))
+    viewers = [laptop.ssh(port, user="demo"), laptop.attach(port, "demo")]
+    for viewer in viewers:
+        viewer.wait_for_text("VIEWER")
+    box.run("restart-server")
+    for viewer in viewers:
+        viewer.wait_for_text("Reconnected")
+        enter(viewer, "x")
+        viewer.wait_for_text("Read-only")
+    assert_nothing_was_typed(box, pane)
