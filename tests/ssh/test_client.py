@@ -83,6 +83,8 @@ def test_each_refusal_names_its_cause(box, machine, laptop):
     assert "add --create" in complaint(laptop.attach(port, "typo", **WIDE))
     machine.authorized_keys.write_text(machine.public_key)
     assert "was refused" in complaint(laptop.attach(port, **WIDE))
+    add_config(laptop, "ProxyCommand /no/such/proxy\n")
+    assert "/no/such/proxy: No such file" in complaint(laptop.attach(port, **WIDE))
 
 
 def test_config_agent_and_jump_host_serve_and_local_settings_apply(box, machine, laptop, agent):

@@ -51,29 +51,29 @@ def test_a_slow_link_skips_frames_and_a_cut_is_a_detach(box, way):
     port, log_in = way
     with Relay(port, delay=0.02, bits_a_second=1e6) as relay:
         client = log_in(relay.port)
-        # Once a title has settled, no border changes while we count.
-        enter(client, "clear; cat")
-        client.wait_for(lambda t: "cat" in t.line(22))
-        before = len(client.output)
-        client.type("x")
-        client.wait_for_text("│x")
+        # On a smaller screen 60 frames a second would fit through the link.
+        client.resize(200, 50)
+        client.wait_for(lambda t: t.line(48).startswith("╰"))
+        # The first key waits out the shell's own redraw after the resize.
+        for typed in (":", ":;"):
+            before = len(client.output)
+            client.type(typed[-1])
+            client.wait_for_text(f"│$ {typed}")
         assert len(client.output) - before < 100
 
-        client.press("Ctrl+c")
-        client.wait_for_text("│$ ")
-        enter(client, "PS1='@ '; timeout 60 base64 /dev/urandom")
+        enter(client, "PS1='@ '; timeout 60 base64 -w 198 /dev/urandom")
         box.wait_until(lambda: len(client.output) > before + 150_000, "the flood")
         before = len(client.output)
         client.press("Ctrl+c")
         client.wait_for_text("│@ ")
-        # Bytes, not seconds, which a busy machine would stretch: 0.4 s of this link.
-        assert len(client.output) - before < 50_000
+        # Bytes, not seconds, which a busy machine would stretch: 0.6 s of this link.
+        assert len(client.output) - before < 75_000
 
         relay.cut_after(700)
         screenful = "head -c 1200 /dev/urandom | base64; PS1='$ '; echo kept-$((6 * 7))\n"
         call(box, "send-text", text=screenful)
         box.wait_until(lambda: not relay.is_up and not clients_are_attached(box), "the detach")
-    assert "│kept-42" in log_in(port).text
+    log_in(port).wait_for_text("│kept-42")
 
 
 def test_without_a_terminal_the_message_says_to_add_one(machine, run_ssh):

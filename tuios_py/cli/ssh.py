@@ -1,5 +1,6 @@
 """The commands that serve sessions over SSH."""
 
+import os
 from pathlib import Path
 from typing import Any
 
@@ -76,6 +77,8 @@ def bridge(read_only: bool, default_session: str) -> None:
     from tuios_py.protocol.launch import Launch
     from tuios_py.ssh.bridge import join
 
+    if os.isatty(0):
+        raise TuiosError("The bridge is for programs.", "Use: tuios attach ssh://HOST")
     with Client.connect() if read_only else Launch().connect() as client:
         client.call(Bridge(origin=origin_here({}), session=default_session, read_only=read_only))
         join(client.connection)

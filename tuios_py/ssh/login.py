@@ -77,8 +77,8 @@ class Login(asyncssh.SSHClient):
                     f"The login as {self.name} was refused.",
                     "Add your key to its authorized keys, or to your agent with ssh-add.",
                 ) from None
-            except (OSError, UnicodeError, asyncssh.Error) as error:
-                advice = "Check the address, and that sshd or tuios ssh runs there."
+            except (OSError, ValueError, asyncssh.Error) as error:
+                advice = "Check the address and ~/.ssh/config, and that a server runs there."
                 problem = f"Cannot reach {self.name}: {reason_of(error)}."
                 raise NoDaemon(problem, advice if self._may_ask else "") from None
             else:
