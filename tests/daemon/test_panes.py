@@ -103,3 +103,9 @@ def test_an_idle_session_wakes_no_process(box):
         return before == [thread.num_ctx_switches() for thread in threads]
 
     box.wait_until(sleeps_for_two_seconds, "two seconds without a wake-up")
+
+
+def test_the_title_follows_a_program_that_starts_in_silence(box):
+    client = start(box)
+    enter(client, "sleep 0.5; cat")
+    client.wait_for_text("─ cat ─")

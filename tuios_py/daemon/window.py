@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 
 # Nothing announces a new foreground process, so we look a moment after any output.
 _LOOK_SECONDS = 0.15
+# One command may follow another in silence, so we look again, at doubling pauses up to this.
+_LAST_LOOK_SECONDS = 2.5
 # A pane gets at most one bell, and one notification, through to the host in this time.
 _ALERT_SECONDS = 0.5
 _UNKNOWN_STATUS = -1
@@ -43,6 +45,7 @@ class LiveWindow:
         self.cwd = printable(program.cwd)
         self._loop = asyncio.get_running_loop()
         self._looking: asyncio.TimerHandle | None = None
+        self._pause: float | None = None
         self._last_alert: dict[type, float] = {}
         self._rang = False
         self._progress: int | None = None
@@ -111,8 +114,8 @@ class LiveWindow:
         for client in self.session.clients + self.session.viewers:
             client.feed.pane_changed(self.id)
         self._announce_output()
-        if not self._looking:
-            self._looking = self._loop.call_later(_LOOK_SECONDS, self._look)
+        if self._pause != _LOOK_SECONDS:
+            self._look_after(_LOOK_SECONDS)
         if not self.activity and not self.session.is_watched(self):
             self.activity = True
             self.session.scene_changed()
@@ -180,8 +183,16 @@ class LiveWindow:
         self._last_alert[type(event)] = now
         return True
 
-    def _look(self) -> None:
-        self._looking = None
+    def _look_after(self, pause: float) -> None:
+        if self._looking:
+            self._looking.cancel()
+        self._pause = pause
+        self._looking = self._loop.call_later(pause, self._look, pause)
+
+    def _look(self, pause: float) -> None:
+        self._looking = self._pause = None
+        if pause == _LOOK_SECONDS or (pause * 2 <= _LAST_LOOK_SECONDS and self.pane.running()):
+            self._look_after(pause * 2)
         name = self.pane.foreground_name()
         self.agent.take_foreground(name)
         seen = (self._current_title(name), printable(self.pane.cwd()))
