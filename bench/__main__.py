@@ -5,7 +5,7 @@ from collections import defaultdict
 
 import click
 
-from bench import dragging, everyday, scaling, scripting, searching, slow_link, traffic
+from bench import dragging, everyday, scaling, scripting, searching, slow_link, surviving, traffic
 from bench.subjects import SUBJECTS
 
 MEASURES = [
@@ -20,6 +20,7 @@ MEASURES = [
     scripting.send_text,
     dragging.drag,
     slow_link.slow_link,
+    surviving.recovery,
 ]
 _PEERS = ("tmux", "zellij")
 

@@ -35,9 +35,12 @@ def take_over(sessions: Sessions, panes: Mapping[str, Handed]) -> None:
         raise TuiosError("The keeper does not have every pane.")
 
 
-def recover(sessions: Sessions) -> None:
-    """After a crash. A screen is as it was last saved, and its program may have written since."""
-    children = sessions.children
+def recover(sessions: Sessions) -> int:
+    """After a crash. Returns how many sessions it adopted.
+
+    A screen is as it was last saved, and its program may have written since.
+    """
+    children, adopted = sessions.children, 0
     _remember_the_past(sessions)
     for note in _notes(sessions, strict=False):
         model = note.session.model
@@ -51,10 +54,12 @@ def recover(sessions: Sessions) -> None:
         elif note.windows and all(_was_killed(sessions, id) for id in note.windows):
             _start_over(sessions, note)
         else:
+            adopted += 1
             terminals = {id: _last_saved(sessions, model.id, id) for id in note.windows}
             for window in _adopt(sessions, note, terminals).windows.values():
                 _catch_up(window)
     _gather_strays(sessions)
+    return adopted
 
 
 def _remember_the_past(sessions: Sessions) -> None:

@@ -25,7 +25,8 @@ log = logging.getLogger(__name__)
 
 def restore_all(sessions: Sessions) -> None:
     if sessions.saver.claim_folder():
-        found = filter(None, [_read(sessions, id) for id in sessions.saver.store.ids()])
+        ids = set(sessions.saver.store.ids()) - sessions.not_dormant()
+        found = filter(None, [_read(sessions, id) for id in sorted(ids)])
         # Of two with one name, the newer keeps it.
         for saved in sorted(found, key=lambda saved: saved.created, reverse=True):
             _try_to_restore(sessions, saved)

@@ -12,7 +12,7 @@ from collections.abc import Callable
 
 from tuios_py import __version__
 from tuios_py.config import paths
-from tuios_py.daemon import adoption, notes, restoration
+from tuios_py.daemon import adoption, restoration
 from tuios_py.daemon.connection import Connection
 from tuios_py.daemon.handover import Predecessor, Successor
 from tuios_py.daemon.log import note_events, start_log
@@ -91,11 +91,9 @@ class _Server:
 
     def _find_sessions(self, restore: bool) -> None:
         sessions = self._sessions
-        crashed = any(key.startswith(notes.SESSION) for key in sessions.custody.held)
         sessions.saver.claim_folder(patiently=True)
-        adoption.recover(sessions)
-        if crashed:
-            log.warning("the last daemon died; adopted %d of its sessions", len(sessions))
+        if adopted := adoption.recover(sessions):
+            log.warning("the last daemon died; adopted %d of its sessions", adopted)
         elif restore:
             restoration.restore_all(sessions)
 

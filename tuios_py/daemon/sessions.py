@@ -63,7 +63,11 @@ class Sessions:
         """Those that are saved but not running, oldest first."""
         if not self.saver.lock.is_held:
             return []
-        return self.saver.store.survey(but={*self.saver.ended, *(s.model.id for s in self)})[0]
+        return self.saver.store.survey(but=self.not_dormant())[0]
+
+    def not_dormant(self) -> set[str]:
+        """The ids of those that are running, or whose files are about to be deleted."""
+        return self.saver.ended | {session.model.id for session in self}
 
     def free_name(self, name: str) -> str:
         others = (f"{name[: _NAME_LIMIT - 8]}-{number}" for number in itertools.count(2))
