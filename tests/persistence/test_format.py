@@ -52,3 +52,11 @@ def test_a_save_cut_off_at_any_step_leaves_the_old_one_or_the_new(tmp_path, monk
     assert outcomes == sorted(outcomes)
     assert (outcomes[0], outcomes[-1]) == (0, 1)
     assert len(list((store.folder / SESSION).iterdir())) == 2
+
+
+@pytest.mark.parametrize("rows", [1000, 1001, 1015, 1016, 2000, 70_000])
+def test_a_history_that_is_encoded_in_parts(rows):
+    terminal = Terminal(8, 1, history=rows)
+    terminal.feed(b"".join(b"%d\r\n" % number for number in range(rows)))
+    again = restore(snapshot(terminal), HistoryLog(terminal).take().encode())
+    assert [again.text_at(line) for line in range(rows)] == list(map(str, range(rows)))

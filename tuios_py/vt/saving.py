@@ -12,6 +12,7 @@ Each is a record: u16 version, u32 size, u32 CRC-32, then the MessagePack that s
 """
 
 import struct
+import time
 import zlib
 from collections.abc import Iterator
 from typing import NamedTuple, TypeVar
@@ -45,6 +46,9 @@ _MODES = list(Mode)
 # What a piece adds to a log beyond its rows, reckoned in rows.
 _PIECE_COST = 4
 _SMALL_LOG = 1000
+_ROWS_AT_ONCE = 1000
+# MessagePack's array with a 32-bit length. Shorter ones have a head of 1 or 3 bytes.
+_LONG_ARRAY = b"\xdd"
 # Fields of `State` that are saved as they are.
 _PLAIN_FIELDS = (
     *("cols", "rows", "cell_width", "cell_height", "answers_checksums"),
@@ -73,7 +77,18 @@ class Piece(NamedTuple):
         return self.lines.after is None
 
     def encode(self) -> bytes:
-        return _record(self.lines)
+        """A few rows at a time, since one call for them all would keep other threads waiting."""
+        mark, after, rows = msgspec.structs.astuple(self.lines)
+        if len(rows) <= _ROWS_AT_ONCE:
+            return _record(self.lines)
+        # The rows are the last field, so the empty array at the end can give way to theirs.
+        before_rows = msgspec.msgpack.encode(saved.Lines(mark, after, []))[:-1]
+        parts = [before_rows, _LONG_ARRAY, len(rows).to_bytes(4)]
+        for start in range(0, len(rows), _ROWS_AT_ONCE):
+            some = rows[start : start + _ROWS_AT_ONCE]
+            parts.append(msgspec.msgpack.encode(some)[1 if len(some) < 16 else 3 :])
+            time.sleep(0)
+        return _sealed(b"".join(parts))
 
 
 class HistoryLog:
@@ -158,8 +173,12 @@ def _require(condition: bool, fault: str) -> None:
 
 
 def _record(content: msgspec.Struct) -> bytes:
-    body = msgspec.msgpack.encode(content)
-    return _HEAD.pack(saved.VERSION, len(body), zlib.crc32(body)) + body
+    return _sealed(msgspec.msgpack.encode(content))
+
+
+def _sealed(body: bytes) -> bytes:
+    # Unlike +, a join lets other threads run while it copies.
+    return b"".join([_HEAD.pack(saved.VERSION, len(body), zlib.crc32(body)), body])
 
 
 def _records(data: bytes, kind: type[T]) -> Iterator[T]:
