@@ -125,3 +125,19 @@ def test_a_client_follows_an_upgrade_that_changes_the_frames(box):
     box.run("restart-server")
     box.run("send-text", "echo new-$((6 * 7))\n")
     client.wait_for_text("║new-42")
+
+
+def test_run_gets_its_output_and_status_and_runs_only_once(box, world):
+    script = "echo >>ran; echo before; until [ -e go ]; do sleep 0.02; done; echo after; exit 6"
+    running = box.client("run", "--name", "job", "sh", "-c", script)
+    world.wait_until_saved("before")
+    pid = list(world.pids().values())[-1]
+    box.run("restart-server")
+    psutil.Process(running.pid).suspend()
+    box.crash_daemon()
+    box.write("go", "")
+    world.wait_until_ended(pid)
+    box.run("ls")
+    psutil.Process(running.pid).resume()
+    assert (running.wait_for_exit().code, running.text) == (6, "before\nafter")
+    assert ((box.cwd / "ran").read_text(), len(world.pids())) == ("\n", 1)

@@ -1,6 +1,7 @@
 """`tuios run`: a command in a pane, with its output and status brought back."""
 
 import math
+import os
 from pathlib import Path
 
 import click
@@ -47,4 +48,5 @@ def run(
     """
     cwd = str(Path(cwd).absolute())
     verb = Run(session=session, command=command, cwd=cwd, timeout=timeout, keep=keep, name=name)
+    verb.ticket = os.urandom(16).hex()
     return remote.call_and_print(verb, as_json)

@@ -96,6 +96,7 @@ def _adopt(
         window.pane.first_name, window.pane.was_written_to = kept.first_name, True
         for name, value in msgspec.structs.asdict(kept.marks).items():
             setattr(window, name, value)
+        window.outlives_program |= bool(window.ticket)  # until `run` has come back for its output
         window.pane.has_exited = kept.has_exited
         window.agent.resume(kept.agent)
         window.commands.has_marks = kept.shell_has_marks

@@ -41,6 +41,7 @@ class WindowMarks(Struct):
     activity: bool
     broadcast: bool
     outlives_program: bool
+    ticket: str = ""
 
 
 class WindowNote(Struct):

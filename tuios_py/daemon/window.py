@@ -40,6 +40,7 @@ class LiveWindow:
         self.commands = Commands()
         self.printed_at = 0.0
         self.outlives_program = False
+        self.ticket = ""  # of the `run` that waits for its program
         self.pane = Pane(self.id, program, terminal, session.sessions.children, self, shell)
         self.title = self.pane.foreground_name()
         self.cwd = printable(program.cwd)

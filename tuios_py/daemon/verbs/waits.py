@@ -6,6 +6,8 @@ from tuios_py.daemon.caller import Caller, find_window, handle
 from tuios_py.daemon.conditions import CONDITIONS, advice_after_timeout, watching
 from tuios_py.daemon.transcript import screen_rows, text_of
 from tuios_py.daemon.verbs.windows import checked_folder
+from tuios_py.daemon.window import LiveWindow
+from tuios_py.errors import TuiosError
 from tuios_py.protocol.envelope import ErrorCode, Hint, VerbError
 from tuios_py.protocol.events import ON_REQUEST, EventType
 from tuios_py.protocol.verbs.waits import (
@@ -62,22 +64,15 @@ async def wait_for(verb: WaitFor, caller: Caller) -> WaitResult:
 async def run(verb: Run, caller: Caller) -> RunResult:
     if not verb.command:
         raise VerbError(ErrorCode.INVALID_PARAMS, "run needs a command.", Hint(param="command"))
-    session = caller.session(verb)
-    window = session.open_window(
-        verb.command,
-        cwd=checked_folder(verb.cwd),
-        name=verb.name,
-        focus=False,
-        history=_RUN_HISTORY,
-    )
-    window.outlives_program = verb.keep
+    window = _rejoin(verb, caller) if verb.rejoin else _start(verb, caller)
     try:
         with watching(window) as ended, suppress(TimeoutError):
             await asyncio.wait_for(ended.wait(), verb.seconds_to_wait())
     finally:  # also when the caller is interrupted
         timed_out = not window.has_ended
-        if timed_out and not verb.keep:
-            session.close_window(window)
+        window.ticket = ""
+        if not verb.keep and window.session.is_listed(window):
+            window.session.close_window(window)
 
     unfinished = _TIMED_OUT if timed_out else 128 + signal.SIGHUP
     status = unfinished if window.exit_code is None else window.exit_code
@@ -88,3 +83,27 @@ async def run(verb: Run, caller: Caller) -> RunResult:
     output = text_of(terminal, rows).decode().removesuffix("\n")
     truncated = terminal.screen_line - terminal.first_line >= _RUN_HISTORY
     return RunResult(window.id, status, output, timed_out, truncated)
+
+
+def _start(verb: Run, caller: Caller) -> LiveWindow:
+    window = caller.session(verb).open_window(
+        verb.command,
+        cwd=checked_folder(verb.cwd),
+        name=verb.name,
+        focus=False,
+        history=_RUN_HISTORY,
+    )
+    window.outlives_program, window.ticket = verb.keep, verb.ticket
+    window.session.scene_changed()
+    return window
+
+
+def _rejoin(verb: Run, caller: Caller) -> LiveWindow:
+    for session in caller.sessions:
+        for window in session.listed():
+            if verb.ticket and window.ticket == verb.ticket:
+                return window
+    raise TuiosError(
+        "The daemon went away, and this command's window with it.",
+        "The command was not run again.",
+    )

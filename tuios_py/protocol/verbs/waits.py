@@ -112,8 +112,7 @@ class WaitFor(WindowVerb[WaitResult], kw_only=True):
         return self.timeout / 1000 or None
 
     def resume(self, seconds_passed: float) -> bool:
-        if self.timeout:
-            self.timeout = max(1, self.timeout - round(seconds_passed * 1000))
+        self.timeout = _left_of(self.timeout, seconds_passed)
         return True
 
 
@@ -150,6 +149,18 @@ class Run(SessionVerb[RunResult], kw_only=True):
     cwd: Folder = ""
     timeout: Timeout = 0
     keep: Annotated[bool, about("Leave the window open, even after a timeout.")] = False
+    ticket: Annotated[Name, about("Any unique text, by which to rejoin this run.")] = ""
+    rejoin: Annotated[
+        bool, about("Start nothing: wait for the run with this ticket, as after a restart.")
+    ] = False
 
     def seconds_to_wait(self) -> float | None:
         return self.timeout / 1000 or None
+
+    def resume(self, seconds_passed: float) -> bool:
+        self.timeout, self.rejoin = _left_of(self.timeout, seconds_passed), True
+        return bool(self.ticket)
+
+
+def _left_of(timeout: int, seconds_passed: float) -> int:
+    return timeout and max(1, timeout - round(seconds_passed * 1000))
