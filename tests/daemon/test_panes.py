@@ -109,3 +109,12 @@ def test_the_title_follows_a_program_that_starts_in_silence(box):
     client = start(box)
     enter(client, "sleep 0.5; cat")
     client.wait_for_text("─ cat ─")
+
+
+@pytest.mark.parametrize("size", [(40, 24), (80, 24), (120, 24)])
+def test_a_pane_that_grows_taller_fills_with_history(box, size):
+    client = start(box, size=(80, 10))
+    enter(client, "seq 100")
+    client.wait_for_regex(r"│100 .*\n│\$ ")
+    client.resize(*size)
+    client.wait_for(lambda t: t.find("│100 ") == (0, 20))

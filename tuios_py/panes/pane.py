@@ -89,6 +89,9 @@ class Pane:
 
     def resize(self, cols: int, rows: int) -> None:
         if (cols, rows) != (self.terminal.cols, self.terminal.rows):
+            if cols < self.terminal.cols and rows > self.terminal.rows:
+                # In one step the new rows would stay blank, as in Ghostty, not take in history.
+                self.terminal.resize(self.terminal.cols, rows)
             events = self.terminal.resize(cols, rows)
             self._pty.resize(cols, rows)
             self._handle(events)
