@@ -64,3 +64,12 @@ def test_tab_completes_commands_sessions_and_windows(box, program, shell):
     terminal.wait_for_regex(r"(?m)^\$")
     terminal.type("tuios capt\t-s pro\t-w ed\t")
     terminal.wait_for_text("tuios capture-pane -s project -w editor")
+
+
+def test_text_that_the_locale_lacks_is_replaced(box):
+    box.run("new", "-d", "a界")
+    latin = {"PYTHONIOENCODING": "latin-1"}
+    assert box.run("ls", env=latin).stdout.startswith("a?: 1 window")
+    tuitest = box.tuios.with_name("tuitest")
+    snap = box.spawn([tuitest, "snap", "--", "echo", "a界"], env=latin)
+    assert (snap.wait_for_exit().code, snap.text) == (0, "a?")

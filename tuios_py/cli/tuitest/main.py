@@ -6,6 +6,7 @@ import click
 from click.shell_completion import get_completion_class
 
 from tuios_py import __version__
+from tuios_py.cli.streams import replace_unencodable
 from tuios_py.cli.tuitest import flags
 from tuios_py.cli.tuitest.fuzz import fuzz
 from tuios_py.cli.tuitest.play import replay, run
@@ -72,4 +73,5 @@ def show_help(command: tuple[str, ...]) -> None:
 
 def main() -> None:
     unwind_on_termination()
+    replace_unencodable()
     tuitest(prog_name="tuitest")
