@@ -43,11 +43,13 @@ def test_a_layout_as_editors_save_it(tmp_path):
     [
         ('{"version": 3, "windows": 1}', "its version is 3"),
         ('{\n"windows": [],\n}', "l.json:3: not valid JSON"),
+        (" \n", "l.json: it is empty"),
+        ('{"name": “a”}', "Use straight quotes"),
         ('{"windows": [{"x": 0}]}', "missing required field `y`"),
         ('{"colors": {}}', "not a layout template"),
         ("[" * 100_000, "not a layout template"),
     ],
-    ids=range(5),
+    ids=range(7),
 )
 def test_a_bad_layout(text, message):
     with pytest.raises(FileError, match=message):

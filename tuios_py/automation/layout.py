@@ -12,7 +12,7 @@ from msgspec import Meta, Struct
 
 from tuios_py.automation.syntax import quote
 from tuios_py.automation.verbs import FLOATING
-from tuios_py.config.files import FileError
+from tuios_py.config.files import FileError, json_error
 from tuios_py.config.problems import printable
 from tuios_py.wm import Desk, LayoutMode, Rect
 
@@ -104,9 +104,7 @@ def decode(text: str, file: Path) -> Template:
         # By way of JSON again, which refuses the lone surrogates that `json` lets through.
         return msgspec.json.decode(json.dumps(document), type=Template, strict=False)
     except json.JSONDecodeError as error:
-        advice = f"See column {error.colno}: JSON has no comments or trailing commas"
-        advice = "Save it as UTF-8" if "\0" in text else advice
-        raise FileError(file, f"not valid JSON: {error.msg}. {advice}.", error.lineno) from None
+        raise json_error(file, error) from None
     except (ValueError, RecursionError) as error:
         raise FileError(file, f"not a layout template: {error}. Correct or delete it.") from None
 

@@ -1,6 +1,7 @@
 """Reading and writing the small text files that people edit."""
 
 import io
+import json
 import os
 import re
 import shutil
@@ -61,14 +62,29 @@ def parse_toml(file: Path, text: str) -> dict[str, Any]:
         raise FileError(file, f"not valid TOML: {reason}. {advice}".rstrip(), number) from None
 
 
-def _toml_advice(reason: str, line: str) -> str:
-    """The usual cause, which tomllib's own words do not give."""
+def json_error(file: Path, error: json.JSONDecodeError) -> FileError:
+    if not error.doc.strip():
+        return FileError(file, "it is empty. Fill it in or delete it.")
+    advice = _odd_characters(error.doc.split("\n")[error.lineno - 1])
+    advice = advice or f"See column {error.colno}: JSON has no comments or trailing commas."
+    return FileError(file, f"not valid JSON: {error.msg}. {advice}", error.lineno)
+
+
+def _odd_characters(line: str) -> str:
+    """What to do about those that an editor or a web page put into a line, if any."""
     if "\0" in line:
         return "Save the file as UTF-8."
     if re.search("[“”‘’]", line):
         return 'Use straight quotes (").'
     if odd := re.search(r"[^\S \t]|[\u200b\ufeff]", line):
         return f"Remove the invisible character U+{ord(odd[0]):04X}."
+    return ""
+
+
+def _toml_advice(reason: str, line: str) -> str:
+    """The usual cause, which tomllib's own words do not give."""
+    if advice := _odd_characters(line):
+        return advice
     if reason.startswith(("Cannot overwrite", "Cannot declare")):
         return "It is set twice; keep one."
     if re.search(r"=\s*(?:True|False|TRUE|FALSE|yes|no|on|off)\s*(?:#|$)", line):

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import tuios_py
 from tuios_py.config import colors
-from tuios_py.config.files import FileError, read_text
+from tuios_py.config.files import FileError, json_error, read_text
 from tuios_py.config.paths import themes_folder
 from tuios_py.config.problems import Problem, did_you_mean, printable
 from tuios_py.config.schema import describe
@@ -114,8 +114,7 @@ def _read_theme(file: Path, problems: list[Problem]) -> Theme:
     try:
         fields = json.loads(read_text(file))
     except json.JSONDecodeError as error:
-        advice = "It allows no comments, and no comma after the last field."
-        raise FileError(file, f"not valid JSON: {error.msg}. {advice}", error.lineno) from None
+        raise json_error(file, error) from None
     except (RecursionError, ValueError):
         fields = None
     if not isinstance(fields, dict):
