@@ -214,3 +214,15 @@ def sessions_are_switched_in_place(box):
     client.press("y")
     client.wait_for_exit()
     assert box.run("ls").stdout.startswith("session-0:")
+
+
+def the_keys_of_tmux_work_and_a_wrong_one_is_named(box):
+    client = start(box)
+    split(client, "%")
+    split(client, '"')
+    leader(client, "o")
+    wait_for_cursor(client, 3, 1)
+    leader(client, "&")
+    wait_for_frames(client, (0, 0, 80, 12), (0, 12, 80, 11))
+    leader(client, "w", "Z")
+    client.wait_for_text("Ctrl+B w Z does nothing. Help: Ctrl+B ?")

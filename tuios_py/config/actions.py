@@ -69,16 +69,16 @@ _WINDOWS = [
     }),
     Action("split_vertical", "Split left and right", Group.WINDOWS, {
         "layout.split_vertical": "| \\",
-        "prefix_mode.prefix_split_vertical": "| \\",
+        "prefix_mode.prefix_split_vertical": "| \\ %",
     }),
     Action("split_horizontal", "Split top and bottom", Group.WINDOWS, {
         "layout.split_horizontal": "-",
-        "prefix_mode.prefix_split_horizontal": "-",
+        "prefix_mode.prefix_split_horizontal": '- "',
     }),
     Action("smart_split", "Split the longer side", Group.WINDOWS),
     Action("close_window", "Close window", Group.WINDOWS, {
         "window_management.close_window": "w x",
-        "prefix_mode.prefix_close_window": "x",
+        "prefix_mode.prefix_close_window": "x &",
         "window_prefix.window_prefix_close": "x",
     }),
     Action("undo_close", "Undo close", Group.WINDOWS, {"prefix_mode.prefix_undo_close": "u"}),
@@ -118,7 +118,7 @@ _FOCUS = [
     Action("next_window", "Next window", Group.FOCUS, {
         "window_management.next_window": "tab",
         "terminal_mode.terminal_next_window": "alt+n",
-        "prefix_mode.prefix_next_window": "n tab",
+        "prefix_mode.prefix_next_window": "n tab o",
         "window_prefix.window_prefix_next": "tab",
     }),
     Action("prev_window", "Previous window", Group.FOCUS, {

@@ -1,8 +1,11 @@
 """Who gets a key: an overlay, a menu, a binding, or the focused pane."""
 
+from collections.abc import Sequence
+
 from tuios_py.config.actions import Command
-from tuios_py.config.keymap import Table
+from tuios_py.config.keymap import Table, display
 from tuios_py.input import Key, NamedKey, Paste, chords_of
+from tuios_py.protocol.frames import Notice
 from tuios_py.ui import reading
 from tuios_py.ui.frontend import Frontend
 from tuios_py.ui.holding import Holding
@@ -58,6 +61,15 @@ class Keyboard:
             self._kept.discard(key.code)
             frontend.link.send(key)
             reading.after_key(frontend, chords)
+        elif target is None and chords:
+            self._say_if_unbound(table, chords)
+
+    def _say_if_unbound(self, table: Table, chords: Sequence[str]) -> None:
+        """After the leader, that is. In window mode the dock would never be quiet."""
+        keymap = self._state.keymap
+        if (route := keymap.route(table)) and keymap.claims(table).keys().isdisjoint(chords):
+            text = f"{' '.join(route)} {display(chords[0])} does nothing. Help:"
+            self._frontend.notices.show(Notice(text, action="toggle_help"))
 
     def paste(self, paste: Paste) -> None:
         frontend = self._frontend

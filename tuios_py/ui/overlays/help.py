@@ -105,7 +105,7 @@ class Help(Picker[Topic]):
 
 def _widths(width: int) -> list[int]:
     width = max(width, 0)
-    label, leader = min(36, width * 5 // 12), width * 3 // 16
+    label, leader = min(36, width * 5 // 12), width * 7 // 32
     window = (width - label - leader) // 2
     return [label, leader, window, width - label - leader - window]
 
