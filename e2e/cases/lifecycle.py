@@ -148,6 +148,9 @@ def bad_input_gets_one_line_and_a_next_step(box):
 
     assert "tuios new -d" in box.run(code=1).stderr
     assert "Point SHELL" in complaint(env={"SHELL": "/no/such/shell"})
+    broken = box.write("broken", "#!/bin/sh\necho 'rc: syntax error'; exit 2\n")
+    broken.chmod(0o755)
+    assert complaint(env={"SHELL": str(broken)}).endswith("status 2: rc: syntax error")
     assert complaint("attach") == "tuios: There are no sessions. Try: tuios new"
     box.run("new", "-d", "work")
     assert "Did you mean 'work'? Try: tuios new wrok" in complaint("attach", "wrok")

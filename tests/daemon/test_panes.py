@@ -118,3 +118,12 @@ def test_a_pane_that_grows_taller_fills_with_history(box, size):
     client.wait_for_regex(r"│100 .*\n│\$ ")
     client.resize(*size)
     client.wait_for(lambda t: t.find("│100 ") == (0, 20))
+
+
+def test_a_shell_that_gives_up_is_quoted_but_not_one_that_is_told_to_exit(box):
+    client = start(box, size=(120, 24))
+    box.write(box.home / ".bashrc", "echo 'no such plugin'; exit 3\n")
+    client.press("Ctrl+b", "c")
+    client.wait_for_regex(r"(?s)exited with status 3: no.*plugin")
+    enter(client, "exit 3")
+    assert (client.wait_for_exit().code, client.text) == (0, "[session session-0 ended]")

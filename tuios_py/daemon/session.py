@@ -16,7 +16,7 @@ from tuios_py.daemon.tapes.deck import Deck
 from tuios_py.daemon.window import LiveWindow
 from tuios_py.errors import TuiosError
 from tuios_py.protocol.attach import Viewport
-from tuios_py.protocol.frames import DaemonMessage, Goodbye, SessionOptions
+from tuios_py.protocol.frames import DaemonMessage, Goodbye, Notice, SessionOptions
 from tuios_py.protocol.messages import HostColors
 from tuios_py.protocol.verbs.sessions import Origin
 from tuios_py.vt import Terminal
@@ -152,7 +152,7 @@ class LiveSession:
         history = max(history, self.config.appearance.scrollback_lines)
         return Terminal(max(content.width, 1), max(content.height, 1), history)
 
-    def close_window(self, window: LiveWindow) -> None:
+    def close_window(self, window: LiveWindow, failure: str = "") -> None:
         if self.windows.pop(window.id, None) is None:
             return
         window.close()
@@ -161,10 +161,13 @@ class LiveSession:
             self.scene_changed()
             return
         self.model.remove(window.id)
-        if self.model.windows:
-            self.settle()
-        else:
-            self.sessions.end(self, Goodbye(f"[session {self.name} ended]"))
+        if not self.model.windows:
+            farewell = failure or f"[session {self.name} ended]"
+            self.sessions.end(self, Goodbye(farewell, 1 if failure else 0))
+            return
+        if failure:
+            self.tell(Notice(failure, "warning"))
+        self.settle()
 
     def close_with_undo(self, window: LiveWindow) -> None:
         """Take the window away now, and hang up on its program only a while later."""

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from tuios_py.daemon.agent import Agent
 from tuios_py.daemon.commands import Commands
+from tuios_py.daemon.transcript import screen_rows, text_of
 from tuios_py.panes.children import Program
 from tuios_py.panes.pane import Pane, printable
 from tuios_py.protocol.events import EventType
@@ -151,7 +152,16 @@ class LiveWindow:
         if self.outlives_program:
             session.scene_changed()
         else:
-            session.close_window(self)
+            session.close_window(self, self._failure_to_start())
+
+    def _failure_to_start(self) -> str:
+        """What a shell said if it gave up before anything was typed, since its pane now goes."""
+        pane = self.pane
+        if not pane.is_shell or pane.was_written_to or (pane.exit_status or 0) <= 0:
+            return ""
+        lines = text_of(pane.terminal, screen_rows(pane.terminal)).decode().strip().splitlines()
+        said = f": {lines[-1][:200]}" if lines else "."
+        return f"The shell {pane.program.argv[0]} exited with status {pane.exit_status}{said}"
 
     def mark(self) -> None:
         """Ask for the user's attention, until they come here."""
