@@ -44,3 +44,12 @@ def test_a_goodbye_is_heard_though_a_key_crosses_it(box):
     client.signal(signal.SIGCONT)
     client.wait_for_exit()
     assert client.text == "[session session-0 was killed]"
+
+
+def test_a_client_cannot_be_suspended(box):
+    shell = box.spawn(["bash"])
+    enter(shell, "tuios")
+    shell.wait_for_text("│$ ")
+    psutil.Process(shell.pid).children()[0].send_signal(signal.SIGTSTP)
+    enter(shell, "echo alive-$?")
+    shell.wait_for_text("│alive-0")

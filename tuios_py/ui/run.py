@@ -43,6 +43,8 @@ async def _show(link: Link, settings: WatchedSettings) -> Goodbye:
     for number in (signal.SIGTERM, signal.SIGHUP, signal.SIGINT, signal.SIGQUIT):
         goodbye = Goodbye(f"[detached by {number.name}]", 128 + number)
         loop.add_signal_handler(number, frontend.finish, goodbye)
+    # Stopping would hand the shell a terminal in our modes. Detaching is the way to leave.
+    loop.add_signal_handler(signal.SIGTSTP, lambda: None)
 
     async with app.showing(frontend.desktop, on_error=frontend.fail):
         with frontend.host.taken_over():
