@@ -5,6 +5,7 @@ import shutil
 import time
 
 import pytest
+from tuios_py.e2e.cases._steps import call, configure, start
 
 from tuios_py.daemon.alerts import is_within
 
@@ -78,3 +79,34 @@ def test_a_sound_is_played_but_not_for_the_pane_in_front(box, connect):
 )
 def test_quiet_hours(span, hours):
     assert [h for h in range(24) if is_within(span, time.gmtime(h * 3600))] == hours
+
+
+@pytest.mark.parametrize(
+    ("options", "expected"),
+    [
+        ("", (True, True, 0)),
+        ("enabled = false", (False, False, 0)),
+        ("notify = false\nsound = true\nsound_cooldown_seconds = 3600", (True, False, 1)),
+        ("dock = false\nsound = true\nsound_cooldown_seconds = 0", (False, True, 2)),
+    ],
+    ids=["default", "off", "dock and one bell", "host and every bell"],
+)
+def test_an_alert_goes_where_the_options_say(box, options, expected):
+    always = 'settle_seconds = 0\nsuppress_focused = false\nsound_mode = "bell"'
+    configure(box, f"[notifications.agent]\n{always}\n{options}\n")
+    client = start(box)
+    for each in ("errored", "done"):
+        call(box, "set-agent-state", state=each)
+        call(box, "send-text", text=f"echo {each}-$?\n")
+        client.wait_for_text(f"{each}-0")
+    in_dock, to_host = "is done" in client.line(23), b"\x1b]9;" in client.output
+    assert (in_dock, to_host, client.output.count(b"\a")) == expected
+
+
+@pytest.mark.parametrize("option", [("agent_autodetect", "off"), ("agent_detect_seconds", "-1")])
+def test_looking_for_agents_can_be_turned_off(box, wire, option):
+    for key, value in (("agent_binaries", "cat"), option):
+        wire.call("set-option", key=f"daemon.{key}", value=value)
+    wire.call("send-text", text="cat\n")
+    box.wait_until(lambda: wire.call("list-windows")["windows"][0]["title"] == "cat")
+    assert state(wire) == ("none",)
