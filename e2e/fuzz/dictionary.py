@@ -32,6 +32,8 @@ _FOLLOW_UPS = [
     _SQUEEZE,
     "Mouse Press WheelDown 40 12\nMouse Press Left 40 10\nMouse Release Left 40 10",
 ]
+# The options that change where things lie, or every colour.
+_SHAPING = {"shared_borders", "dockbar_position", "zen_mode", "border_style", "theme"}
 # See pane.py.
 _PANE_KEYS = ["Enter", "F5", "F5", "F6", "F7", "F8", "F9", "F10", "F11", "F12"]
 _DELAYED_PANE_KEYS = ["Shift+F5", "Shift+F6", "Shift+F12", "Ctrl+Shift+F12"]
@@ -85,7 +87,7 @@ def _actions() -> Iterator[str]:
         commands = action.commands[:3]
         ways = [way for each in commands for way in _ways().get(each) or [_way_to(each)]]
         if action.name in _LAST_WORDS:
-            yield ways[0]
+            yield from [ways[0], *[f"{ways[0]}\n{_SQUEEZE}\n{_ESC}"] * 5 * (action.name != "detach")]
             continue
         # Each action as often as any other, however many keys it has.
         for turn, follow_up in enumerate(_FOLLOW_UPS):
@@ -97,10 +99,11 @@ def _settings() -> Iterator[str]:
     page = _way_to(Command("open_settings"))
     for option in OPTIONS.values():
         changes = ["Key Enter\nType 9\nKey Enter"]
-        if option.kind == "bool" or option.choices:
+        if option.kind == "bool" or option.choices or option.key == "theme":
             changes = [f"Key{' Right' * n}" for n in range(1, len(option.choices) or 2)]
-        for change in changes * (3 if option.table == "appearance" else not option.no_effect):
-            yield f"{page}\nType {option.path}\n{change}\n{_ESC}\n{_ESC}"
+        times = 30 // len(changes) if option.key in _SHAPING else 1 + (option.table == "appearance")
+        for change in changes * (0 if option.no_effect else times):
+            yield f"{_ESC}\n{page}\nType {option.path}\n{change}\n{_ESC}\n{_ESC}"
 
 
 def _mouse() -> Iterator[str]:
