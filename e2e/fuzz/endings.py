@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from tuios_py.config.actions import Command
-from tuios_py.harness import Screen, Terminal, WaitTimeout
+from tuios_py.harness import ProgramExited, Screen, Terminal, WaitTimeout
 from tuios_py.saved.store import Store
 from tuios_py.wm import Rect
 
@@ -15,6 +15,7 @@ from .world import SUBJECT, World
 # Ends a paste and a drag that the input has left open, and gives the focus back.
 _LOOSE_ENDS = b"\x1b[201~\x1b[<35;1;1M\x1b[I"
 _DEEPEST_OVERLAY = 8
+_LONGEST_REMARK = 2
 
 
 def the_frontend_does_not_fail(world: World, terminal: Terminal) -> None:
@@ -26,7 +27,10 @@ def reattaching_changes_nothing(world: World, terminal: Terminal) -> None:
     """A fresh client has no past, so it shows what the old one should have shown."""
     if terminal.exit_status:
         return
-    before, claims = _come_to_rest(world, terminal)
+    try:
+        before, claims = _come_to_rest(world, terminal)
+    except ProgramExited:  # with its last pane
+        return
     terminal.send(keystrokes(Command("detach")))
     terminal.wait_for_exit()
     (world.box.root / FILE).unlink()
@@ -57,6 +61,8 @@ def _come_to_rest(world: World, terminal: Terminal) -> tuple[Screen, Claims]:
     terminal.send(keystrokes(Command("enter_terminal_mode")))
     terminal.wait_until_read()
     world.wait_until_idle()
+    with suppress(WaitTimeout):
+        terminal.wait_for(lambda _: not world.claims().dock_is_lively, timeout=_LONGEST_REMARK)
 
     def at_rest(terminal: Terminal) -> tuple[Screen, Claims]:
         for oracle in SCREEN_ORACLES:

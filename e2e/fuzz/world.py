@@ -25,8 +25,8 @@ R = TypeVar("R", bound=Result)
 
 SUBJECT = (sys.executable, "-P", "-m", f"{__package__}.subject")
 _HERE = Path(__file__).parent
-# Else one `q` in window mode would end most iterations early.
-_CONFIG = "[appearance]\nconfirm_quit = true\n"
+# Else one `q` would end most iterations early, and a remark would hide the dock from the oracles.
+_CONFIG = "[appearance]\nconfirm_quit = true\n[notifications]\nduration = 1\n"
 _TAPE = 'Split vertical\nRenameWindow "漢字"\nRun "hello"\n'
 
 
