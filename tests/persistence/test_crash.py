@@ -102,7 +102,7 @@ def test_programs_outlive_a_layout_that_cannot_be_read(box, world):
     with socket.socket(socket.AF_UNIX) as connection:
         connection.connect(str(box.socket.with_name("keeper.sock")))
         keeper.send(connection, ("hold", f"session/{id}", b'{"version": 99}', 0))
-        keeper.send(connection, ("ping",))
+        keeper.send(connection, ("ping", 0))
         keeper.receive(connection)
     assert "from a newer tuios" in box.run("ls").stderr
     assert [row["pid"] for row in call(box, "list-windows", session="recovered")["windows"]] == [
@@ -113,6 +113,11 @@ def test_programs_outlive_a_layout_that_cannot_be_read(box, world):
 def test_a_logout_that_deletes_the_runtime_folder_loses_nothing(box, world):
     pids, daemon = world.pids(), box.daemon_pid
     shutil.rmtree(box.socket.parent)
+    box.run("ls")
+    assert (box.daemon_pid, world.pids()) == (daemon, pids)
+
+    for path in box.socket.parent.glob("tuios.sock*"):  # which leaves the keeper within reach
+        path.unlink()
     box.run("ls")
     assert (box.daemon_pid, world.pids()) == (daemon, pids)
 

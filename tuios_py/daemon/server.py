@@ -8,7 +8,9 @@ import shutil
 import signal
 import socket
 import sys
+import time
 from collections.abc import Callable
+from typing import NoReturn
 
 from tuios_py import __version__
 from tuios_py.config import paths
@@ -20,6 +22,7 @@ from tuios_py.daemon.sessions import Sessions
 from tuios_py.errors import TuiosError
 from tuios_py.panes.custody import Custody
 from tuios_py.protocol import rendezvous
+from tuios_py.protocol.client import PATIENCE
 from tuios_py.protocol.verbs.server import Restarted
 
 # For requests that were on their way when we stopped accepting connections.
@@ -29,7 +32,8 @@ log = logging.getLogger(__name__)
 
 
 class AlreadyRunning(TuiosError):
-    pass
+    def __init__(self) -> None:
+        super().__init__("A daemon is already running.", "Stop it with: tuios kill-server")
 
 
 def serve(
@@ -70,6 +74,8 @@ class _Server:
         if predecessor and not keeper:
             raise TuiosError("The keeper is out of reach.")
         custody.join(keeper)
+        if custody.other_daemons and not predecessor:
+            self._give_way(custody.other_daemons[0])
         sessions = self._sessions = Sessions(custody, self._restart)
         note_events(sessions.events)
         if predecessor:
@@ -96,6 +102,15 @@ class _Server:
             log.warning("the last daemon died; adopted %d of its sessions", adopted)
         elif restore:
             restoration.restore_all(sessions)
+
+    def _give_way(self, daemon: int) -> NoReturn:
+        """The programs have a daemon already, which only lost its socket and its pid file."""
+        rendezvous.withdraw(self._lock)
+        os.kill(daemon, signal.SIGUSR1)
+        deadline = time.monotonic() + PATIENCE
+        while not rendezvous.running_pid() and time.monotonic() < deadline:
+            time.sleep(0.01)
+        raise AlreadyRunning
 
     def _stop(self) -> None:
         self._sessions.stop_requested.set()
@@ -144,7 +159,7 @@ class _Server:
             return
         if rendezvous.is_ours(self._lock):
             listener = rendezvous.listen()
-        elif claimed := rendezvous.claim():  # the whole folder had gone
+        elif claimed := rendezvous.claim():  # the pid file had gone too
             os.close(self._lock)
             self._lock, listener = claimed
             self._log_file.close()  # the next line opens it anew
@@ -158,7 +173,8 @@ class _Server:
     def _remove_files(self) -> None:
         if self._lifeline is not None:
             shutil.rmtree(paths.runtime_folder(), ignore_errors=True)
-        else:
+        elif rendezvous.is_ours(self._lock):
+            paths.keeper_path().unlink(missing_ok=True)
             rendezvous.withdraw(self._lock)
 
 
@@ -169,5 +185,5 @@ def _claim() -> tuple[int, socket.socket]:
         problem = f"Cannot listen on {paths.socket_path()}: {error.strerror}."
         raise TuiosError(problem, "Remove what is in the way.") from None
     if claimed is None:
-        raise AlreadyRunning("A daemon is already running.", "Stop it with: tuios kill-server")
+        raise AlreadyRunning
     return claimed

@@ -43,6 +43,7 @@ class Custody:
         """A `private` keeper ends with its last daemon."""
         self.held: dict[str, Held] = {}
         self.keeper_pid = 0
+        self.other_daemons: list[int] = []
         self.on_exit: Callable[[str], None] = lambda key: None
         self.on_new_keeper: list[Callable[[], None]] = []
         self._arguments = [str(path), *["--private"] * private]
@@ -54,6 +55,7 @@ class Custody:
         if running:
             self._connect(running)
             try:
+                self._ask(("ping", os.getpid()))
                 self._ask(("list",))
                 return
             except TimeoutError:
@@ -85,7 +87,7 @@ class Custody:
 
     def flush(self) -> None:
         """Returns once a keeper has all that was said, and can be reached by another daemon."""
-        self._insist(("ping",))
+        self._insist(("ping", os.getpid()))
 
     def quit(self) -> None:
         """End the keeper, which first gives the programs a moment to go."""
@@ -111,7 +113,7 @@ class Custody:
             for key, held in self.held.items():
                 held.is_child = False
                 keeper.send(ours, ("hold", key, held.note, held.pid), held.fds)
-            self._ask(("ping",))
+            self._ask(("ping", os.getpid()))
         except OSError as error:
             self._disconnect()
             raise TuiosError(
@@ -200,6 +202,6 @@ class Custody:
                     self.held[key].status = status
                     self._loop.call_soon(self.on_exit, key)
                 return None
-            case "pong", pid:
-                self.keeper_pid = pid
+            case "pong", pid, others:
+                self.keeper_pid, self.other_daemons = pid, others
         return message

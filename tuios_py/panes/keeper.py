@@ -9,8 +9,8 @@ and imports next to nothing so as to stay small. It outlives upgrades, so a requ
     spawn KEY NOTE ARGV CWD ENVIRONMENT, with master and slave  ->  spawned PID ERRNO
     hold KEY NOTE PID, with a descriptor or none
     drop KEY
-    list  ->  held KEY NOTE PID IS_CHILD STATUS, with its descriptor, for each; then as for ping
-    ping  ->  pong PID
+    list  ->  held KEY NOTE PID IS_CHILD STATUS, with its descriptor, for each; then listed
+    ping DAEMON_PID  ->  pong KEEPER_PID PIDS_OF_OTHER_DAEMONS
     quit  ->  the end of the stream, once the programs have gone or have had their time
 
 Unasked, it says `exited KEY STATUS` to every daemon.
@@ -72,7 +72,7 @@ class _Held:
 class _Keeper:
     def __init__(self, path: str, private: bool) -> None:
         self._path, self._private = path, private
-        self._daemons = [_socket.socket(fileno=os.dup(0))]
+        self._daemons = {_socket.socket(fileno=os.dup(0)): 0}  # with the pid, once it has pinged
         self._held: dict[str, _Held] = {}
         self._signals, writer = os.pipe()
         os.set_blocking(writer, False)
@@ -91,14 +91,15 @@ class _Keeper:
                 os.read(self._signals, 4096)
                 self._reap()
             if self._listener in ready:
-                self._daemons.append(_socket.socket(fileno=self._listener._accept()[0]))  # type: ignore[attr-defined]
+                fd, _ = self._listener._accept()  # type: ignore[attr-defined]
+                self._daemons[_socket.socket(fileno=fd)] = 0
             for daemon in [daemon for daemon in self._daemons if daemon in ready]:
                 try:
                     self._obey(daemon, *receive(daemon))
                 except (OSError, EOFError, ValueError):
-                    self._daemons.remove(daemon)
+                    del self._daemons[daemon]
                     daemon.close()
-            if not self._private:
+            if not self._daemons and not self._private:
                 self._stay_reachable()
         self._quit()
 
@@ -132,10 +133,12 @@ class _Keeper:
                 for key, held in self._held.items():
                     row = ("held", key, held.note, held.pid, held.is_child, held.status)
                     send(daemon, row, held.fds)
-                send(daemon, ("pong", os.getpid()))
-            case ("ping",):
+                send(daemon, ("listed",))
+            case "ping", pid:
+                self._daemons[daemon] = pid
                 self._stay_reachable()
-                send(daemon, ("pong", os.getpid()))
+                others = [each for each in self._daemons.values() if each not in (0, pid)]
+                send(daemon, ("pong", os.getpid(), others))
             case ("quit",):
                 self._quit()
 

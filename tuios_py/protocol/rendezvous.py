@@ -67,8 +67,8 @@ def withdraw(lock: int) -> None:
     """Stop being the daemon."""
     with _folder_locked():
         if is_ours(lock):
-            for path in (paths.pid_path(), paths.socket_path(), paths.keeper_path()):
-                path.unlink(missing_ok=True)
+            paths.pid_path().unlink()
+            paths.socket_path().unlink(missing_ok=True)
 
 
 def running_pid() -> int | None:
