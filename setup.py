@@ -46,8 +46,7 @@ for extension in extensions:
 setup(
     packages=[
         *find_packages(include=["tuios_py*"]),
-        "tuios_py.e2e",
-        "tuios_py.e2e.cases",
+        *(f"tuios_py.{name}" for name in find_packages(include=["e2e*"])),
         "tuios_py.themes",
     ],
     ext_modules=extensions,

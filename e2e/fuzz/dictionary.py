@@ -87,10 +87,9 @@ def _actions() -> Iterator[str]:
         commands = action.commands[:3]
         ways = [way for each in commands for way in _ways().get(each) or [_way_to(each)]]
         if action.name in _LAST_WORDS:
-            yield from [
-                ways[0],
-                *[f"{ways[0]}\n{_SQUEEZE}\n{_ESC}"] * 5 * (action.name != "detach"),
-            ]
+            yield ways[0]
+            if action.name != "detach":  # the others ask first
+                yield from [f"{ways[0]}\n{_SQUEEZE}\n{_ESC}"] * 5
             continue
         # Each action as often as any other, however many keys it has.
         for turn, follow_up in enumerate(_FOLLOW_UPS):
