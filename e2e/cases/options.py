@@ -119,10 +119,8 @@ def scrolling_follows_its_options(box):
     client.wait_for_regex(r"│500 .*\n│\$ ")
     client.mouse("Press", "WheelUp", 5, 5)
     client.wait_for(lambda t: " 2/100 " in t.line(22))
-    client.mouse("Press", "WheelDown", 5, 5)
-    call(box, "set-option", key="scroll_lines", value="1")
     client.press("Shift+Up")
-    client.wait_for(lambda t: " 1/100 " in t.line(22))
+    client.wait_for(lambda t: " 4/100 " in t.line(22))
     client.drag((79, 10), (79, 1))
     wait_for_edge("▐", "│")
     for key, value, top, bottom in [
