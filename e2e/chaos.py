@@ -82,7 +82,8 @@ class Chaos:
             fault(self)
             self._check()
         except (HarnessError, AssertionError, OSError) as error:
-            error.add_note(f"in round {self._round}: {fault.__name__}\n{self._box.daemon_log}")
+            log = "\n".join(self._box.daemon_log.splitlines()[-6:])
+            error.add_note(f"in round {self._round}: {fault.__name__}\n{log}")
             raise
 
     def finish(self) -> None:
