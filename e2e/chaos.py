@@ -14,7 +14,6 @@ import time
 from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
-from itertools import pairwise
 from typing import Any, NamedTuple
 
 import click
@@ -30,13 +29,15 @@ _STREAM = r"""
 import itertools, os, random, time
 rest = b""
 for number in itertools.count():
-    line = f"\033[38;5;{number % 256}m{number} 界\033]2;t\a {time.time():.3f}\033[m.\n".encode()
+    line = f"\033[38;5;{number % 256}m{number} 界\033]2;t\a {time.time():.3f}\033[m {number}\n"
+    line = line.encode()
     cut = random.randrange(len(line))
     os.write(1, rest + line[:cut])
     rest = line[cut:]
     time.sleep(0.005)
 """
-_LINE = re.compile(r"(\d+) 界 (\d{10}\.\d{3})\.")
+# The number comes twice, so that two lines which a crash has spliced do not pass for one.
+_LINE = re.compile(r"(\d+) 界 (\d{10}\.\d{3}) \1")
 _SIZES = [(140, 40), (150, 44), (160, 36)]
 
 
@@ -186,14 +187,20 @@ class Chaos:
                 gaps.add((last, line))
             last, junk = line, False
         _require(last is not None and last.time > until - 1, "the stream has stopped")
-        # Two lines that a crash has spliced may look like one, between two gaps.
-        if new := sorted(gaps - self._gaps, key=lambda gap: gap[0].time):
+        if new := [gap for gap in gaps if not self._is_known(gap)]:
             _require(self._crash is not None, f"the stream has a gap: {new}")
-            _require(len(new) <= 2 and all(a[1] == b[0] for a, b in pairwise(new)), f"gaps: {new}")
+            _require(len(new) == 1, f"one crash left several gaps: {new}")
             assert self._crash
             started, died = self._crash
             self.losses.append(died - max(started, new[0][0].time))
         self._gaps |= gaps
+
+    def _is_known(self, gap: tuple[Line, Line]) -> bool:
+        """A resize may wrap a spliced line so that a whole one shows, and move a gap's end."""
+        return any(
+            all(abs(a.number - b.number) <= 1 for a, b in zip(gap, known, strict=True))
+            for known in self._gaps
+        )
 
     def _look(self) -> list[tuple[Any, ...]]:
         fields = ("window_id", "workspace", "focused", "pid")
