@@ -25,9 +25,9 @@ def test_a_more_trusted_source_stands_until_it_clears(wire, shell):
         shell(rf"printf '\033]9;4;{number};50\a'")
         assert state(wire, "source") == (expected, "osc")
 
-    wire.call("set-agent-state", state="done", message="all\nof \x1b it", harness="mine")
+    wire.call("set-agent-state", state="done", message="all\nof \x1b 👩\u200d💻", harness="mine")
     shell(r"printf '\033]9;4;3\a'")
-    assert state(wire, "message", "harness_id") == ("done", "all of \ufffd it", "mine")
+    assert state(wire, "message", "harness_id") == ("done", "all of \ufffd 👩\u200d💻", "mine")
     refused = wire.call("set-agent-state", state="working", source="screen")
     assert (refused["applied"], refused["state"], refused["source"]) == (False, "done", "report")
     (row,) = wire.call("list-windows")["windows"]

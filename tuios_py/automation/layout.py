@@ -13,8 +13,8 @@ from msgspec import Meta, Struct
 from tuios_py.automation.syntax import quote
 from tuios_py.automation.verbs import FLOATING
 from tuios_py.config.files import FileError, json_error
-from tuios_py.config.problems import printable
 from tuios_py.wm import Desk, LayoutMode, Rect
+from tuios_py.wording import printable
 
 # A release opens every version up to its own. A new optional field needs no new version.
 VERSION = 2

@@ -9,9 +9,10 @@ from typing import Any
 from tuios_py.automation.syntax import CHORD, Fault, TapeError, Word, words_of
 from tuios_py.automation.verbs import ALIASES, KEY_NAMES, KINDS, PRESS, VERBS, Parameter, TapeVerb
 from tuios_py.config.options import OPTIONS
-from tuios_py.config.problems import MAX_PROBLEMS, printable
+from tuios_py.config.problems import MAX_PROBLEMS
 from tuios_py.errors import TuiosError, nearest
 from tuios_py.input import parse_chord
+from tuios_py.wording import printable
 
 MAX_STEPS = 10_000
 TYPING_SPEED = "typingspeed"

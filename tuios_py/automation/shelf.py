@@ -13,8 +13,8 @@ from tuios_py.automation import layout
 from tuios_py.automation.parser import MAX_STEPS, Tape, parse
 from tuios_py.config import paths
 from tuios_py.config.files import FileError, read_text, write_text
-from tuios_py.config.problems import printable, shorten
 from tuios_py.errors import TuiosError, nearest
+from tuios_py.wording import counted, printable, shorten
 
 PROJECT_TAPE = ".tuios.tape"
 _NAME_BYTES = 200
@@ -96,7 +96,7 @@ class Shelf:
 
 def _describe_tape(file: Path) -> tuple[str, list[str]]:
     lines = read_text(file).rstrip().split("\n")
-    return f"{len(lines)} line{'s' * (len(lines) != 1)}", lines
+    return counted(len(lines), "line"), lines
 
 
 def _describe_layout(file: Path) -> tuple[str, list[str]]:
@@ -106,8 +106,7 @@ def _describe_layout(file: Path) -> tuple[str, list[str]]:
         lines.append(f"{number}. {slot.custom_name} {slot.working_dir}".replace("  ", " "))
         if slot.argv():
             lines.append(f"   $ {slot.command} {shlex.join(slot.args or [])}")
-    count = len(template.slots)
-    return f"{count} window{'s' * (count != 1)}, {template.mode}", lines
+    return f"{counted(len(template.slots), 'window')}, {template.mode}", lines
 
 
 TAPES = Shelf("tape", ".tape", lambda: paths.data_folder() / "tapes", _describe_tape)

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from tuios_py.config.problems import printable
 from tuios_py.errors import TuiosError
 from tuios_py.vt.unicode import cluster_width, clusters
+from tuios_py.wording import printable
 
 CHORD = re.compile(r"(?:(?:ctrl|alt|opt|shift|super)\s*\+\s*)+(?:\w+|\S)?", re.IGNORECASE)
 _QUOTES = "\"'`"
@@ -52,7 +52,7 @@ class TapeError(TuiosError):
     def __init__(self, fault: Fault, file: str, number: int, line: str) -> None:
         self.headline = printable(f"{file}:{number}:{fault.column + 1}: {fault}")
         start = max(fault.column - _EXCERPT // 2, 0)
-        shown = "".join(c if c.isprintable() else " " for c in line[start : start + _EXCERPT])
+        shown = printable(line[start : start + _EXCERPT], " ")
         indent = sum(map(cluster_width, clusters(shown[: fault.column - start])))
         super().__init__(f"{self.headline}\n{number:>4} | {shown}\n{'':>4} | {' ' * indent}^")
 

@@ -19,6 +19,7 @@ from tuios_py.errors import TuiosError
 from tuios_py.protocol.attach import Attach, How
 from tuios_py.protocol.launch import Launch
 from tuios_py.protocol.verbs.sessions import ListSessions, NewSession, Origin
+from tuios_py.wording import printable
 
 if TYPE_CHECKING:
     from tuios_py.ui.link import Dial
@@ -135,7 +136,7 @@ def _show(
             raise
         _become_the_installed_version(error.session, origin.overrides, read_only)
     with suppress(OSError):  # the terminal may be what went away
-        click.echo("".join(filter(str.isprintable, goodbye.text)), err=bool(goodbye.exit_code))
+        click.echo(printable(goodbye.text, ""), err=bool(goodbye.exit_code))
     sys.exit(goodbye.exit_code)
 
 

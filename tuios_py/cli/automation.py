@@ -18,10 +18,10 @@ from tuios_py.cli.attach import open_prepared
 from tuios_py.cli.names import complete_session
 from tuios_py.cli.overrides import override_options
 from tuios_py.config.files import MAX_BYTES, decode_text, read_text
-from tuios_py.config.problems import printable
 from tuios_py.errors import TuiosError
 from tuios_py.protocol.verb import columns
 from tuios_py.protocol.verbs.automation import PlayTape, RunCommand, StopTape
+from tuios_py.wording import counted, printable
 
 session_option = click.option(
     "-s",
@@ -109,8 +109,7 @@ def validate(file: str) -> None:
     """Check a tape without running it."""
     request, parsed = _load(file, to_run=False)
     _warn(parsed.warnings)
-    count = len(parsed.steps)
-    click.echo(f"{request.name} is valid: {count} command{'s' * (count != 1)}")
+    click.echo(f"{request.name} is valid: {counted(len(parsed.steps), 'command')}")
 
 
 @tape.command()

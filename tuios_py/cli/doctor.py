@@ -21,6 +21,7 @@ from tuios_py.protocol.client import Client
 from tuios_py.protocol.verb import columns
 from tuios_py.protocol.verbs.server import Hello
 from tuios_py.vt import COMPILED
+from tuios_py.wording import counted
 
 
 class Finding(NamedTuple):
@@ -79,7 +80,7 @@ def _daemon() -> Finding:
         return Finding("ok", f"None runs. It would listen on {paths.socket_path()}")
     with Client.connect() as client:
         hello = client.call(Hello())
-    found = f"pid {hello.pid}, {hello.sessions} session(s), on {paths.socket_path()}"
+    found = f"pid {hello.pid}, {counted(hello.sessions, 'session')}, on {paths.socket_path()}"
     if hello.daemon_version == __version__:
         return Finding("ok", found)
     advice = "Run: tuios restart-server"
@@ -89,7 +90,7 @@ def _daemon() -> Finding:
 def _log() -> Finding:
     path = paths.log_path()
     if faults := path.exists() and path.read_bytes().count(b"Traceback (most recent call last)"):
-        return Finding("warn", f"It tells of {faults} fault(s). See: tuios logs --all")
+        return Finding("warn", f"It tells of {counted(faults, 'fault')}. See: tuios logs --all")
     return Finding("ok", str(path))
 
 

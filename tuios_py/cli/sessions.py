@@ -21,6 +21,7 @@ from tuios_py.protocol.verbs.sessions import (
     ResurrectSession,
     SessionRow,
 )
+from tuios_py.wording import counted
 
 
 def _complete_saved(context: click.Context, parameter: click.Parameter, start: str) -> list[str]:
@@ -103,7 +104,7 @@ def _show(rows: list[SessionRow], as_json: bool) -> None:
         click.echo(msgspec.json.encode(rows))
         return
     for row in rows:
-        windows = f"{row.window_count} window{'s' * (row.window_count != 1)}"
+        windows = counted(row.window_count, "window")
         created = time.strftime("%Y-%m-%d %H:%M", time.localtime(row.created))
         state = " (attached)" if row.attached else " (saved)" if row.saved else ""
         click.echo(f"{row.name}: {windows}, {row.width}x{row.height}, since {created}{state}")

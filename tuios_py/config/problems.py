@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tuios_py.errors import nearest
+from tuios_py.wording import printable, shorten
 
 # Nobody reads more than this, and each suggestion takes time.
 MAX_PROBLEMS = 50
@@ -88,13 +89,3 @@ def _lines_of_keys(text: str) -> dict[str, int]:
 def did_you_mean(word: str, known: Iterable[str]) -> str:
     guess = nearest(shorten(word).lower(), known)
     return f"Did you mean {guess}?" if guess else ""
-
-
-def shorten(text: str) -> str:
-    return text if len(text) <= 80 else text[:79] + "…"
-
-
-def printable(text: str) -> str:
-    """Text from a file must not act on the terminal that shows it."""
-    harmless = "\N{NO-BREAK SPACE}\N{ZERO WIDTH JOINER}"
-    return "".join(c if c.isprintable() or c in harmless else ascii(c)[1:-1] for c in text)

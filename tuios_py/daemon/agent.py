@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 
 from tuios_py.daemon import alerts
-from tuios_py.panes.pane import printable
 from tuios_py.protocol.events import EventType
 from tuios_py.protocol.verbs.agents import AgentState
+from tuios_py.wording import REPLACEMENT, printable
 
 if TYPE_CHECKING:
     from tuios_py.daemon.window import LiveWindow
@@ -47,7 +47,12 @@ class Agent:
         """Returns False if a more trusted source has set the state."""
         if _TRUST.index(source) < _TRUST.index(self.source):
             return False
-        self._set(state, source, printable(" ".join(message.split())), harness or self.harness)
+        self._set(
+            state,
+            source,
+            printable(" ".join(message.split()), REPLACEMENT),
+            harness or self.harness,
+        )
         return True
 
     def take_progress(self, state: int) -> None:

@@ -3,8 +3,8 @@
 import logging
 from typing import TYPE_CHECKING
 
-from tuios_py.panes.pane import printable
 from tuios_py.protocol.frames import Notice
+from tuios_py.wording import REPLACEMENT, printable
 
 if TYPE_CHECKING:
     from tuios_py.daemon.client import Client
@@ -25,14 +25,14 @@ class Bulletin:
 
     def post(self, text: str) -> None:
         """Tell the clients or, if there is none, the next one."""
-        text = printable(text)
+        text = printable(text, REPLACEMENT)
         log.warning("%s", text)
         self._sessions.tell_everyone(Notice(text, "warning"))
         if not any(session.clients for session in self._sessions):
             self._unread.append(text)
 
     def set_trouble(self, text: str) -> None:
-        text = printable(text)
+        text = printable(text, REPLACEMENT)
         if text != self.trouble:
             self.trouble = text
             notice = Notice(text, "error") if text else Notice("Sessions are being saved again.")

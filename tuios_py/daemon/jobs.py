@@ -6,7 +6,7 @@ from typing import Any
 
 from tuios_py.daemon.session import LiveSession
 from tuios_py.daemon.window import LiveWindow
-from tuios_py.panes.pane import printable
+from tuios_py.wording import REPLACEMENT, printable
 
 # Runs a command as a job, and then the shell. Nothing could bring back a job that was
 # suspended, so Ctrl+Z is off meanwhile.
@@ -20,5 +20,7 @@ def open_job(session: LiveSession, argv: Sequence[str], **where: Any) -> LiveWin
     shell = session.config.appearance.preferred_shell or session.environment.shell()
     window = session.open_window([*THEN_A_SHELL, shell, *argv], **where)
     window.pane.expect_shell(Path(shell).name)
-    window.title = printable(Path(argv[0]).name)  # only output makes a window look for itself
+    window.title = printable(
+        Path(argv[0]).name, REPLACEMENT
+    )  # only output makes a window look for itself
     return window

@@ -10,11 +10,11 @@ from tuios_py.daemon.sessions import Sessions
 from tuios_py.daemon.window import LiveWindow
 from tuios_py.errors import TuiosError
 from tuios_py.panes.children import Program
-from tuios_py.panes.pane import printable
 from tuios_py.protocol.verbs.sessions import OFFERED_COMMAND, Origin
 from tuios_py.saved.format import SavedSession, SavedWindow, Unreadable
 from tuios_py.vt import Terminal
 from tuios_py.vt.saving import DamagedState, NewerState, for_a_new_program, restore
+from tuios_py.wording import REPLACEMENT, printable, shorten
 
 # A variable can hold 128 KB, and a shell that gets a longer one does not start.
 _COMMAND_LIMIT = 16 * 1024
@@ -116,7 +116,7 @@ def _reopen(session: LiveSession, id: str, saved: SavedWindow) -> LiveWindow:
     terminal = for_a_new_program(old) if old else session.blank_terminal(id)
     variables, lines = {"TUIOS_RESTORED": "1"}, ["[restored]"]
     if command := shlex.join(saved.command):
-        shown = printable(command[:_SHOWN_LIMIT]) + "…" * (len(command) > _SHOWN_LIMIT)
+        shown = printable(shorten(command, _SHOWN_LIMIT), REPLACEMENT)
         lines = [f"[restored] This was running: {shown}"]
         if len(command) <= _COMMAND_LIMIT:
             variables[OFFERED_COMMAND] = command

@@ -10,12 +10,12 @@ import msgspec
 import psutil
 
 from tuios_py.automation.layout import MAX_SLOTS, VERSION, Slot, Template, slot_of
-from tuios_py.config.problems import printable, shorten
 from tuios_py.daemon.jobs import THEN_A_SHELL, open_job
 from tuios_py.daemon.session import LiveSession
 from tuios_py.daemon.window import LiveWindow
 from tuios_py.errors import TuiosError
 from tuios_py.wm import Rect
+from tuios_py.wording import printable, shorten
 
 _PROMPT_ROWS = 4
 

@@ -8,12 +8,13 @@ from tuios_py.daemon.agent import Agent
 from tuios_py.daemon.commands import Commands
 from tuios_py.daemon.transcript import screen_rows, text_of
 from tuios_py.panes.children import Program
-from tuios_py.panes.pane import Pane, printable
+from tuios_py.panes.pane import Pane
 from tuios_py.protocol.events import EventType
 from tuios_py.protocol.frames import Copy, Notify, Ring, WindowLabel
 from tuios_py.vt import Terminal
 from tuios_py.vt.events import Bell, ClipboardWrite, Event, Notification, Progress, PromptMark
 from tuios_py.wm import Window
+from tuios_py.wording import REPLACEMENT, printable
 
 if TYPE_CHECKING:
     from tuios_py.daemon.session import LiveSession
@@ -44,7 +45,7 @@ class LiveWindow:
         self.ticket = ""  # of the `run` that waits for its program
         self.pane = Pane(self.id, program, terminal, session.sessions.children, self, shell)
         self.title = self.pane.foreground_name()
-        self.cwd = printable(program.cwd)
+        self.cwd = printable(program.cwd, REPLACEMENT)
         self._loop = asyncio.get_running_loop()
         self._looking: asyncio.TimerHandle | None = None
         self._pause: float | None = None
@@ -206,7 +207,7 @@ class LiveWindow:
             self._look_after(pause * 2)
         name = self.pane.foreground_name()
         self.agent.take_foreground(name)
-        seen = (self._current_title(name), printable(self.pane.cwd()))
+        seen = (self._current_title(name), printable(self.pane.cwd(), REPLACEMENT))
         if seen != (self.title, self.cwd):
             self.title, self.cwd = seen
             self.session.changes.announce()

@@ -12,6 +12,7 @@ from tuios_py.history.selection import Selection, Unit
 from tuios_py.history.text import Point, Text
 from tuios_py.history.view import View
 from tuios_py.input import Key, chords_of
+from tuios_py.wording import printable
 
 _COUNT_LIMIT = 9_999_999
 _MATCH_COUNT_LIMIT = 1000
@@ -144,7 +145,7 @@ class CopyMode:
 
     def paste(self, text: str) -> None:
         if self._query:
-            self._retype(self._query, self._query.typed + "".join(filter(str.isprintable, text)))
+            self._retype(self._query, self._query.typed + printable(text, ""))
 
     def press(self, key: Key) -> Outcome:
         chord = next(iter(chords_of(key)), "")

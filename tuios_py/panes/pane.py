@@ -14,6 +14,7 @@ from tuios_py.panes.pty import Pty
 from tuios_py.vt import Mode, Terminal
 from tuios_py.vt.events import Event, Reply
 from tuios_py.vt.frame import Frame
+from tuios_py.wording import REPLACEMENT, printable
 
 INPUT_LIMIT = 64 * 1024 * 1024
 # A program that asks and asks but never reads stops getting answers here.
@@ -236,11 +237,6 @@ class Pane:
 
 def _name_of(pid: int) -> str:
     try:
-        return printable(psutil.Process(pid).name())
+        return printable(psutil.Process(pid).name(), REPLACEMENT)
     except psutil.Error:
         return ""
-
-
-def printable(text: str) -> str:
-    """A name from the system, which may hold any bytes, made fit to send and to show."""
-    return "".join(char if char.isprintable() else "\ufffd" for char in text)

@@ -2,11 +2,13 @@
 
 import os
 
+from tuios_py.wording import printable
+
 _LONGEST = 400
 
 
 def plain(text: str) -> str:
-    return "".join(filter(str.isprintable, " ".join(text[:_LONGEST].split())))
+    return printable(" ".join(text[:_LONGEST].split()), "")
 
 
 def reason_of(error: Exception) -> str:

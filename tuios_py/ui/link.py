@@ -25,6 +25,7 @@ from tuios_py.protocol.messages import (
 from tuios_py.protocol.verb import R, Verb
 from tuios_py.protocol.verbs.server import Hello
 from tuios_py.ui.untrusted import Guard
+from tuios_py.wording import printable
 
 _CALL_SECONDS = 5.0
 # The pauses between dials. A connection that outlasts the last one starts them afresh.
@@ -189,7 +190,7 @@ class Link:
                     if isinstance(message, Goodbye):
                         return True
         except GarbledStream as error:
-            reason = "".join(filter(str.isprintable, str(error)[:200]))
+            reason = printable(str(error)[:200], "")
             raise TuiosError(f"The daemon sent nonsense ({reason}).", "Attach again.") from None
         finally:
             self.close()

@@ -31,6 +31,7 @@ from tuios_py.ui.readings import Readings
 from tuios_py.ui.styling import Styling
 from tuios_py.ui.viewer import ViewerInput
 from tuios_py.ui.widgets.dock import Dock, Tooltip
+from tuios_py.wording import printable
 
 _SYNCHRONIZED_OUTPUT = 2026
 
@@ -104,7 +105,7 @@ class Router:
             case frames.Ring():
                 frontend.host.offer(b"\a")
             case frames.Notify(title, body, to_host, in_dock):
-                text = "".join(filter(str.isprintable, f"{title}: {body}" if body else title))
+                text = printable(f"{title}: {body}" if body else title, "")
                 if to_host:
                     # The prefix keeps a leading number from being read as a command of ConEmu's.
                     frontend.host.offer(f"\x1b]9;tuios: {text}\x1b\\".encode())

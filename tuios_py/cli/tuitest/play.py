@@ -17,6 +17,7 @@ from tuios_py.harness.mirror import Mirror
 from tuios_py.harness.projector import Projector
 from tuios_py.harness.tape import Player, Tape, TapeError, load_tape
 from tuios_py.harness.tape.player import Command
+from tuios_py.wording import printable
 
 _tape = click.argument("path", metavar="TAPE", type=click.Path(readable=False))
 _update = click.option("--update", is_flag=True, help="Write golden files instead of comparing.")
@@ -131,7 +132,7 @@ def replay(path: str, step: bool, echo: bool, width: int, **options: Any) -> Non
 
     def announce(command: Command) -> None:
         if echo or step:
-            caption = "".join(c if c.isprintable() else " " for c in f"{command.line}: {command}")
+            caption = printable(f"{command.line}: {command}", " ")
             if watched and sys.stderr.isatty():
                 projector.caption = caption
             else:

@@ -8,7 +8,6 @@ from tuios_py.automation.parser import TYPING_SPEED, Tape
 from tuios_py.automation.shelf import LAYOUTS, read_layout
 from tuios_py.automation.verbs import FLOATING, PRESS
 from tuios_py.config.actions import Command
-from tuios_py.config.problems import printable
 from tuios_py.daemon import templates
 from tuios_py.daemon.pane_input import typing_together
 from tuios_py.daemon.tapes.player import Player, performs, require_programs
@@ -32,6 +31,7 @@ from tuios_py.protocol.verbs.windows import (
 )
 from tuios_py.protocol.verbs.workspaces import SelectWorkspace, SetLayout
 from tuios_py.wm import LayoutMode, Rect
+from tuios_py.wording import printable
 
 _MATCH_SECONDS = 5.0
 _PROMPT_SECONDS = 5.0

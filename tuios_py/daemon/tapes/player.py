@@ -13,7 +13,7 @@ from tuios_py.automation.layout import Slot
 from tuios_py.automation.parser import Step, Tape
 from tuios_py.config.actions import Command
 from tuios_py.config.files import write_text
-from tuios_py.config.problems import MAX_PROBLEMS, printable
+from tuios_py.config.problems import MAX_PROBLEMS
 from tuios_py.daemon import actions
 from tuios_py.daemon.caller import Caller, find_window, handle
 from tuios_py.daemon.session import LiveSession
@@ -22,6 +22,7 @@ from tuios_py.errors import TuiosError
 from tuios_py.protocol.envelope import ErrorCode, VerbError
 from tuios_py.protocol.frames import Notice
 from tuios_py.protocol.verb import Result, SessionVerb
+from tuios_py.wording import printable
 
 # A handler takes the player and the step's arguments. It may return a result, for `run-command`.
 Handler = Callable[..., Awaitable[Result | None] | Result | None]

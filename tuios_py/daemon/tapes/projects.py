@@ -10,7 +10,6 @@ from tuios_py.automation.parser import Tape, parse
 from tuios_py.automation.shelf import PROJECT_TAPE
 from tuios_py.automation.trust import ProjectTape
 from tuios_py.config.actions import Command
-from tuios_py.config.problems import printable
 from tuios_py.daemon.caller import find_window
 from tuios_py.daemon.session import LiveSession
 from tuios_py.daemon.tapes.deck import Deck
@@ -19,6 +18,7 @@ from tuios_py.errors import TuiosError
 from tuios_py.protocol.frames import Notice
 from tuios_py.protocol.verbs.automation import TapeReview
 from tuios_py.protocol.verbs.sessions import Origin
+from tuios_py.wording import printable
 
 
 def review(session: LiveSession) -> TapeReview:

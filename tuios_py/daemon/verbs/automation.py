@@ -15,7 +15,6 @@ from tuios_py.daemon.tapes import projects
 from tuios_py.daemon.tapes.player import Player
 from tuios_py.daemon.verbs.windows import window_row
 from tuios_py.errors import TuiosError
-from tuios_py.panes.pane import printable
 from tuios_py.protocol.envelope import ErrorCode, Hint, VerbError
 from tuios_py.protocol.verb import Ok
 from tuios_py.protocol.verbs.automation import (
@@ -36,6 +35,7 @@ from tuios_py.protocol.verbs.automation import (
     WindowDetails,
     with_data,
 )
+from tuios_py.wording import REPLACEMENT, printable
 
 _ATTACH_SECONDS = 60
 
@@ -63,7 +63,7 @@ def get_window(verb: GetWindow, caller: Caller) -> WindowDetails:
     return WindowDetails(
         **msgspec.structs.asdict(window_row(window)),
         id=window.id,
-        cwd=printable(pane.cwd()),
+        cwd=printable(pane.cwd(), REPLACEMENT),
         fullscreen=workspace.zoomed and workspace.focus == window.id,
         cursor_x=frame.cursor_x,
         cursor_y=frame.cursor_y,

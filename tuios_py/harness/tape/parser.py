@@ -12,6 +12,7 @@ from tuios_py.harness.keys import encode_key, suggest
 from tuios_py.harness.tape import checks, inputs, setup
 from tuios_py.harness.tape.player import VERBS, Command
 from tuios_py.harness.tape.syntax import Line, TapeError
+from tuios_py.wording import printable
 
 Tape = list[Command]
 
@@ -103,6 +104,6 @@ def _hint(name: str) -> str:
 
 def _excerpt(number: int, line: Line) -> str:
     start = max(line.column - 60, 0)
-    shown = "".join(c if c.isprintable() else " " for c in line.text[start : start + 100])
+    shown = printable(line.text[start : start + 100], " ")
     indent = " " * wcswidth(shown[: line.column - start])
     return f"{number:>4} | {shown}\n{'':>4} | {indent}^"

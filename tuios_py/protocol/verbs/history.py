@@ -5,6 +5,7 @@ from typing import Annotated
 from msgspec import Struct
 
 from tuios_py.protocol.verb import Cli, Result, Verb, WindowVerb, about, columns
+from tuios_py.wording import counted
 
 SEARCH_SECONDS = 10
 
@@ -92,7 +93,7 @@ class ShellCommands(Result, tag="command_list"):
     commands: list[ShellCommand]
 
     def plain(self) -> str:
-        return columns([f"{each.output_rows} rows", each.text] for each in self.commands)
+        return columns([counted(each.output_rows, "row"), each.text] for each in self.commands)
 
 
 class ListCommands(WindowVerb[ShellCommands], kw_only=True):

@@ -7,6 +7,7 @@ from msgspec import Meta, Struct, field
 from tuios_py.protocol.envelope import PROTOCOL_VERSION
 from tuios_py.protocol.parameters import Parameter
 from tuios_py.protocol.verb import Cli, Result, Verb, about, columns
+from tuios_py.wording import counted
 
 RESTART_SECONDS = 60
 
@@ -93,7 +94,7 @@ class Restarted(Result, tag="restarted"):
     sessions: int
 
     def plain(self) -> str:
-        sessions = f"{self.sessions} session{'s' * (self.sessions != 1)}"
+        sessions = counted(self.sessions, "session")
         return f"Handed {sessions} over to tuios {self.daemon_version} (pid {self.pid})."
 
 

@@ -18,6 +18,7 @@ from tuios_py.ui.overlays.overlay import Outcome
 from tuios_py.ui.overlays.picker import Picker
 from tuios_py.ui.strips import line
 from tuios_py.vt.unicode import clusters
+from tuios_py.wording import counted
 
 _HITS = 200
 _CONTEXT = 5
@@ -133,7 +134,7 @@ class CommandBrowser(Picker[ShellCommand]):
 
     def __init__(self, frontend: Frontend, listing: ShellCommands) -> None:
         items = [
-            Item(each, each.text, aside=f"{each.output_rows} row{'s' * (each.output_rows != 1)}")
+            Item(each, each.text, aside=counted(each.output_rows, "row"))
             for each in listing.commands
         ]
         super().__init__(frontend, "Commands", items, "Filter")

@@ -23,6 +23,7 @@ from tuios_py.ui.overlays.listing import Item, ranked
 from tuios_py.ui.overlays.miniature import miniature
 from tuios_py.ui.overlays.overlay import Outcome
 from tuios_py.ui.overlays.picker import Picker
+from tuios_py.wording import counted
 
 _RENEW_SECONDS = 0.5
 
@@ -210,7 +211,7 @@ class Sessions(Switcher):
                 Place(session.name, names=(session.display_name, session.name)),
                 session.display_name or session.name,
                 detail="attached" if session.clients > is_here else "",
-                aside=f"{self.agents(session.windows)}{count} window{'s' * (count != 1)}",
+                aside=self.agents(session.windows) + counted(count, "window"),
                 mark=self.mark(is_here, session.windows),
                 keywords=f"{session.name} {_titles(session.windows)}",
             )

@@ -1,0 +1,21 @@
+"""Text from files, panes and peers, and numbers, made fit for a message or a label."""
+
+REPLACEMENT = "\N{REPLACEMENT CHARACTER}"
+# Python takes these for unprintable, but names and emoji hold them, and they act on no terminal.
+_HARMLESS = "\N{NO-BREAK SPACE}\N{IDEOGRAPHIC SPACE}\N{ZERO WIDTH JOINER}"
+
+
+def printable(text: str, instead: str | None = None) -> str:
+    """Whatever could act on a terminal, or is not UTF-8, becomes its escape, or `instead`."""
+    return "".join(
+        c if c.isprintable() or c in _HARMLESS else ascii(c)[1:-1] if instead is None else instead
+        for c in text
+    )
+
+
+def shorten(text: str, most: int = 80) -> str:
+    return text if len(text) <= most else text[: most - 1] + "…"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * (count != 1)}"
