@@ -73,3 +73,13 @@ def test_text_that_the_locale_lacks_is_replaced(box):
     tuitest = box.tuios.with_name("tuitest")
     snap = box.spawn([tuitest, "snap", "--", "echo", "a界"], env=latin)
     assert (snap.wait_for_exit().code, snap.text) == (0, "a?")
+
+
+def test_standalone_is_refused_where_it_would_do_nothing(box):
+    assert "--standalone" in box.run("--standalone", "new", "-d", "secret", code=1).stderr
+    assert box.daemon_pid is None
+
+
+def test_the_home_of_an_unknown_user_is_only_a_path(box):
+    refusal = box.run("ssh", "--authorized-keys", "~no-such-user/keys", code=1).stderr
+    assert refusal.startswith("tuios: There is no public key in ~no-such-user/keys")

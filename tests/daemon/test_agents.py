@@ -55,22 +55,22 @@ def test_a_known_program_works_stalls_and_goes(box, request):
     reach(wire, "none")
 
 
-def test_a_sound_is_played_but_not_for_the_pane_in_front(box, connect):
+@pytest.mark.parametrize("file", ["~/done.wav", "~no-such-user/done.wav"])
+def test_a_sound_is_played_but_not_for_the_pane_in_front(box, connect, file):
     box.write("bin/afplay", '#!/bin/sh\necho "$1" >>"$HOME/played"\n').chmod(0o755)
     wire, client = connect(), connect()
     path = f"PATH={box.cwd}/bin:{box.env['PATH']}"
     variables = [base64.b64encode(each.encode()).decode() for each in (path, f"HOME={box.home}")]
     client.call("attach", how="new", origin={"cwd": "", "environment": variables}, viewport={})
-    options = {"sound": "on", "settle_seconds": "0", "sounds.done": "~/done.wav"}
+    options = {"sound": "on", "settle_seconds": "0", "sounds.done": file}
     for key, value in (options | {"sounds.needs_input": "/front.wav"}).items():
         wire.call("set-option", key=f"notifications.agent.{key}", value=value)
     wire.call("set-agent-state", state="needs_input")
     wire.call("new-window", command=["cat"], focus=False)
     wire.call("set-agent-state", window="1", state="done")
     played = box.home / "played"
-    assert (
-        box.wait_until(lambda: played.exists() and played.read_text()) == f"{box.home}/done.wav\n"
-    )
+    expected = f"{box.home}/done.wav" if file.startswith("~/") else f"/{file}"
+    assert box.wait_until(lambda: played.exists() and played.read_text()) == f"{expected}\n"
 
 
 @pytest.mark.parametrize(

@@ -135,7 +135,7 @@ def load_tape(text: str, file: str, folder: Path) -> Tape:
             if sourced > _MOST_SOURCED:
                 problem = f"{step.place}: that is over {_MOST_SOURCED} sourced files."
                 raise TuiosError(problem, "Does a tape source itself?")
-            other = folder / os.path.expanduser(step.arguments[0])  # noqa: PTH111
+            other = folder / paths.expanded(step.arguments[0])
             # Reading a pipe or a device could hold up the daemon.
             if not os.path.isfile(other):  # noqa: PTH113
                 problem = printable(f"{step.place}: {shorten(str(other))} is not a file.")

@@ -158,6 +158,8 @@ def tuios(
         context.exit()
     if e2e:
         raise TuiosError("--e2e takes no other options of tuios.", "Put it first: tuios --e2e")
+    if standalone and context.invoked_subcommand:
+        raise TuiosError("--standalone takes no command.", "Use: tuios --standalone")
     context.obj = overrides
     context.meta["restore"] = not no_restore
     if context.invoked_subcommand is None:

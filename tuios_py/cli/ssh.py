@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from tuios_py.cli.overrides import as_flags, override_options
+from tuios_py.config.paths import expanded
 from tuios_py.errors import TuiosError
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
@@ -58,9 +59,9 @@ def ssh(
         raise TuiosError("--host is empty.", "To listen on every IPv4 address, give 0.0.0.0.")
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%Y-%m-%d %H:%M:%S")
     logging.getLogger("tuios_py.ssh").setLevel(logging.INFO)
-    viewers = read_only_keys and read_only_keys.expanduser()
-    keyring = keys.Keyring(authorized_keys.expanduser(), viewers)
-    host_key = keys.host_key(key_path.expanduser())
+    viewers = read_only_keys and expanded(read_only_keys)
+    keyring = keys.Keyring(expanded(authorized_keys), viewers)
+    host_key = keys.host_key(expanded(key_path))
     flags = as_flags(earlier | overrides)
     service = server.Service(host, port, host_key, keyring, default_session, ephemeral, flags)
     asyncio.run(server.serve(service))

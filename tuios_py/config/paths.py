@@ -15,6 +15,11 @@ def is_private() -> bool:
     return bool(os.environ.get(PRIVATE_RUNTIME))
 
 
+def expanded(path: str | Path) -> Path:
+    """As in a shell, `~nobody` stays as it is. `Path.expanduser` would raise."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111
+
+
 def config_folder() -> Path:
     return Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config") / "tuios"
 

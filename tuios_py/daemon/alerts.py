@@ -3,11 +3,11 @@
 import os
 import shutil
 import time
-from pathlib import Path
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
 from tuios_py.config.options import AgentAlerts
+from tuios_py.config.paths import expanded
 from tuios_py.errors import TuiosError
 from tuios_py.protocol.frames import Notify, Ring
 from tuios_py.protocol.verbs.sessions import Origin
@@ -92,7 +92,7 @@ def _make_sound(session: "LiveSession", state: str, options: AgentAlerts) -> Non
     player = next(filter(None, (shutil.which(name, path=path) for name in _PLAYERS)), None)
     playing = file and player and options.sound_mode != "bell"
     if playing:
-        argv = [str(player), str(Path(file).expanduser().absolute())]
+        argv = [str(player), str(expanded(file).absolute())]
         session.sessions.hooks.run(f"sound {file!r}", session.environment.program("", argv, ""))
     if not playing or options.sound_mode == "both":
         session.sessions.tell_everyone(Ring())

@@ -4,12 +4,12 @@ import os
 import shlex
 from contextlib import suppress
 from datetime import UTC, datetime
-from pathlib import Path
 
 import msgspec
 import psutil
 
 from tuios_py.automation.layout import MAX_SLOTS, VERSION, Slot, Template, slot_of
+from tuios_py.config.paths import expanded
 from tuios_py.daemon.jobs import THEN_A_SHELL, open_job
 from tuios_py.daemon.session import LiveSession
 from tuios_py.daemon.window import LiveWindow
@@ -120,7 +120,7 @@ def _located(slot: Slot, session: LiveSession, warnings: list[str]) -> Slot:
     if not slot.working_dir:
         return slot
     here = session.focused.pane.cwd() if session.focused else "~"
-    folder = Path(*map(os.path.expanduser, (here, slot.working_dir)))
+    folder = expanded(here) / expanded(slot.working_dir)
     if os.access(f"{folder}/.", os.X_OK):
         return msgspec.structs.replace(slot, working_dir=str(folder))
     skipped = f", so {shorten(slot.command)} was not started" if slot.argv() else ""

@@ -7,6 +7,8 @@ from pathlib import Path
 import asyncssh
 from asyncssh import SSHKey, SSHKeyPair
 
+from tuios_py.config.paths import expanded
+
 DEFAULT_FILES = [f"~/.ssh/id_{kind}" for kind in ("rsa", "ecdsa", "ed25519")]
 _MOST_TRIES = 3
 
@@ -16,7 +18,7 @@ class Identities:
         self.unlocked: list[SSHKeyPair] = []
         self.public: list[SSHKey] = []
         self._locked: list[Path] = []
-        for file in (Path(name).expanduser() for name in files):
+        for file in map(expanded, files):
             for holder in (file, Path(f"{file}.pub")):
                 with suppress(OSError, ValueError):
                     self.public.append(asyncssh.read_public_key(holder))

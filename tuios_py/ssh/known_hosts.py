@@ -7,6 +7,7 @@ from pathlib import Path
 
 from asyncssh import SSHKey, SSHKnownHosts
 
+from tuios_py.config.paths import expanded
 from tuios_py.errors import TuiosError
 
 USER_FILES = ["~/.ssh/known_hosts", "~/.ssh/known_hosts2"]
@@ -19,8 +20,8 @@ class KnownHost:
 
     def __init__(self, name: str, port: int, own: Sequence[str], shared: Sequence[str]) -> None:
         self.name = (name if port == 22 else f"[{name}]:{port}").lower()
-        self._file = Path(own[0]).expanduser() if own else None
-        entries = _read([Path(file).expanduser() for file in (*own, *shared)])
+        self._file = expanded(own[0]) if own else None
+        entries = _read([expanded(file) for file in (*own, *shared)])
         keys, authorities, revoked, *_ = entries.match(self.name, "", None)
         on_port_22, authorities_of_22, revoked_on_22, *_ = entries.match(name.lower(), "", None)
         self.keys = list(keys)

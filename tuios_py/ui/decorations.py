@@ -104,8 +104,8 @@ def marks(state: State, bell: bool, activity: bool) -> str:
 
 @lru_cache(maxsize=256)
 def with_tilde(folder: str) -> str:
-    home = str(Path.home())
-    return "~" + folder[len(home) :] if Path(folder).is_relative_to(home) else folder
+    path, home = Path(folder), Path.home()
+    return str("~" / path.relative_to(home)) if path.is_relative_to(home) else folder
 
 
 def _title(state: State, label: WindowLabel) -> str:
