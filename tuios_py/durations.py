@@ -24,6 +24,10 @@ def parse_duration(text: str) -> float:
     return seconds
 
 
+def parse_duration_or_zero(text: str) -> float:
+    return 0 if text[:1] == "0" and text[1:] in ("", *_SECONDS) else parse_duration(text)
+
+
 def format_duration(seconds: float) -> str:
     number, unit = (f"{seconds * 1000:.6f}", "ms") if seconds < 1 else (f"{seconds:.9f}", "s")
     return number.rstrip("0").rstrip(".") + unit

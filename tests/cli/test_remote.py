@@ -121,3 +121,16 @@ def test_inside_a_pane_a_command_is_about_that_pane(box, tuios):
     tuios("send-text", "-s", "other", "\n")
     box.wait_until(lambda: "mine" in tuios("list-windows", "-s", "main"))
     assert tuios("list-windows", "-s", "main").splitlines()[2].endswith("mine")
+
+
+def test_columns_line_up_after_wide_characters(tuios):
+    tuios("set-workspace-name", "1", "日本語")
+    assert tuios("list-workspaces").splitlines()[:3] == [
+        "   WORKSPACE  NAME    WINDOWS",
+        "*  1          日本語  1",
+        "   2                  0",
+    ]
+
+
+def test_a_timeout_of_zero_may_have_a_unit(tuios):
+    assert tuios("run", "--timeout", "0s", "--", "echo", "done") == "done\n"

@@ -12,7 +12,7 @@ from typing import Any
 
 from tuios_py.config.actions import ACTIONS, Command
 from tuios_py.config.keybindings import command_name
-from tuios_py.durations import parse_duration
+from tuios_py.durations import parse_duration, parse_duration_or_zero
 from tuios_py.errors import nearest
 from tuios_py.patterns import compile_pattern
 from tuios_py.wm import Direction, LayoutMode, Split
@@ -42,10 +42,6 @@ def _one_of(choices: Iterable[str], **short: str) -> Callable[[str], str]:
     return convert
 
 
-def _duration(word: str) -> float:
-    return 0 if word in ("0", "0s", "0ms") else parse_duration(word)
-
-
 def _timeout(word: str) -> float:
     return parse_duration(f"{word}ms" if word.isdecimal() else word)
 
@@ -73,7 +69,7 @@ KINDS: dict[str, Callable[[str], Any]] = {
     "AXIS": _one_of(Split, h=Split.HORIZONTAL, v=Split.VERTICAL),
     "COUNT": _number(0, MOST_REPEATS),
     "DIRECTION": _one_of(Direction),
-    "DURATION": _duration,
+    "DURATION": parse_duration_or_zero,
     "Enter": _one_of(["Enter"]),
     "LEVEL": _one_of(["info", "warning", "error"], success="info", warn="warning"),
     "MODE": _one_of([*LayoutMode, FLOATING]),

@@ -5,7 +5,6 @@ from itertools import groupby
 
 import click
 import msgspec
-from wcwidth import wcswidth
 
 from tuios_py.config.diagnosis import Act, Diagnosis, diagnose, explain
 from tuios_py.config.guests import find_guest
@@ -14,6 +13,7 @@ from tuios_py.config.keymap import Keymap, Table, display
 from tuios_py.config.settings import load_settings
 from tuios_py.errors import TuiosError
 from tuios_py.input.chords import parse_chord
+from tuios_py.protocol.verb import columns
 
 _json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 _guest = click.option(
@@ -54,7 +54,7 @@ def list_custom() -> None:
     if keymap.leader != DEFAULT_LEADER:
         changes.insert(0, ("leader_key", display(keymap.leader), display(DEFAULT_LEADER)))
     if changes:
-        _print_rows([("Name", "Yours", "Default"), *changes])
+        click.echo(columns([("Name", "Yours", "Default"), *changes]))
     else:
         click.echo("Every key has its default. Change them with: tuios config edit")
 
@@ -143,11 +143,4 @@ def _print_json(report: object) -> None:
 def _print_section(heading: str, rows: Iterable[Sequence[str]]) -> None:
     if rows := list(rows):
         click.secho(f"\n{heading}", bold=True)
-        _print_rows(rows, indent="  ")
-
-
-def _print_rows(rows: Sequence[Sequence[str]], indent: str = "") -> None:
-    widths = [max(map(wcswidth, column)) for column in zip(*rows, strict=True)]
-    for row in rows:
-        cells = (cell + " " * (w - wcswidth(cell)) for cell, w in zip(row, widths, strict=True))
-        click.echo(indent + "  ".join(cells).rstrip())
+        click.echo(columns(["", *row] for row in rows))

@@ -8,15 +8,13 @@ import click
 
 from tuios_py.cli import remote
 from tuios_py.cli.names import complete_session
-from tuios_py.durations import parse_duration
+from tuios_py.durations import parse_duration_or_zero
 from tuios_py.protocol.verbs.waits import Run
 
 
 def _milliseconds(text: str) -> int:
     """A bare number is seconds, and 0 is no limit, as for timeout(1)."""
-    if text == "0":
-        return 0
-    return math.ceil(parse_duration(text + "s" * text[-1:].isdigit()) * 1000)
+    return math.ceil(parse_duration_or_zero(text + "s" * text[-1:].isdigit()) * 1000)
 
 
 @click.command(context_settings={"allow_interspersed_args": False})

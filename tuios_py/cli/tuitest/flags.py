@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from tuios_py.durations import parse_duration
+from tuios_py.durations import parse_duration, parse_duration_or_zero
 from tuios_py.harness import HarnessError, Mismatch, WaitTimeout
 from tuios_py.harness.emulators import DEFAULT_EMULATOR, EMULATORS
 from tuios_py.harness.program import LARGEST_SIDE
@@ -109,9 +109,7 @@ def _parse_size(text: str) -> tuple[int, int]:
 SIZE = _Parsed("COLSxROWS", _parse_size)
 SIDE = click.IntRange(1, LARGEST_SIDE)
 DURATION = _Parsed("duration", parse_duration)
-DURATION_OR_ZERO = _Parsed(
-    "duration", lambda text: 0 if re.fullmatch("0[a-z]{0,2}", text) else parse_duration(text)
-)
+DURATION_OR_ZERO = _Parsed("duration", parse_duration_or_zero)
 REGEX = _Parsed("regex", compile_pattern)
 PATH = click.Path(path_type=Path)
 
