@@ -15,7 +15,7 @@ from tuios_py.automation.parser import Tape
 from tuios_py.automation.shelf import LAYOUTS, PROJECT_TAPE, TAPES, Shelf, load_tape, read_layout
 from tuios_py.cli import remote
 from tuios_py.cli.attach import open_prepared
-from tuios_py.cli.names import complete_session
+from tuios_py.cli.names import session_option
 from tuios_py.cli.overrides import override_options
 from tuios_py.config.files import MAX_BYTES, decode_text, read_text
 from tuios_py.errors import TuiosError
@@ -23,13 +23,6 @@ from tuios_py.protocol.verb import columns
 from tuios_py.protocol.verbs.automation import PlayTape, RunCommand, StopTape
 from tuios_py.wording import counted, printable
 
-session_option = click.option(
-    "-s",
-    "--session",
-    default="",
-    shell_complete=complete_session,
-    help="Default: the most recently active.",
-)
 file_argument = click.argument("file", type=click.Path(allow_dash=True))
 
 
@@ -90,7 +83,7 @@ def execute(file: str, session: str) -> None:
     request, _ = _load(file, to_run=True)
     request.session = session
     try:
-        _warn(remote.call(request).warnings)
+        remote.print_warnings(remote.call(request).warnings)
     except KeyboardInterrupt:
         remote.call(StopTape(session=session))
         raise
@@ -108,7 +101,7 @@ def stop(session: str) -> None:
 def validate(file: str) -> None:
     """Check a tape without running it."""
     request, parsed = _load(file, to_run=False)
-    _warn(parsed.warnings)
+    remote.print_warnings(parsed.warnings)
     click.echo(f"{request.name} is valid: {counted(len(parsed.steps), 'command')}")
 
 
@@ -144,7 +137,9 @@ def save(name: str, session: str) -> None:
 @session_option
 def load(name: str, session: str) -> None:
     """Arrange the current workspace as a saved layout."""
-    _warn(remote.call(RunCommand(session=session, command="LoadLayout", args=[name])).warnings)
+    remote.print_warnings(
+        remote.call(RunCommand(session=session, command="LoadLayout", args=[name])).warnings
+    )
 
 
 _add_shelf_commands(tape, TAPES)
@@ -190,8 +185,3 @@ def _print(text: str) -> None:
     if sys.stdout.isatty():
         text = "\n".join(printable(line.expandtabs()) for line in text.split("\n"))
     click.echo(text, nl=not text.endswith("\n"), color=True)
-
-
-def _warn(warnings: list[str]) -> None:
-    for warning in warnings:
-        click.echo(f"tuios: warning: {warning}", err=True)

@@ -1,4 +1,4 @@
-"""Completers for the names of sessions and windows. They load nothing until Tab is pressed."""
+"""Naming a session or a window. The completers load nothing until Tab is pressed."""
 
 import click
 
@@ -13,3 +13,12 @@ def complete_window(context: click.Context, parameter: click.Parameter, start: s
     from tuios_py.cli.completion import window_names
 
     return window_names(context.params.get("session") or "", start)
+
+
+session_option = click.option(
+    "-s",
+    "--session",
+    default="",
+    shell_complete=complete_session,
+    help="Default: the most recently active.",
+)

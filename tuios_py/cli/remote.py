@@ -3,6 +3,7 @@
 import os
 import time
 from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from textwrap import dedent
@@ -145,13 +146,8 @@ def _run(verb: type[Verb[Any]], /, as_json: bool, **given: object) -> int:
 def call_and_print(verb: Verb[Any], as_json: bool) -> int:
     """Returns the status to exit with."""
     bare = bool(verb.cli and verb.cli.bare_json)
-    try:
+    with failing_in_json(as_json and not bare):
         result: Result = call(verb)
-    except TuiosError as error:
-        if not as_json or bare or isinstance(error, NoDaemon):
-            raise
-        print_json({"success": False, "error": str(error)})
-        return error.exit_code
     if as_json:
         print_json(result if bare else result.as_json())
     elif text := result.plain():
@@ -160,6 +156,22 @@ def call_and_print(verb: Verb[Any], as_json: bool) -> int:
     if remark := result.remark():
         click.echo(remark, err=True)
     return result.status()
+
+
+@contextmanager
+def failing_in_json(wanted: bool) -> Iterator[None]:
+    try:
+        yield
+    except TuiosError as error:
+        if not wanted or isinstance(error, NoDaemon):
+            raise
+        print_json({"success": False, "error": str(error)})
+        raise SystemExit(error.exit_code) from None
+
+
+def print_warnings(warnings: list[str]) -> None:
+    for warning in warnings:
+        click.echo(f"tuios: warning: {warning}", err=True)
 
 
 def print_json(value: object) -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from tuios_py.cli import remote
-from tuios_py.cli.names import complete_session
+from tuios_py.cli.names import session_option
 from tuios_py.durations import parse_duration_or_zero
 from tuios_py.protocol.verbs.waits import Run
 
@@ -19,13 +19,7 @@ def _milliseconds(text: str) -> int:
 
 @click.command(context_settings={"allow_interspersed_args": False})
 @click.argument("command", nargs=-1, required=True)
-@click.option(
-    "-s",
-    "--session",
-    default="",
-    shell_complete=complete_session,
-    help="Default: the most recently active.",
-)
+@session_option
 @click.option("--cwd", type=click.Path(), default=".", help="Default: the current folder.")
 @click.option(
     "--timeout",

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import click
 
+from tuios_py.cli.remote import failing_in_json
 from tuios_py.config.colors import channels, legible, to_hex
 from tuios_py.config.files import FileError, read_text, write_text
 from tuios_py.config.paths import themes_folder
@@ -65,18 +66,13 @@ def preview_theme(id: str) -> None:
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 def import_theme(file: Path, name: str | None, as_json: bool) -> None:
     """Make a theme from a kitty, Ghostty, Alacritty or WezTerm FILE."""
-    try:
+    with failing_in_json(as_json):
         format, colors = read_scheme(file)
         title = name or re.sub(
             r"(\.(conf|toml|txt|kitty|ghostty|alacritty|wezterm))+$", "", file.name
         )
         theme = Theme.from_fields(_id_for(title), title, colors)
         saved = _save(theme)
-    except TuiosError as error:
-        if not as_json:
-            raise
-        click.echo(json.dumps({"success": False, "error": str(error)}))
-        raise SystemExit(error.exit_code) from None
     if as_json:
         result = {
             "id": theme.id,
