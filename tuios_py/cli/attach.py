@@ -18,7 +18,7 @@ from tuios_py.config import paths
 from tuios_py.errors import TuiosError
 from tuios_py.protocol.attach import Attach, How
 from tuios_py.protocol.launch import Launch
-from tuios_py.protocol.verbs.sessions import ListSessions, NewSession, Origin
+from tuios_py.protocol.verbs.sessions import ListSessions, NewSession, Origin, own_environment
 from tuios_py.wording import printable
 
 if TYPE_CHECKING:
@@ -178,5 +178,4 @@ def origin_here(overrides: Mapping[str, Any]) -> Origin:
         cwd = bytes(spelled if spelled.is_absolute() and spelled.resolve() == real else real)
     except (OSError, RuntimeError):
         cwd = b""
-    environment = [name + b"=" + value for name, value in os.environb.items()]
-    return Origin(cwd, environment, os.ttyname(0) if os.isatty(0) else "", dict(overrides))
+    return Origin(cwd, own_environment(), os.ttyname(0) if os.isatty(0) else "", dict(overrides))

@@ -107,10 +107,8 @@ class AttachedConnection(asyncio.Protocol):
                 return
             case messages.CopyOutput():
                 history_actions.copy_output(client, message)
-            case messages.ScrollTo(window, height):
-                view = client.feed.view(window)
-                view.scroll_to(round(height * view.history))
-                client.feed.view_changed(window)
+            case messages.ScrollTo():
+                pane_input.scroll_to(client, message)
                 return
             case messages.FocusWindow(window):
                 model.focus(window)

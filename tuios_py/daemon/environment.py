@@ -61,9 +61,6 @@ class Environment:
         except KeyError:
             return "/bin/sh"
 
-    def variable(self, name: str) -> str | None:
-        return self.variables.get(name)
-
     def search_path(self) -> list[str]:
         return os.get_exec_path(self.variables)
 

@@ -17,9 +17,8 @@ def open_job(session: LiveSession, argv: Sequence[str], **where: Any) -> LiveWin
     """Like `open_window`, but a shell takes over when the command ends."""
     if not argv:
         return session.open_window(**where)
-    shell = session.config.appearance.preferred_shell or session.environment.shell()
-    window = session.open_window([*THEN_A_SHELL, shell, *argv], **where)
-    window.pane.expect_shell(Path(shell).name)
+    window = session.open_window([*THEN_A_SHELL, session.shell, *argv], **where)
+    window.pane.expect_shell(Path(session.shell).name)
     window.title = printable(
         Path(argv[0]).name, REPLACEMENT
     )  # only output makes a window look for itself

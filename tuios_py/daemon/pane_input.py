@@ -3,7 +3,7 @@
 from tuios_py.daemon.client import Client
 from tuios_py.daemon.window import LiveWindow
 from tuios_py.input import Button, Key, Mod, MouseAction, NamedKey
-from tuios_py.protocol.messages import Pointer
+from tuios_py.protocol.messages import Pointer, ScrollTo
 from tuios_py.vt import Mode
 
 _WHEEL = {Button.WHEEL_UP: (1, NamedKey.UP), Button.WHEEL_DOWN: (-1, NamedKey.DOWN)}
@@ -56,6 +56,12 @@ def point(client: Client, pointer: Pointer) -> None:
 def scroll(client: Client, window: str, lines_up: int) -> None:
     client.feed.view(window).scroll(lines_up)
     client.feed.view_changed(window)
+
+
+def scroll_to(client: Client, place: ScrollTo) -> None:
+    view = client.feed.view(place.window)
+    view.scroll_to(round(place.height * view.history))
+    client.feed.view_changed(place.window)
 
 
 def typing_together(window: LiveWindow) -> list[LiveWindow]:

@@ -46,7 +46,5 @@ def obey(viewer: Client, message: ClientMessage) -> None:
         case Act(action, _, window) if action in _SCROLLING and window in session.model.windows:
             lines = _SCROLLING[action] * session.config.appearance.scroll_lines
             pane_input.scroll(viewer, window, lines)
-        case ScrollTo(window, height) if window in session.model.windows:
-            view = feed.view(window)
-            view.scroll_to(round(height * view.history))
-            feed.view_changed(window)
+        case ScrollTo(window) if window in session.model.windows:
+            pane_input.scroll_to(viewer, message)

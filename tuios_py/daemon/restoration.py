@@ -10,7 +10,7 @@ from tuios_py.daemon.sessions import Sessions
 from tuios_py.daemon.window import LiveWindow
 from tuios_py.errors import TuiosError
 from tuios_py.panes.children import Program
-from tuios_py.protocol.verbs.sessions import OFFERED_COMMAND, Origin
+from tuios_py.protocol.verbs.sessions import OFFERED_COMMAND, Origin, own_environment
 from tuios_py.saved.format import SavedSession, SavedWindow, Unreadable
 from tuios_py.vt import Terminal
 from tuios_py.vt.saving import DamagedState, NewerState, for_a_new_program, restore
@@ -40,7 +40,7 @@ def restore_by_id(sessions: Sessions, id: str) -> None:
 def restore_by_name(sessions: Sessions, name: str, origin: Origin | None) -> None:
     """Does nothing if a session of that name runs, or none is saved."""
     if name not in sessions and (found := [s for s in sessions.dormant() if s.model.name == name]):
-        _restore(sessions, found[-1], origin.environment if origin else _own_environment())
+        _restore(sessions, found[-1], origin.environment if origin else own_environment())
 
 
 def without_windows(
@@ -85,7 +85,7 @@ def _read(sessions: Sessions, id: str) -> SavedSession | None:
 
 def _try_to_restore(sessions: Sessions, saved: SavedSession) -> None:
     try:
-        _restore(sessions, saved, _own_environment())
+        _restore(sessions, saved, own_environment())
     except TuiosError as error:
         sessions.bulletin.post(str(error))
     except Exception as error:  # or one session would keep the daemon from ever starting
@@ -125,7 +125,3 @@ def _reopen(session: LiveSession, id: str, saved: SavedWindow) -> LiveWindow:
     shell = session.environment.program(id, [session.shell], saved.cwd)
     program = Program(shell.argv, shell.cwd, {**shell.environment, **variables})
     return LiveWindow(session, id, program, terminal, shell=True)
-
-
-def _own_environment() -> list[bytes]:
-    return [name + b"=" + value for name, value in os.environb.items()]

@@ -14,6 +14,7 @@ from tuios_py.daemon.jobs import THEN_A_SHELL, open_job
 from tuios_py.daemon.session import LiveSession
 from tuios_py.daemon.window import LiveWindow
 from tuios_py.errors import TuiosError
+from tuios_py.protocol.verb import NAME_LIMIT
 from tuios_py.wm import Rect
 from tuios_py.wording import printable, shorten
 
@@ -58,7 +59,7 @@ def apply(session: LiveSession, template: Template) -> list[str]:
     if template.auto_tiling:
         model.workspace.tile_as(template.layout_mode, frames, model.desk)
     for slot, window in zip(slots, windows, strict=True):
-        window.model.name = printable(slot.custom_name.strip())[:256] or window.model.name
+        window.model.name = printable(slot.custom_name.strip())[:NAME_LIMIT] or window.model.name
     focused = [window for slot, window in zip(slots, windows, strict=True) if slot.focused]
     model.focus((focused or windows)[0].id)
     for window in present:

@@ -1,9 +1,7 @@
 """Starting programs on new PTYs, adopting those of an earlier daemon, and learning of their end."""
 
 import asyncio
-import fcntl
 import os
-import struct
 import termios
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -138,12 +136,8 @@ def foreground_group(master: int) -> int | None:
         return None
 
 
-def set_size(terminal: int, cols: int, rows: int) -> None:
-    fcntl.ioctl(terminal, termios.TIOCSWINSZ, struct.pack("4H", rows, cols, 0, 0))
-
-
 def _prepare(slave: int, cols: int, rows: int) -> None:
     attributes = termios.tcgetattr(slave)
     attributes[0] |= _IUTF8  # so that Backspace in cooked mode erases a whole character
     termios.tcsetattr(slave, termios.TCSANOW, attributes)
-    set_size(slave, cols, rows)
+    termios.tcsetwinsize(slave, (rows, cols))

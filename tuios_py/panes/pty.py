@@ -6,7 +6,7 @@ import termios
 import time
 from collections.abc import Callable
 
-from tuios_py.panes.children import foreground_group, set_size
+from tuios_py.panes.children import foreground_group
 
 # How long one pane may be parsed before input and the other panes get their turn.
 _TURN_SECONDS = 0.001
@@ -70,7 +70,7 @@ class Pty:
 
     def resize(self, cols: int, rows: int) -> None:
         if not self._closed:
-            set_size(self._master, cols, rows)
+            termios.tcsetwinsize(self._master, (rows, cols))
 
     def drain(self) -> None:
         """Take what a program wrote just before it ended."""

@@ -35,12 +35,9 @@ class Clipboard:
             return  # another machine's daemon goes by its own config
         host = self._frontend.host
         write = host.offer if copy.from_pane else host.write
-        # Another machine starts no command here unasked, and our pane_writes holds for it too.
-        is_unasked = copy.from_pane and self._frontend.link.is_remote
-        if not is_unasked or self._frontend.state.config.clipboard.pane_writes:
-            write(b"\x1b]52;c;%s\x1b\\" % base64.b64encode(copy.data))
-        if is_unasked:
-            return
+        write(b"\x1b]52;c;%s\x1b\\" % base64.b64encode(copy.data))
+        if copy.from_pane and self._frontend.link.is_remote:
+            return  # another machine starts no command here unasked
         self._next = copy.data
         self._copying = self._copying or asyncio.create_task(self._run_command())
 

@@ -161,7 +161,7 @@ class Player:
 
 
 def require_programs(tape: Tape, session: LiveSession) -> None:
-    path = session.environment.variable("PATH")
+    path = session.environment.variables.get("PATH")
     for step in tape.steps:
         if step.verb.name == "Require" and not shutil.which(step.arguments[0], path=path):
             problem = f"{step.place}: the tape requires {step.arguments[0][:80]!r}."

@@ -1,6 +1,5 @@
 """Project tapes in a live session: noticing one, reviewing it, and building its session."""
 
-import os
 from pathlib import Path
 
 import msgspec
@@ -17,7 +16,7 @@ from tuios_py.daemon.tapes.player import Player, require_programs
 from tuios_py.errors import TuiosError
 from tuios_py.protocol.frames import Notice
 from tuios_py.protocol.verbs.automation import TapeReview
-from tuios_py.protocol.verbs.sessions import Origin
+from tuios_py.protocol.verbs.sessions import Origin, own_environment
 from tuios_py.wording import printable
 
 
@@ -80,8 +79,7 @@ def _run(session: LiveSession, project: ProjectTape) -> None:
     elif exists:
         target = sessions.find(name)
     else:
-        environment = [key + b"=" + value for key, value in os.environb.items()]
-        origin = client.origin if client else Origin(b"", environment)
+        origin = client.origin if client else Origin(b"", own_environment())
         origin = msgspec.structs.replace(origin, cwd=bytes(project.folder))
         target = sessions.create(name, origin, session.viewport)
     target.tapes.ran.add(project)
@@ -96,7 +94,7 @@ def _run(session: LiveSession, project: ProjectTape) -> None:
 
 
 def _entered(session: LiveSession, folder: str) -> bool:
-    autorun = session.environment.variable("TUIOS_TAPE_AUTORUN")
+    autorun = session.environment.variables.get("TUIOS_TAPE_AUTORUN")
     if autorun not in ("ask", "off", "auto"):
         autorun = session.config.tape.autorun
     try:

@@ -57,9 +57,7 @@ def set_option(verb: SetOption, caller: Caller) -> OptionSet:
         hint = Hint(param="value", accepted=list(option.choices) or None)
         raise VerbError(ErrorCode.INVALID_PARAMS, str(error), hint) from None
     session.options[option.path] = session.settings.overrides[option.path] = verb.value
-    session.settings.reload()
-    session.tell(SessionOptions(session.options))
-    session.settle()
+    _put_in_force(session)
     reason = _why_not_live(option)
     return OptionSet(option.path, _as_text(value), not reason, reason, option.no_effect)
 
@@ -69,9 +67,7 @@ def unset_option(verb: UnsetOption, caller: Caller) -> Ok:
     session, path = caller.session(verb), _find(verb.key).path
     session.options.pop(path, None)
     session.settings.overrides.pop(path, None)
-    session.settings.reload()
-    session.tell(SessionOptions(session.options))
-    session.settle()
+    _put_in_force(session)
     return Ok()
 
 
@@ -101,6 +97,12 @@ def list_themes(verb: ListThemes, caller: Caller) -> ThemeList:
         problems=[str(problem) for problem in problems],
         palette=_palette(_find_theme(verb.theme, themes, "theme")) if verb.theme else None,
     )
+
+
+def _put_in_force(session: LiveSession) -> None:
+    session.settings.reload()
+    session.tell(SessionOptions(session.options))
+    session.settle()
 
 
 def _session_if_any(verb: ListOptions | ListThemes, caller: Caller) -> LiveSession | None:

@@ -34,7 +34,7 @@ from tuios_py.wm import Direction, Split
 def list_windows(verb: ListWindows, caller: Caller) -> WindowList:
     session = caller.session(verb)
     model = session.model
-    rows = window_rows(session)
+    rows = [window_row(window) for window in session.listed()]
     focused = next((row for row in rows if row.focused), None)
     return WindowList(
         windows=rows,
@@ -149,10 +149,6 @@ def checked_folder(cwd: str) -> str:
         hint = Hint(param="cwd", detail="Give the absolute path of one that you may enter.")
         raise VerbError(ErrorCode.INVALID_PARAMS, f"{cwd[:200]!r} is not a folder.", hint)
     return cwd
-
-
-def window_rows(session: LiveSession) -> list[WindowRow]:
-    return [window_row(window) for window in session.listed()]
 
 
 def window_row(window: LiveWindow) -> WindowRow:

@@ -1,5 +1,6 @@
 """Verbs that make, list, join and end sessions."""
 
+import os
 from typing import Annotated
 
 from msgspec import Meta, Struct
@@ -53,6 +54,10 @@ class Origin(Struct, frozen=True):
     environment: list[bytes]
     tty: str = ""
     overrides: dict[str, str | int | bool] = {}
+
+
+def own_environment() -> list[bytes]:
+    return [name + b"=" + value for name, value in os.environb.items()]
 
 
 class SessionCreated(Result, tag="session_created"):

@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 from rich.cells import cell_len
 from rich.segment import Segment
 
-from tuios_py.input import Button, Key, Mouse, MouseAction
+from tuios_py.input import Key, Mouse
 from tuios_py.ui.frontend import Frontend
-from tuios_py.ui.overlays.overlay import Dialog, Lines
+from tuios_py.ui.overlays.overlay import Dialog, Lines, is_click
 from tuios_py.ui.widgets.box import EXTRA_WIDTH, wrapped
 
 _WIDTH = 50
@@ -45,8 +45,7 @@ class Confirm(Dialog):
             self.cancel()
 
     def point_inside(self, mouse: Mouse, x: int, y: int) -> None:
-        clicked = (mouse.action, mouse.button) == (MouseAction.PRESS, Button.LEFT)
-        if clicked and y == self.wanted_size()[1] - 1:
+        if is_click(mouse) and y == self.wanted_size()[1] - 1:
             if x < len(_YES):
                 self._agree()
             elif len(_YES + _GAP) <= x < len(_YES + _GAP + _NO):

@@ -78,6 +78,9 @@ class Dialog(Overlay):
         """The mouse on the body, counted from the body's corner; or the wheel, anywhere."""
         return None
 
+    def hints(self, *hints: str) -> str:
+        return f" {self.state.look.glyphs.separator} ".join(filter(None, hints))
+
     def position(self, width: int, height: int) -> Offset:
         return Offset((self.state.cols - width) // 2, (self.state.rows - height) // 2)
 

@@ -36,9 +36,6 @@ class Field(Dialog):
         """How much of the body's first line the editor takes."""
         return width
 
-    def hints(self, *hints: str) -> str:
-        return f" {self.state.look.glyphs.separator} ".join(filter(None, hints))
-
     def field(self, width: int) -> list[Segment]:
         look = self.state.look
         width = self.field_width(width)

@@ -32,8 +32,7 @@ _QUIET_SECONDS = 1.0
 class Review(Dialog):
     def __init__(self, frontend: Frontend, review: TapeReview) -> None:
         super().__init__(frontend, "Project tape")
-        hints = ("r run once", "t trust and run", "n never", "Esc later")
-        self.footer = f" {self.state.look.glyphs.separator} ".join(hints)
+        self.footer = self.hints("r run once", "t trust and run", "n never", "Esc later")
         self._review = review
         self._top = 0
         self._last_key = time.monotonic()
