@@ -189,7 +189,7 @@ class Hooks:
     after_focus_change: tuple[str, ...] = option((), "Commands to run when the focus moves.")
     after_attach: tuple[str, ...] = option((), "Commands to run when a client attaches.")
     after_detach: tuple[str, ...] = option((), "Commands to run when a client detaches.")
-    after_workspace_switch: tuple[str, ...] = option((), "Commands to run on a new workspace.")
+    after_workspace_switch: tuple[str, ...] = option((), "Commands to run on leaving a workspace.")
     after_layout_change: tuple[str, ...] = option((), "Commands to run when the layout changes.")
     after_resize: tuple[str, ...] = option((), "Commands to run when a window is resized.")
     after_agent_state: tuple[str, ...] = option((), "Commands to run on an agent's alert.")
