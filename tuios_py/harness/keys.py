@@ -5,7 +5,8 @@ The modes that a program has set play no part, so a tape always sends the same b
 
 from collections.abc import Collection
 from dataclasses import dataclass
-from difflib import get_close_matches
+
+from tuios_py.errors import nearest
 
 SHIFT, ALT, CTRL = 1, 2, 4
 MODIFIERS = {
@@ -83,8 +84,8 @@ def unknown(what: str, word: str, choices: Collection[str]) -> str:
 def suggest(word: str, choices: Collection[str]) -> str:
     """A clause that offers the nearest choice, or nothing if none is near."""
     by_lowercase = {choice.lower(): choice for choice in choices}
-    nearest = get_close_matches(word.lower()[:40], by_lowercase, n=1)
-    return f" (did you mean {by_lowercase[nearest[0]]}?)" if nearest else ""
+    guess = nearest(word.lower(), by_lowercase)
+    return f" (did you mean {by_lowercase[guess]}?)" if guess else ""
 
 
 def _legacy(name: str, modifiers: int) -> str | None:

@@ -6,6 +6,7 @@ import unicodedata
 from wcwidth import wcswidth
 
 from tuios_py.patterns import Pattern
+from tuios_py.wording import printable
 
 # These bound a quadratic search, since patterns and screens may both be very large.
 _COMPARED = 200
@@ -30,7 +31,7 @@ def closest_line(wanted: str | Pattern, lines: list[str]) -> str:
     while end < len(line) and wanted[end - start : end - start + 1] == line[end]:
         end += 1
     column = wcswidth(line[:end])
-    shown = "".join(character if character.isprintable() else " " for character in wanted)
+    shown = printable(wanted, " ")
     return (
         f"\nthe closest line is row {y}, which first differs at column {column}:\n"
         f"  want | {' ' * wcswidth(line[:start])}{shown}\n"
