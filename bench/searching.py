@@ -5,8 +5,6 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from tuios_py.e2e.cases._steps import call
-
 from bench.scaling import plain_lines
 from bench.subjects import HISTORY, Run, Subject, Tuios, wait_for_prompt
 from bench.timing import Readings, echo_times, percentiles, time_command, time_input
@@ -69,7 +67,7 @@ def _searching(run: Run, params: dict[str, object]) -> Iterator[None]:
 
     def repeat() -> None:
         while not done.is_set():
-            call(run.box, "search", **params)
+            run.box.call("search", **params)
 
     thread = threading.Thread(target=repeat)
     thread.start()

@@ -72,16 +72,12 @@ class Recorder:
         self._seen = end
 
 
-def call(box, verb, **params):
-    return box.call(verb, **params)
-
-
 def windows(box, **params):
-    return call(box, "list-windows", **params)["windows"]
+    return box.call("list-windows", **params)["windows"]
 
 
 def capture(box, **params):
-    return call(box, "capture-pane", **params)["content"]
+    return box.call("capture-pane", **params)["content"]
 
 
 def assert_restored(client):

@@ -2,7 +2,6 @@
 
 from tuios_py.e2e.cases._frames import mark
 from tuios_py.e2e.cases._steps import (
-    call,
     configure,
     enter,
     leader,
@@ -100,18 +99,18 @@ def the_launcher_runs_what_is_on_the_sessions_path(box):
 def switchers_preview_windows_and_workspaces(box):
     box.run("new", "-d", "other")
     command = ["sh", "-c", r"printf '\033[31mfar-%s\n' away; cat"]
-    call(box, "new-window", session="other", name="logs", workspace=3, command=command)
-    call(box, "select-workspace", session="other", workspace=1)
+    box.call("new-window", session="other", name="logs", workspace=3, command=command)
+    box.call("select-workspace", session="other", workspace=1)
     client = start(box, "new", "main", size=(120, 30))
     leader(client, "F")
     client.type("logs")
     client.wait_for(lambda t: "logs  other" in t.text and "│far-away" in t.text)
     assert client.cell(*client.find("far-away")).style.fg == 1
-    call(box, "send-text", session="other", window="logs", text="meanwhile\n")
+    box.call("send-text", session="other", window="logs", text="meanwhile\n")
     client.wait_for_text("│meanwhile")
-    late = call(box, "new-window", session="other", name="logs2", workspace=5, focus=False)
+    late = box.call("new-window", session="other", name="logs2", workspace=5, focus=False)
     client.wait_for(lambda t: "logs2  other" in t.text and "│meanwhile" in t.text)
-    call(box, "close-window", session="other", window=late["window_id"])
+    box.call("close-window", session="other", window=late["window_id"])
     wait_until_gone(client, "logs2")
     client.press("Enter")
     client.wait_for(lambda t: t.find("far-away") == (1, 1) and " other " in t.line(29))
@@ -152,7 +151,7 @@ def the_session_switcher_makes_changes_and_kills(box):
     client.wait_for_text("Kill first?")
     client.press("y")
     client.wait_for(lambda t: "first" not in t.text and " second " in t.line(23))
-    assert len(call(box, "list-sessions")["sessions"]) == len(windows(box)) == 1
+    assert len(box.call("list-sessions")["sessions"]) == len(windows(box)) == 1
 
 
 def the_log_and_the_keys_can_be_shown(box):
@@ -184,7 +183,7 @@ def overlays_fit_any_screen_and_keep_to_ascii(box):
         assert client.text.isascii(), heading
         for size in ((44, 12), (24, 7), (9, 4), (5, 3), (1, 1), (80, 24)):
             client.resize(*size)
-            box.wait_until(lambda s=size: call(box, "session-info")["width"] == s[0])
+            box.wait_until(lambda s=size: box.call("session-info")["width"] == s[0])
             if keys:
                 client.press("Down", "PageDown")
         client.wait_for_text(f"+- {heading} -")

@@ -7,7 +7,6 @@ import shlex
 
 from tuios_py.e2e.cases._steps import (
     Recorder,
-    call,
     configure,
     emit,
     enter,
@@ -241,8 +240,8 @@ def the_search_jumps_to_a_hit_in_another_session(box):
     lines = (
         "seq -f 'row %g' 300; echo 'lost' 'Treasure [b]'; seq 300; printf '\\033[?1049hhidden%s' 1"
     )
-    call(box, "send-text", session="far", text=f"{lines}; exec cat\n")
-    box.wait_until(lambda: call(box, "search", pattern="hidden1")["hits"], "the output")
+    box.call("send-text", session="far", text=f"{lines}; exec cat\n")
+    box.wait_until(lambda: box.call("search", pattern="hidden1")["hits"], "the output")
     configure(box, '[clipboard]\ncommand = "none"\n')
     client = start(box, "new", "near", size=(100, 24))
     leader(client, "/")

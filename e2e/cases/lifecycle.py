@@ -7,7 +7,6 @@ import signal
 import psutil
 from tuios_py.e2e.cases._steps import (
     assert_restored,
-    call,
     capture,
     enter,
     leader,
@@ -43,7 +42,7 @@ def sessions_are_made_listed_and_killed(box):
 
 def output_is_read_while_nobody_watches(box):
     box.run("new", "-d")
-    call(box, "send-text", text="seq 200000; echo done-$?\n")
+    box.call("send-text", text="seq 200000; echo done-$?\n")
     box.wait_until(lambda: "done-0" in capture(box))
     box.client("attach").wait_for_text("│200000")
 

@@ -3,7 +3,6 @@
 from tuios_py.e2e.cases._frames import mark, wait_for_places
 from tuios_py.e2e.cases._steps import (
     Recorder,
-    call,
     configure,
     enter,
     leader,
@@ -51,10 +50,10 @@ def startup_can_be_bare(box):
 
 def chrome_follows_its_options(box):
     def set_option(key, value):
-        call(box, "set-option", key=key, value=value)
+        box.call("set-option", key=key, value=value)
 
     client = start(box)
-    call(box, "set-workspace-name", workspace=2, name="a very long name for a tab")
+    box.call("set-workspace-name", workspace=2, name="a very long name for a tab")
     set_option("dock_workspace_tab_format", "{index}:{name}")
     client.wait_for_text(" 2:a very long n…")
     client.mouse("Move", "None", *client.find("2:a very"))
@@ -64,7 +63,7 @@ def chrome_follows_its_options(box):
     leader(client, "w")
     client.wait_for(lambda t: t.find("╭─ Ctrl+B w") == (2, 1))
     client.press("1")
-    call(box, "new-window")
+    box.call("new-window")
     set_option("border_unfocused_color", "#302010")
     client.wait_for(lambda t: t.cell(0, 5).style.fg == (48, 32, 16))
     set_option("dock_workspace_tooltip", "off")
@@ -130,10 +129,10 @@ def scrolling_follows_its_options(box):
         ("appearance.scrollbar.track", ":", "@", ":"),
         ("appearance.scrollbar.track", "none", "@", "│"),
     ]:
-        call(box, "set-option", key=key, value=value)
+        box.call("set-option", key=key, value=value)
         wait_for_edge(top, bottom)
     assert client.cell(79, 1).style.fg == (1, 2, 3)
-    call(box, "set-option", key="hide_scrollbar", value="on")
+    box.call("set-option", key="hide_scrollbar", value="on")
     wait_for_edge("│", "│")
 
 

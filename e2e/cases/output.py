@@ -7,7 +7,6 @@ from pathlib import Path
 import psutil
 from tuios_py.e2e.cases._steps import (
     Recorder,
-    call,
     capture,
     configure,
     emit,
@@ -43,7 +42,7 @@ def queries_are_answered_once_whoever_is_attached(box):
     box.run("new", "-d")
     box.write("ask", "\x1b[H\x1b]11;?\a\x1b[6n\x1b[?2026$p\x1b[c")
     loop = "while [ -e go ] && rm go && cat ask; sleep 0.05; do :; done"
-    call(box, "send-text", text=f"stty raw -echo; ({loop}) & exec cat >got\n")
+    box.call("send-text", text=f"stty raw -echo; ({loop}) & exec cat >got\n")
     got = box.cwd / "got"
     for clients, background in enumerate([b"0000/0000/0000", b"1010/1010/1010", b"1010/1010/1010"]):
         if clients:
@@ -101,7 +100,7 @@ def the_layout_survives_a_tiny_host(box):
     before = client.screen()
     for size in ((1, 1), (0, 0), (3, 2)):
         _set_size(client, *size)
-        box.wait_until(lambda s=size: call(box, "list-sessions")["sessions"][0]["width"] == s[0])
+        box.wait_until(lambda s=size: box.call("list-sessions")["sessions"][0]["width"] == s[0])
     client.resize(80, 24)
     client.wait_for(lambda t: t.screen() == before)
 

@@ -1,13 +1,13 @@
 """What scripts and agents do, as somebody who is attached sees it."""
 
-from tuios_py.e2e.cases._steps import call, configure, enter, leader, start, wait_until_gone
+from tuios_py.e2e.cases._steps import configure, enter, leader, start, wait_until_gone
 
 
 def an_agent_that_needs_input_is_shown_and_jumped_to(box):
     configure(box, "[notifications.agent]\nsettle_seconds = 0\n")
     box.run("new", "-d", "away")
     client = start(box, "new", "here")
-    call(box, "new-window", session="here", name="helper", workspace=2, focus=False)
+    box.call("new-window", session="here", name="helper", workspace=2, focus=False)
     enter(client, r"printf '\033]9;4;1;10\a'")
     client.wait_for_text("● bash")
 
@@ -15,7 +15,7 @@ def an_agent_that_needs_input_is_shown_and_jumped_to(box):
     client.wait_for_text("helper needs input: May I?")
     client.wait_for_text(" 2▲")
     assert b"\x1b]9;tuios: helper needs input: May I?\x1b\\" in client.output
-    call(box, "set-agent-state", session="away", state="needs_input")
+    box.call("set-agent-state", session="away", state="needs_input")
     leader(client, "F")
     client.wait_for_regex(r"helper .*▲ needs input")
     client.press("Esc")

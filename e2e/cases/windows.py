@@ -3,7 +3,6 @@
 import psutil
 from tuios_py.e2e.cases._frames import frames, mark, wait_for_frame, wait_for_frames
 from tuios_py.e2e.cases._steps import (
-    call,
     configure,
     emit,
     enter,
@@ -160,9 +159,9 @@ def hidden_panes_are_marked_and_can_notify(box):
     mark(client, "one")
     client.press("Alt+2")
     client.wait_for_text("New window")
-    call(box, "send-text", window=first, text="true\n")
+    box.call("send-text", window=first, text="true\n")
     client.wait_for(lambda t: " 1• " in t.line(23))
-    call(box, "send-text", window=first, text="printf '\\a\\033]777;notify;Build;is done\\a'\n")
+    box.call("send-text", window=first, text="printf '\\a\\033]777;notify;Build;is done\\a'\n")
     client.wait_for(lambda t: " 1! " in t.line(23) and "Build: is done" in t.line(23))
     assert b"\x1b]9;tuios: Build: is done\x1b\\" in client.output
     leader(client, "j")

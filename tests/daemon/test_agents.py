@@ -5,7 +5,7 @@ import shutil
 import time
 
 import pytest
-from tuios_py.e2e.cases._steps import call, configure, start
+from tuios_py.e2e.cases._steps import configure, start
 
 from tuios_py.daemon.alerts import is_within
 
@@ -96,8 +96,8 @@ def test_an_alert_goes_where_the_options_say(box, options, expected):
     configure(box, f"[notifications.agent]\n{always}\n{options}\n")
     client = start(box)
     for each in ("errored", "done"):
-        call(box, "set-agent-state", state=each)
-        call(box, "send-text", text=f"echo {each}-$?\n")
+        box.call("set-agent-state", state=each)
+        box.call("send-text", text=f"echo {each}-$?\n")
         client.wait_for_text(f"{each}-0")
     in_dock, to_host = "is done" in client.line(23), b"\x1b]9;" in client.output
     assert (in_dock, to_host, client.output.count(b"\a")) == expected

@@ -1,6 +1,6 @@
 import psutil
 import pytest
-from tuios_py.e2e.cases._steps import call, capture, windows
+from tuios_py.e2e.cases._steps import capture, windows
 
 from tuios_py.saved.store import Store
 from tuios_py.vt.saving import DamagedState, restore
@@ -14,7 +14,7 @@ class World:
         self.store = Store(box.saved)
 
     def type(self, text, **target):
-        call(self.box, "send-text", text=f"{text}\n", **{"session": "main"} | target)
+        self.box.call("send-text", text=f"{text}\n", **{"session": "main"} | target)
 
     def text(self, **target):
         return capture(self.box, scrollback=True, **{"session": "main"} | target)
@@ -29,17 +29,17 @@ class World:
 
     def open(self, *command, **params):
         params = {"session": "main", "command": list(command)} | params
-        return call(self.box, "new-window", **params)["window_id"]
+        return self.box.call("new-window", **params)["window_id"]
 
     def pids(self):
         return {row["window_id"]: row["pid"] for row in windows(self.box, session="main")}
 
     def names(self):
-        return [row["name"] for row in call(self.box, "list-sessions")["sessions"]]
+        return [row["name"] for row in self.box.call("list-sessions")["sessions"]]
 
     def describe(self):
         verbs = ("list-windows", "list-workspaces", "session-info")
-        return [call(self.box, verb, session="main") for verb in verbs]
+        return [self.box.call(verb, session="main") for verb in verbs]
 
     def wait_until_saved(self, text):
         self.box.wait_until(lambda: text in self.saved_text(), f"{text!r} to be saved")

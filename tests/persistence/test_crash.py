@@ -5,7 +5,7 @@ import shutil
 import signal
 import socket
 
-from tuios_py.e2e.cases._steps import call, configure
+from tuios_py.e2e.cases._steps import configure
 
 from tuios_py.panes import keeper
 
@@ -18,10 +18,10 @@ def test_any_command_adopts_all_that_was_there(box, world):
     first = world.text()
     world.open("cat", name="second")
     world.open("cat", workspace=3, focus=False)
-    call(box, "set-workspace-name", workspace=3, name="logs")
-    call(box, "set-session-name", name="Release")
-    call(box, "set-option", key="appearance.scroll_lines", value="9")
-    call(box, "set-layout", rotate=True)
+    box.call("set-workspace-name", workspace=3, name="logs")
+    box.call("set-session-name", name="Release")
+    box.call("set-option", key="appearance.scroll_lines", value="9")
+    box.call("set-layout", rotate=True)
     before = world.describe()
 
     box.crash_daemon()
@@ -58,7 +58,7 @@ def test_a_new_keeper_takes_the_masters(box, world):
     assert world.pids() == pids
     box.write("go", "")
     box.wait_until(lambda: doomed not in world.pids())
-    call(box, "close-window", window=closed)
+    box.call("close-window", window=closed)
     world.wait_until_ended(pids[closed])
 
 
@@ -75,7 +75,7 @@ def test_history_that_is_kept_off_the_disk_survives(box, world):
     world.type("seq 100")
     world.wait_for("100\n$")
     box.wait_until(lambda: [path.name for path in world.files()] == ["session.json"])
-    call(box, "kill-session", session=call(box, "new-session")["session"])  # which saves at once
+    box.call("kill-session", session=box.call("new-session")["session"])  # which saves at once
     before = world.text()
     box.crash_daemon()
     box.run("ls")
@@ -97,7 +97,7 @@ def test_programs_killed_with_the_daemon_come_back_as_after_a_reboot(box, world)
 
 def test_programs_outlive_a_layout_that_cannot_be_read(box, world):
     (pid,) = world.pids().values()
-    id = call(box, "session-info")["session_id"]
+    id = box.call("session-info")["session_id"]
     box.crash_daemon()
     with socket.socket(socket.AF_UNIX) as connection:
         connection.connect(str(box.socket.with_name("keeper.sock")))
@@ -105,9 +105,7 @@ def test_programs_outlive_a_layout_that_cannot_be_read(box, world):
         keeper.send(connection, ("ping", 0))
         keeper.receive(connection)
     assert "from a newer tuios" in box.run("ls").stderr
-    assert [row["pid"] for row in call(box, "list-windows", session="recovered")["windows"]] == [
-        pid
-    ]
+    assert [row["pid"] for row in box.call("list-windows", session="recovered")["windows"]] == [pid]
 
 
 def test_a_logout_that_deletes_the_runtime_folder_loses_nothing(box, world):

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import psutil
 import pytest
-from tuios_py.e2e.cases._steps import call, windows
+from tuios_py.e2e.cases._steps import windows
 
 FIXTURES = Path(__file__).with_name("saved")
 
@@ -26,8 +26,8 @@ def test_a_power_cut(box, world):
     folder.mkdir()
     script = box.write("job", 'echo "ran: $1" >>"$0.log"; echo started; sleep 999')
     world.open("cat", name="pet", workspace=2, focus=False)
-    call(box, "set-workspace-name", workspace=2, name="zoo")
-    call(box, "set-option", key="appearance.scroll_lines", value="9")
+    box.call("set-workspace-name", workspace=2, name="zoo")
+    box.call("set-option", key="appearance.scroll_lines", value="9")
     world.type(rf"cd caf*; printf '\033[31mred\033[m\n'; seq 50; sh {script} '$HOME; x'")
     box.wait_until(lambda: any(b"$HOME; x" in data for data in world.files().values()))
     world.wait_until_saved("started")
@@ -67,7 +67,7 @@ def test_a_shutdown_that_ends_the_programs_first(box, world):
 
 def test_a_session_that_ends_or_is_killed_stays_gone(box, world):
     for name in ("ends", "fails", "dormant", "offline"):
-        call(box, "new-session", session=name)
+        box.call("new-session", session=name)
     box.run("kill-server")
     box.run("kill-session", "offline")
     assert "Did you mean 'dormant'" in box.run("kill-session", "dormnt", code=3).stderr
@@ -75,7 +75,7 @@ def test_a_session_that_ends_or_is_killed_stays_gone(box, world):
     assert world.names() == []
     box.run("kill-session", "dormant")
     for name in ("main", "ends", "fails"):
-        call(box, "resurrect-session", session=name)
+        box.call("resurrect-session", session=name)
     world.type("exit 0", session="ends")
     world.type("exit 1", session="fails")
     box.wait_until(lambda: len(world.store.ids()) == 1)
@@ -106,8 +106,8 @@ def test_a_shell_that_cannot_start_leaves_the_save_alone(box, world):
 def test_bad_files_are_set_aside_and_block_nothing(box, world):
     ids = {}
     for name in ("cut", "flipped", "newer", "screen"):
-        call(box, "new-session", session=name)
-        ids[name] = call(box, "session-info", session=name)["session_id"]
+        box.call("new-session", session=name)
+        ids[name] = box.call("session-info", session=name)["session_id"]
     world.say("precious")
     box.run("kill-server")
 
@@ -156,7 +156,7 @@ def test_a_disk_that_takes_no_more(box, world):
     daemon = psutil.Process(box.daemon_pid)
     daemon.rlimit(resource.RLIMIT_FSIZE, (20_000, resource.RLIM_INFINITY))
     world.type("seq 5000")
-    box.wait_until(lambda: "warnings" in call(box, "list-sessions"))
+    box.wait_until(lambda: "warnings" in box.call("list-sessions"))
     assert "not being saved: File too large" in box.run("ls").stderr
     assert "earlier" in world.saved_text()
     assert not list(box.saved.glob("*/*.draft"))
@@ -164,7 +164,7 @@ def test_a_disk_that_takes_no_more(box, world):
 
     daemon.rlimit(resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2)
     world.wait_until_saved("later")
-    box.wait_until(lambda: "warnings" not in call(box, "list-sessions"))
+    box.wait_until(lambda: "warnings" not in box.call("list-sessions"))
 
     daemon.rlimit(resource.RLIMIT_FSIZE, (20_000, resource.RLIM_INFINITY))
     world.say("last")
@@ -178,7 +178,7 @@ def test_only_what_changed_is_written_and_all_of_it_privately(box, world):
         return {path.name: (path.stat().st_ino, path.stat().st_size) for path in world.files()}
 
     def save_now():
-        call(box, "kill-session", session=call(box, "new-session")["session"])
+        box.call("kill-session", session=box.call("new-session")["session"])
 
     (busy,) = world.pids()
     quiet = world.open(workspace=2, focus=False)
@@ -212,15 +212,15 @@ def test_the_saved_folder_is_made_again_if_deleted(box, world):
 def test_every_released_format_opens(box, version):
     shutil.copytree(FIXTURES / version, box.saved)
     assert box.run("resurrect", "fixture").stderr == ""
-    info = call(box, "session-info")
+    info = box.call("session-info")
     assert (info["display_name"], info["workspace_names"]) == ("Format one", {"2": "logs"})
     assert [(w["display_name"], w["workspace"], w["x"], w["width"]) for w in windows(box)] == [
         ("left", 1, 0, 40),
         ("right", 1, 40, 40),
         ("tail", 2, 0, 80),
     ]
-    left = call(box, "capture-pane", window="left", scrollback=True, styled=True)["content"]
+    left = box.call("capture-pane", window="left", scrollback=True, styled=True)["content"]
     assert "31mred 界" in left
     assert "\n".join(map(str, range(1, 61))) in left
-    assert "running: sleep 999" in call(box, "capture-pane", window="tail")["content"]
+    assert "running: sleep 999" in box.call("capture-pane", window="tail")["content"]
     assert psutil.Process(windows(box)[0]["pid"]).cwd() == "/usr"

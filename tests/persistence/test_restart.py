@@ -5,7 +5,7 @@ import os
 
 import psutil
 import pytest
-from tuios_py.e2e.cases._steps import call, configure, enter, leader, start
+from tuios_py.e2e.cases._steps import configure, enter, leader, start
 
 from tuios_py.errors import TuiosError
 from tuios_py.protocol.client import Client
@@ -29,7 +29,7 @@ def test_even_half_a_sequence_and_unread_input_go_over(box, world):
         world.wait_for(shown, window=halves)
         pids, daemon, history = world.pids(), box.daemon_pid, world.text(window="0")
         assert "Handed 1 session over" in box.run("restart-server").stdout
-        assert box.daemon_pid == call(box, "hello")["pid"] != daemon
+        assert box.daemon_pid == box.call("hello")["pid"] != daemon
         world.wait_until_ended(daemon)
         assert (world.pids(), world.text(window="0")) == (pids, history)
         world.type("", window=halves)
@@ -67,7 +67,7 @@ def test_the_old_daemon_goes_on_if_the_new_one(box, world, fault, monkeypatch):
     pids, daemon = world.pids(), box.daemon_pid
     with Client.connect() as client, pytest.raises(TuiosError, match=f"{reason}.*nothing was lost"):
         client.call(RestartServer(python=str(python)), 60)
-    assert (world.pids(), call(box, "hello")["pid"]) == (pids, daemon)
+    assert (world.pids(), box.call("hello")["pid"]) == (pids, daemon)
     world.say("alive")
     box.run("restart-server")
     assert world.pids() == pids
@@ -89,9 +89,9 @@ def test_what_scripts_and_agents_have_set_goes_over(box, world):
     fired = box.cwd / "fired"
     configure(box, f'[hooks]\nafter-new-window = "echo >>{fired}"\n')
     gone = world.open("sh", "-c", "exit 5")
-    kept = call(box, "run", command=["sh", "-c", "echo result; exit 3"], keep=True)["window_id"]
-    call(box, "set-agent-state", window="0", state="needs_input", message="Which?", harness="x")
-    call(box, "set-session-accent", accent="cyan")
+    kept = box.call("run", command=["sh", "-c", "echo result; exit 3"], keep=True)["window_id"]
+    box.call("set-agent-state", window="0", state="needs_input", message="Which?", harness="x")
+    box.call("set-session-accent", accent="cyan")
     world.type(r"printf '\033]52;c;eWFua2Vk\a'", window="0")
     world.say("ready", window="0")
     box.wait_until(lambda: fired.exists() and fired.read_text() == "\n\n")
@@ -99,18 +99,18 @@ def test_what_scripts_and_agents_have_set_goes_over(box, world):
     wait = ["tuios", "wait-for", "window-exit", "--json", "-w", slow]
     waiting = box.spawn(wait, size=(200, 24))
     box.wait_until(lambda: psutil.Process(waiting.pid).net_connections("unix"), "it to wait")
-    before = world.describe(), call(box, "get-agent-state", window="0")
+    before = world.describe(), box.call("get-agent-state", window="0")
 
     box.run("restart-server")
-    assert (world.describe(), call(box, "get-agent-state", window="0")) == before
+    assert (world.describe(), box.call("get-agent-state", window="0")) == before
     assert "result" in world.text(window=kept)
     for window, status in {gone: 5, kept: 3}.items():
-        assert call(box, "wait-for", condition="window-exit", window=window)["exit_code"] == status
+        assert box.call("wait-for", condition="window-exit", window=window)["exit_code"] == status
     world.type("", window=slow)
     assert waiting.wait_for_exit().code == 0
     assert json.loads(waiting.text)["exit_code"] == 4
     client = start(box)
-    call(box, "focus-window", window="0")
+    box.call("focus-window", window="0")
     leader(client, "]")
     world.wait_for("$ yanked", window="0")
     assert fired.read_text() == "\n\n\n"

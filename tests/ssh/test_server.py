@@ -10,7 +10,7 @@ from contextlib import closing
 import asyncssh
 import psutil
 import pytest
-from tuios_py.e2e.cases._steps import assert_restored, call, enter, leader
+from tuios_py.e2e.cases._steps import assert_restored, enter, leader
 from tuios_py.e2e.ssh import HOST
 
 from tuios_py.ssh import keys, server
@@ -20,7 +20,7 @@ HELLO = '{"verb": "hello"}\n'
 
 
 def session_names(box):
-    return [session["name"] for session in call(box, "list-sessions")["sessions"]]
+    return [session["name"] for session in box.call("list-sessions")["sessions"]]
 
 
 def test_it_starts_only_with_a_key_and_makes_its_own_once(box, machine):

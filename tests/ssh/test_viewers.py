@@ -4,7 +4,7 @@ import json
 import string
 
 import pytest
-from tuios_py.e2e.cases._steps import Recorder, call, configure, enter, start
+from tuios_py.e2e.cases._steps import Recorder, configure, enter, start
 
 from tuios_py.config.actions import ACTIONS
 from tuios_py.input import Key, Paste
@@ -25,17 +25,17 @@ def pane(box):
 
 
 def all_that_is_known(box):
-    windows = call(box, "list-windows", session="demo")["windows"]
+    windows = box.call("list-windows", session="demo")["windows"]
     return (
-        [(row["name"], row["width"]) for row in call(box, "list-sessions")["sessions"]],
+        [(row["name"], row["width"]) for row in box.call("list-sessions")["sessions"]],
         [[row[key] for key in ("window_id", "x", "width", "height")] for row in windows],
-        call(box, "session-info", session="demo"),
+        box.call("session-info", session="demo"),
         {path: path.read_bytes() for path in (box.root / "config").rglob("*") if path.is_file()},
     )
 
 
 def assert_nothing_was_typed(box, pane):
-    call(box, "send-text", session="demo", text="!")
+    box.call("send-text", session="demo", text="!")
     pane.expect(b"!")
 
 

@@ -3,7 +3,7 @@
 import base64
 
 import pytest
-from tuios_py.e2e.cases._steps import Recorder, call, enter
+from tuios_py.e2e.cases._steps import Recorder, enter
 from tuios_py.e2e.relay import Relay
 
 WAYS = {
@@ -27,7 +27,7 @@ def way(request, machine, laptop):
 
 
 def clients_are_attached(box):
-    return call(box, "list-sessions")["sessions"][0]["attached"]
+    return box.call("list-sessions")["sessions"][0]["attached"]
 
 
 def test_size_colours_copy_and_mouse_with_two_clients(box, way):
@@ -71,7 +71,7 @@ def test_a_slow_link_skips_frames_and_a_cut_is_a_detach(box, way):
 
         relay.cut_after(700)
         screenful = "head -c 1200 /dev/urandom | base64; PS1='$ '; echo kept-$((6 * 7))\n"
-        call(box, "send-text", text=screenful)
+        box.call("send-text", text=screenful)
         box.wait_until(lambda: not relay.is_up and not clients_are_attached(box), "the detach")
     log_in(port).wait_for_text("│kept-42")
 
