@@ -10,6 +10,7 @@ import click
 import pytest
 
 from tuios_py.cli import main, remote
+from tuios_py.daemon.dispatch import handle
 from tuios_py.daemon.requests import open_envelope
 from tuios_py.protocol import verbs
 from tuios_py.protocol.catalog import describe
@@ -134,3 +135,7 @@ def test_columns_line_up_after_wide_characters(tuios):
 
 def test_a_timeout_of_zero_may_have_a_unit(tuios):
     assert tuios("run", "--timeout", "0s", "--", "echo", "done") == "done\n"
+
+
+def test_every_verb_has_a_handler():
+    assert set(verbs.declared()) - set(handle.registry) == set()
