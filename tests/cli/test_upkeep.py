@@ -83,3 +83,8 @@ def test_standalone_is_refused_where_it_would_do_nothing(box):
 def test_the_home_of_an_unknown_user_is_only_a_path(box):
     refusal = box.run("ssh", "--authorized-keys", "~no-such-user/keys", code=1).stderr
     assert refusal.startswith("tuios: There is no public key in ~no-such-user/keys")
+
+
+def test_a_usage_error_ends_before_its_advice_begins(box):
+    refusal = box.run("run", "--timeout", "soon", "true", code=1).stderr
+    assert refusal.endswith("or 1m30s. See: tuios run --help\n")

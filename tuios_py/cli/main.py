@@ -182,7 +182,8 @@ def main() -> None:
     except click.ClickException as error:
         context = getattr(error, "ctx", None)
         advice = f"See: {context.command_path} --help" if context else ""
-        _fail(TuiosError(" ".join(error.format_message().split()), advice))
+        problem = " ".join(error.format_message().split())
+        _fail(TuiosError(problem + "." * problem[-1:].isalnum(), advice))
     except TuiosError as error:
         _fail(error)
     except click.Abort:

@@ -90,4 +90,4 @@ class Styling:
         for problem in worst_first[:2]:
             notices.say(str(problem), "error" if problem.is_error else "warning")
         if len(worst_first) > 2:
-            notices.say(f"And {len(worst_first) - 2} more. See: tuios config edit", "warning")
+            notices.say(f"And {len(worst_first) - 2} more. See: tuios config check", "warning")
