@@ -17,3 +17,8 @@ def nearest(word: str, known: Iterable[str]) -> str | None:
     from difflib import get_close_matches
 
     return next(iter(get_close_matches(word[:80], list(known), n=1)), None)
+
+
+def did_you_mean(word: str, known: Iterable[str]) -> str:
+    guess = nearest(word.lower(), known)
+    return f"Did you mean {guess}?" if guess else ""

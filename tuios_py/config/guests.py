@@ -2,8 +2,7 @@
 
 from pathlib import PurePath
 
-from tuios_py.config.problems import did_you_mean
-from tuios_py.errors import TuiosError
+from tuios_py.errors import TuiosError, did_you_mean
 from tuios_py.wording import printable
 
 _LINE_EDITING = {

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from tuios_py.errors import nearest
+from tuios_py.errors import did_you_mean
 from tuios_py.wording import printable, shorten
 
 # Nobody reads more than this, and each suggestion takes time.
@@ -84,8 +84,3 @@ def _lines_of_keys(text: str) -> dict[str, int]:
             for depth in range(len(path)):
                 lines.setdefault(".".join(path[: depth + 1]), number)
     return lines
-
-
-def did_you_mean(word: str, known: Iterable[str]) -> str:
-    guess = nearest(shorten(word).lower(), known)
-    return f"Did you mean {guess}?" if guess else ""

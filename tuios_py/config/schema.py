@@ -6,8 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, fields, is_dataclass, replace
 from typing import Any, Literal, TypeVar, get_args, get_origin
 
-from tuios_py.config.problems import did_you_mean
-from tuios_py.errors import TuiosError
+from tuios_py.errors import TuiosError, did_you_mean
 from tuios_py.wording import printable, shorten
 
 T = TypeVar("T")

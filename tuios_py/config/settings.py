@@ -11,11 +11,11 @@ from tuios_py.config.keybindings import SECTIONS, read_keymap
 from tuios_py.config.keymap import Keymap
 from tuios_py.config.options import ABSENT_FEATURES, OPTIONS, Config
 from tuios_py.config.paths import config_path
-from tuios_py.config.problems import Problem, Report, did_you_mean
+from tuios_py.config.problems import Problem, Report
 from tuios_py.config.saving import write_option
 from tuios_py.config.schema import BadValue, Option, Value, describe, to_toml, with_values
 from tuios_py.config.themes import Theme, require_theme
-from tuios_py.errors import TuiosError, nearest
+from tuios_py.errors import TuiosError, did_you_mean, nearest
 from tuios_py.wording import printable
 
 __all__ = [

@@ -10,9 +10,9 @@ import tuios_py
 from tuios_py.config import colors
 from tuios_py.config.files import FileError, json_error, read_text
 from tuios_py.config.paths import themes_folder
-from tuios_py.config.problems import Problem, did_you_mean
+from tuios_py.config.problems import Problem
 from tuios_py.config.schema import describe
-from tuios_py.errors import TuiosError
+from tuios_py.errors import TuiosError, did_you_mean
 from tuios_py.wording import printable
 
 # The eight plain colours, with the values that a file gets for leaving them out.

@@ -4,13 +4,12 @@ A canonical name has its modifiers in the order ctrl, alt, shift, super. Shift i
 character where a legacy host would do so: `M`, `!`, `alt+!`, but `alt+shift+m` and `shift+tab`.
 """
 
-import difflib
 import re
 import sys
-from collections.abc import Iterable
 
 from msgspec.structs import replace
 
+from tuios_py.errors import did_you_mean
 from tuios_py.input.events import Key, Mod, NamedKey
 from tuios_py.input.keyboard import (
     KEYPAD,
@@ -123,7 +122,7 @@ def _parse(spelling: str) -> tuple[int, Mod]:
     if name.lower() in _CODES:
         return _CODES[name.lower()], mods
     if len(name) != 1 or not is_character(ord(name)):
-        hint = _nearest(name, _CODES) or "Write a character or a name, as in ctrl+b or alt+up."
+        hint = did_you_mean(name, _CODES) or "Write a character or a name, as in ctrl+b or alt+up."
         raise ValueError(f"{spelling!r} names no key. {hint}")
     if name.isupper() and other_case(name) != name:
         return ord(other_case(name)), mods or Mod.SHIFT
@@ -136,10 +135,5 @@ def _modifier(name: str, spelling: str) -> Mod:
         return known[name]
     if name in _MAC_MODS:
         raise ValueError(f"The key {spelling!r} has {name}, which only macOS has. Write alt.")
-    hint = _nearest(name, known) or f"The modifiers are {', '.join(known)}."
+    hint = did_you_mean(name, known) or f"The modifiers are {', '.join(known)}."
     raise ValueError(f"The key {spelling!r} has an unknown modifier, {name!r}. {hint}")
-
-
-def _nearest(name: str, known: Iterable[str]) -> str:
-    matches = difflib.get_close_matches(name.lower(), known, n=1)
-    return f"Did you mean {matches[0]}?" if matches else ""
