@@ -347,3 +347,10 @@ def requests_skip_controls(moment: Moment) -> bool:
 def a_bad_link_option_spoils_no_other(moment: Moment) -> bool:
     """After an option with no value, Ghostty misses a link's id."""
     return moment.fields == {"pen"} and moment.matches(r"\]8;[^;=]*=?:[^;]*id=.*")
+
+
+@differs(example("\x1b[48:5:1:0m"))
+def colons_bind_surplus_arguments(moment: Moment) -> bool:
+    """Ghostty takes what follows a colour's last argument for further codes, despite the colon."""
+    surplus = r"[345]8:(?:5:\d*|2(?::\d*){4}):"
+    return moment.fields == {"pen"} and moment.matches(rf"{CSI}(?:[\d;:]*;)?{surplus}[\d;:]*m")

@@ -44,7 +44,8 @@ lacks_when(example("界x\x1b[2G\x1b[P"))(visible.halves_of_wide_characters)
 @lacks_when(example("क्ष\u200b"))
 def clusters(terminal: Terminal, sequence: str) -> bool:
     """What joins, and how wide that makes it, depends on its version and the C library's."""
-    return visible.may_cluster(sequence)
+    # 3.6 widens all that can take a skin tone.
+    return visible.may_cluster(sequence) or sequence in set("☝⛹✌✍")
 
 
 @lacks_when(example("abcd\r\x1b[4@"))
