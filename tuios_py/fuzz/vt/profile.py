@@ -10,7 +10,7 @@ from tuios_py.fuzz.vt.dump import Dumper
 from tuios_py.fuzz.vt.verdict import field
 from tuios_py.vt import Row, Terminal
 from tuios_py.vt.cell import KIND, TAIL
-from tuios_py.vt.parser import GROUND
+from tuios_py.vt.parser import ESC, GROUND, OSC_STRING
 
 CSI = r"\x1b\["
 
@@ -74,13 +74,15 @@ class Moment:
 
 
 def _last_sequence(case: Case) -> str:
-    """The bytes since the parser was last at rest."""
+    """The bytes since the parser was last at rest, with C1 controls in their ESC form."""
     terminal, sequence = case.terminal(), b""
     for step in cut(case.steps, 1):
         if terminal.parser.state == GROUND and not terminal.parser.partial:
             sequence = b""
+        if isinstance(step, bytes):
+            is_c1 = GROUND < terminal.parser.state < OSC_STRING and 0x80 <= step[0] < 0xA0
+            sequence += bytes([ESC, step[0] - 0x40]) if is_c1 else step
         apply(terminal, step)
-        sequence += step if isinstance(step, bytes) else b""
     sequence = _HEAD.sub(lambda head: re.sub(rb"[^\x1b -~]", b"", head[0]), sequence)
     return sequence.decode(errors="replace")
 

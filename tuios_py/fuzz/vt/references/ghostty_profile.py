@@ -1,13 +1,15 @@
 """What Ghostty's emulator (revision 6467b1dab) lacks, and where we differ from it."""
 
 import re
+from unicodedata import category
 
 from tuios_py.fuzz.vt.case import Case, Size, example
 from tuios_py.fuzz.vt.dump import Dump, dump_terminal
 from tuios_py.fuzz.vt.profile import CSI, Moment, Profile
 from tuios_py.fuzz.vt.references.ghostty_snapshot import without_saved_clusters
 from tuios_py.vt import Mode, Terminal
-from tuios_py.vt.cell import KIND, WIDE
+from tuios_py.vt.cell import EXTRAS, KIND, LINK, WIDE
+from tuios_py.vt.keyboard import OTHER_KEYS
 from tuios_py.vt.motion import last_column
 from tuios_py.vt.parser import IGNORED_STRING
 from tuios_py.vt.printing import MAX_SURPLUS_REPEATS
@@ -64,7 +66,8 @@ def delete_is_not_text(moment: Moment) -> bool:
 @differs(example("\u0903"))
 def spacing_mark_has_no_width(moment: Moment) -> bool:
     """Ghostty gives a cell to a spacing mark that joins nothing. To wcwidth it has no width."""
-    return properties(moment.code) & CLASS == SPACING_MARK and char_width(moment.code) == 0
+    spacing = properties(moment.code) & CLASS == SPACING_MARK or category(chr(moment.code)) == "Mc"
+    return spacing and char_width(moment.code) == 0
 
 
 @differs(example("a🏽"))
@@ -237,17 +240,19 @@ def cursors_follow_a_wrapped_character(moment: Moment) -> bool:
 
 @differs(example("\x1b[41mabc界\x1b[T", Size(6, 3), size=Size(4, 3)))
 def coloured_blanks_are_alike(moment: Moment) -> bool:
-    """Reflow in Ghostty keeps a trailing coloured blank if it was erased, not if it was printed."""
+    """In reflow and ED 22, Ghostty keeps a last coloured blank if erased, but not if printed."""
     ends = [(row, used_columns(row) - 1) for row in moment.main_rows if not row.wrapped]
     is_blank = any(x >= 0 and row.cells[x] == 0 and row.styles[x] for row, x in ends)
-    return moment.changes_width and is_blank
+    return is_blank and (moment.changes_width or moment.matches(rf"{CSI}\??22J"))
 
 
 @differs(example("abc\x1b[22J", Size(2, 3))._replace(history=0))
 def no_history_means_none(moment: Moment) -> bool:
     """With history off, Ghostty still keeps what ED 22 scrolls away, and a resize finds it."""
     without = moment.before.state.main.history.limit == 0 or moment.before.state.alternate
-    return bool(moment.size and without and re.search(rb"\x1b\[\??22J", moment.output))
+    # At a prompt, ED 2 scrolls away too.
+    scrolled = re.search(rb"\x1b\[\??22J|\x1b\]133;.*\x1b\[\??2J", moment.output, re.DOTALL)
+    return bool(moment.size and without and scrolled)
 
 
 @differs(example("\x1b[?2027l👍\ufe0f"))
@@ -299,9 +304,11 @@ def insertion_follows_the_wrap(moment: Moment) -> bool:
 
 @differs(example("\u00ad\u0301"))
 def nothing_joins_a_control(moment: Moment) -> bool:
-    """Ghostty joins a mark to a soft hyphen or a zero-width space. UAX #29 breaks after both."""
-    text = moment.cell_before_cursor
-    return moment.prints and text != "" and properties(ord(text[-1])) & CLASS == CONTROL
+    """Ghostty joins a mark to a soft hyphen or a zero-width space. UAX #29 breaks around both."""
+    if not (moment.prints and moment.cell_before_cursor):
+        return False
+    before = properties(ord(moment.cell_before_cursor[-1])) & CLASS
+    return before == CONTROL or (before == PREPEND and properties(moment.code) & CLASS == CONTROL)
 
 
 @differs(example("\x1b[>4;3m"))
@@ -351,6 +358,63 @@ def a_bad_link_option_spoils_no_other(moment: Moment) -> bool:
 
 @differs(example("\x1b[48:5:1:0m"))
 def colons_bind_surplus_arguments(moment: Moment) -> bool:
-    """Ghostty takes what follows a colour's last argument for further codes, despite the colon."""
-    surplus = r"[345]8:(?:5:\d*|2(?::\d*){4}):"
+    """Ghostty takes the arguments that a colour has no use for as codes, despite their colons."""
+    surplus = r"[345]8:(?:5:\d*:|2(?::\d*){4}:|(?![25]:))"
     return moment.fields == {"pen"} and moment.matches(rf"{CSI}(?:[\d;:]*;)?{surplus}[\d;:]*m")
+
+
+@differs(example("\x1b]11;abc\a"))
+def hex_colours_need_their_hash(moment: Moment) -> bool:
+    """Ghostty reads bare hex digits as a colour. xterm does not."""
+    bare = moment.matches(r"\](?:4|1[012]);(?:.*;)? *(?:[0-9a-fA-F]{3}){1,4} *[;\a\x1b].*")
+    return bare and moment.fields <= {"colours", "replies"}
+
+
+@differs(example("\x1b]8;;u\a\x1b]8;id=1;\a"))
+def an_empty_uri_ends_a_link(moment: Moment) -> bool:
+    """Ghostty goes on with the link if the empty one has an id."""
+    return moment.fields == {"pen"} and moment.matches(r"\]8;[^;]*id=[^;]+;[\a\x1b]")
+
+
+@differs(example("\x1b]8;;a\x7fb\a"))
+def links_hold_no_controls(moment: Moment) -> bool:
+    """Ghostty keeps DEL and C1 in a link. We take them out, since the host is sent it."""
+    return moment.fields == {"pen"} and moment.matches(r"\]8;.*[\x7f-\x9f].*")
+
+
+@differs(example("abcक्\x1b[1mष"))
+def spacers_take_the_pen(moment: Moment) -> bool:
+    """When a cluster widens and wraps, Ghostty leaves its old look on the cell that it quit."""
+    screen = moment.before.state.screen
+    cursor, row = screen.cursor, screen.cursor_row()
+    look = row.styles[cursor.x], row.cells[cursor.x] & EXTRAS & ~LINK, row.link_of(cursor.x)
+    wraps = moment.prints and cursor.pending_wrap and len(moment.cell_before_cursor) > 1
+    return wraps and moment.fields == {"row"} and look != (cursor.style, cursor.extras, cursor.link)
+
+
+@differs(example("\x1b[?7labcd\x1b[Zx"))
+def printing_ends_a_pending_wrap(moment: Moment) -> bool:
+    """With autowrap off, Ghostty keeps one that a back tab has carried away from the edge."""
+    before = moment.before
+    carried = before.state.screen.cursor.pending_wrap and before.cursor_x < before.cols - 1
+    stale = carried and not before.mode(Mode.AUTOWRAP)
+    return moment.prints and stale and moment.fields == {"pending wrap"}
+
+
+@differs(example("\x1b[14;2t"))
+def size_queries_take_a_second_parameter(moment: Moment) -> bool:
+    """Ghostty then gives no answer. xterm does."""
+    return moment.fields == {"replies"} and moment.matches(rf"{CSI}0*1[468];[\d;]*t")
+
+
+@differs(example("\x1b[>4;2m\x1b[>n"))
+def key_modifiers_are_separate(moment: Moment) -> bool:
+    """Ghostty turns modifyOtherKeys off along with any other of xterm's key modifiers."""
+    is_other = moment.before.parser.params.get(0) != OTHER_KEYS
+    return moment.fields == {"modify other keys"} and is_other and moment.matches(r">[\d;]*[mn]")
+
+
+@differs(example("\x1b]2;a\a\x1b]2\a"))
+def missing_text_is_empty(moment: Moment) -> bool:
+    """Ghostty ignores an OSC that ends at its number."""
+    return moment.fields <= {"title", "cwd"} and moment.matches(r"\][027][\a\x1b]")
