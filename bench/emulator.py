@@ -1,5 +1,6 @@
 """The emulator alone, beside Ghostty's and pyte, in CPU time: `python -m bench.emulator`."""
 
+import gc
 import time
 import tracemalloc
 from collections.abc import Callable, Iterator
@@ -99,6 +100,7 @@ def main(runs: int, narrowest: int) -> None:
             megabytes_per_second(_ghostty, data, runs) if find_spec("pyghostty") else "missing",
             megabytes_per_second(_pyte, data[: len(data) // PYTE_SHARE], 1),
         )
+    gc.collect()  # Or freeing pyte's screens counts as a pause of ours.
     _show("", f"kB, {HISTORY} lines", f"resize, {LONG_HISTORY}: ms")
     scrolling = {name: data for name, data in workloads.items() if b"\n" in data}
     for name, data in (scrolling | {"one endless line": b"endless " * READ_SIZE}).items():
