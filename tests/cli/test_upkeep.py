@@ -1,6 +1,7 @@
 """logs, doctor and shell completion."""
 
 import json
+import pstats
 
 import pytest
 
@@ -88,3 +89,16 @@ def test_the_home_of_an_unknown_user_is_only_a_path(box):
 def test_a_usage_error_ends_before_its_advice_begins(box):
     refusal = box.run("run", "--timeout", "soon", "true", code=1).stderr
     assert refusal.endswith("or 1m30s. See: tuios run --help\n")
+
+
+def test_powershell_completes_too(box):
+    assert "Register-ArgumentCompleter" in box.run("completion", "powershell").stdout
+    asking = {"_TUIOS_COMPLETE": "powershell_complete", "COMP_WORDS": "tuios capt"}
+    assert "capture-pane" in box.run(env=asking | {"COMP_CWORD": "1"}).stdout
+
+
+def test_the_debugging_flags_go_anywhere(box):
+    done = box.run("--pprof", ":6060", "tape", "dir", "--debug", "--cpuprofile", "cpu")
+    assert "--pprof has no effect" in done.stderr and done.stdout.endswith("tapes\n")
+    assert "folder" in pstats.Stats(str(box.cwd / "cpu")).get_stats_profile().func_profiles
+    assert "Cannot write no/cpu" in box.run("--cpuprofile", "no/cpu", "ls", code=1).stderr

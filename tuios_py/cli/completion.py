@@ -15,7 +15,7 @@ _PATIENCE = 2.0
 
 
 @click.command()
-@click.argument("shell", type=click.Choice(["bash", "zsh", "fish"]))
+@click.argument("shell", type=click.Choice(["bash", "zsh", "fish", "powershell"]))
 @click.pass_context
 def completion(context: click.Context, shell: str) -> None:
     """Print the script that completes tuios in a shell.
@@ -24,6 +24,7 @@ def completion(context: click.Context, shell: str) -> None:
     bash, in ~/.bashrc:    eval "$(tuios completion bash)"
     zsh, after compinit:   eval "$(tuios completion zsh)"
     fish, in config.fish:  tuios completion fish | source
+    pwsh, in $PROFILE:     tuios completion powershell | Out-String | iex
     """
     completer = get_completion_class(shell)
     assert completer

@@ -3,12 +3,12 @@
 import gc
 import os
 import sys
-from functools import partial
 from importlib import import_module
 
 import click
 
 from tuios_py import __version__
+from tuios_py.cli.debugging import add_debugging_flags
 from tuios_py.cli.overrides import override_options
 from tuios_py.errors import TuiosError, nearest
 
@@ -56,22 +56,6 @@ def _load(where: str) -> click.Command:
     return command
 
 
-def _log_verbosely(context: click.Context, option: click.Parameter, given: bool) -> None:
-    if given:
-        os.environ["TUIOS_LOG_LEVEL"] = "verbose"
-
-
-_debug_option = partial(
-    click.option, "--debug", is_flag=True, expose_value=False, callback=_log_verbosely
-)
-
-
-def _with_debug(command: click.Command) -> click.Command:
-    """--debug may also follow a command's name."""
-    has_one = any(parameter.name == "debug" for parameter in command.params)
-    return command if has_one else _debug_option(hidden=True)(command)
-
-
 class _LazyGroup(click.Group):
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         commands = {name: self.get_command(ctx, name) for name in self.list_commands(ctx)}
@@ -94,13 +78,13 @@ class _LazyGroup(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         name = ALIASES.get(cmd_name, cmd_name)
         if name in COMMANDS:
-            return _with_debug(_load(COMMANDS[name]))
+            return add_debugging_flags(_load(COMMANDS[name]))
 
         from tuios_py.cli import remote
 
         for each, verb in remote.commands():
             if each == name:
-                return _with_debug(remote.command_for(name, verb))
+                return add_debugging_flags(remote.command_for(name, verb))
         if ctx.resilient_parsing:
             return None
         guess = nearest(name, self.list_commands(ctx))
@@ -120,7 +104,6 @@ class _LazyGroup(click.Group):
 @click.option("--list-themes", is_flag=True, help="List the themes.")
 @click.option("--preview-theme", metavar="ID", help="Show a theme's colours.")
 @click.option("--skill", is_flag=True, help="Print a guide to scripting, for coding agents.")
-@_debug_option(help="Have a daemon that this starts log verbosely.")
 @override_options
 @click.pass_context
 def tuios(
@@ -166,6 +149,9 @@ def tuios(
         from tuios_py.cli.attach import resume
 
         resume(overrides, standalone or os.environ.get("TUIOS_NO_DAEMON") == "1")
+
+
+add_debugging_flags(tuios, hidden=False)
 
 
 def main() -> None:
