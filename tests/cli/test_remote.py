@@ -139,3 +139,27 @@ def test_a_timeout_of_zero_may_have_a_unit(tuios):
 
 def test_every_verb_has_a_handler():
     assert set(verbs.declared()) - set(handle.registry) == set()
+
+
+def test_a_timeout_out_of_range_is_refused(box, tuios):
+    for timeout in ("-99000", "9" * 400):
+        refusal = box.run("wait-for", "window-exit", f"--timeout={timeout}", code=1).stderr
+        assert refusal.startswith("tuios: Bad timeout")
+
+
+@pytest.mark.parametrize(
+    ("setup", "cause"),
+    [("rmdir $PWD", "The current folder is gone"), (r"mkdir $'\xe9'; cd ?", "is not UTF-8")],
+    ids=["deleted", "latin-1"],
+)
+def test_a_current_folder_that_cannot_be_sent_is_named_as_the_cause(box, setup, cause):
+    commands = "tuios run true; tuios new-window --cwd .; echo Enter | tuios tape exec -"
+    script = ["bash", "-c", f"mkdir here; cd here; {setup}; {commands}"]
+    done = subprocess.run(script, cwd=box.cwd, env=box.env, capture_output=True, text=True)
+    assert [cause in line for line in done.stderr.splitlines()] == [True] * 3
+
+
+def test_setting_an_option_of_the_sidebar_only_warns(box, tuios):
+    for key in ("appearance.sidebar.enabled", "sidebar_width"):
+        assert "there is no sidebar" in box.run("set-config", key, "1").stderr
+    assert "there is no sidebar" in box.run("get-config", "sidebar.width", code=1).stderr

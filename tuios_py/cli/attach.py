@@ -74,7 +74,7 @@ def resume(overrides: dict[str, Any], standalone: bool) -> NoReturn:
 def open_prepared(prepare: Callable[[str], None], overrides: dict[str, Any]) -> NoReturn:
     """Start a session, and give its name to `prepare` before showing it."""
     _require_terminal()
-    with Launch().connect() as client:
+    with launch_daemon().connect() as client:
         name = client.call(NewSession(origin=origin_here(overrides))).session
     prepare(name)
     _open(name, "attach", overrides)

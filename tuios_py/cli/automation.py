@@ -158,7 +158,7 @@ def _load(given: str, to_run: bool) -> tuple[PlayTape, Tape]:
         if not os.path.lexists(file) and given == file.name:
             file = _saved(given)
         text = read_text(file)
-    name, folder = printable(str(file)), file.absolute().parent
+    name, folder = printable(str(file)), Path(remote.for_the_daemon(file.parent))
     return PlayTape(text=text or "\n", name=name, folder=str(folder)), load_tape(text, name, folder)
 
 
@@ -170,7 +170,7 @@ def _saved(name: str) -> Path:
 
 
 def _trusted_text(file: Path) -> str:
-    project = trust.read_project_tape(file.absolute().parent)
+    project = trust.read_project_tape(Path(remote.for_the_daemon(file.parent)))
     if project is None:
         raise TuiosError(f"There is no file {str(file)!r}.")
     if trust.standing_of(project) != "trusted":

@@ -134,7 +134,18 @@ def _values(parameter: Parameter) -> dict[str, Any]:
 
 
 def _absolute(context: click.Context, parameter: click.Parameter, path: str | None) -> str | None:
-    return path and str(Path(path).absolute())
+    return path and for_the_daemon(path)
+
+
+def for_the_daemon(path: str | Path) -> str:
+    """A path as a request carries it: absolute, and in UTF-8."""
+    try:
+        absolute = str(Path(path).absolute())
+    except FileNotFoundError:
+        raise TuiosError("The current folder is gone.", "Change to another.") from None
+    if absolute.encode(errors="replace").decode() != absolute:
+        raise TuiosError(f"The name of {absolute!r} is not UTF-8.", "Rename it, or use another.")
+    return absolute
 
 
 def _run(verb: type[Verb[Any]], /, as_json: bool, **given: object) -> int:

@@ -2,7 +2,6 @@
 
 import math
 import os
-from pathlib import Path
 
 import click
 
@@ -38,7 +37,7 @@ def run(
 
     It is run without a shell, in the session's environment. The focus stays where it is.
     """
-    cwd = str(Path(cwd).absolute())
+    cwd = remote.for_the_daemon(cwd)
     verb = Run(session=session, command=command, cwd=cwd, timeout=timeout, keep=keep, name=name)
     verb.ticket = os.urandom(16).hex()
     return remote.call_and_print(verb, as_json)

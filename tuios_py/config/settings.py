@@ -68,6 +68,11 @@ def find_option(path: str) -> Option:
     raise TuiosError(printable(f"There is no option {describe(path)}."), advice)
 
 
+def why_absent(path: str) -> str:
+    """Empty unless `path` belongs to a feature of the Go TUIOS that is not here."""
+    return next((why for start, why in ABSENT_FEATURES.items() if path.startswith(start)), "")
+
+
 def parse_value(path: str, text: object) -> Value:
     """The value that `text` gives the option at `path`. Raises TuiosError."""
     option = find_option(path)
@@ -116,11 +121,10 @@ def _override(settings: Settings, overrides: Mapping[str, object]) -> Settings:
 def _read_table(table: dict[str, Any], prefix: str, report: Report) -> Iterator[tuple[str, Value]]:
     for key, given in table.items():
         path = prefix + key
-        absent = [reason for start, reason in ABSENT_FEATURES.items() if path.startswith(start)]
         if path in OPTIONS:
             yield path, _read_value(OPTIONS[path], given, report)
-        elif absent:
-            report.no_effect(path, absent[0])
+        elif reason := why_absent(path):
+            report.no_effect(path, reason)
         elif path in _TABLES and isinstance(given, dict):
             yield from _read_table(given, f"{path}.", report)
         elif path in _TABLES:

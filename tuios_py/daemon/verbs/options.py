@@ -2,7 +2,7 @@ from tuios_py.config.colors import MARK_CONTRAST, contrast, to_hex
 from tuios_py.config.options import OPTIONS
 from tuios_py.config.paths import themes_folder
 from tuios_py.config.schema import Option, Value, to_toml
-from tuios_py.config.settings import THEME, find_option, parse_value
+from tuios_py.config.settings import THEME, find_option, parse_value, why_absent
 from tuios_py.config.themes import PALETTE_FIELDS, Theme, find_theme, scan_themes
 from tuios_py.daemon.caller import Caller, handle
 from tuios_py.daemon.session import LiveSession
@@ -48,7 +48,10 @@ def list_options(verb: ListOptions, caller: Caller) -> OptionList:
 
 @handle.register
 def set_option(verb: SetOption, caller: Caller) -> OptionSet:
-    session, option = caller.session(verb), _find(verb.key)
+    session = caller.session(verb)
+    if absent := _why_absent(verb.key):
+        return OptionSet(verb.key, verb.value, False, f"It has no effect: {absent}.", absent)
+    option = _find(verb.key)
     if option.path == THEME and verb.value:
         _find_theme(verb.value, scan_themes()[0], "value")
     try:
@@ -117,9 +120,16 @@ def _find(key: str) -> Option:
     try:
         return find_option(key)
     except TuiosError:
+        if absent := _why_absent(key):
+            problem = f"There is no option {key!r}: {absent}."
+            raise VerbError(ErrorCode.OPTION_NOT_FOUND, problem, Hint(param="key")) from None
         guess = nearest(key, OPTIONS) or nearest(f"appearance.{key}", OPTIONS)
         hint = Hint("list-options", "tuios list-options", "key", did_you_mean=guess)
         raise VerbError(ErrorCode.OPTION_NOT_FOUND, f"There is no option {key!r}.", hint) from None
+
+
+def _why_absent(key: str) -> str:
+    return why_absent(key) or why_absent(f"appearance.{key}")
 
 
 def _find_theme(id: str, themes: list[Theme], param: str) -> Theme:

@@ -109,7 +109,7 @@ class WaitFor(WindowVerb[WaitResult], kw_only=True):
             super().default_to(session, window)
 
     def seconds_to_wait(self) -> float | None:
-        return self.timeout / 1000 or None
+        return _seconds(self.timeout)
 
     def resume(self, seconds_passed: float) -> bool:
         self.timeout = _left_of(self.timeout, seconds_passed)
@@ -155,11 +155,16 @@ class Run(SessionVerb[RunResult], kw_only=True):
     ] = False
 
     def seconds_to_wait(self) -> float | None:
-        return self.timeout / 1000 or None
+        return _seconds(self.timeout)
 
     def resume(self, seconds_passed: float) -> bool:
         self.timeout, self.rejoin = _left_of(self.timeout, seconds_passed), True
         return bool(self.ticket)
+
+
+def _seconds(timeout: int) -> float | None:
+    """A client asks this before the daemon has refused a timeout that is out of range."""
+    return min(abs(timeout), _LONGEST_MS) / 1000 or None
 
 
 def _left_of(timeout: int, seconds_passed: float) -> int:
