@@ -2,10 +2,13 @@ import json
 import re
 import socket
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 from tuios_py import __version__
+from tuios_py.daemon.caller import find_window
+from tuios_py.protocol.envelope import VerbError
 
 
 def test_hello(box, wire):
@@ -147,3 +150,22 @@ def test_garbage_after_attaching_drops_only_that_client(connect, shell, garbage)
     client.socket.sendall(garbage)
     assert b"could not read this client" in client.lines.read()
     assert shell("echo alive") == "alive\n"
+
+
+def test_a_name_beats_a_short_prefix_of_another_id(wire):
+    """Ids are random, and db, fe and e2e are names."""
+    first = wire.call("list-windows")["focused_window_id"]
+    second = wire.call("new-window", name=first[:3], command=["cat"])["window_id"]
+    assert wire.call("get-window", window=first[:3])["window_id"] == second
+    wire.call("new-window", name=first[:3], command=["cat"])
+    assert wire.ask("get-window", window=first[:3])["error"]["code"] == "window_not_found"
+    wire.call("set-window", name=first[:8])
+    assert wire.call("get-window", window=first[:8])["window_id"] == first
+
+
+def test_an_index_that_is_missing_is_not_a_prefix():
+    window = SimpleNamespace(id="7a", title="sh", label="sh", model=SimpleNamespace(name=""))
+    session = SimpleNamespace(name="main", listed=lambda: [window])
+    assert find_window(session, "0") is window
+    with pytest.raises(VerbError, match="No window"):
+        find_window(session, "7")

@@ -8,6 +8,7 @@ from functools import singledispatch
 from typing import Any
 
 from tuios_py.daemon.client import Client
+from tuios_py.daemon.departures import SHORT_ID
 from tuios_py.daemon.outlet import Outlet
 from tuios_py.daemon.session import LiveSession
 from tuios_py.daemon.sessions import Sessions
@@ -62,7 +63,11 @@ def handle(verb: object, caller: Caller) -> Result | Awaitable[Result]:
 
 
 def find_window(session: LiveSession, target: str) -> LiveWindow:
-    """By exact id, list index, id prefix, name or title, in that order."""
+    """By exact id, list index, id prefix, name or title, in that order.
+
+    A short prefix comes last, or a name such as db would now and then mean another window.
+    For the same reason, an index that no window has is not a prefix.
+    """
     if not target:
         if session.focused is None:
             hint = Hint(verb="list-windows", param="window", detail="Name one.")
@@ -70,13 +75,17 @@ def find_window(session: LiveSession, target: str) -> LiveWindow:
         return session.focused
 
     windows = session.listed()
+    is_index = target.isdigit() and len(target) <= 2
+    by_prefix = [window for window in windows if window.id.startswith(target) and not is_index]
+    by_name = [window for window in windows if window.model.name == target]
+    by_title = [window for window in windows if window.title == target]
     ambiguous = False
     for matches in (
         [window for window in windows if window.id == target],
         [window for index, window in enumerate(windows) if str(index) == target],
-        [window for window in windows if window.id.startswith(target)],
-        [window for window in windows if window.model.name == target],
-        [window for window in windows if window.title == target],
+        by_prefix if len(target) >= SHORT_ID or not (by_name or by_title) else [],
+        by_name,
+        by_title,
     ):
         if len(matches) == 1:
             return matches[0]

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 _REMEMBERED = 256
-_SHORTEST_PREFIX = 8
+# As much of an id as commands print.
+SHORT_ID = 8
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,7 @@ class Departures:
 
     def find(self, session: str, target: str) -> Departure | None:
         for each in self._latest_first:
-            by_id = len(target) >= _SHORTEST_PREFIX and each.id.startswith(target)
+            by_id = len(target) >= SHORT_ID and each.id.startswith(target)
             if session in ("", each.session) and (by_id or each.label == target):
                 return each
         return None
