@@ -199,3 +199,11 @@ def test_run_keeps_or_closes_its_window(box, connect, wire):
     box.wait_until(lambda: "abandoned" in names())
     caller.close()
     box.wait_until(lambda: names() == ["bash", "kept"])
+
+
+def test_run_does_not_end_a_session_that_was_empty(box, wire, connect):
+    box.write(box.root / "config/tuios/config.toml", "[startup]\nopen_default_window = false\n")
+    origin = {"cwd": "", "environment": []}
+    connect().call("attach", session="empty", how="new", origin=origin, viewport={})
+    assert wire.call("run", session="empty", command=["/bin/echo", "hi"])["output"] == "hi\n"
+    assert wire.call("session-info", session="empty")["window_count"] == 0

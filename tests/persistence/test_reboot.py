@@ -224,3 +224,10 @@ def test_every_released_format_opens(box, version):
     assert "\n".join(map(str, range(1, 61))) in left
     assert "running: sleep 999" in box.call("capture-pane", window="tail")["content"]
     assert psutil.Process(windows(box)[0]["pid"]).cwd() == "/usr"
+
+
+def test_naming_a_session_that_is_only_saved_says_how_to_bring_it_back(box, world):
+    box.run("kill-server")
+    box.run("start-server", "--no-restore")
+    assert "tuios resurrect -d main" in box.run("list-windows", "-s", "main", code=1).stderr
+    assert "Saved: main." in box.run("resurrect", "mian", code=1).stderr

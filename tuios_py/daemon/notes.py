@@ -42,6 +42,7 @@ class WindowMarks(Struct):
     broadcast: bool
     outlives_program: bool
     ticket: str = ""
+    is_guest: bool = False
 
 
 class WindowNote(Struct):

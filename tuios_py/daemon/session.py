@@ -161,7 +161,7 @@ class LiveSession:
             self.scene_changed()
             return
         self.model.remove(window.id)
-        if not self.model.windows:
+        if not self.model.windows and not window.is_guest:
             farewell = failure or f"[session {self.name} ended]"
             self.sessions.end(self, Goodbye(farewell, 1 if failure else 0))
             return

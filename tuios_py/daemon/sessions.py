@@ -83,13 +83,19 @@ class Sessions:
         if not name and self._by_name:
             return self.by_recency()[0]
         names = list(self._by_name)
+        saved = [each.model.name for each in self.dormant()]
+        fix = ["resurrect", "-d", name] if name in saved else ["new", name[:80]]
         if not name:
             problem = "There are no sessions."
+        elif name in saved:
+            problem = f"Session {name!r} is saved, but not running."
         else:
             problem = f"No session named {name[:80]!r}. Running: {', '.join(names) or 'none'}."
+        if saved and name not in saved:
+            problem += f" Saved: {', '.join(saved)}."
         hint = Hint(
             verb="list-sessions",
-            command=shlex.join(["tuios", "new", name[:80]]) if name else "tuios new",
+            command=shlex.join(["tuios", *fix]) if name else "tuios new",
             param="session",
             did_you_mean=nearest(name, names),
             available=names,

@@ -94,6 +94,7 @@ def _start(verb: Run, caller: Caller) -> LiveWindow:
         history=_RUN_HISTORY,
     )
     window.outlives_program, window.ticket = verb.keep, verb.ticket
+    window.is_guest = len(window.session.model.windows) == 1
     window.session.scene_changed()
     return window
 
