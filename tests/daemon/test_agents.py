@@ -110,3 +110,15 @@ def test_looking_for_agents_can_be_turned_off(box, wire, option):
     wire.call("send-text", text="cat\n")
     box.wait_until(lambda: wire.call("list-windows")["windows"][0]["title"] == "cat")
     assert state(wire) == ("none",)
+
+
+@pytest.mark.parametrize(
+    ("variable", "value", "expected"),
+    [("", "", "working"), ("AUTODETECT", "No", "none"), ("DETECT_SECONDS", "-1", "none")],
+)
+def test_variables_steer_the_looking_too(box, request, variable, value, expected):
+    box.env |= {"TUIOS_AGENT_BINARIES": "other, cat", f"TUIOS_AGENT_{variable}": value}
+    wire = request.getfixturevalue("wire")
+    wire.call("send-text", text="cat\n")
+    box.wait_until(lambda: wire.call("list-windows")["windows"][0]["title"] == "cat")
+    assert state(wire) == (expected,)

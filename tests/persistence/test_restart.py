@@ -141,3 +141,19 @@ def test_run_gets_its_output_and_status_and_runs_only_once(box, world):
     psutil.Process(running.pid).resume()
     assert (running.wait_for_exit().code, running.text) == (6, "before\nafter")
     assert ((box.cwd / "ran").read_text(), len(world.pids())) == ("\n", 1)
+
+
+def test_an_alert_that_is_due_is_raised_by_the_next_daemon_and_once(box, world):
+    fired = box.write("fired", "")
+    configure(box, f"[hooks]\nafter-agent-state = 'echo $TUIOS_AGENT_PREV_STATE >>{fired}'\n")
+    settling = "notifications.agent.settle_seconds"
+    call(box, "set-agent-state", state="working")
+    call(box, "set-option", key=settling, value="60")
+    call(box, "set-agent-state", state="needs_input")
+    call(box, "set-option", key=settling, value="0")
+    box.run("restart-server")
+    box.wait_until(fired.read_text, "the alert")
+    box.crash_daemon()
+    box.run("set-agent-state", "done")
+    box.wait_until(lambda: "needs_input" in fired.read_text(), "the next alert")
+    assert fired.read_text() == "working\nneeds_input\n"

@@ -29,6 +29,8 @@ class AgentNote(Struct):
     harness: str
     since: int
     detected: str
+    alert_from: AgentState | None = None
+    """The state before this one, while the alert about the change is still due."""
 
 
 class Agent:
@@ -42,6 +44,7 @@ class Agent:
         self._claimed_at = 0.0
         self._stall: asyncio.TimerHandle | None = None
         self._alert: asyncio.TimerHandle | None = None
+        self._alert_from: AgentState | None = None
 
     def claim(self, state: AgentState, source: str, message: str = "", harness: str = "") -> bool:
         """Returns False if a more trusted source has set the state."""
@@ -61,8 +64,8 @@ class Agent:
     def take_foreground(self, program: str) -> None:
         """A known agent works when it prints, and its state goes when it does."""
         options = self._window.session.config.daemon
-        looking = options.agent_autodetect and options.agent_detect_seconds >= 0
-        if looking and (program in _PROGRAMS or program in options.agent_binaries):
+        looking = _MAY_LOOK and options.agent_autodetect and options.agent_detect_seconds >= 0
+        if looking and program in (*_PROGRAMS, *_MORE_PROGRAMS, *options.agent_binaries):
             self._detected = program
             self.claim("working", "detect", harness=program)
         elif self._detected:
@@ -71,9 +74,8 @@ class Agent:
                 self._set("none", "", "", "")
 
     def note(self) -> AgentNote:
-        return AgentNote(
-            self.state, self.message, self.source, self.harness, self.since, self._detected
-        )
+        said = self.state, self.message, self.source, self.harness
+        return AgentNote(*said, self.since, self._detected, self._alert_from)
 
     def resume(self, note: AgentNote) -> None:
         """Go on from another daemon's note, without a second alert."""
@@ -81,6 +83,8 @@ class Agent:
         self.harness, self.since, self._detected = note.harness, note.since, note.detected
         self._claimed_at = self._loop.time()
         self._watch_for_stall()
+        if note.alert_from:
+            self._alert_once_settled(note.alert_from)
 
     def close(self) -> None:
         for timer in (self._stall, self._alert):
@@ -100,11 +104,20 @@ class Agent:
         window.publish(EventType.AGENT_STATE, state=state)
         if state != previous:
             self.since = time.time_ns() if state != "none" else 0
-            if self._alert:
-                self._alert.cancel()
-            settling = window.session.config.notifications.agent.settle_seconds
-            self._alert = self._loop.call_later(settling, alerts.raise_alert, window, previous)
+            self._alert_once_settled(previous)
         window.session.scene_changed()
+
+    def _alert_once_settled(self, previous: AgentState) -> None:
+        if self._alert:
+            self._alert.cancel()
+        settling = self._window.session.config.notifications.agent.settle_seconds
+        self._alert = self._loop.call_later(settling, self._raise_alert, previous)
+        self._alert_from = previous
+
+    def _raise_alert(self, previous: AgentState) -> None:
+        session, self._alert_from = self._window.session, None
+        session.sessions.saver.session_changed(session)
+        alerts.raise_alert(self._window, previous)
 
     def _watch_for_stall(self) -> None:
         self._stall = None
@@ -117,10 +130,19 @@ class Agent:
             self._set("idle", "stall", "", self.harness)
 
 
-def _stall_seconds() -> float:
-    with suppress(KeyError, ValueError):
-        return float(os.environ["TUIOS_AGENT_STALL_SECONDS"])
-    return 30
+def _variable(name: str) -> str:
+    return os.environ.get(f"TUIOS_AGENT_{name}", "").strip()
 
 
-_STALL_SECONDS = _stall_seconds()
+def _seconds(name: str, default: float) -> float:
+    with suppress(ValueError):
+        return float(_variable(name))
+    return default
+
+
+_STALL_SECONDS = _seconds("STALL_SECONDS", 30)
+_MORE_PROGRAMS = {name.strip() for name in _variable("BINARIES").split(",") if name.strip()}
+_MAY_LOOK = (
+    _variable("AUTODETECT").lower() not in ("0", "false", "no", "off")
+    and _seconds("DETECT_SECONDS", 0) >= 0
+)
