@@ -157,3 +157,10 @@ def test_an_alert_that_is_due_is_raised_by_the_next_daemon_and_once(box, world):
     box.run("set-agent-state", "done")
     box.wait_until(lambda: "needs_input" in fired.read_text(), "the next alert")
     assert fired.read_text() == "working\nneeds_input\n"
+
+
+def test_the_status_of_a_command_that_nobody_waited_for_goes_over(box, world):
+    world.type(r"printf '\033]133;C\a\033]133;D;6\a'; echo o''ver")
+    world.wait_for("over")
+    box.run("restart-server")
+    assert call(box, "wait-for", condition="command-end", timeout=5000)["exit_code"] == 6

@@ -101,6 +101,7 @@ def _adopt(
         window.agent.resume(kept.agent)
         window.commands.has_marks = kept.shell_has_marks
         window.commands.is_running = kept.command_is_running
+        window.commands.unclaimed = kept.unclaimed_statuses
         session.windows[id] = window
     for id, removed in note.closing.items():
         session.await_undo(session.windows[id], removed)
@@ -120,6 +121,7 @@ def _catch_up(window: LiveWindow) -> None:
     pane, sessions = window.pane, window.session.sessions
     pane.terminal.feed(_CANCEL)  # the end of a sequence that was under way may be lost
     pane.resume(b"")
+    window.commands.unclaimed = []  # those in the note may be of an earlier command
     if pane.has_exited:
         return
     if sessions.children.has_ended(window.id):

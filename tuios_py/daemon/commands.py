@@ -20,8 +20,16 @@ class Commands:
         self._unclaimed: deque[int] | None = None
         self._waiting: list[asyncio.Future[int]] = []
 
+    @property
+    def unclaimed(self) -> list[int] | None:
+        return None if self._unclaimed is None else list(self._unclaimed)
+
+    @unclaimed.setter
+    def unclaimed(self, statuses: list[int] | None) -> None:
+        self._unclaimed = None if statuses is None else deque(statuses, _MOST_UNCLAIMED)
+
     def typed(self, by_script: bool) -> None:
-        self._unclaimed = deque(maxlen=_MOST_UNCLAIMED) if by_script else None
+        self.unclaimed = [] if by_script else None
 
     def take_mark(self, mark: PromptMark) -> int | None:
         """The status of the command that this mark ends, if it ends one."""

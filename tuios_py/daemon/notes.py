@@ -55,6 +55,7 @@ class WindowNote(Struct):
     agent: AgentNote
     shell_has_marks: bool
     command_is_running: bool
+    unclaimed_statuses: list[int] | None = None
 
 
 class SessionNote(Struct):
@@ -108,6 +109,7 @@ def _note_on_window(window: "LiveWindow") -> WindowNote:
         window.agent.note(),
         window.commands.has_marks,
         window.commands.is_running,
+        window.commands.unclaimed,
     )
 
 
