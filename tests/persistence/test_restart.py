@@ -147,10 +147,10 @@ def test_an_alert_that_is_due_is_raised_by_the_next_daemon_and_once(box, world):
     fired = box.write("fired", "")
     configure(box, f"[hooks]\nafter-agent-state = 'echo $TUIOS_AGENT_PREV_STATE >>{fired}'\n")
     settling = "notifications.agent.settle_seconds"
-    call(box, "set-agent-state", state="working")
-    call(box, "set-option", key=settling, value="60")
-    call(box, "set-agent-state", state="needs_input")
-    call(box, "set-option", key=settling, value="0")
+    box.call("set-agent-state", state="working")
+    box.call("set-option", key=settling, value="60")
+    box.call("set-agent-state", state="needs_input")
+    box.call("set-option", key=settling, value="0")
     box.run("restart-server")
     box.wait_until(fired.read_text, "the alert")
     box.crash_daemon()
@@ -163,4 +163,4 @@ def test_the_status_of_a_command_that_nobody_waited_for_goes_over(box, world):
     world.type(r"printf '\033]133;C\a\033]133;D;6\a'; echo o''ver")
     world.wait_for("over")
     box.run("restart-server")
-    assert call(box, "wait-for", condition="command-end", timeout=5000)["exit_code"] == 6
+    assert box.call("wait-for", condition="command-end", timeout=5000)["exit_code"] == 6
