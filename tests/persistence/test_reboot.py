@@ -231,3 +231,10 @@ def test_naming_a_session_that_is_only_saved_says_how_to_bring_it_back(box, worl
     box.run("start-server", "--no-restore")
     assert "tuios resurrect -d main" in box.run("list-windows", "-s", "main", code=1).stderr
     assert "Saved: main." in box.run("resurrect", "mian", code=1).stderr
+
+
+def test_a_folder_entered_in_silence_is_saved(box, world):
+    (box.cwd / "elsewhere").mkdir()
+    # Long after the last output, and by a script, whose steps nothing announces.
+    world.type(f"sh {box.write('job', 'sleep 5; cd elsewhere; sleep 999')}")
+    box.wait_until(lambda: any(b"/elsewhere" in data for data in world.files().values()))

@@ -21,8 +21,8 @@ if TYPE_CHECKING:
 
 # Nothing announces a new foreground process, so we look a moment after any output.
 _LOOK_SECONDS = 0.15
-# One command may follow another in silence, so we look again, at doubling pauses up to this.
-_LAST_LOOK_SECONDS = 2.5
+# A command may end, or change folder, in silence. With a round of saving this is under 2 s.
+_WATCH_SECONDS = 0.75
 # A pane gets at most one bell, and one notification, through to the host in this time.
 _ALERT_SECONDS = 0.5
 _UNKNOWN_STATUS = -1
@@ -49,7 +49,7 @@ class LiveWindow:
         self.cwd = printable(program.cwd, REPLACEMENT)
         self._loop = asyncio.get_running_loop()
         self._looking: asyncio.TimerHandle | None = None
-        self._pause: float | None = None
+        self._watching: asyncio.TimerHandle | None = None
         self._last_alert: dict[type, float] = {}
         self._rang = False
         self._progress: int | None = None
@@ -110,16 +110,16 @@ class LiveWindow:
         self.pane.close()
         self.agent.close()
         self.session.sessions.saver.window_closed(self)
-        if self._looking:
-            self._looking.cancel()
+        for timer in filter(None, (self._looking, self._watching)):
+            timer.cancel()
 
     def pane_changed(self, pane: Pane) -> None:
         self.session.sessions.saver.pane_changed(self)
         for client in self.session.clients + self.session.viewers:
             client.feed.pane_changed(self.id)
         self._announce_output()
-        if self._pause != _LOOK_SECONDS:
-            self._look_after(_LOOK_SECONDS)
+        if not self._looking:
+            self._looking = self._loop.call_later(_LOOK_SECONDS, self._look)
         if not self.activity and not self.session.is_watched(self):
             self.activity = True
             self.session.scene_changed()
@@ -196,16 +196,23 @@ class LiveWindow:
         self._last_alert[type(event)] = now
         return True
 
-    def _look_after(self, pause: float) -> None:
+    def _watch(self, seen: tuple[int, str]) -> None:
+        """Look again if anything has changed; go on only while a command is at work."""
+        if self.pane.glance() != seen:
+            self._look()
+        elif self.pane.is_at_work():
+            self._watch_later(seen)
+
+    def _watch_later(self, seen: tuple[int, str]) -> None:
+        if self._watching:
+            self._watching.cancel()
+        self._watching = self._loop.call_later(_WATCH_SECONDS, self._watch, seen)
+
+    def _look(self) -> None:
         if self._looking:
             self._looking.cancel()
-        self._pause = pause
-        self._looking = self._loop.call_later(pause, self._look, pause)
-
-    def _look(self, pause: float) -> None:
-        self._looking = self._pause = None
-        if pause == _LOOK_SECONDS or (pause * 2 <= _LAST_LOOK_SECONDS and self.pane.running()):
-            self._look_after(pause * 2)
+        self._looking = None
+        self._watch_later(self.pane.glance())
         name = self.pane.foreground_name()
         self.agent.take_foreground(name)
         seen = (self._current_title(name), printable(self.pane.cwd(), REPLACEMENT))

@@ -149,6 +149,18 @@ class Pane:
         at_prompt = self._pty.foreground_group in (self.pid, None) and name == self.first_name
         return "" if self.is_shell and at_prompt else name
 
+    def is_at_work(self) -> bool:
+        """Whether a command runs that may move on by itself, with no key and no output."""
+        return self._pty.reads_lines and bool(self.running())
+
+    def glance(self) -> tuple[int, str]:
+        """Cheap, and different once another job is in front or that job is in another folder."""
+        leader = self._pty.foreground_group or self.pid
+        try:
+            return leader, psutil.Process(leader).cwd()
+        except psutil.Error:
+            return leader, ""
+
     def command(self) -> list[str]:
         """The arguments of what `running` names."""
         if self.has_exited or not self.running():

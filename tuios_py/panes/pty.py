@@ -44,13 +44,14 @@ class Pty:
         return None if self._closed else foreground_group(self._master)
 
     @property
+    def reads_lines(self) -> bool:
+        """Not so while an editor, or any other program that waits for single keys, is in front."""
+        return bool(self._local_flags() & termios.ICANON)
+
+    @property
     def hides_lines(self) -> bool:
         """Whether whole lines are read without an echo, as a password is."""
-        try:
-            flags = 0 if self._closed else termios.tcgetattr(self._master)[3]
-        except termios.error:
-            return False
-        return flags & (termios.ICANON | termios.ECHO) == termios.ICANON
+        return self._local_flags() & (termios.ICANON | termios.ECHO) == termios.ICANON
 
     def write(self, data: bytes) -> None:
         if self._closed or not data:
@@ -86,6 +87,12 @@ class Pty:
             self._loop.remove_writer(self._master)
             self._unwritten.clear()
             os.close(self._master)
+
+    def _local_flags(self) -> int:
+        try:
+            return 0 if self._closed else int(termios.tcgetattr(self._master)[3])
+        except termios.error:
+            return 0
 
     def _read(self) -> None:
         deadline = time.monotonic() + _TURN_SECONDS
