@@ -418,3 +418,16 @@ def key_modifiers_are_separate(moment: Moment) -> bool:
 def missing_text_is_empty(moment: Moment) -> bool:
     """Ghostty ignores an OSC that ends at its number."""
     return moment.fields <= {"title", "cwd"} and moment.matches(r"\][027][\a\x1b]")
+
+
+@differs(example("\x1bP$q界\x1b\\"))
+def every_request_is_answered(moment: Moment) -> bool:
+    """Ghostty is silent when a DECRQSS names more than two bytes, even in fewer characters."""
+    return moment.fields == {"replies"} and moment.matches(r"\x1bP\$q.*[^\x00-\x7f].*\x1b")
+
+
+@differs(example("\x1b]8;;u\a\x1b[?69h\x1b[2s界\n\n", Size(6, 1), size=Size(5, 2)))
+def linked_blanks_are_not_text(moment: Moment) -> bool:
+    """Reflow in Ghostty keeps a row's last blank if a cut wide character left its link there."""
+    rows = moment.main_rows if moment.changes_width and moment.fields == {"row"} else []
+    return any(row.link_of(x) for row in rows for x in range(used_columns(row), row.end))
