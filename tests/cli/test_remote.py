@@ -88,6 +88,15 @@ def test_a_wait_outlasts_a_restart_of_the_daemon(box):
     waiter.wait_for_text("with status 6")
 
 
+def test_a_daemon_lost_in_the_middle_is_a_failure_not_an_absence(box):
+    box.run("new", "-d", "main")
+    player = box.client("tape", "exec", str(box.write("slow.tape", 'Type "begun"\nSleep 1m\n')))
+    box.run("wait-for", "window-output", "--pattern", "begun")
+    box.crash_daemon()
+    assert player.wait_for_exit().code == 1
+    assert "The daemon hung up" in player.text
+
+
 def test_arguments_flags_and_json(box, tuios):
     box.write("sub/file", "")
     script = r"printf '\033[31m%s\033[m' *; exec cat"

@@ -27,6 +27,8 @@ class NoneRunning(NoDaemon):
 
 
 class HungUp(NoDaemon):
+    exit_code = 1  # it was there, so the request may have had its effect
+
     def __init__(self) -> None:
         super().__init__("The daemon hung up.", f"Its log is {paths.log_path()}")
 
