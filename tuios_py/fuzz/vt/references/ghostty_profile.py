@@ -298,8 +298,11 @@ def lost_saved_cursor_goes_home(moment: Moment) -> bool:
 def insertion_follows_the_wrap(moment: Moment) -> bool:
     """In insert mode, a wide character that wraps overwrites in Ghostty. In xterm it inserts."""
     before = moment.before
-    wraps = char_width(moment.code) == 2 and before.cursor_x == last_column(before.state)
-    return wraps and before.mode(Mode.INSERT) and not before.state.screen.cursor.pending_wrap
+    room = last_column(before.state) - before.cursor_x
+    wraps = room == 0 and not before.state.screen.cursor.pending_wrap
+    if moment.matches(rf"{CSI}\d+b") and moment.fields <= _TEXT:
+        wraps = 2 * before.parser.params.amount() > room
+    return wraps and char_width(moment.code) == 2 and before.mode(Mode.INSERT)
 
 
 @differs(example("\u00ad\u0301"))

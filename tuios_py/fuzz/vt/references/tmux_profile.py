@@ -104,3 +104,10 @@ def margins_home_to_the_origin(terminal: Terminal, sequence: str) -> bool:
 def a_bottom_margin_of_0_is_the_default(moment: Moment) -> bool:
     """tmux takes it for 1, and so refuses the region."""
     return moment.matches(rf"{CSI}\d*;0+r")
+
+
+@PROFILE.differs(example("\x1b[2Hx\x1b[H\x1b[4habcde"))
+def insertion_follows_the_wrap(moment: Moment) -> bool:
+    """In insert mode, the character that wraps overwrites in tmux."""
+    before = moment.before
+    return moment.prints and before.mode(Mode.INSERT) and before.state.screen.cursor.pending_wrap
