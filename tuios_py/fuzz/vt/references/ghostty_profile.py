@@ -434,3 +434,9 @@ def linked_blanks_are_not_text(moment: Moment) -> bool:
     """Reflow in Ghostty keeps a row's last blank if a cut wide character left its link there."""
     rows = moment.main_rows if moment.changes_width and moment.fields == {"row"} else []
     return any(row.link_of(x) for row in rows for x in range(used_columns(row), row.end))
+
+
+@differs(example("\x1b]4;1;red\a\x1b]104;x\a"))
+def a_bad_index_resets_no_colour(moment: Moment) -> bool:
+    """When OSC 104 names nothing that it can read, Ghostty resets the whole palette."""
+    return moment.fields == {"colours"} and moment.matches(r"\]104;[^\a\x1b]+[\a\x1b]")
