@@ -9,7 +9,7 @@ from tuios_py.harness import Terminal
 
 Readings = Iterator[tuple[str, float]]
 
-_KEYS = 400
+_KEYS = 300
 _KEYS_A_LINE = 40
 _KEY_GAP_SECONDS = 0.01
 _marks = itertools.count()
@@ -53,4 +53,5 @@ def percentiles(name: str, seconds: list[float]) -> Readings:
 
 
 def _shows(text: str, x: int, y: int) -> Callable[[Terminal], bool]:
-    return lambda screen: screen.cell(x, y).text == text
+    # Reading cells would keep the harness from the PTY for longer than an echo takes.
+    return lambda screen: screen.line(y)[x : x + 1] == text

@@ -1,5 +1,6 @@
 """The commands that open a session on this terminal."""
 
+import gc
 import json
 import os
 import sys
@@ -117,6 +118,7 @@ def _show(
     read_only: bool = False,
     is_remote: bool = False,
 ) -> NoReturn:
+    gc.disable()  # until the frontend has started: loading it leaves no garbage to look for
     from tuios_py.config.watch import WatchedSettings
     from tuios_py.ui.host import host_size
     from tuios_py.ui.link import Link, OtherVersion

@@ -3,12 +3,11 @@
 python -m tuios_py.daemon [--lifeline=FD] [--no-restore] [--succeed=FD]
 """
 
+import gc
 import os
 import sys
 
 from tuios_py.config import paths
-from tuios_py.daemon.handover import Predecessor
-from tuios_py.daemon.server import AlreadyRunning, serve
 from tuios_py.errors import TuiosError
 
 
@@ -20,6 +19,10 @@ def _let_go_of_starter() -> None:
 
 
 if __name__ == "__main__":
+    gc.disable()  # until it serves: imports leave no garbage to look for
+    from tuios_py.daemon.handover import Predecessor
+    from tuios_py.daemon.server import AlreadyRunning, serve
+
     flags = {name: value for name, _, value in (word.partition("=") for word in sys.argv[1:])}
     # The first process ends at once, so that the daemon is nobody's child and leads no session.
     if "--succeed" not in flags and os.fork():

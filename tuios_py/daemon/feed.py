@@ -99,8 +99,12 @@ class Feed:
         scene = self._next_scene()
         # Busy panes go together, or eight of them would make eight times the frames.
         horizon = math.inf if scene else now + self._interval / 2
+        due = [window for window in self._stale if self._due(window) <= horizon]
+        # An echo goes ahead of a neighbour's whole screen, if that can follow at once.
+        if not scene and self._in_flight + 1 < _IN_FLIGHT:
+            due = [window for window in due if window not in self._busy_until] or due
         updates = []
-        for window in [window for window in self._stale if self._due(window) <= horizon]:
+        for window in due:
             self._stale.remove(window)
             busy_until = max(self._busy_until.get(window, 0), now) + self._interval
             self._busy_until[window] = min(busy_until, now + _BURST * self._interval)

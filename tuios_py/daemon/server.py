@@ -46,6 +46,7 @@ def serve(
     server = _Server(lifeline)
     os.chdir("/")  # so as not to keep a disk from being unmounted
     gc.freeze()  # a collection then never walks the modules while somebody types
+    gc.enable()
     asyncio.run(server.run(on_ready, restore, predecessor))
 
 

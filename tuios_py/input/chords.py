@@ -6,6 +6,7 @@ character where a legacy host would do so: `M`, `!`, `alt+!`, but `alt+shift+m` 
 
 import re
 import sys
+from functools import lru_cache
 
 from msgspec.structs import replace
 
@@ -70,6 +71,7 @@ def key_for(chord: str) -> Key:
     return with_text(Key(code, mods, shifted if shifted != code else 0))
 
 
+@lru_cache(maxsize=256)
 def chords_of(key: Key) -> tuple[str, ...]:
     """The canonical names that a key matches, best first. A release matches as its press does."""
     mods = key.held & ~own_modifier(key)

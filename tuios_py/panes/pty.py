@@ -9,7 +9,7 @@ from collections.abc import Callable
 from tuios_py.panes.children import foreground_group
 
 # How long one pane may be parsed before input and the other panes get their turn.
-_TURN_SECONDS = 0.001
+_TURN_SECONDS = 0.0002
 _CHUNK = 4096
 # Linux hands over 4 KB at a time and macOS 1 KB, so a shorter read means that nothing waits.
 _FULL_READ = 1024

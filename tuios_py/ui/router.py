@@ -74,7 +74,6 @@ class Router:
 
     def from_host(self, event: HostEvent) -> None:
         frontend = self._frontend
-        self._styling.stir()
         match event:
             case Key():
                 frontend.inbox.handle(partial(self._keyboard.press, event))
@@ -93,6 +92,7 @@ class Router:
                 self._styling.ask_host()
             case ModeReport(mode, state) if mode == _SYNCHRONIZED_OUTPUT:
                 frontend.display.painter.synchronized = state in (1, 2)
+        self._styling.stir()
 
     def from_daemon(self, message: frames.DaemonMessage) -> None:
         frontend = self._frontend

@@ -60,6 +60,7 @@ async def _run(frontend: Frontend) -> None:
         router = Router(frontend)
         await router.start()
         gc.freeze()  # a collection then never walks the modules while somebody types
+        gc.enable()
         await frontend.link.run(router)
     except Exception as error:
         frontend.fail(error)
