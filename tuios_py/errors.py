@@ -1,6 +1,7 @@
 """The one kind of failure that is shown to people: what went wrong, and what to do next."""
 
 from collections.abc import Iterable
+from difflib import get_close_matches
 
 
 class TuiosError(Exception):
@@ -14,8 +15,6 @@ class TuiosError(Exception):
 
 def nearest(word: str, known: Iterable[str]) -> str | None:
     """The known word that `word` is most likely a misspelling of."""
-    from difflib import get_close_matches
-
     return next(iter(get_close_matches(word[:80], list(known), n=1)), None)
 
 
