@@ -63,6 +63,9 @@ def _come_to_rest(world: World, terminal: Terminal) -> tuple[Screen, Claims]:
     world.wait_until_idle()
     with suppress(WaitTimeout):
         terminal.wait_for(lambda _: not world.claims().dock_is_lively, timeout=_LONGEST_REMARK)
+    # Claims are noted just before their paint, so the remark may still be on the screen.
+    world.wait_until_idle()
+    terminal.wait_for_idle()
 
     def at_rest(terminal: Terminal) -> tuple[Screen, Claims]:
         for oracle in SCREEN_ORACLES:
