@@ -30,6 +30,7 @@ from tuios_py.vt.unicode import (
     OTHER,
     PICTOGRAPH,
     PREPEND,
+    PROPERTIES,
     TEXT_SELECTOR,
     WIDTH_SHIFT,
     advance,
@@ -80,7 +81,8 @@ def print_run(vt: State, data: bytes, at: i64) -> i64:
             code, end = read_utf8_quickly(data, at)
             if code < 0xA0:
                 break
-            found = properties(code)
+            # Not `properties`, which the C compiler does not inline.
+            found: i64 = PROPERTIES[code]
             is_ordinary = found & CLASS == OTHER and state & CLASS != PREPEND
             if not is_ordinary and joins(state, code):
                 if printed == 0 or not vt.has(Mode.CLUSTERS) or not _grow_cluster(row, x - 1, code):
@@ -334,8 +336,8 @@ def _append(row: Row, x: i64, code: i64) -> bool:
         cluster = _pair(cell & CODE, code)
     else:
         cluster = row.clusters[cell & CODE] + chr(code)
-    if len(cluster) > MAX_CLUSTER_LENGTH:
-        return False
+        if len(cluster) > MAX_CLUSTER_LENGTH:
+            return False
     row.cells[x] = cell & ~TEXT | row.cluster_bits(cluster)
     row.touch(0)
     return True

@@ -23,6 +23,8 @@ from tuios_py.vt.style import BACKGROUND
 MAX_COLUMNS: Final = 4000
 # Characters in all the links of one row. Past it, further text is not linked.
 MAX_LINK_TEXT: Final = 16384
+# How many entries an emptied row may leave behind in `clusters`.
+_SPARE_CLUSTERS: Final = 32
 
 # A row's flags.
 WRAPPED: Final = 1  # Its line goes on in the next row.
@@ -117,8 +119,11 @@ class Row:
     def reset(self, style: i64) -> None:
         self.fill(0, self.cols, style)
         self.flags = 0
-        self.clusters.clear()
-        self.links.clear()
+        # Clearing a list frees its room, which the row's next text would have to grow again.
+        if len(self.clusters) > _SPARE_CLUSTERS:
+            self.clusters.clear()
+        if self.links:
+            self.links.clear()
 
     def move(self, start: i64, stop: i64, distance: i64) -> None:
         """Copy these cells `distance` columns to the right, or left if that is negative."""

@@ -46,11 +46,11 @@ def _expand(runs: str) -> bytes:
     return b"".join([bytes.fromhex(value) * int(count, 16) for count, value in pairs])
 
 
-_PROPERTIES: Final = _expand(RUNS)
+PROPERTIES: Final = _expand(RUNS)
 
 
 def properties(code: i64) -> i64:
-    return _PROPERTIES[code]
+    return PROPERTIES[code]
 
 
 def char_width(code: i64) -> i64:
