@@ -21,7 +21,9 @@ def cli(tmp_path):
         result = subprocess.run(
             [TUITEST, *args], cwd=tmp_path, capture_output=True, text=True, input=""
         )
-        assert "Traceback" not in result.stderr
+        # A quoted screen is the tested program's, which may well have crashed.
+        own_lines = [line for line in result.stderr.splitlines() if not line.startswith("│")]
+        assert "Traceback" not in "\n".join(own_lines)
         return result
 
     return run
@@ -43,6 +45,11 @@ def test_run_reports_in_exit_codes_and_json(cli, tape, code, kind):
     assert (result.returncode, report["exitCode"], report["kind"]) == (code, code, kind)
     assert report["status"] == ("fail" if code else "pass")
     assert report.get("error", "").startswith("t.tape:") == bool(code)
+
+
+def test_a_failure_quotes_what_the_program_said_as_it_crashed(cli):
+    result = cli("run", "t.tape", tape=f"Spawn {sys.executable} -c 1/0|ExpectExit 0 @20s")
+    assert "│Traceback (most recent call last):" in result.stderr
 
 
 def test_a_tape_is_utf8_in_any_locale(cli, monkeypatch):
