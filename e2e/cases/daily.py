@@ -47,7 +47,8 @@ def work_leave_and_come_back(box):
         return [client.row(y)[: 50 if y < 15 else 100] for y in range(30)]
 
     first.wait_for(lambda t: all(f" {name} " in t.text for name in ("vim", "htop", "bash")))
-    first.wait_for(lambda t: t.line(26).startswith("│~"))
+    # The ruler ends at the new edge only once vim has redrawn; until then its old screen shows.
+    first.wait_for(lambda t: t.line(26).startswith("│~") and "All ││" in t.line(27))
     before = all_but_htop(first)
     assert first.line(1).startswith("│你好，世界 日本語")
     leader(first, "d")

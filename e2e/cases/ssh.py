@@ -41,7 +41,8 @@ def a_viewer_watches_scrolls_and_leaves(box):
     enter(viewer, "echo heckle")
     viewer.wait_for_text("Read-only")
     enter(owner, "seq 100; stty size")
-    viewer.wait_for_text("│21 78")
+    for client in (owner, viewer):
+        client.wait_for_text("│21 78")
     viewer.press("Home")
     viewer.wait_for_text("│$ seq 100")
     assert "│21 78" in owner.text
