@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
+from itertools import product
 
 from tuios_py.errors import TuiosError
 from tuios_py.harness import Cell, Style, Terminal
@@ -58,8 +59,10 @@ class Sight:
         claims = self._claims
         shared = claims.scene.desk.borders is Borders.SHARED and claims.scene.tiling
         meetings = claims.outline + claims.junctions if shared else ""
-        for window in [] if claims.borders_rest else self._windows:
-            if window.frame != window.content:
+        for window in (each for each in self._windows if each.frame != each.content):
+            if claims.borders_rest:
+                self._check_no_outline(window.frame, self._in_front(window))
+            else:
                 # Titles, buttons and scrollbars lie on the lines, even on a neighbour's.
                 bars = any(status.scrollback for status in claims.panes.values())
                 self._check_outline(window.frame, self._in_front(window), meetings, sides=not bars)
@@ -174,6 +177,12 @@ class Sight:
             if self._sees(x, y, covers) and not is_trimmed:
                 shown = self._cell(x, y).text
                 assert shown and shown in outline[part] + also, f"{shown!r} is at {x},{y} of {box}"
+
+    def _check_no_outline(self, box: Rect, covers: list[Rect]) -> None:
+        for x, y in product((box.x, box.right - 1), (box.y, box.bottom - 1)):
+            if box.width > 1 and box.height > 1 and self._sees(x, y, covers):
+                shown = self._cell(x, y).text
+                assert shown == " ", f"{shown!r} is at {x},{y} of {box}, whose border is hidden"
 
     def _in_front(self, window: Placement) -> list[Rect]:
         later = self._windows[self._windows.index(window) + 1 :]

@@ -7,7 +7,7 @@ from tuios_py.e2e.fuzz.campaign import options_for_tuios
 from tuios_py.e2e.fuzz.world import SUBJECT, World
 from tuios_py.e2e.sandbox import Sandbox
 
-from tools.plant_faults import FAULTS, plant
+from tools.plant_faults import FAULTS, Fault, plant
 from tuios_py.config.actions import ACTIONS
 from tuios_py.config.keybindings import default_bindings
 from tuios_py.errors import TuiosError
@@ -28,6 +28,15 @@ def test_a_planted_fault_is_caught(tmp_path):
     plant(fault, tmp_path)
     finding = replay(options_for_tuios(source=tmp_path, patience=5), parse_tape("Key F10"))
     assert finding.detail.startswith(fault.oracle)
+
+
+def test_a_border_that_should_have_come_to_rest_is_noticed(tmp_path):
+    zen = parse_tape("Key Ctrl+b ,\nType appearance.zen_mode\nKey Right Right")
+    assert replay(options_for_tuios(), zen) is None
+    fault = Fault("ui/widgets/frame.py", " or state.borders_are_resting", "", "borders close")
+    plant(fault, tmp_path)
+    finding = replay(options_for_tuios(source=tmp_path, patience=5), zen)
+    assert "whose border is hidden" in finding.detail
 
 
 def test_the_dictionary_spells_every_chord():
