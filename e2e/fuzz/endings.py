@@ -68,12 +68,13 @@ def _come_to_rest(world: World, terminal: Terminal) -> tuple[Screen, Claims]:
     terminal.wait_for_idle()
 
     def at_rest(terminal: Terminal) -> tuple[Screen, Claims]:
+        # One sight for all: claims that were read later could be of a paint that is yet to come.
+        sight = Sight(world, terminal)
         for oracle in SCREEN_ORACLES:
-            oracle(Sight(world, terminal))
-        claims = world.claims()
-        assert claims.typing, "Esc does not lead back to the pane"
-        assert not claims.borders_will_rest, "the borders do not come to rest"
-        return terminal.screen(), claims
+            oracle(sight)
+        assert sight.claims.typing, "Esc does not lead back to the pane"
+        assert not sight.claims.borders_will_rest, "the borders do not come to rest"
+        return terminal.screen(), sight.claims
 
     def gets_there(terminal: Terminal) -> tuple[Screen, Claims] | None:
         with suppress(AssertionError):

@@ -38,7 +38,7 @@ class Sight:
 
     def __init__(self, world: World, terminal: Terminal) -> None:
         self._world, self._terminal = world, terminal
-        self._claims = claims = world.claims()
+        self.claims = claims = world.claims()
         assert claims.size == terminal.size, f"the last paint was for a size of {claims.size}"
         self._screen = Rect(0, 0, *claims.size)
         self._windows = [
@@ -56,7 +56,7 @@ class Sight:
             raise AssertionError(f"the daemon says: {error}") from None
 
     def borders_close(self) -> None:
-        claims = self._claims
+        claims = self.claims
         shared = claims.scene.desk.borders is Borders.SHARED and claims.scene.tiling
         meetings = claims.outline + claims.junctions if shared else ""
         for window in (each for each in self._windows if each.frame != each.content):
@@ -72,7 +72,7 @@ class Sight:
                 self._check_outline(box, others, claims.junctions, sides=True)
 
     def the_cursor_is_in_the_focused_pane(self) -> None:
-        claims, (x, y, visible, _) = self._claims, self._terminal.cursor
+        claims, (x, y, visible, _) = self.claims, self._terminal.cursor
         shown = (x, y) if visible else None
         if claims.overlays:
             homes = [*claims.covers, claims.dock, *(w.content for w in self._focused)]
@@ -89,10 +89,10 @@ class Sight:
 
     @cached_property
     def _focused(self) -> list[Placement]:
-        return [each for each in self._windows if each.window == self._claims.scene.focus]
+        return [each for each in self._windows if each.window == self.claims.scene.focus]
 
     def _check_layout(self) -> None:
-        scene = self._claims.scene
+        scene = self.claims.scene
         listing = self._world.call(ListWindows(session=scene.session))
         assert (scene.focus or "") == listing.focused_window_id, "another window has the focus"
         due = {
@@ -107,7 +107,7 @@ class Sight:
         assert drawn == due, f"the frames are {[*drawn.values()]}, not {[*due.values()]}"
 
     def _check_pane(self, window: Placement) -> None:
-        content, status = window.content, self._claims.panes[window.window]
+        content, status = window.content, self.claims.panes[window.window]
         # Hints keep the picture that they label, whatever the program draws meanwhile.
         is_frozen = status.reading and status.reading.name == "HINTS"
         # And a reader may be on the one of two screens that capture-pane is not.
@@ -137,16 +137,16 @@ class Sight:
                 same = shown.text == " "
             elif self._screen.width == 1:  # where Ghostty builds no clusters
                 same = shown.text[0] == held.text[0]
-            elif self._claims.themed or x in marked:  # either gives a cell other colours
+            elif self.claims.themed or x in marked:  # either gives a cell other colours
                 same = shown[:2] == held[:2]
             else:
                 same = looks(shown) == looks(held)
             assert same, f"{x},{y} shows {describe(shown)}; the pane holds {describe(held)}"
 
     def _capture(self, window: Placement) -> Iterator[list[Cell]]:
-        scrollback, content = self._claims.panes[window.window].scrollback, window.content
+        scrollback, content = self.claims.panes[window.window].scrollback, window.content
         verb = CapturePane(
-            session=self._claims.scene.session,
+            session=self.claims.scene.session,
             window=window.window,
             styled=True,
             scrollback=scrollback is not None,
@@ -158,11 +158,11 @@ class Sight:
         return (_cells(line, content.width) for line in lines)
 
     def _is_box(self, box: Rect, covers: list[Rect]) -> bool:
-        corner = self._claims.outline[0]
+        corner = self.claims.outline[0]
         return self._sees(box.x, box.y, covers) and self._cell(box.x, box.y).text == corner
 
     def _check_outline(self, box: Rect, covers: list[Rect], also: str, sides: bool) -> None:
-        outline, left, right = self._claims.outline, box.x, box.right - 1
+        outline, left, right = self.claims.outline, box.x, box.right - 1
         top, bottom = box.y, box.bottom - 1
         if right <= left or bottom <= top:
             return
@@ -186,7 +186,7 @@ class Sight:
 
     def _in_front(self, window: Placement) -> list[Rect]:
         later = self._windows[self._windows.index(window) + 1 :]
-        return [*(each.frame for each in later), self._claims.dock, *self._claims.covers]
+        return [*(each.frame for each in later), self.claims.dock, *self.claims.covers]
 
     def _sees(self, x: int, y: int, covers: list[Rect]) -> bool:
         return self._screen.contains(x, y) and not any(each.contains(x, y) for each in covers)
@@ -200,7 +200,7 @@ class Sight:
         return self._row(y)[x]
 
     def _on_host(self, rect: Rect) -> Rect:
-        return Rect(rect.x, rect.y + self._claims.top, rect.width, rect.height)
+        return Rect(rect.x, rect.y + self.claims.top, rect.width, rect.height)
 
 
 SCREEN_ORACLES = [
