@@ -22,6 +22,8 @@ import psutil
 from tuios_py.harness import HarnessError, Mismatch, Terminal, WaitTimeout
 from tuios_py.harness.emulators import DEFAULT_EMULATOR
 from tuios_py.harness.process import StrPath, end_processes, find_processes, has_variable
+from tuios_py.saved.store import Store
+from tuios_py.vt.saving import DamagedState, restore
 
 T = TypeVar("T")
 
@@ -159,6 +161,21 @@ class Sandbox:
                 raise WaitTimeout(f"waited {timeout:g}s for {what}")
             time.sleep(0.01)
         return result
+
+    def wait_until_saved(self, text: str) -> None:
+        self.wait_until(lambda: text in self.saved_text(), f"{text!r} to be saved")
+
+    def saved_text(self) -> str:
+        """The history and screen of every window, as a reboot would bring them back."""
+        store = Store(self.saved)
+        lines: list[str] = []
+        for saved in store.survey()[0]:
+            for window in saved.windows:
+                # We may look in the middle of a save.
+                with contextlib.suppress(FileNotFoundError, DamagedState):
+                    if files := store.read_screen(saved.model.id, window):
+                        lines += restore(*files).lines()
+        return "\n".join(lines)
 
     @property
     def daemon_pid(self) -> int | None:

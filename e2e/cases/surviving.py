@@ -44,6 +44,8 @@ def sessions_are_back_after_a_reboot(box):
     enter(client, r"cd /usr; printf '\033[31m%s\033[m\n' red-$((6 * 7)); sleep 999")
     client.wait_for_text("red-42")
     box.wait_until(lambda: any(b'"999"' in f.read_bytes() for f in box.saved.glob("*/*.json")))
+    # A command can be saved a round before its output.
+    box.wait_until_saved("red-42")
     box.cut_power()
 
     client = box.client()

@@ -3,7 +3,6 @@ import pytest
 from tuios_py.e2e.cases._steps import capture, windows
 
 from tuios_py.saved.store import Store
-from tuios_py.vt.saving import DamagedState, restore
 
 
 class World:
@@ -40,20 +39,6 @@ class World:
     def describe(self):
         verbs = ("list-windows", "list-workspaces", "session-info")
         return [self.box.call(verb, session="main") for verb in verbs]
-
-    def wait_until_saved(self, text):
-        self.box.wait_until(lambda: text in self.saved_text(), f"{text!r} to be saved")
-
-    def saved_text(self):
-        lines = []
-        for saved in self.store.survey()[0]:
-            for window in saved.windows:
-                try:
-                    if files := self.store.read_screen(saved.model.id, window):
-                        lines += restore(*files).lines()
-                except (FileNotFoundError, DamagedState):
-                    continue  # caught in the middle of a round
-        return "\n".join(lines)
 
     def wait_until_ended(self, pid):
         def ended():

@@ -14,7 +14,7 @@ WAIT_THEN_EXIT = "until [ -e go ]; do sleep 0.02; done; exit 7"
 
 def test_any_command_adopts_all_that_was_there(box, world):
     world.type("seq 100; export KEPT=yes")
-    world.wait_until_saved("100")
+    box.wait_until_saved("100")
     first = world.text()
     world.open("cat", name="second")
     world.open("cat", workspace=3, focus=False)
@@ -70,7 +70,7 @@ def test_kill_server_ends_the_keeper_of_a_dead_daemon(box, world):
 
 def test_history_that_is_kept_off_the_disk_survives(box, world):
     world.say("secret")
-    world.wait_until_saved("secret")
+    box.wait_until_saved("secret")
     configure(box, "[daemon]\nsave_history = false\n")
     world.type("seq 100")
     world.wait_for("100\n$")
@@ -86,7 +86,7 @@ def test_history_that_is_kept_off_the_disk_survives(box, world):
 
 def test_programs_killed_with_the_daemon_come_back_as_after_a_reboot(box, world):
     world.say("precious")
-    world.wait_until_saved("precious")
+    box.wait_until_saved("precious")
     (pid,) = world.pids().values()
     box.crash_daemon()
     os.kill(pid, signal.SIGKILL)

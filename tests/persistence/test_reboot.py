@@ -30,7 +30,7 @@ def test_a_power_cut(box, world):
     box.call("set-option", key="appearance.scroll_lines", value="9")
     world.type(rf"cd caf*; printf '\033[31mred\033[m\n'; seq 50; sh {script} '$HOME; x'")
     box.wait_until(lambda: any(b"$HOME; x" in data for data in world.files().values()))
-    world.wait_until_saved("started")
+    box.wait_until_saved("started")
     before, text = layout(world), world.text(styled=True)
 
     box.cut_power()
@@ -54,7 +54,7 @@ def test_a_power_cut(box, world):
 
 def test_a_shutdown_that_ends_the_programs_first(box, world):
     world.say("precious")
-    world.wait_until_saved("precious")
+    box.wait_until_saved("precious")
     daemon = box.daemon_pid
     os.kill(*world.pids().values(), signal.SIGHUP)
     while world.names():
@@ -133,7 +133,7 @@ def test_bad_files_are_set_aside_and_block_nothing(box, world):
 
 def test_a_second_daemon_keeps_its_hands_off_even_while_the_first_is_dead(box, world):
     world.say("precious")
-    world.wait_until_saved("precious")
+    box.wait_until_saved("precious")
     pids = world.pids()
     box.crash_daemon()
     before = world.files()
@@ -152,25 +152,25 @@ def test_a_second_daemon_keeps_its_hands_off_even_while_the_first_is_dead(box, w
 @pytest.mark.skipif(sys.platform != "linux", reason="it sets another process's limit")
 def test_a_disk_that_takes_no_more(box, world):
     world.say("earlier")
-    world.wait_until_saved("earlier")
+    box.wait_until_saved("earlier")
     daemon = psutil.Process(box.daemon_pid)
     daemon.rlimit(resource.RLIMIT_FSIZE, (20_000, resource.RLIM_INFINITY))
     world.type("seq 5000")
     box.wait_until(lambda: "warnings" in box.call("list-sessions"))
     assert "not being saved: File too large" in box.run("ls").stderr
-    assert "earlier" in world.saved_text()
+    assert "earlier" in box.saved_text()
     assert not list(box.saved.glob("*/*.draft"))
     world.say("later")
 
     daemon.rlimit(resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2)
-    world.wait_until_saved("later")
+    box.wait_until_saved("later")
     box.wait_until(lambda: "warnings" not in box.call("list-sessions"))
 
     daemon.rlimit(resource.RLIMIT_FSIZE, (20_000, resource.RLIM_INFINITY))
     world.say("last")
     assert "not being saved" in box.run("kill-server").stderr
     assert box.daemon_log.count("being saved again") == 1
-    assert "later" in world.saved_text()
+    assert "later" in box.saved_text()
 
 
 def test_only_what_changed_is_written_and_all_of_it_privately(box, world):
@@ -202,10 +202,10 @@ def test_only_what_changed_is_written_and_all_of_it_privately(box, world):
 
 def test_the_saved_folder_is_made_again_if_deleted(box, world):
     world.say("first")
-    world.wait_until_saved("first")
+    box.wait_until_saved("first")
     shutil.rmtree(box.saved)
     world.say("second")
-    world.wait_until_saved("first\n$ echo s''econd\nsecond")
+    box.wait_until_saved("first\n$ echo s''econd\nsecond")
 
 
 @pytest.mark.parametrize("version", sorted(path.name for path in FIXTURES.iterdir()))

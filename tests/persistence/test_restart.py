@@ -130,7 +130,7 @@ def test_a_client_follows_an_upgrade_that_changes_the_frames(box):
 def test_run_gets_its_output_and_status_and_runs_only_once(box, world):
     script = "echo >>ran; echo before; until [ -e go ]; do sleep 0.02; done; echo after; exit 6"
     running = box.client("run", "--name", "job", "sh", "-c", script)
-    world.wait_until_saved("before")
+    box.wait_until_saved("before")
     pid = list(world.pids().values())[-1]
     box.run("restart-server")
     psutil.Process(running.pid).suspend()
