@@ -83,3 +83,23 @@ def test_the_compositor_cuts_our_strips_and_repaints_only_what_is_named():
     whole, part = asyncio.run(composite())
     assert whole == [(0, 0, "aaaaaa"), (0, 1, "aa"), (2, 1, "bb"), (4, 1, "aa"), (0, 2, "aaaaaa")]
     assert part == [(2, 1, "cc")]
+
+
+def test_a_task_starts_after_its_caller_on_every_python(monkeypatch):
+    made_eagerly = []
+
+    def eager(loop, work, **options):
+        made_eagerly.append(work)
+        return asyncio.Task(work, loop=loop, **options)
+
+    # Python 3.11 has no such factory for Textual to find.
+    monkeypatch.setattr(asyncio, "eager_task_factory", eager, raising=False)
+
+    async def show():
+        sheet = Sheet()
+        async with DirectApp().showing(sheet, pytest.fail):
+            await asyncio.create_task(sheet.ready.wait())
+            await asyncio.create_task(asyncio.sleep(0))
+
+    asyncio.run(show())
+    assert made_eagerly == []

@@ -85,6 +85,10 @@ class DirectApp(App[None], inherit_bindings=False):
                 self.exit()
                 await running
 
+    def on_load(self) -> None:
+        """From Python 3.12 Textual has the loop start a task inside the call that makes it."""
+        asyncio.get_running_loop().set_task_factory(None)
+
     def get_default_screen(self) -> Screen[None]:
         return self._only_screen
 
