@@ -42,7 +42,7 @@ def test_a_layout_as_editors_save_it(tmp_path):
     ("text", "message"),
     [
         ('{"version": 3, "windows": 1}', "its version is 3"),
-        ('{\n"windows": [],\n}', "l.json:3: not valid JSON"),
+        ('{\n\n"windows": [],}', "l.json:3: not valid JSON"),
         (" \n", "l.json: it is empty"),
         ('{"name": “a”}', "Use straight quotes"),
         ('{"windows": [{"x": 0}]}', "missing required field `y`"),
