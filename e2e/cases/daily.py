@@ -24,10 +24,12 @@ def work_leave_and_come_back(box):
     enter(first, "vim -u DEFAULTS -i NONE note.txt")
     first.wait_for_text('"note.txt" [New]')
     first.type("i你好，世界 日本語")
-    first.wait_for(lambda t: all(each in t.text for each in ("日本語", "-- INSERT --", "1,26-18")))
+    first.wait_for(lambda t: "你好，世界 日本語" in t.text and "-- INSERT --" in t.text)
+    # Only the cursor shows where vim is: a repaint blanks its mode for a moment, and it skips
+    # the ruler when the reply to one of its queries comes right behind typed text.
+    wait_for_cursor(first, 18, 1)
     first.press("Esc")
-    # Only the ruler shows that Esc has arrived: any repaint of vim's blanks its mode for a moment.
-    first.wait_for_text("1,23-16")
+    wait_for_cursor(first, 16, 1)
     enter(first, ":w")
     first.wait_for_text("written")
     assert (box.cwd / "note.txt").read_text() == "你好，世界 日本語\n"
