@@ -141,9 +141,12 @@ def closing_asks_and_can_be_undone(box):
 
 def workspaces_keep_their_windows(box):
     client = start(box)
-    mark(client, "one")
+    # No shells: one that redraws its prompt out of sight would mark its workspace.
+    emit(box, client, "one")
+    client.wait_for_text("│one ")
     split(client)
-    mark(client, "two")
+    emit(box, client, "two")
+    client.wait_for_text("│two ")
     client.send("\x1b#")  # Alt+Shift+3
     client.wait_for(lambda t: t.find("two") == (1, 1) and "one" not in t.text)
     leader(client, "w", "9")
@@ -166,6 +169,8 @@ def hidden_panes_are_marked_and_can_notify(box):
     assert b"\x1b]9;tuios: Build: is done\x1b\\" in client.output
     leader(client, "j")
     client.wait_for_text("│one")
+    # A prompt that came after the switch would mark the workspace again.
+    client.wait_for_regex(r"│\$ +│")
     client.press("Alt+2")
     client.wait_for(lambda t: " 1  2 " in t.line(23))
 
