@@ -24,6 +24,8 @@ class Relay:
         self.is_silent = False
         self._bytes_to_cut = math.inf
         self._sockets: list[socket.socket] = []
+        # A cut waits for a connection that is half set up, or it would miss or break it.
+        self._joining = threading.Lock()
         threading.Thread(target=self._accept, daemon=True).start()
 
     def __enter__(self) -> Self:
@@ -35,8 +37,9 @@ class Relay:
 
     def cut(self) -> None:
         """End every connection, and each new one until `is_up` is set again."""
-        self.is_up, self._bytes_to_cut = False, math.inf
-        sockets, self._sockets = self._sockets, []
+        with self._joining:
+            self.is_up, self._bytes_to_cut = False, math.inf
+            sockets, self._sockets = self._sockets, []
         for each in sockets:
             with suppress(OSError):
                 each.shutdown(socket.SHUT_RDWR)
@@ -50,16 +53,20 @@ class Relay:
         with suppress(OSError):
             while True:
                 near, _ = self._listener.accept()
-                if not self.is_up:
-                    near.close()
-                    continue
-                far = socket.create_connection((_LOOPBACK, self._target))
-                self._sockets += [near, far]
-                for source, sink in ((near, far), (far, near)):
-                    sink.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-                    queue: SimpleQueue[tuple[float, bytes]] = SimpleQueue()
-                    threading.Thread(target=self._take, args=(source, queue), daemon=True).start()
-                    threading.Thread(target=self._give, args=(queue, sink), daemon=True).start()
+                with self._joining:
+                    if self.is_up:
+                        self._join(near)
+                    else:
+                        near.close()
+
+    def _join(self, near: socket.socket) -> None:
+        far = socket.create_connection((_LOOPBACK, self._target))
+        self._sockets += [near, far]
+        for source, sink in ((near, far), (far, near)):
+            sink.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            queue: SimpleQueue[tuple[float, bytes]] = SimpleQueue()
+            threading.Thread(target=self._take, args=(source, queue), daemon=True).start()
+            threading.Thread(target=self._give, args=(queue, sink), daemon=True).start()
 
     def _take(self, source: socket.socket, queue: SimpleQueue[tuple[float, bytes]]) -> None:
         sent = 0.0
