@@ -52,9 +52,10 @@ _SEQUENCE = re.compile(
     % (_STRING, _STRING),
     re.VERBOSE | re.DOTALL,
 )
-_CHARACTER = re.compile(
-    rb"[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}|[\xf0-\xf4][\x80-\xbf]{3}|.", re.DOTALL
-)
+_MULTIBYTE = rb"[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}|[\xf0-\xf4][\x80-\xbf]{3}"
+_CHARACTER = re.compile(_MULTIBYTE + rb"|.", re.DOTALL)
+# Whole characters, and stray bytes that no later read can complete.
+_NON_ASCII_RUN = re.compile(rb"(?:%b|[\x80-\xff](?=...))++" % _MULTIBYTE, re.DOTALL)
 
 
 class Decoder:
@@ -93,6 +94,9 @@ class Decoder:
             if byte < 128 and byte != _ESC:
                 events.append(_ASCII_KEYS[byte])
                 at += 1
+            elif byte != _ESC and (run := _NON_ASCII_RUN.match(data, at)):
+                events += map(plain_key, _CHARACTER.findall(run[0]))
+                at = run.end()
             elif _UNFINISHED_SEQUENCE.match(data, at):
                 at = len(data) if final else at
                 break

@@ -1,6 +1,7 @@
 """The meaning of one whole character or sequence from the host. None means: swallow it."""
 
 import re
+from functools import lru_cache
 
 from msgspec.structs import replace
 
@@ -79,6 +80,7 @@ _COLOR_REPORT = re.compile(
 )
 
 
+@lru_cache(maxsize=4096)  # a host without bracketed paste types a whole text
 def plain_key(data: bytes, mods: Mod = Mod.NONE) -> Key:
     """The key that sends one character, one control byte, or bytes that are not UTF-8."""
     character = data.decode(errors="ignore")
