@@ -11,8 +11,8 @@ run: build
 build: .venv/built
 
 test: build
-	$(BIN)/pytest -q -n 2
-	$(BIN)/tuios --e2e
+	$(BIN)/pytest -q -n 2 --dist worksteal
+	$(BIN)/tuios --e2e --jobs 4
 
 lint: .venv/installed
 	$(BIN)/ruff check .
