@@ -51,6 +51,8 @@ class Action:
     needs: Literal["tiling", "floating"] | None = None
     # Its window-mode chords work in terminal mode as well.
     in_terminal: bool = False
+    # The module of `ui.overlays` that handles it. Importing that on first use keeps start-up short.
+    overlay: str = ""
 
     @property
     def commands(self) -> list[Command]:
@@ -90,8 +92,8 @@ _WINDOWS = [
         "window_management.rename_window": "r",
         "prefix_mode.prefix_rename_window": "r",
         "window_prefix.window_prefix_rename": "r",
-    }),
-    Action("set_accent", "Colour the title", Group.WINDOWS),
+    }, overlay="naming"),
+    Action("set_accent", "Colour the title", Group.WINDOWS, overlay="accents"),
     Action("minimize_window", "Minimise window", Group.WINDOWS, {
         "window_management.minimize_window": "m",
         "minimize_prefix.minimize_prefix_focused": "m",
@@ -142,7 +144,7 @@ _FOCUS = [
     }, count=10),
     Action("window_switcher", "Find a window", Group.FOCUS, {
         "prefix_mode.prefix_window_switcher": "F",
-    }),
+    }, overlay="switchers"),
     Action("jump_to_notice", "Go to who needs you", Group.FOCUS, {
         "prefix_mode.prefix_jump_notif": "j",
     }),
@@ -227,10 +229,10 @@ _HISTORY = [
     Action("copy_mode", "Copy mode", Group.HISTORY, {"prefix_mode.prefix_selection": "["}),
     Action("browse_commands", "Browse commands", Group.HISTORY, {
         "prefix_mode.prefix_scrollback": "s",
-    }),
+    }, overlay="history"),
     Action("search_history", "Search every pane", Group.HISTORY, {
         "prefix_mode.prefix_search_history": "/",
-    }),
+    }, overlay="history"),
     Action("copy_hint", "Copy a URL, path or hash", Group.HISTORY, {
         "prefix_mode.prefix_copy_hint": "f",
     }),
@@ -272,17 +274,17 @@ _WORKSPACES = [
     }, count=9),
     Action("workspace_switcher", "Find a workspace", Group.WORKSPACES, {
         "prefix_mode.prefix_workspace_switcher": "W",
-    }),
+    }, overlay="switchers"),
     Action("rename_workspace", "Rename workspace", Group.WORKSPACES, {
         "workspace_prefix.workspace_prefix_rename": "r",
-    }),
+    }, overlay="naming"),
 ]
 
 _SESSIONS = [
     Action("detach", "Detach", Group.SESSIONS, {"prefix_mode.prefix_detach": "d"}),
     Action("session_switcher", "Find a session", Group.SESSIONS, {
         "prefix_mode.prefix_session_switcher": "S",
-    }),
+    }, overlay="switchers"),
     Action("new_session", "New session", Group.SESSIONS, {"prefix_mode.prefix_new_session": "N"}),
     Action("next_session", "Next session", Group.SESSIONS, {
         "window_management.next_session": "alt+shift+n",
@@ -292,8 +294,8 @@ _SESSIONS = [
     }, in_terminal=True),
     Action("rename_session", "Rename session", Group.SESSIONS, {
         "prefix_mode.prefix_rename_session": "$",
-    }),
-    Action("set_session_accent", "Colour the session", Group.SESSIONS),
+    }, overlay="naming"),
+    Action("set_session_accent", "Colour the session", Group.SESSIONS, overlay="accents"),
     Action("kill_session", "Kill session", Group.SESSIONS, {
         "prefix_mode.prefix_close_session": "X",
     }),
@@ -304,16 +306,27 @@ _SESSIONS = [
 ]
 
 _AUTOMATION = [
-    Action(name, summary, Group.AUTOMATION, {binding: key})
-    for name, summary, binding, key in [
-        ("load_layout", "Load a layout", "layout_prefix.layout_prefix_load", "l"),
-        ("save_layout", "Save this layout", "layout_prefix.layout_prefix_save", "s"),
-        ("toggle_tape_manager", "Play or delete a tape", "tape_prefix.tape_prefix_manager", "m"),
-        ("record_tape", "Record a tape", "tape_prefix.tape_prefix_record", "r"),
-        ("stop_recording", "Stop recording or playing", "tape_prefix.tape_prefix_stop", "s"),
-        ("review_tape", "Review the project tape", "tape_prefix.tape_prefix_review", "t"),
-        ("pause_tape", "Pause or resume the tape", "script.script_pause", "ctrl+p"),
-    ]
+    Action("load_layout", "Load a layout", Group.AUTOMATION, {
+        "layout_prefix.layout_prefix_load": "l",
+    }, overlay="saved"),
+    Action("save_layout", "Save this layout", Group.AUTOMATION, {
+        "layout_prefix.layout_prefix_save": "s",
+    }, overlay="saved"),
+    Action("toggle_tape_manager", "Play or delete a tape", Group.AUTOMATION, {
+        "tape_prefix.tape_prefix_manager": "m",
+    }, overlay="saved"),
+    Action("record_tape", "Record a tape", Group.AUTOMATION, {
+        "tape_prefix.tape_prefix_record": "r",
+    }, overlay="saved"),
+    Action("stop_recording", "Stop recording or playing", Group.AUTOMATION, {
+        "tape_prefix.tape_prefix_stop": "s",
+    }),
+    Action("review_tape", "Review the project tape", Group.AUTOMATION, {
+        "tape_prefix.tape_prefix_review": "t",
+    }, overlay="review"),
+    Action("pause_tape", "Pause or resume the tape", Group.AUTOMATION, {
+        "script.script_pause": "ctrl+p",
+    }),
 ]
 
 _GENERAL = [
@@ -321,15 +334,15 @@ _GENERAL = [
         "mode_control.toggle_help": "?",
         "prefix_mode.prefix_help": "?",
         "prefix_mode.prefix_keybinds": "k",
-    }),
+    }, overlay="help"),
     Action("command_palette", "Command palette", Group.GENERAL, {
         "global.command_palette": "ctrl+p",
         "prefix_mode.prefix_command_palette": "P",
-    }),
+    }, overlay="palette"),
     Action("launcher", "Launch a program", Group.GENERAL, {
         "global.launcher": "alt+space",
         "prefix_mode.prefix_launcher": "a",
-    }),
+    }, overlay="launcher"),
     Action("enter_terminal_mode", "Terminal mode", Group.GENERAL, {
         "mode_control.enter_terminal_mode": "i enter",
     }),
@@ -342,17 +355,19 @@ _GENERAL = [
     Action("open_settings", "Settings", Group.GENERAL, {
         "mode_control.open_settings": ",",
         "prefix_mode.prefix_settings": ",",
-    }),
+    }, overlay="settings"),
     Action("theme_picker", "Choose a theme", Group.GENERAL, {
         "prefix_mode.prefix_theme_picker": "C",
-    }),
+    }, overlay="themes"),
     Action("reload_config", "Reload the config", Group.GENERAL, {
         "debug_prefix.debug_prefix_reload": "r",
     }),
     Action("toggle_show_keys", "Show keys as they are typed", Group.GENERAL, {
         "debug_prefix.debug_prefix_showkeys": "k",
     }),
-    Action("toggle_logs", "Show the log", Group.GENERAL, {"debug_prefix.debug_prefix_logs": "l"}),
+    Action("toggle_logs", "Show the log", Group.GENERAL, {
+        "debug_prefix.debug_prefix_logs": "l",
+    }, overlay="log"),
 ]
 # fmt: on
 

@@ -2,9 +2,10 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
+from importlib import import_module
 from typing import TYPE_CHECKING, TypeVar
 
-from tuios_py.config.actions import Command
+from tuios_py.config.actions import ACTIONS, Command
 from tuios_py.config.keymap import Table
 from tuios_py.config.watch import WatchedSettings
 from tuios_py.protocol.frames import Goodbye
@@ -37,6 +38,13 @@ def action(*names: str) -> Callable[[H], H]:
     return register
 
 
+def find_handler(name: str) -> Handler | None:
+    # A newer daemon may name an action that this client lacks.
+    if name in ACTIONS and ACTIONS[name].overlay:
+        import_module(f"tuios_py.ui.overlays.{ACTIONS[name].overlay}")
+    return HANDLERS.get(name)
+
+
 class Frontend:
     def __init__(self, link: Link, settings: WatchedSettings) -> None:
         self.link = link
@@ -62,7 +70,7 @@ class Frontend:
         if self.state.read_only:
             return
         act = Act(command.action, command.number, window)
-        if handler := HANDLERS.get(command.action):
+        if handler := find_handler(command.action):
             self.attempt(lambda: handler(self, act))
         else:
             self.link.send(act)

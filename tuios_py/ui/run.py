@@ -5,8 +5,7 @@ import gc
 import signal
 import traceback
 
-import tuios_py.ui.actions
-import tuios_py.ui.overlays.catalog  # noqa: F401  (these register the handlers)
+import tuios_py.ui.actions  # noqa: F401  (registers the handlers)
 from tuios_py.config import paths
 from tuios_py.config.watch import WatchedSettings
 from tuios_py.errors import TuiosError
