@@ -7,6 +7,7 @@ import click
 
 from bench import dragging, everyday, scaling, scripting, searching, slow_link, surviving, traffic
 from bench.subjects import SUBJECTS
+from tuios_py.harness.process import unwind_on_termination
 
 MEASURES = [
     everyday.throughput,
@@ -30,6 +31,7 @@ _PEERS = ("tmux", "zellij")
 @click.option("-k", "pattern", default="", help="Only measures whose name holds this.")
 @click.option("--only", multiple=True, help="Only this subject, such as tuios. May be repeated.")
 def main(runs: int, pattern: str, only: tuple[str, ...]) -> None:
+    unwind_on_termination()
     subjects = [each for each in SUBJECTS if each.is_installed and each.name in (only or each.name)]
     if missing := [each.name for each in SUBJECTS if not each.is_installed]:
         click.echo(f"Missing from PATH: {', '.join(missing)}")
