@@ -73,6 +73,21 @@ def test_a_sound_is_played_but_not_for_the_pane_in_front(box, connect, file):
     assert box.wait_until(lambda: played.exists() and played.read_text()) == f"{expected}\n"
 
 
+@pytest.mark.parametrize(("mode", "bells"), [("audio", 0), ("both", 1)])
+def test_the_bell_joins_a_sound_only_when_asked(box, mode, bells):
+    box.write("bin/afplay", '#!/bin/sh\n: >"$HOME/played"\n').chmod(0o755)
+    box.env["PATH"] = f"{box.cwd}/bin:{box.env['PATH']}"
+    always = "settle_seconds = 0\nsuppress_focused = false\nnotify = false\nsound = true"
+    sound = f'sound_mode = "{mode}"\nsounds.done = "/done.wav"'
+    configure(box, f"[notifications.agent]\n{always}\n{sound}\n")
+    client = start(box)
+    box.call("set-agent-state", state="done")
+    box.wait_until((box.home / "played").exists)
+    box.call("send-text", text="echo after-$?\n")
+    client.wait_for_text("after-0")
+    assert client.output.count(b"\a") == bells
+
+
 @pytest.mark.parametrize(
     ("span", "hours"),
     [("", []), ("9:00-11:30", [9, 10, 11]), ("22:00-02:00", [0, 1, 22, 23]), ("5:00-5:00", [])],
