@@ -130,6 +130,7 @@ def test_the_daemon_imports_nothing_late(box):
     )
     client.wait_for_text("No session")
     client.resize(50, 20)
+    box.run("set-config", "appearance.scrollbar.thumb", "▌")
     box.run("kill-server")
     daemon.wait_for_exit()
     assert b"import time" not in daemon.output.partition(b"Listening on")[2]

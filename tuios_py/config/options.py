@@ -15,9 +15,9 @@ NO_SIDEBAR = "there is no sidebar"
 
 
 def _is_one_cell(text: str) -> bool:
-    from wcwidth import wcwidth
+    from tuios_py.vt.unicode import char_width, is_control  # most commands never load the core
 
-    return len(text) == 1 and wcwidth(text) == 1
+    return len(text) == 1 and char_width(ord(text)) == 1 and not is_control(ord(text))
 
 
 def _template(*names: str) -> Form:
