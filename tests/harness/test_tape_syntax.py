@@ -140,6 +140,8 @@ def test_files_as_editors_save_them(tmp_path, newline, encoding):
     [
         (b'NewWindow\nType "ls"\nEnter\n', "tuios automation tape"),
         (b'Session "work"\nRun "make"\n', "tuios automation tape"),
+        (b'SetTheme "nord"\n', "tuios automation tape"),
+        (b"Spwan cat\n", "did you mean Spawn"),
         (b"Set Size 9 9\nKey a\nSpawn cat\n", ":2:1: no program has been started"),
         (b"", "no program has been started"),
         ("Spawn cat".encode("utf-16"), "save it as UTF-8"),

@@ -19,13 +19,6 @@ Tape = list[Command]
 LONGEST_LINE = 1 << 20
 _LONGEST_TAPE = 16 << 20
 _NEEDS_NO_PROGRAM = (setup.Set, setup.Hide, setup.Show, setup.Sleep)
-# Lines that only the other kind of tape has: the scripts that automate a tuios session.
-_AUTOMATION = re.compile(
-    r"""^[ \t]*(?:Type(?:@\S+)?[ ]["'`] | Wait[ ][0-9] | (?:Ctrl|Alt|Shift)\+ | Snap[LRF]
-    | (?:Enter|Space|Tab|Backspace|Escape|Up|Down|Left|Right|WaitUntilRegex|Run|Session|Arrange)\b
-    | [a-z]{0,20}(?:Window|Workspace|Layout|Split|Tiling|Zoom|Mode|Animations|Palette))""",
-    re.IGNORECASE | re.MULTILINE | re.VERBOSE,
-)
 _SPAWN = re.compile(r"^[^\S\n]*Spawn\b", re.IGNORECASE | re.MULTILINE)
 
 
@@ -47,12 +40,18 @@ def read_tape(path: Path) -> str:
 def load_tape(path: Path) -> Tape:
     """Read a tape that is ready to be played. Raises TapeError."""
     text = read_tape(path)
-    if not _SPAWN.search(text) and _AUTOMATION.search(text):
+    try:
+        return _parse_playable(text, path)
+    except TapeError as error:
+        if _SPAWN.search(text):
+            raise
         raise TapeError(
-            f"{path} has no Spawn line and looks like a tuios automation tape, which is another "
-            f"language. Play it with: tuios tape play {shlex.quote(str(path))}\n"
-            "A tuitest tape starts its program with: Spawn PROGRAM"
-        )
+            f"{error}\nIf this is a tuios automation tape, which is another language, "
+            f"play it with: tuios tape play {shlex.quote(str(path))}"
+        ) from None
+
+
+def _parse_playable(text: str, path: Path) -> Tape:
     tape = parse_tape(text, str(path))
     first = next((each for each in tape if not isinstance(each, _NEEDS_NO_PROGRAM)), None)
     if not isinstance(first, setup.Spawn):
