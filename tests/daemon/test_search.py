@@ -52,7 +52,7 @@ def test_the_limit_is_shared_among_panes(wire, show):
 
 
 def test_a_bad_pattern_is_refused(wire):
-    for pattern in ["", "(", r"(a)\1", "(?=a)", "x" * 1001, r"(\pL{999}){999}"]:
+    for pattern in ["", "(", r"(a)\1", "(?=a)", "x" * 1025, r"(\pL{999}){999}"]:
         error = wire.ask("search", pattern=pattern)["error"]
         assert (error["code"], error["hint"]["param"]) == ("invalid_params", "pattern"), pattern
 

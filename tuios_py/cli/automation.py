@@ -19,7 +19,7 @@ from tuios_py.cli.names import session_option
 from tuios_py.cli.overrides import override_options
 from tuios_py.config.files import MAX_BYTES, decode_text, read_text
 from tuios_py.errors import TuiosError
-from tuios_py.protocol.verb import columns
+from tuios_py.protocol.tables import columns
 from tuios_py.protocol.verbs.automation import PlayTape, RunCommand, StopTape
 from tuios_py.wording import counted, printable
 

@@ -18,7 +18,7 @@ from tuios_py.config.settings import load_settings
 from tuios_py.errors import TuiosError
 from tuios_py.protocol import rendezvous
 from tuios_py.protocol.client import Client
-from tuios_py.protocol.verb import columns
+from tuios_py.protocol.tables import columns
 from tuios_py.protocol.verbs.server import Hello
 from tuios_py.vt import COMPILED
 from tuios_py.wording import counted

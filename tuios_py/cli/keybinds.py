@@ -13,7 +13,7 @@ from tuios_py.config.keymap import Keymap, Table, display
 from tuios_py.config.settings import load_settings
 from tuios_py.errors import TuiosError
 from tuios_py.input.chords import parse_chord
-from tuios_py.protocol.verb import columns
+from tuios_py.protocol.tables import columns
 
 _json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 _guest = click.option(

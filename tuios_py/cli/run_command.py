@@ -5,7 +5,7 @@ import click
 from tuios_py.cli import remote
 from tuios_py.cli.names import session_option
 from tuios_py.errors import TuiosError
-from tuios_py.protocol.verb import columns
+from tuios_py.protocol.tables import columns
 from tuios_py.protocol.verbs.automation import RunCommand
 
 

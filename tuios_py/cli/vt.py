@@ -20,6 +20,7 @@ from tuios_py.fuzz.vt.dump import Subject, spell
 from tuios_py.fuzz.vt.generator import TOKENS
 from tuios_py.fuzz.vt.verdict import Oracle, Outcome, Verdict, minimize
 from tuios_py.fuzz.vt.worker import dumps_after
+from tuios_py.harness.emulators import INSTALL_GHOSTTY
 from tuios_py.vt import COMPILED
 
 Command = TypeVar("Command", bound=Callable[..., None])
@@ -41,9 +42,7 @@ def _parse_size(context: click.Context, option: click.Parameter, text: str | Non
 
 def _require(reference: str) -> None:
     if reference == "ghostty" and not find_spec("pyghostty"):
-        raise TuiosError(
-            "Ghostty's emulator is not installed.", "Run: pip install 'tuios-py[reference]'"
-        )
+        raise TuiosError("Ghostty's emulator is not installed.", f"Run: {INSTALL_GHOSTTY}")
     if reference == "tmux" and not shutil.which("tmux"):
         raise TuiosError("tmux is not installed.", "Install it, or use: --against pyte")
 

@@ -1,4 +1,4 @@
-"""The handlers of those actions that change a session. The others are in ui/actions.py."""
+"""The handlers of those actions that change a session. The frontend has the others."""
 
 import shlex
 from collections.abc import Callable

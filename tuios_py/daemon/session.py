@@ -15,7 +15,7 @@ from tuios_py.daemon.environment import Environment
 from tuios_py.daemon.tapes.deck import Deck
 from tuios_py.daemon.window import LiveWindow
 from tuios_py.errors import TuiosError
-from tuios_py.protocol.attach import Viewport
+from tuios_py.protocol.attach import LARGEST_SIDE, Viewport
 from tuios_py.protocol.frames import DaemonMessage, Goodbye, Notice, SessionOptions
 from tuios_py.protocol.messages import HostColors
 from tuios_py.protocol.verbs.sessions import Origin
@@ -30,7 +30,6 @@ UNDO_SECONDS = 10
 # A smaller terminal crops the desk instead. Rewrapping to a column or two would push most of
 # the history over its limit, for good.
 _SMALLEST_DESK = (20, 4)
-_LARGEST_DESK = (2000, 2000)
 
 
 class LiveSession:
@@ -282,15 +281,9 @@ class LiveSession:
 
 
 def _desk(viewport: Viewport) -> Desk:
-    width, height = (
-        min(max(wanted, least), most)
-        for wanted, least, most in zip(
-            (viewport.cols, viewport.rows - viewport.dock_rows),
-            _SMALLEST_DESK,
-            _LARGEST_DESK,
-            strict=True,
-        )
-    )
+    least_width, least_height = _SMALLEST_DESK
+    width = min(max(viewport.cols, least_width), LARGEST_SIDE)
+    height = min(max(viewport.rows - viewport.dock_rows, least_height), LARGEST_SIDE)
     return Desk(width, height, Borders(viewport.borders), viewport.zoom_max_width)
 
 

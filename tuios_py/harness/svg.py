@@ -6,18 +6,13 @@ from itertools import groupby
 
 from tuios_py.harness.emulators import BACKGROUND, FOREGROUND
 from tuios_py.harness.screen import Cell, Color, Screen, Style
+from tuios_py.vt.colors import XTERM_PALETTE
 
 _WIDTH, _HEIGHT, _BASELINE, _MARGIN = 9, 18, 14, 9
 _FONT = "'DejaVu Sans Mono', Menlo, Consolas, monospace"
 _NORMAL = ["1d1f21", "d75f5f", "87af5f", "d7af5f", "5f87d7", "af87d7", "5fafaf", "c5c8c6"]
 _BRIGHT = ["6c6c6c", "ff8787", "afd787", "ffd787", "87afff", "d7afff", "87d7d7", "ffffff"]
-_CUBE = [0, 95, 135, 175, 215, 255]
-_PALETTE = [
-    *_NORMAL,
-    *_BRIGHT,
-    *(bytes([r, g, b]).hex() for r in _CUBE for g in _CUBE for b in _CUBE),
-    *(bytes([8 + 10 * step] * 3).hex() for step in range(24)),
-]
+_PALETTE = [*_NORMAL, *_BRIGHT, *(f"{color:06x}" for color in XTERM_PALETTE[16:])]
 
 
 def render_svg(screen: Screen) -> str:

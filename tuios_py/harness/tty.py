@@ -7,6 +7,7 @@ import struct
 import sys
 import termios
 from selectors import EVENT_READ, PollSelector, SelectSelector
+from tty import CC, IFLAG, LFLAG, OFLAG
 from typing import Any
 
 from tuios_py.harness.emulators import CELL_HEIGHT, CELL_WIDTH
@@ -15,18 +16,16 @@ from tuios_py.harness.errors import HarnessError
 # select() fails on descriptors past 1023, and macOS cannot poll() a terminal.
 Selector = SelectSelector if sys.platform == "darwin" else PollSelector
 
-_IFLAG, _OFLAG, _LFLAG, _CC = 0, 1, 3, 6
-
 # Input may reach the PTY before the program has gone raw. With these flags on it would then
 # kill the program, stop its output, or be echoed as if the program had drawn it.
 _CLEARED = {
-    _IFLAG: ["IXON", "IXOFF", "IXANY"],
-    _LFLAG: ["ISIG", "IEXTEN", "ECHO", "ECHOE", "ECHOK", "ECHONL"],
+    IFLAG: ["IXON", "IXOFF", "IXANY"],
+    LFLAG: ["ISIG", "IEXTEN", "ECHO", "ECHOE", "ECHOK", "ECHONL"],
 }
 _WATCHED = {
-    _IFLAG: [*_CLEARED[_IFLAG], "ICRNL", "INLCR", "IGNCR", "BRKINT", "ISTRIP"],
-    _OFLAG: ["OPOST", "ONLCR"],
-    _LFLAG: [*_CLEARED[_LFLAG], "ICANON"],
+    IFLAG: [*_CLEARED[IFLAG], "ICRNL", "INLCR", "IGNCR", "BRKINT", "ISTRIP"],
+    OFLAG: ["OPOST", "ONLCR"],
+    LFLAG: [*_CLEARED[LFLAG], "ICANON"],
 }
 
 # The longest line, without its end, that the kernel keeps whole in canonical mode.
@@ -87,11 +86,11 @@ class Pty:
     def admit(self, data: bytes) -> bool:
         """Count input that is about to be sent, unless the kernel would cut a line of it."""
         attributes = self.attributes()
-        if not attributes[_LFLAG] & termios.ICANON:
+        if not attributes[LFLAG] & termios.ICANON:
             self._line_length = 0
             return True
-        ends = b"\n" + attributes[_CC][termios.VEOF] + attributes[_CC][termios.VKILL]
-        if attributes[_IFLAG] & termios.ICRNL:
+        ends = b"\n" + attributes[CC][termios.VEOF] + attributes[CC][termios.VKILL]
+        if attributes[IFLAG] & termios.ICRNL:
             ends += b"\r"
         lengths = [len(line) for line in re.split(b"[" + re.escape(ends) + b"]", data)]
         lengths[0] += self._line_length

@@ -3,8 +3,8 @@
 from tuios_py.history.selection import Selection, Unit
 from tuios_py.history.text import Point
 from tuios_py.history.view import View
+from tuios_py.input.mouse import MULTIPLE_CLICK_SECONDS
 
-_MULTIPLE_CLICK_SECONDS = 0.4
 _UNITS = (Unit.CELL, Unit.WORD, Unit.LINE)
 
 
@@ -61,7 +61,7 @@ class Drag:
             view.scroll_to(0)
 
     def _repeats(self, last: "Drag") -> bool:
-        soon = self._pressed_at - last._pressed_at < _MULTIPLE_CLICK_SECONDS
+        soon = self._pressed_at - last._pressed_at < MULTIPLE_CLICK_SECONDS
         return (
             soon and last.view is self.view and last._pressed_on == last._pointer == self._pointer
         )

@@ -9,7 +9,7 @@ from tuios_py.patterns import compile_for_lines
 from tuios_py.vt.packing import joined_text, packed_flags
 from tuios_py.vt.row import WRAPPED
 
-PATTERN_LIMIT = 1000
+PATTERN_LIMIT = 1024
 # Passages grow, so that a common word is found at once and a rare one in few steps.
 _FIRST_ROWS, _MOST_ROWS = 128, 1024
 

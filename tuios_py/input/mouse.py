@@ -7,6 +7,9 @@ from tuios_py.input.modes import InputModes
 MOD_BITS = {Mod.SHIFT: 4, Mod.ALT: 8, Mod.CTRL: 16}
 MOTION = 32
 
+# A click this soon after another makes it a double or a triple one.
+MULTIPLE_CLICK_SECONDS = 0.4
+
 _PRESSES, _CLICKS, _DRAGS, _ALL_MOTION = 9, 1000, 1002, 1003
 _UTF8, _SGR, _URXVT, _SGR_PIXELS = 1005, 1006, 1015, 1016
 

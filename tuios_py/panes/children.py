@@ -3,6 +3,7 @@
 import asyncio
 import os
 import termios
+import tty
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -138,6 +139,6 @@ def foreground_group(master: int) -> int | None:
 
 def _prepare(slave: int, cols: int, rows: int) -> None:
     attributes = termios.tcgetattr(slave)
-    attributes[0] |= _IUTF8  # so that Backspace in cooked mode erases a whole character
+    attributes[tty.IFLAG] |= _IUTF8  # so that Backspace in cooked mode erases a whole character
     termios.tcsetattr(slave, termios.TCSANOW, attributes)
     termios.tcsetwinsize(slave, (rows, cols))

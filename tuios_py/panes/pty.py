@@ -4,6 +4,7 @@ import asyncio
 import os
 import termios
 import time
+import tty
 from collections.abc import Callable
 
 from tuios_py.panes.children import foreground_group
@@ -90,7 +91,7 @@ class Pty:
 
     def _local_flags(self) -> int:
         try:
-            return 0 if self._closed else int(termios.tcgetattr(self._master)[3])
+            return 0 if self._closed else int(termios.tcgetattr(self._master)[tty.LFLAG])
         except termios.error:
             return 0
 

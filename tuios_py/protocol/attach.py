@@ -9,6 +9,8 @@ from tuios_py.protocol.verbs.sessions import Origin
 
 # Goes up with any change to this module, messages.py, frames.py or the packing of rows.
 FRAME_FORMAT = 1
+# The columns or rows of a terminal past this are unused.
+LARGEST_SIDE = 2000
 
 Cells = Annotated[int, Meta(ge=0, le=0xFFFF)]
 How = Literal["attach", "create", "new", "resume"]

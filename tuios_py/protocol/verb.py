@@ -1,12 +1,13 @@
 """What a verb is. Its class is its whole declaration: name, parameters, result, command, help."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, ClassVar, Generic, TypeVar, cast, get_args
 
 import msgspec
 from msgspec import Meta, Struct
 
 from tuios_py.protocol.envelope import Reply, Request, VerbError
+from tuios_py.protocol.tables import columns
 
 
 def about(description: str, **limits: Any) -> Meta:
@@ -113,26 +114,3 @@ class WindowVerb(SessionVerb[R], kw_only=True):
     def default_to(self, session: str, window: str) -> None:
         if self.session in ("", session):
             self.session, self.window = session, self.window or window
-
-
-def columns(rows: Iterable[Sequence[object]]) -> str:
-    """A table for a terminal."""
-    cells = [[_cell(value) for value in row] for row in rows]
-    widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
-    return "\n".join("  ".join(map(_padded, row, widths)).rstrip() for row in cells)
-
-
-def _padded(text: str, width: int) -> str:
-    return text + " " * (width - _width(text))
-
-
-def _width(text: str) -> int:
-    if text.isascii():  # which spares most commands the import
-        return len(text)
-    from wcwidth import wcswidth
-
-    return max(wcswidth(text), 0)
-
-
-def _cell(value: object) -> str:
-    return value if isinstance(value, str) else msgspec.json.encode(value).decode()

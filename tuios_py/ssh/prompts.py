@@ -4,9 +4,9 @@ import asyncio
 import os
 import sys
 import termios
+import tty
 
 _IN = 0
-_LOCAL_FLAGS = 3
 _LONGEST_LINE = 4096
 
 
@@ -15,7 +15,7 @@ async def ask(question: str, secret: bool = False) -> str:
     loop = asyncio.get_running_loop()
     before, during = termios.tcgetattr(_IN), termios.tcgetattr(_IN)
     if secret:
-        during[_LOCAL_FLAGS] = during[_LOCAL_FLAGS] & ~termios.ECHO | termios.ECHONL
+        during[tty.LFLAG] = during[tty.LFLAG] & ~termios.ECHO | termios.ECHONL
     # What was typed before the question is not its answer.
     termios.tcsetattr(_IN, termios.TCSAFLUSH, during)
     print(question, end=" ", file=sys.stderr, flush=True)

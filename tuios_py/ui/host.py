@@ -10,12 +10,12 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
 from tuios_py.input import Decoder, DeviceAttributes, HostEvent, Key, KittyFlags, Mod, NamedKey
+from tuios_py.protocol.attach import LARGEST_SIDE
 from tuios_py.ui.abilities import Abilities
 from tuios_py.ui.pacing import Pacer
 
 _IN, _OUT = 0, 1
 _READ_BYTES = 1 << 16
-_LARGEST = 2000
 _BACKLOG_LIMIT = 1 << 20
 # How long to wait for the last answers of a host that has given some, and of one that has not.
 _PARTING_SECONDS = 2.0
@@ -199,7 +199,7 @@ class Host:
 def host_size() -> tuple[int, int]:
     with suppress(OSError):
         cols, rows = os.get_terminal_size(_OUT)
-        return min(cols, _LARGEST), min(rows, _LARGEST)
+        return min(cols, LARGEST_SIDE), min(rows, LARGEST_SIDE)
     return 0, 0
 
 

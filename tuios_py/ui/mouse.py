@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from tuios_py.config.actions import Command
 from tuios_py.config.keymap import Table
 from tuios_py.input import Button, Mod, Mouse, MouseAction
+from tuios_py.input.mouse import MULTIPLE_CLICK_SECONDS
 from tuios_py.protocol.messages import FocusWindow, Pan
 from tuios_py.ui.decorations import TITLE, decorations, scrollbar_thumb, shares_borders
 from tuios_py.ui.frontend import Frontend
@@ -18,7 +19,6 @@ from tuios_py.ui.overlays.which_key import WhichKey
 from tuios_py.ui.widgets.dock import Dock
 from tuios_py.wm import Direction, LayoutMode, Placement
 
-_DOUBLE_CLICK_SECONDS = 0.4
 _ZEN_SECONDS = 2.0
 _PAN_STEPS = 5
 
@@ -202,7 +202,7 @@ class MouseRouter:
     def _click_to_type(self, x: int, y: int) -> None:
         then, *where = self._last_click
         self._last_click = (time.monotonic(), x, y)
-        double = where == [x, y] and time.monotonic() - then < _DOUBLE_CLICK_SECONDS
+        double = where == [x, y] and time.monotonic() - then < MULTIPLE_CLICK_SECONDS
         setting = self._state.appearance.click_to_type
         if setting == "single" or (setting == "double" and double):
             self._frontend.set_mode(Table.TERMINAL)

@@ -22,12 +22,12 @@ from tuios_py.protocol.messages import HostFocus, Pressed, ScrollTo, Shown
 from tuios_py.ui import reading
 from tuios_py.ui.clipboard import Clipboard
 from tuios_py.ui.frontend import Frontend
+from tuios_py.ui.gauges import Gauges
 from tuios_py.ui.holding import flags_for_holding
 from tuios_py.ui.host import host_size
 from tuios_py.ui.keyboard import Keyboard
 from tuios_py.ui.mouse import MouseRouter
 from tuios_py.ui.overlays.which_key import WhichKey
-from tuios_py.ui.readings import Readings
 from tuios_py.ui.styling import Styling
 from tuios_py.ui.viewer import ViewerInput
 from tuios_py.ui.widgets.dock import Dock, Tooltip
@@ -46,7 +46,7 @@ class Router:
         self._mouse = viewer or MouseRouter(frontend, self._dock, which_key)
         self._clipboard = Clipboard(frontend)
         self._styling = Styling(frontend)
-        self._readings = Readings(frontend)
+        self._gauges = Gauges(frontend)
         self._acknowledge = partial(frontend.link.send, Shown())
 
     async def start(self) -> None:

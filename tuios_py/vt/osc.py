@@ -15,7 +15,7 @@ from tuios_py.vt.scrolling import index
 from tuios_py.vt.state import State
 from tuios_py.vt.titles import CONTROLS, displayable, set_title
 
-# The longest text of any command but a clipboard write.
+# The longest text of any command but a clipboard write or a title.
 MAX_COMMAND: Final = 8192
 
 _NUMBER: Final = re.compile(r"-?[0-9]{1,10}")

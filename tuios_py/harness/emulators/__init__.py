@@ -7,6 +7,7 @@ from tuios_py.harness.errors import HarnessError
 from tuios_py.harness.screen import Cell
 
 EMULATORS = ("tuios", "pyte", "ghostty")
+INSTALL_GHOSTTY = "pip install pyghostty==0.1.3 (with pipx: pipx inject tuios-py pyghostty==0.1.3)"
 DEFAULT_EMULATOR = "tuios"
 
 # A growing window pulls lines back from history. Ghostty also scrolls far slower without any.
@@ -49,8 +50,7 @@ def create_emulator(name: str, cols: int, rows: int) -> Emulator:
         module = import_module(f"{__name__}.{name}")
     except ModuleNotFoundError as error:
         raise HarnessError(
-            f"the {name} screen needs {error.name}; install it with: "
-            "pip install 'tuios-py[reference]'"
+            f"the {name} screen needs {error.name}; install it with: {INSTALL_GHOSTTY}"
         ) from None
     emulator: Emulator = module.Adapter(cols, rows)
     return emulator

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 import msgspec
 from msgspec import Struct, field
 
+from tuios_py.protocol.tables import columns
 from tuios_py.protocol.verb import (
     Cli,
     Name,
@@ -14,7 +15,6 @@ from tuios_py.protocol.verb import (
     Verb,
     WindowVerb,
     about,
-    columns,
 )
 from tuios_py.protocol.verbs.windows import WindowRow
 

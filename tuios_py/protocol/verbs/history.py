@@ -4,7 +4,8 @@ from typing import Annotated
 
 from msgspec import Struct
 
-from tuios_py.protocol.verb import Cli, Result, Verb, WindowVerb, about, columns
+from tuios_py.protocol.tables import columns
+from tuios_py.protocol.verb import Cli, Result, Verb, WindowVerb, about
 from tuios_py.wording import counted
 
 SEARCH_SECONDS = 10

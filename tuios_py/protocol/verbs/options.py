@@ -4,7 +4,8 @@ from typing import Annotated
 
 from msgspec import Struct, field
 
-from tuios_py.protocol.verb import Cli, Ok, Result, SessionVerb, about, columns
+from tuios_py.protocol.tables import columns
+from tuios_py.protocol.verb import Cli, Ok, Result, SessionVerb, about
 
 Key = Annotated[str, about("As table.key. A bare key is one of appearance.", max_length=256)]
 

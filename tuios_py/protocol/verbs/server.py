@@ -6,7 +6,8 @@ from msgspec import Meta, Struct, field
 
 from tuios_py.protocol.envelope import PROTOCOL_VERSION
 from tuios_py.protocol.parameters import Parameter
-from tuios_py.protocol.verb import Cli, Result, Verb, about, columns
+from tuios_py.protocol.tables import columns
+from tuios_py.protocol.verb import Cli, Result, Verb, about
 from tuios_py.wording import counted
 
 RESTART_SECONDS = 60

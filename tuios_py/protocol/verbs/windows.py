@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Struct, field
 
+from tuios_py.protocol.tables import columns
 from tuios_py.protocol.verb import (
     Cli,
     Name,
@@ -13,7 +14,6 @@ from tuios_py.protocol.verb import (
     WindowVerb,
     WorkspaceNumber,
     about,
-    columns,
 )
 
 Argv = Annotated[

@@ -4,7 +4,8 @@ from typing import Annotated, Literal
 
 from msgspec import Struct
 
-from tuios_py.protocol.verb import Cli, Name, Result, SessionVerb, WorkspaceNumber, about, columns
+from tuios_py.protocol.tables import columns
+from tuios_py.protocol.verb import Cli, Name, Result, SessionVerb, WorkspaceNumber, about
 
 
 class WorkspaceRow(Struct, omit_defaults=True):

@@ -20,6 +20,8 @@ from tuios_py.ui.widgets.box import EXTRA_HEIGHT, EXTRA_WIDTH, boxed
 Outcome = Awaitable[None] | None
 Lines = Sequence[Sequence[Segment]]
 
+WHEEL_ROWS = {Button.WHEEL_UP: -3, Button.WHEEL_DOWN: 3}
+
 
 def is_click(mouse: Mouse) -> bool:
     return (mouse.action, mouse.button) == (MouseAction.PRESS, Button.LEFT)

@@ -13,14 +13,13 @@ from tuios_py.input import Button, Key, Mouse, MouseAction
 from tuios_py.ui.frontend import Frontend
 from tuios_py.ui.look import ink
 from tuios_py.ui.overlays.listing import Item, Listing, Pens, T, ranked
-from tuios_py.ui.overlays.overlay import Lines, Outcome, is_click
+from tuios_py.ui.overlays.overlay import WHEEL_ROWS, Lines, Outcome, is_click
 from tuios_py.ui.overlays.prompt import Field
 from tuios_py.ui.strips import as_row, inlay, line
 from tuios_py.ui.widgets.box import EXTRA_HEIGHT, EXTRA_WIDTH, wrapped
 
 _STEPS = {"up": -1, "ctrl+p": -1, "shift+tab": -1, "down": 1, "ctrl+n": 1, "tab": 1}
 _PAGES = {"pgup": -1, "pgdown": 1}
-_WHEEL = {Button.WHEEL_UP: -3, Button.WHEEL_DOWN: 3}
 _COUNT_WIDTH = 10
 # A preview needs this much of a body. The list keeps a share of it, within these bounds.
 _LEAST_FOR_PREVIEW = 56
@@ -153,7 +152,7 @@ class Picker(Field, Generic[T]):
             on_bar = x == area.right - 1 and area.contains(x, y) and listing.thumb(area.height)
             self._holds_thumb = is_click(mouse) and bool(on_bar)
         if mouse.button.is_wheel:
-            listing.scroll(_WHEEL.get(mouse.button, 0), area.height)
+            listing.scroll(WHEEL_ROWS.get(mouse.button, 0), area.height)
         elif self._holds_thumb:
             share = (y - area.y) / max(1, area.height - 1)
             listing.step(round(share * len(listing.items)) - listing.index)

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from rich.cells import chop_cells
 from rich.segment import Segment
 
-from tuios_py.input import Button, Key, Mouse
+from tuios_py.input import Key, Mouse
 from tuios_py.protocol.messages import Act
 from tuios_py.protocol.verbs.automation import DecideProjectTape, ReviewProjectTape, TapeReview
 from tuios_py.ui.frontend import Frontend, action
-from tuios_py.ui.overlays.overlay import Dialog, Lines, Outcome
+from tuios_py.ui.overlays.overlay import WHEEL_ROWS, Dialog, Lines, Outcome
 from tuios_py.ui.widgets.box import EXTRA_HEIGHT, EXTRA_WIDTH
 from tuios_py.wording import printable
 
@@ -24,7 +24,6 @@ _STANDINGS = {
 }
 _STEPS = {"up": -1, "k": -1, "down": 1, "j": 1}
 _PAGES = {"pgup": -1, "pgdown": 1, "space": 1, "home": -100_000, "end": 100_000}
-_WHEEL = {Button.WHEEL_UP: -3, Button.WHEEL_DOWN: 3}
 # A review that opens unasked may land in the middle of `git status`, whose t is no answer.
 _QUIET_SECONDS = 1.0
 
@@ -64,7 +63,7 @@ class Review(Dialog):
         return None
 
     def point_inside(self, mouse: Mouse, x: int, y: int) -> None:
-        self._top += _WHEEL.get(mouse.button, 0)
+        self._top += WHEEL_ROWS.get(mouse.button, 0)
 
     async def _decide(self, key: str) -> None:
         self.close()

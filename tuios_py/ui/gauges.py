@@ -8,7 +8,7 @@ from tuios_py.ui.frontend import Frontend
 _LOAD_SECONDS = 2
 
 
-class Readings:
+class Gauges:
     """While none is wanted there is no timer, and psutil is not loaded."""
 
     def __init__(self, frontend: Frontend) -> None:

@@ -3,7 +3,7 @@ from types import SimpleNamespace
 
 from tuios_py.config.keymap import Table
 from tuios_py.config.settings import load_settings
-from tuios_py.ui.readings import Readings
+from tuios_py.ui.gauges import Gauges
 from tuios_py.ui.state import State
 
 
@@ -18,7 +18,7 @@ def test_a_timer_runs_only_while_a_reading_is_on_show(monkeypatch, tmp_path):
         return sum(not timer.cancelled() for timer in asyncio.get_running_loop()._scheduled)
 
     async def check():
-        Readings(frontend)
+        Gauges(frontend)
         assert timers_with() == 0
         assert timers_with(show_clock=True) == 1
         assert timers_with(show_clock=True, show_cpu=True, show_ram=True) == 1
