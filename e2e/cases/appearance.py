@@ -38,6 +38,26 @@ def a_mistake_in_the_config_locks_nobody_out(box):
     client.wait_for(lambda t: "Error" in t.text and "alive-0" in t.text)
     client.press("Esc")
     client.wait_for(lambda t: "Error" not in t.text)
+    # Had the shell heard that Esc, it would take the e for Alt+E.
+    enter(client, "echo whole-$?")
+    client.wait_for_text("whole-0")
+
+
+def a_full_screen_program_gets_the_esc_that_closes_an_error(box):
+    client = start(box, size=(100, 24))
+    configure(box, "[appearance\n")
+    emit(box, client, "\x1b[?1049hready", then="exec cat -v")
+    client.wait_for(lambda t: "Error" in t.text and "│ready " in t.text)
+    client.press("Esc")
+    client.wait_for(lambda t: "Error" not in t.text and "ready^[" in t.text)
+
+
+def a_misspelt_shell_gives_way_to_the_usual_one(box):
+    configure(box, '[appearance]\npreferred_shell = "zhs"\n')
+    assert "config.toml:2: appearance.preferred_shell" in box.run("config", "check").stdout
+    client = start(box, size=(100, 24))
+    client.wait_for_text("'zhs' is not a program")
+    assert "not a program" in box.run("set-config", "preferred_shell", "fsh", code=1).stderr
 
 
 def a_theme_colours_panes_and_chrome(box):

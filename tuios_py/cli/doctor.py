@@ -46,7 +46,7 @@ def _config() -> Finding:
 def _shell() -> Finding:
     preferred = load_settings().config.appearance.preferred_shell
     shell = preferred or os.environ.get("SHELL") or "/bin/sh"
-    if shutil.which(shell):
+    if shutil.which(paths.expanded(shell)):
         return Finding("ok", shell)
     setting = "appearance.preferred_shell" if preferred else "SHELL"
     return Finding("fail", f"{shell!r} cannot be run. Point {setting} at a shell.")

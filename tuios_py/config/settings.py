@@ -1,6 +1,7 @@
 """Everything that config.toml decides, read in a way that never keeps anyone out of a session."""
 
 import os
+import shutil
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
@@ -10,13 +11,13 @@ from tuios_py.config.files import FileError, parse_toml, read_text
 from tuios_py.config.keybindings import SECTIONS, read_keymap
 from tuios_py.config.keymap import Keymap
 from tuios_py.config.options import ABSENT_FEATURES, OPTIONS, Config
-from tuios_py.config.paths import config_path
+from tuios_py.config.paths import config_path, expanded
 from tuios_py.config.problems import Problem, Report
 from tuios_py.config.saving import write_option
 from tuios_py.config.schema import BadValue, Option, Value, describe, to_toml, with_values
 from tuios_py.config.themes import Theme, require_theme
 from tuios_py.errors import TuiosError, did_you_mean, nearest
-from tuios_py.wording import printable
+from tuios_py.wording import printable, shorten
 
 __all__ = [
     "OPTIONS",
@@ -30,6 +31,7 @@ __all__ = [
 ]
 
 THEME = "appearance.theme"
+SHELL = "appearance.preferred_shell"
 _TABLES = {option.table for option in OPTIONS.values()}
 
 
@@ -83,6 +85,15 @@ def parse_value(path: str, text: object) -> Value:
     return require_theme(str(value)).id if option.path == THEME and value else value
 
 
+def require_shell(name: str, search_path: list[str]) -> str:
+    """The program that `preferred_shell` names. Raises TuiosError."""
+    shell = str(expanded(name))
+    if not shutil.which(shell, path=os.pathsep.join(search_path)):
+        problem = printable(f"{shorten(name)!r} is not a program.")
+        raise TuiosError(problem, "Give a shell's name or path, without arguments.")
+    return shell
+
+
 def save_option(path: str, value: object) -> None:
     """Set one option in config.toml, leaving the rest as it is written. Raises TuiosError."""
     write_option(config_path(), find_option(path).path, parse_value(path, value))
@@ -101,6 +112,11 @@ def _interpret(tables: dict[str, Any], report: Report, overrides: Mapping[str, o
             theme = require_theme(config.appearance.theme)
         except TuiosError as error:
             report.add(THEME, str(error))
+    if config.appearance.preferred_shell:
+        try:
+            require_shell(config.appearance.preferred_shell, os.get_exec_path())
+        except TuiosError as error:
+            report.add(SHELL, f"{error} Using $SHELL.")
     return Settings(config, keymap, theme, report.problems())
 
 

@@ -4,11 +4,13 @@ import asyncio
 import time
 import uuid
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 import msgspec
 
 from tuios_py.config.options import Config
+from tuios_py.config.settings import require_shell
 from tuios_py.config.watch import WatchedSettings
 from tuios_py.daemon.changes import Changes
 from tuios_py.daemon.environment import Environment
@@ -84,7 +86,10 @@ class LiveSession:
 
     @property
     def shell(self) -> str:
-        return self.config.appearance.preferred_shell or self.environment.shell()
+        if preferred := self.config.appearance.preferred_shell:
+            with suppress(TuiosError):  # the settings report it
+                return require_shell(preferred, self.environment.search_path())
+        return self.environment.shell()
 
     @property
     def closing(self) -> dict[str, Removed]:

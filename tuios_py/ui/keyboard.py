@@ -39,8 +39,8 @@ class Keyboard:
         self._show_keys.pressed(key)
         self._kept.add(key.code)
         chords = chords_of(key)
-        if key.code == NamedKey.ESCAPE:
-            frontend.notices.dismiss_all()
+        if key.code == NamedKey.ESCAPE and self._dismiss_notices():
+            return
         if frontend.overlays:
             overlay = frontend.overlays[-1]
             frontend.attempt(lambda: overlay.press(key, chords))
@@ -63,6 +63,17 @@ class Keyboard:
             reading.after_key(frontend, chords)
         elif target is None and chords:
             self._say_if_unbound(table, chords)
+
+    def _dismiss_notices(self) -> bool:
+        """Say whether that used the Esc up. An error asks for one, which a shell would misread.
+
+        A full-screen program still gets it: to lose one there is to type in the wrong mode.
+        """
+        state, notices = self._state, self._frontend.notices
+        asked_for = notices.shows_an_error
+        notices.dismiss_all()
+        needed = state.menu or (self._is_typing and state.focused_status.alternate)
+        return asked_for and not needed
 
     def _say_if_unbound(self, table: Table, chords: Sequence[str]) -> None:
         """After the leader, that is. In window mode the dock would never be quiet."""

@@ -70,6 +70,10 @@ class Notices(Surface):
         except TuiosError as error:
             self.say(str(error), "warning")
 
+    @property
+    def shows_an_error(self) -> bool:
+        return any(notice.level == "error" for notice in self._boxed)
+
     def dismiss_all(self) -> bool:
         """Take the boxes away, and say whether there were any."""
         had_any = bool(self._boxed)

@@ -2,7 +2,14 @@ from tuios_py.config.colors import MARK_CONTRAST, contrast, to_hex
 from tuios_py.config.options import OPTIONS
 from tuios_py.config.paths import themes_folder
 from tuios_py.config.schema import Option, Value, to_toml
-from tuios_py.config.settings import THEME, find_option, parse_value, why_absent
+from tuios_py.config.settings import (
+    SHELL,
+    THEME,
+    find_option,
+    parse_value,
+    require_shell,
+    why_absent,
+)
 from tuios_py.config.themes import PALETTE_FIELDS, Theme, find_theme, scan_themes
 from tuios_py.daemon.caller import Caller, handle
 from tuios_py.daemon.session import LiveSession
@@ -56,6 +63,8 @@ def set_option(verb: SetOption, caller: Caller) -> OptionSet:
         _find_theme(verb.value, scan_themes()[0], "value")
     try:
         value = parse_value(option.path, verb.value)
+        if option.path == SHELL and value:
+            require_shell(str(value), session.environment.search_path())
     except TuiosError as error:
         hint = Hint(param="value", accepted=list(option.choices) or None)
         raise VerbError(ErrorCode.INVALID_PARAMS, str(error), hint) from None
