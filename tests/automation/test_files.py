@@ -43,17 +43,26 @@ def test_a_layout_as_editors_save_it(tmp_path):
     [
         ('{"version": 3, "windows": 1}', "its version is 3"),
         ('{\n\n"windows": [],}', "l.json:3: not valid JSON"),
+        ('{"auto_tiling": True}', "Write true, false or null"),
+        ("{'windows': []}", "double quotes"),
+        ('{"windows": [] // none\n}', "no comments"),
+        ('{"name": "a" "windows": []}', r"delimiter. See column 14.$"),
         (" \n", "l.json: it is empty"),
         ('{"name": “a”}', "Use straight quotes"),
         ('{"windows": [{"x": 0}]}', "missing required field `y`"),
         ('{"colors": {}}', "not a layout template"),
         ("[" * 100_000, "not a layout template"),
     ],
-    ids=range(7),
+    ids=range(11),
 )
 def test_a_bad_layout(text, message):
     with pytest.raises(FileError, match=message):
         layout.decode(text, Path("l.json"))
+
+
+def test_a_layout_mode_counts_in_any_case():
+    template = layout.decode('{"layout_mode": "Master-Stack", "windows": []}', Path("l.json"))
+    assert template.layout_mode == "master-stack"
 
 
 def test_a_name_stays_in_its_folder():

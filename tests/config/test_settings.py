@@ -98,7 +98,7 @@ def test_an_unknown_name_points_at_the_right_one(load, told, content, message):
         ("[appearance]\ntheme = “nord”\n", "config.toml:2: ", 'Use straight quotes (").'),
         ('[appearance]\ntheme\xa0= "nord"\n', "config.toml:2: ", "U+00A0."),
         ('[keybindings]\nleader_key = "ctrl+\\ "\n', "config.toml:2: ", "backslash as \\\\."),
-        ("[startup]\n\n[startup]\n", "config.toml:3: ", "It is set twice; keep one."),
+        ("[startup]\n\n[startup]\n", "config.toml:3: ", "Move its lines under the first."),
         ("[appearance]\n# café\n".encode("cp1252"), "config.toml:2: ", "Save the file as UTF-8."),
         (CLEAN.encode("utf-16"), "config.toml:1: ", "Save the file as UTF-8."),
         (CLEAN.encode("utf-16-le"), "config.toml:1: ", "Save the file as UTF-8."),
@@ -213,3 +213,12 @@ def test_any_value_anywhere_leaves_a_valid_config(load, path, depth, value):
     assert all(str(problem).isprintable() for problem in loaded.problems)
     for option in OPTIONS.values():
         assert option.check(option.get(loaded.config)) == option.get(loaded.config)
+
+
+@pytest.mark.parametrize(
+    ("line", "advice"),
+    [('theme = "nord"', "it belongs under [appearance]."), ('prefix = "ctrl+a"', "leader_key?")],
+)
+def test_what_strays_under_keybindings(load, told, line, advice):
+    (problem,) = told(load(f"[keybindings]\n{line}\n"))
+    assert problem.endswith(advice)

@@ -81,7 +81,8 @@ def runs_cat(process):
 def test_a_layout_that_cannot_start_changes_nothing(box, wire, folder):
     wire.call("set-window", name="only")
     before = shape(wire)
-    wire.call("set-option", key="preferred_shell", value="/no/such/shell")
+    (broken := box.write("broken", "#!/no/such/shell\n")).chmod(0o755)
+    wire.call("set-option", key="preferred_shell", value=str(broken))
     place = "Pane 0 0 40 20 '' /usr"
     reply = wire.ask("play-tape", text=f"{place} cat\n{place}\nArrange floating")
     assert "Cannot start the shell" in reply["error"]["message"]
@@ -122,3 +123,13 @@ def test_save_then_load_or_export_gives_the_same_workspace(box, wire, folder):
             )
             wire.call("kill-session", session=way)
     assert (folder / "my_work.json").stat().st_mode & 0o777 == 0o600
+
+
+def test_a_misspelt_field_is_named(box, wire):
+    slot = '{"x": 0, "y": 0, "width": 9, "height": 9, "title": "", "shell": "", "comand": "top"}'
+    text = f'{{"auto_tilling": true, "tiling_scheme": "", "windows": [{slot}, {slot}]}}'
+    box.write(box.root / "config/tuios/layouts/Typo.JSON", text)
+    for command in ("load", "export"):
+        first, second = box.run("layout", command, "Typo").stderr.splitlines()
+        assert "'auto_tilling' is not a field. Did you mean auto_tiling?" in first
+        assert "'comand' is not a field. Did you mean command?" in second

@@ -39,7 +39,7 @@ def bash(box, script):
 )
 def test_every_config_passes_the_check(box, example):
     box.write(box.root / "config/tuios/config.toml", example)
-    assert box.run("config", "check").stderr == ""
+    assert "No problems" in box.run("config", "check").stdout
 
 
 def test_the_hook_notes_a_new_window(box):

@@ -3,7 +3,7 @@
 import json
 import re
 import shlex
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Annotated
 
@@ -13,12 +13,14 @@ from msgspec import Meta, Struct
 from tuios_py.automation.syntax import quote
 from tuios_py.automation.verbs import FLOATING
 from tuios_py.config.files import FileError, json_error
+from tuios_py.errors import did_you_mean
 from tuios_py.wm import Desk, LayoutMode, Rect
-from tuios_py.wording import printable
+from tuios_py.wording import printable, shorten
 
 # A release opens every version up to its own. A new optional field needs no new version.
 VERSION = 2
 MAX_SLOTS = 64
+_MOST_WARNINGS = 5
 _SHELL_SYNTAX = re.compile(r"[|&;<>()$`*?\[{~#\n]|^\s*\w+=")
 
 Position = Annotated[int, Meta(ge=-1_000_000, le=1_000_000)]
@@ -92,7 +94,12 @@ class Template(Struct, omit_defaults=True, kw_only=True):
         return frames
 
 
-def decode(text: str, file: Path) -> Template:
+# With those that the Go TUIOS writes and we have no use for.
+_TEMPLATE_FIELDS = {*Template.__struct_fields__, "tiling_scheme"}
+_SLOT_FIELDS = {*Slot.__struct_fields__, "title", "shell"}
+
+
+def decode(text: str, file: Path, warn: Callable[[str], None] = lambda _: None) -> Template:
     """Raises FileError."""
     try:
         document = json.loads(text, object_hook=_as_go_reads)
@@ -102,16 +109,25 @@ def decode(text: str, file: Path) -> Template:
                 file, f"its version is {version}, and this tuios reads up to {VERSION}. Upgrade it."
             )
         # By way of JSON again, which refuses the lone surrogates that `json` lets through.
-        return msgspec.json.decode(json.dumps(document), type=Template, strict=False)
+        template = msgspec.json.decode(json.dumps(document), type=Template, strict=False)
     except json.JSONDecodeError as error:
         raise json_error(file, error) from None
     except (ValueError, RecursionError) as error:
         raise FileError(file, f"not a layout template: {error}. Correct or delete it.") from None
+    strays = dict.fromkeys(document.keys() - _TEMPLATE_FIELDS, _TEMPLATE_FIELDS)
+    for slot in document["windows"] or []:
+        strays |= dict.fromkeys(slot.keys() - _SLOT_FIELDS, _SLOT_FIELDS)
+    for name in sorted(strays)[:_MOST_WARNINGS]:
+        advice = did_you_mean(name, strays[name]) or "It is ignored."
+        warn(printable(f"{file}: {shorten(name)!r} is not a field. {advice}"))
+    return template
 
 
 def _as_go_reads(fields: dict[str, object]) -> dict[str, object]:
-    """Field names count in any case, and a null is a field left out, except for no windows."""
+    """Names and the mode count in any case. A null is a field left out, except for no windows."""
     given = {name.lower(): value for name, value in fields.items()}
+    if isinstance(mode := given.get("layout_mode"), str):
+        given["layout_mode"] = mode.lower()
     return {name: value for name, value in given.items() if value is not None or name == "windows"}
 
 

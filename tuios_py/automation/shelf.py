@@ -57,12 +57,13 @@ class Shelf:
         return entries
 
     def files(self) -> list[Path]:
-        found = self.folder().glob(f"*{self.suffix}")
-        return sorted((file for file in found if os.path.isfile(file)), key=lambda f: f.stem)  # noqa: PTH113
+        """Of two whose suffixes differ only in case, the one that saving writes comes last."""
+        found = (file for file in self.folder().glob("*") if file.suffix.lower() == self.suffix)
+        return sorted(filter(os.path.isfile, found), key=lambda file: (file.stem, file.suffix))
 
     def file_for(self, name: str) -> Path:
         """Where that name is saved, which is never outside the folder."""
-        name = name.strip().removesuffix(self.suffix)
+        name = self._stem(name.strip())
         if not name or not name.isprintable() or len(name.encode()) > _NAME_BYTES:
             raise TuiosError(
                 f"{shorten(name)!r} cannot name a {self.kind}.",
@@ -72,7 +73,7 @@ class Shelf:
 
     def find(self, name: str) -> Path:
         files = {file.stem: file for file in self.files()}
-        if file := files.get(name.removesuffix(self.suffix)) or files.get(self.file_for(name).stem):
+        if file := files.get(self._stem(name)) or files.get(self.file_for(name).stem):
             return file
         guess = nearest(name, files)
         raise TuiosError(
@@ -92,6 +93,9 @@ class Shelf:
         except OSError as error:
             raise FileError(file, f"cannot delete it: {error.strerror}.") from None
         return file
+
+    def _stem(self, name: str) -> str:
+        return name[: -len(self.suffix)] if name.lower().endswith(self.suffix) else name
 
 
 def _describe_tape(file: Path) -> tuple[str, list[str]]:
@@ -114,8 +118,8 @@ LAYOUTS = Shelf("layout", ".json", lambda: paths.config_folder() / "layouts", _d
 SHELVES = {shelf.kind: shelf for shelf in (TAPES, LAYOUTS)}
 
 
-def read_layout(file: Path) -> layout.Template:
-    return layout.decode(read_text(file), file)
+def read_layout(file: Path, warn: Callable[[str], None] = lambda _: None) -> layout.Template:
+    return layout.decode(read_text(file), file, warn)
 
 
 def load_tape(text: str, file: str, folder: Path) -> Tape:

@@ -121,7 +121,7 @@ def layout() -> None:
 @_name_argument(LAYOUTS)
 def export(name: str) -> None:
     """Print a layout as a tape that builds it."""
-    _print(as_tape(read_layout(LAYOUTS.find(name))))
+    _print(as_tape(read_layout(LAYOUTS.find(name), lambda text: remote.print_warnings([text]))))
 
 
 @layout.command()

@@ -66,8 +66,17 @@ def json_error(file: Path, error: json.JSONDecodeError) -> FileError:
     if not error.doc.strip():
         return FileError(file, "it is empty. Fill it in or delete it.")
     advice = _odd_characters(error.doc.split("\n")[error.lineno - 1])
-    advice = advice or f"See column {error.colno}: JSON has no comments or trailing commas."
+    advice = advice or f"See column {error.colno}. {_json_advice(error.doc[error.pos :])}".rstrip()
     return FileError(file, f"not valid JSON: {error.msg}. {advice}", error.lineno)
+
+
+def _json_advice(rest: str) -> str:
+    """The usual cause, going by the text from the mistake on."""
+    if rest.startswith(("/", "#", ",", "]", "}")):
+        return "JSON has no comments or trailing commas."
+    if rest.lower().startswith(("true", "false", "null", "none")):
+        return "Write true, false or null."
+    return "Put names and text in double quotes." if re.match(r"['a-zA-Z]", rest) else ""
 
 
 def _odd_characters(line: str) -> str:
@@ -85,7 +94,9 @@ def _toml_advice(reason: str, line: str) -> str:
     """The usual cause, which tomllib's own words do not give."""
     if advice := _odd_characters(line):
         return advice
-    if reason.startswith(("Cannot overwrite", "Cannot declare")):
+    if reason.startswith("Cannot declare"):
+        return "That table is further up as well. Move its lines under the first."
+    if reason.startswith("Cannot overwrite"):
         return "It is set twice; keep one."
     if re.search(r"=\s*(?:True|False|TRUE|FALSE|yes|no|on|off)\s*(?:#|$)", line):
         return 'Write true or false. Put text in "quotes".'

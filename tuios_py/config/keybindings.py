@@ -8,7 +8,7 @@ from itertools import chain
 
 from tuios_py.config.actions import ACTIONS, Command
 from tuios_py.config.keymap import Binding, Keymap, Table, Target
-from tuios_py.config.options import NO_ANIMATIONS, NO_SIDEBAR
+from tuios_py.config.options import NO_ANIMATIONS, NO_SIDEBAR, OPTIONS
 from tuios_py.config.problems import Report
 from tuios_py.config.schema import describe
 from tuios_py.input.chords import parse_chord
@@ -112,7 +112,7 @@ def read_keymap(given: Mapping[str, object], report: Report) -> Keymap:
             for name in entries:
                 report.no_effect(f"{path}.{name}", ABSENT[section])
         elif section not in SECTIONS:
-            _report_unknown_section(section, report)
+            _report_unknown_section(section, entries, report)
         elif not isinstance(entries, dict):
             report.add(path, f"this should be a table, [{path}].")
         else:
@@ -121,11 +121,15 @@ def read_keymap(given: Mapping[str, object], report: Report) -> Keymap:
     return Keymap(leader, sorted(bindings.values(), key=lambda b: order.index(b.section)))
 
 
-def _report_unknown_section(section: str, report: Report) -> None:
+def _report_unknown_section(section: str, given: object, report: Report) -> None:
     path = f"keybindings.{section}"
     if section in _targets():
         home = next((b.section for b in default_bindings() if b.name == section), "global")
         report.add(path, f"it belongs in a section, such as [keybindings.{home}].")
+    elif table := next((each.table for each in OPTIONS.values() if each.key == section), ""):
+        report.add(path, f"it belongs under [{table}].")
+    elif section in ("prefix", "prefix_key") and not isinstance(given, dict):
+        report.add(path, "there is no such option. Did you mean leader_key?")
     else:
         known = [*SECTIONS, "leader_key"]
         longer = [name for name in known if name.startswith(section)]

@@ -196,7 +196,7 @@ def save_layout(player: Player, name: str) -> None:
 
 @performs("LoadLayout")
 def load_layout(player: Player, name: str) -> None:
-    _apply(player, read_layout(LAYOUTS.find(name)))
+    _apply(player, read_layout(LAYOUTS.find(name), player.warn))
 
 
 @performs("Pane")
