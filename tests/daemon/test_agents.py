@@ -19,6 +19,14 @@ def reach(wire, wanted):
     wire.call("wait-for", condition="agent-state", window="0", until=wanted)
 
 
+def test_a_finished_progress_bar_leaves_with_its_program(wire):
+    wire.call("send-text", text="sh -c \"printf '\\033]9;4;0\\a'; exec cat\"\n")
+    reach(wire, "idle")
+    wire.call("wait-for", condition="window-idle")
+    wire.call("send-keys", keys="ctrl+d")
+    reach(wire, "none")
+
+
 def test_a_more_trusted_source_stands_until_it_clears(wire, shell):
     assert state(wire, "source") == ("none", "")
     for number, expected in [(1, "working"), (2, "errored"), (4, "needs_input"), (0, "idle")]:

@@ -73,6 +73,11 @@ class Agent:
             if self.state not in ("done", "errored"):
                 self._set("none", "", "", "")
 
+    def take_prompt(self) -> None:
+        """A command has ended. A progress bar that it finished says nothing of the next one."""
+        if (self.state, self.source) == ("idle", "osc"):
+            self._set("none", "", "", "")
+
     def note(self) -> AgentNote:
         said = self.state, self.message, self.source, self.harness
         return AgentNote(*said, self.since, self._detected, self._alert_from)

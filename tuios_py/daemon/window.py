@@ -52,6 +52,7 @@ class LiveWindow:
         self._watching: asyncio.TimerHandle | None = None
         self._last_alert: dict[type, float] = {}
         self._rang = False
+        self._is_running = False
         self._progress: int | None = None
         self._bytes_announced = 0
         self._was_alternate = terminal.alternate
@@ -215,6 +216,9 @@ class LiveWindow:
         self._watch_later(self.pane.glance())
         name = self.pane.foreground_name()
         self.agent.take_foreground(name)
+        was_running, self._is_running = self._is_running, bool(self.pane.running())
+        if was_running and not self._is_running:
+            self.agent.take_prompt()
         seen = (self._current_title(name), printable(self.pane.cwd(), REPLACEMENT))
         if seen != (self.title, self.cwd):
             self.title, self.cwd = seen
