@@ -9,6 +9,7 @@ from tuios_py.e2e.cases._steps import (
     start,
     wait_for_prompts,
     wait_until_gone,
+    window_mode,
     windows,
 )
 
@@ -46,6 +47,16 @@ def which_key_and_the_palette_lead_to_actions(box):
     client.wait_for(lambda t: t.text.count("╭") == 2 and "│typed-0" in t.text)
     leader(client, "P")
     client.wait_for_regex(r"Recent.*\n.*▌New window")
+    client.type("wider to the right")
+    client.wait_for_regex(r"▌.* Ctrl\+B Esc >")
+
+
+def the_dock_shows_the_way_back_to_typing(box):
+    client = start(box)
+    window_mode(client)
+    client.wait_for_text("i type")
+    client.click(*client.find("i type"))
+    client.wait_for(lambda t: "WINDOW" not in t.text and "i type" not in t.text)
 
 
 def prompts_rename_windows_workspaces_and_sessions(box):

@@ -102,3 +102,16 @@ def test_the_debugging_flags_go_anywhere(box):
     assert "--pprof has no effect" in done.stderr and done.stdout.endswith("tapes\n")
     assert "folder" in pstats.Stats(str(box.cwd / "cpu")).get_stats_profile().func_profiles
     assert "Cannot write no/cpu" in box.run("--cpuprofile", "no/cpu", "ls", code=1).stderr
+
+
+@pytest.mark.parametrize(
+    ("typed", "advice"),
+    [("detach", "leader"), ("kill", "kill-server or tuios kill-session")],
+)
+def test_a_command_from_habit_leads_somewhere(box, typed, advice):
+    assert advice in box.run(typed, code=1).stderr
+
+
+@pytest.mark.parametrize("command", [(), ("layout",)])
+def test_help_is_a_command_too(box, command):
+    assert box.run("help", *command).stdout == box.run(*command, "--help").stdout

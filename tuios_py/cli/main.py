@@ -48,6 +48,11 @@ ALIASES = {
     "n": "new",
     "restore": "resurrect",
 }
+# What people type from other programs, where the nearest spelling would mislead.
+_HABITS = {
+    "detach": "In a session, press the leader (Ctrl+B) and then d.",
+    "kill": "Use tuios kill-server or tuios kill-session.",
+}
 
 
 def _load(where: str) -> click.Command:
@@ -89,7 +94,7 @@ class _LazyGroup(click.Group):
             return None
         guess = nearest(name, self.list_commands(ctx))
         advice = f"Did you mean: tuios {guess}" if guess else "See: tuios --help"
-        raise TuiosError(f"There is no command {name!r}.", advice)
+        raise TuiosError(f"There is no command {name!r}.", _HABITS.get(name, advice))
 
 
 @click.group(
@@ -156,6 +161,8 @@ add_debugging_flags(tuios, hidden=False)
 
 def main() -> None:
     arguments = sys.argv[1:]
+    if arguments[:1] == ["help"]:
+        arguments = [*arguments[1:2], "--help"]  # further words could be a command line to run
     try:
         if arguments[:1] == ["--e2e"]:
             gc.enable()

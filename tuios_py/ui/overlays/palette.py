@@ -1,10 +1,12 @@
 """Every action, by name."""
 
 from tuios_py.config.actions import ACTIONS, Command
+from tuios_py.config.keymap import Table
 from tuios_py.protocol.messages import Act
 from tuios_py.ui.frontend import Frontend, action
 from tuios_py.ui.overlays.listing import Item
 from tuios_py.ui.overlays.picker import Picker
+from tuios_py.ui.state import State
 
 _MOST_RECENT = 5
 _recent: list[Command] = []
@@ -15,6 +17,12 @@ def command_palette(frontend: Frontend, act: Act) -> None:
     frontend.open(Palette(frontend))
 
 
+def _through_window_mode(state: State, command: Command) -> str:
+    way_in = state.keys_for(Command("enter_window_mode"))
+    keys = state.keymap.keys_for(command, Table.WINDOW)
+    return f"{way_in} {keys[0]}" if way_in and keys and state.mode is Table.TERMINAL else ""
+
+
 class Palette(Picker[Command]):
     VERB = "run"
 
@@ -22,7 +30,9 @@ class Palette(Picker[Command]):
         state = frontend.state
 
         def item(command: Command, group: str) -> Item[Command]:
-            keys = state.look.spelled(state.keys_for(command))
+            keys = state.look.spelled(
+                state.keys_for(command) or _through_window_mode(state, command)
+            )
             keywords = f"{command.action} {ACTIONS[command.action].group}"
             return Item(command, command.summary, aside=keys, group=group, keywords=keywords)
 

@@ -172,15 +172,21 @@ class Dock(Surface):
             Item([Segment(f" {reading} ", look.on_surface())], 2) for reading in state.readings
         ]
         if state.read_only:
-            hint = [Segment(" q", look.on_surface(look.colors.accent)), Segment(" leave ", muted)]
-            items.append(Item(hint, 3))
-        elif keys := state.keys_for(Command("toggle_help")):
-            hint = [
-                Segment(f" {keys}", look.on_surface(look.colors.accent)),
-                Segment(" help ", muted),
-            ]
-            items.append(Item(hint, 3, Command("toggle_help")))
+            return [*items, Item(self._hint("q", "leave"), 3)]
+        hints = {Command("toggle_help"): "help"}
+        if state.mode is Table.WINDOW:
+            hints = {Command("enter_terminal_mode"): "type", **hints}
+        for command, label in hints.items():
+            if keys := state.keys_for(command):
+                items.append(Item(self._hint(keys, label), 3, command))
         return items
+
+    def _hint(self, keys: str, label: str) -> list[Segment]:
+        look = self.state.look
+        return [
+            Segment(f" {keys}", look.on_surface(look.colors.accent)),
+            Segment(f" {label} ", look.on_surface(look.colors.muted)),
+        ]
 
     def _marked(self, text: str, label: WindowLabel | WorkspaceLabel) -> list[Segment]:
         look = self.state.look
