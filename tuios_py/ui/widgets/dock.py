@@ -174,7 +174,7 @@ class Dock(Surface):
         if state.read_only:
             return [*items, Item(self._hint("q", "leave"), 3)]
         hints = {Command("toggle_help"): "help"}
-        if state.mode is Table.WINDOW:
+        if state.mode is Table.WINDOW and scene.placements:
             hints = {Command("enter_terminal_mode"): "type", **hints}
         for command, label in hints.items():
             if keys := state.keys_for(command):
