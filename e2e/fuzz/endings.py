@@ -57,8 +57,9 @@ def what_is_saved_can_be_read(world: World, terminal: Terminal) -> None:
 
 def _come_to_rest(world: World, terminal: Terminal) -> tuple[Screen, Claims]:
     """Leave every overlay and mode, and return the screen once the other oracles accept it."""
-    terminal.send(_LOOSE_ENDS + ESCAPE * _DEEPEST_OVERLAY)
-    terminal.send(keystrokes(Command("enter_terminal_mode")))
+    back_to_the_pane = ESCAPE * _DEEPEST_OVERLAY + keystrokes(Command("enter_terminal_mode"))
+    # Twice: copy mode may be waiting under window mode, where Esc does not reach it.
+    terminal.send(_LOOSE_ENDS + back_to_the_pane * 2)
     terminal.wait_until_read()
     world.wait_until_idle()
     with suppress(WaitTimeout):
@@ -73,6 +74,8 @@ def _come_to_rest(world: World, terminal: Terminal) -> tuple[Screen, Claims]:
         for oracle in SCREEN_ORACLES:
             oracle(sight)
         assert sight.claims.typing, "Esc does not lead back to the pane"
+        focused = sight.claims.panes.get(sight.claims.scene.focus or "")
+        assert not (focused and focused.reading), "Esc does not end copy mode"
         assert not sight.claims.borders_will_rest, "the borders do not come to rest"
         return terminal.screen(), sight.claims
 
