@@ -60,7 +60,10 @@ def _answer(key: str, switched: set[str]) -> str:
 def main() -> None:
     tty.setraw(0, termios.TCSANOW)
     resized, waker = os.pipe()
-    signal.signal(signal.SIGWINCH, lambda *_: os.write(waker, b"."))
+    os.set_blocking(waker, False)
+    # A Python handler runs too late for a signal that comes just before select.
+    signal.set_wakeup_fd(waker, warn_on_full_buffer=False)
+    signal.signal(signal.SIGWINCH, lambda *_: None)
     decoder = codecs.getincrementaldecoder("utf-8")("ignore")
     switched: set[str] = set()
     output, put_off = _PROMPT + _OUTPUTS["\r"], list[str]()

@@ -41,7 +41,10 @@ def handle(data):
 saved = termios.tcgetattr(0)
 tty.setraw(0, termios.TCSANOW)
 resized, waker = os.pipe()
-signal.signal(signal.SIGWINCH, lambda *_: os.write(waker, b"."))
+os.set_blocking(waker, False)
+# A Python handler runs too late for a signal that comes just before select.
+signal.set_wakeup_fd(waker, warn_on_full_buffer=False)
+signal.signal(signal.SIGWINCH, lambda *_: None)
 os.write(1, b"\x1b[?1049h\x1b[?1002h")
 while True:
     draw()
