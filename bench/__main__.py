@@ -7,7 +7,7 @@ import click
 
 from bench import dragging, everyday, scaling, scripting, searching, slow_link, surviving, traffic
 from bench.subjects import SUBJECTS
-from tuios_py.harness.process import unwind_on_termination
+from tuios_py.harness.interrupts import unwind_on_termination
 
 MEASURES = [
     everyday.throughput,

@@ -20,7 +20,7 @@ import click
 import psutil
 
 from tuios_py.harness import HarnessError, Mismatch, Terminal
-from tuios_py.harness.process import unwind_on_termination
+from tuios_py.harness.interrupts import unwind_on_termination
 
 from .sandbox import Sandbox
 

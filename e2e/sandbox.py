@@ -19,7 +19,7 @@ from unittest import SkipTest
 
 import psutil
 
-from tuios_py.harness import HarnessError, Mismatch, Terminal, WaitTimeout
+from tuios_py.harness import HarnessError, Mismatch, Terminal, WaitTimeout, interrupts
 from tuios_py.harness.emulators import DEFAULT_EMULATOR
 from tuios_py.harness.process import StrPath, end_processes, find_processes, has_variable
 from tuios_py.saved.store import Store
@@ -159,7 +159,7 @@ class Sandbox:
         while not (result := check()):
             if time.monotonic() > deadline:
                 raise WaitTimeout(f"waited {timeout:g}s for {what}")
-            time.sleep(0.01)
+            interrupts.sleep(0.01)
         return result
 
     def wait_until_saved(self, text: str) -> None:

@@ -11,7 +11,7 @@ import click
 from tuios_py.cli.tuitest import flags
 from tuios_py.cli.tuitest.fuzz import print_report
 from tuios_py.fuzz.tui import fuzz, replay
-from tuios_py.harness.process import unwind_on_termination
+from tuios_py.harness.interrupts import unwind_on_termination
 from tuios_py.harness.tape import parse_tape
 from tuios_py.harness.tape.parser import read_tape
 

@@ -8,7 +8,7 @@ import click
 from tuios_py.e2e.runner import find_cases, run_suite
 from tuios_py.harness import HarnessError
 from tuios_py.harness.emulators import DEFAULT_EMULATOR, EMULATORS, create_emulator
-from tuios_py.harness.process import unwind_on_termination
+from tuios_py.harness.interrupts import unwind_on_termination
 
 
 @click.command(context_settings={"help_option_names": ["-h", "--help"]})

@@ -97,13 +97,6 @@ def find_processes(belongs: Callable[[psutil.Process], bool]) -> list[psutil.Pro
     return found
 
 
-def unwind_on_termination() -> None:
-    """Treat SIGTERM and SIGHUP as Ctrl+C, since unwinding is what ends the programs under test."""
-    for number in (signal.SIGTERM, signal.SIGHUP):
-        if signal.getsignal(number) != signal.SIG_IGN:
-            signal.signal(number, signal.default_int_handler)
-
-
 def end_processes(belongs: Callable[[psutil.Process], bool], *, descendants: bool = True) -> None:
     """Kill the processes that pass a test, and return once they are gone."""
     doomed: set[psutil.Process] = set()

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import Self, TypeVar
 
 from tuios_py.harness.errors import HarnessError, ProgramExited, WaitTimeout
+from tuios_py.harness.interrupts import raise_if_interrupted
 from tuios_py.harness.matching import closest_line
 from tuios_py.harness.process import ExitStatus, is_busy
 from tuios_py.harness.view import View
@@ -20,6 +21,8 @@ _SYNCHRONIZED_OUTPUT = 2026
 _LONGEST_FRAME = 1.0
 # For the few things that the kernel changes without telling us.
 _POLL_INTERVAL = 0.005
+# A signal does not reliably wake a thread that waits for a lock.
+_INTERRUPT_INTERVAL = 0.25
 
 
 def soon() -> float:
@@ -185,10 +188,12 @@ class Waits(View):
             now = time.perf_counter()
             if result := check():
                 return result
+            raise_if_interrupted()
             if pump.status or now >= deadline:
                 break
             recheck = recheck_at()
-            pump.changed.wait((recheck if now < recheck < deadline else deadline) - now)
+            wake_at = recheck if now < recheck < deadline else deadline
+            pump.changed.wait(min(wake_at - now, _INTERRUPT_INTERVAL))
         wanted = f"{what() if callable(what) else what}\n{self}"
         if pump.status:
             raise ProgramExited(f"the program ended while the test waited for {wanted}")

@@ -13,7 +13,7 @@ from tuios_py.cli.tuitest.play import replay, run
 from tuios_py.cli.tuitest.record import record
 from tuios_py.cli.tuitest.snap import snap
 from tuios_py.harness.doctor import run_checks
-from tuios_py.harness.process import unwind_on_termination
+from tuios_py.harness.interrupts import unwind_on_termination
 
 
 @click.group(

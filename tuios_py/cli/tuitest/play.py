@@ -84,17 +84,12 @@ def _play_often(
         if verbose:
             click.echo(f"{direction} {what}", err=True)
 
-    players: set[Player] = set()
-
     def play(_: int) -> Exception | None:
         with Player(**options, on_output=lambda data: log("<", data)) as player:
-            players.add(player)
             try:
                 player.play(tape, path, lambda command: log(">", command))
             except flags.FAILURES as error:
                 return error.with_traceback(None)
-            finally:
-                players.discard(player)
         return None
 
     if jobs == 1:
@@ -103,10 +98,7 @@ def _play_often(
         try:
             return list(filter(None, pool.map(play, range(repeat))))
         finally:
-            # After an interrupt, the plays under way end as soon as their programs do.
-            pool.shutdown(wait=False, cancel_futures=True)
-            for player in list(players):
-                player.close()
+            pool.shutdown(cancel_futures=True)
 
 
 @click.command(cls=flags.GoCommand)

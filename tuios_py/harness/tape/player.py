@@ -8,6 +8,7 @@ from typing import Any, ClassVar, Self, TypeVar, dataclass_transform
 
 from tuios_py.harness.emulators import DEFAULT_EMULATOR
 from tuios_py.harness.errors import HarnessError, Mismatch
+from tuios_py.harness.interrupts import raise_if_interrupted
 from tuios_py.harness.tape.syntax import Line
 from tuios_py.harness.terminal import Terminal
 
@@ -119,6 +120,7 @@ class Player:
         """Play to the end. An error's message starts with the file and line that failed."""
         last_judge = max((i for i, each in enumerate(commands) if each.judges_exit), default=-1)
         for index, command in enumerate(commands):
+            raise_if_interrupted()
             self.exit_is_judged = index < last_judge
             before_each(command)
             try:

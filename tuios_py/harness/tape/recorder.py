@@ -10,6 +10,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from tuios_py.harness.golden import compare_golden
+from tuios_py.harness.interrupts import raise_if_interrupted
 from tuios_py.harness.mirror import Mirror
 from tuios_py.harness.tape.checks import ExpectExit, Snapshot, Wait, WaitOutput, WaitStable
 from tuios_py.harness.tape.decode import decode_input
@@ -121,6 +122,7 @@ def attend(
         ending.callback(terminal.close)
         ending.callback(recorder.finish)
         while not terminal.exit_status:
+            raise_if_interrupted()
             if follow_size and size != (size := os.get_terminal_size(host)) and all(size):
                 recorder.resize(*size)
             if not select.select([host], [], [], _TICK)[0]:

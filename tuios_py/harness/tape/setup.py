@@ -1,10 +1,10 @@
 """The verbs that set the scene."""
 
-import time
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple, Self
 
 from tuios_py.durations import format_duration, parse_duration
+from tuios_py.harness import interrupts
 from tuios_py.harness.errors import HarnessError
 from tuios_py.harness.program import LARGEST_SIDE
 from tuios_py.harness.tape.player import Command, Player, verb
@@ -104,4 +104,4 @@ class Sleep(Command):
     def play(self, player: Player) -> None:
         if player.strict:
             raise HarnessError("--strict forbids sleeping; wait for something with Wait /text/")
-        time.sleep(self.seconds / player.speed)
+        interrupts.sleep(self.seconds / player.speed)
