@@ -18,6 +18,8 @@ from tuios_py.harness.errors import HarnessError
 StrPath = str | os.PathLike[str]
 
 _BUSY = {psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP}
+# A busy machine never runs out of new processes.
+_MOST_LISTINGS = 5
 
 
 @dataclass(frozen=True)
@@ -83,17 +85,33 @@ def is_busy(pid: int) -> bool:
 
 def has_variable(process: psutil.Process, name: str, value: str) -> bool:
     """Whether a process inherited a marker, which outlasts both its parent and its session."""
-    return process.environ().get(name) == value
+    return environment_of(process).get(name) == value
+
+
+def environment_of(process: psutil.Process) -> dict[str, str]:
+    deadline = time.monotonic() + 1
+    if variables := process.environ():
+        return variables
+    # Halfway through an exec there is memory, unlike in a kernel thread, but no words in it yet.
+    while not process.cmdline() and process.memory_info().vms and time.monotonic() < deadline:
+        time.sleep(0.001)
+    return process.environ()
 
 
 def find_processes(belongs: Callable[[psutil.Process], bool]) -> list[psutil.Process]:
     """The live processes that pass a test."""
     found = []
-    for pid in psutil.pids():
-        with contextlib.suppress(psutil.Error, OSError):
-            process = psutil.Process(pid)
-            if belongs(process) and process.status() != psutil.STATUS_ZOMBIE:
-                found.append(process)
+    seen: set[int] = set()
+    # One may fork and exit before its turn, as a daemon does. Its child is in the next listing.
+    for _ in range(_MOST_LISTINGS):
+        if not (unseen := sorted(set(psutil.pids()) - seen)):
+            break
+        seen.update(unseen)
+        for pid in unseen:
+            with contextlib.suppress(psutil.Error, OSError):
+                process = psutil.Process(pid)
+                if belongs(process) and process.status() != psutil.STATUS_ZOMBIE:
+                    found.append(process)
     return found
 
 

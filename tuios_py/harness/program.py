@@ -14,7 +14,14 @@ import psutil
 
 from tuios_py.harness.emulators import DEFAULT_EMULATOR, create_emulator
 from tuios_py.harness.errors import HarnessError
-from tuios_py.harness.process import ExitStatus, StrPath, end_processes, has_variable, spawn
+from tuios_py.harness.process import (
+    ExitStatus,
+    StrPath,
+    end_processes,
+    environment_of,
+    has_variable,
+    spawn,
+)
 from tuios_py.harness.pump import Pump
 from tuios_py.harness.tty import Pty
 
@@ -29,7 +36,7 @@ _unclosed: set[str] = set()
 def _end_unclosed() -> None:
     """An interrupt can come after a program has started and before anyone holds its terminal."""
     if _unclosed:
-        end_processes(lambda process: process.environ().get(_MARKER) in _unclosed)
+        end_processes(lambda process: environment_of(process).get(_MARKER) in _unclosed)
 
 
 class Program:
