@@ -1,5 +1,6 @@
 """A private world for one test of tuios: its own folders, shell and daemon."""
 
+import atexit
 import contextlib
 import json
 import os
@@ -48,6 +49,8 @@ class Sandbox:
         self.emulator, self.timeout = emulator, timeout
         self.tuios = _installed_tuios()
         self.root = Path(tempfile.mkdtemp(prefix="tuios-")).resolve()
+        # An interrupt can come before anyone holds the sandbox, or while it is being closed.
+        atexit.register(self._sweep)
         self.home, self.cwd = self.root / "home", self.root / "work"
         self.socket = self.root / "run" / "tuios" / "tuios.sock"
         self.saved = self.root / "state" / "tuios" / "saved"
@@ -221,8 +224,12 @@ class Sandbox:
             self.stop_daemon()
             return self.daemon_log
         finally:
-            end_processes(self._is_ours)
-            shutil.rmtree(self.root, ignore_errors=True)
+            self._sweep()
+            atexit.unregister(self._sweep)
+
+    def _sweep(self) -> None:
+        end_processes(self._is_ours)
+        shutil.rmtree(self.root, ignore_errors=True)
 
     def stop_daemon(self) -> None:
         """Stop it as a user would, so that a fault on its way out reaches the log."""

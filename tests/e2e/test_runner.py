@@ -92,16 +92,27 @@ def test_a_daemon_outlives_its_terminal_but_not_the_sandbox():
     assert not box.root.exists()
 
 
-def test_a_terminated_run_leaves_nothing_behind(tuitest, tmp_path):
+def assert_nothing_is_left(tmp_path):
     def sandboxed(process):
         return process.environ().get("TUITEST_SANDBOX", "").startswith(str(tmp_path.resolve()))
 
+    assert find_processes(sandboxed) == [*tmp_path.iterdir()] == []
+
+
+def test_a_sandbox_that_was_never_closed_ends_with_python(tuitest, tmp_path):
+    script = "from tuios_py.e2e.sandbox import *; Sandbox().spawn(['nohup', 'sleep', '99'])"
+    python = tuitest.spawn([sys.executable, "-c", script], env={"TMPDIR": str(tmp_path)})
+    assert python.wait_for_exit(20) == ExitStatus(code=0)
+    assert_nothing_is_left(tmp_path)
+
+
+def test_a_terminated_run_leaves_nothing_behind(tuitest, tmp_path):
     runner = tuitest.spawn([*E2E, "--jobs", "1"], env={"TMPDIR": str(tmp_path)}, timeout=90)
     with Sandbox(timeout=60) as clock:
         clock.wait_until(lambda: [*tmp_path.glob("*/run/tuios/tuios.sock")], "a daemon")
     runner.signal(signal.SIGTERM)
     assert runner.wait_for_exit() == ExitStatus(code=130)
-    assert find_processes(sandboxed) == [*tmp_path.iterdir()] == []
+    assert_nothing_is_left(tmp_path)
 
 
 @pytest.mark.parametrize(
