@@ -98,3 +98,10 @@ def test_a_signal_while_the_user_is_asked(start, tmp_path):
     runner.wait_for_idle()
     runner.signal(signal.SIGINT)
     assert_interrupted(runner, tmp_path)
+
+
+def test_a_signal_while_repeats_are_queued(start, tmp_path):
+    runner = start(UNINTERRUPTED, "run", "-v", "--repeat", "1000000", "--jobs", "2", "t.tape")
+    runner.wait_for_text("> Wait")
+    runner.signal(signal.SIGTERM)
+    assert_interrupted(runner, tmp_path)

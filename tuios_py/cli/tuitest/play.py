@@ -4,6 +4,7 @@ import os
 import sys
 import time
 from collections import Counter
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
 from pathlib import Path
@@ -13,6 +14,7 @@ import click
 
 from tuios_py.cli.tuitest import flags
 from tuios_py.harness.golden import GoldenMismatch
+from tuios_py.harness.interrupts import raise_if_interrupted
 from tuios_py.harness.mirror import Mirror
 from tuios_py.harness.projector import Projector
 from tuios_py.harness.tape import Player, Tape, TapeError, load_tape
@@ -94,11 +96,18 @@ def _play_often(
 
     if jobs == 1:
         return list(filter(None, map(play, range(repeat))))
-    with ThreadPoolExecutor(jobs) as pool:
-        try:
-            return list(filter(None, pool.map(play, range(repeat))))
-        finally:
-            pool.shutdown(cancel_futures=True)
+    pool = ThreadPoolExecutor(jobs)
+    try:
+        return list(filter(None, pool.map(play, _turns(repeat))))
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _turns(repeat: int) -> Iterator[int]:
+    """A pool queues every turn before it looks at a result, which can take most of a minute."""
+    for turn in range(repeat):
+        raise_if_interrupted()
+        yield turn
 
 
 @click.command(cls=flags.GoCommand)
