@@ -38,8 +38,8 @@ class Waits(View):
     ) -> T:
         """Wait until `predicate(terminal)` is true, and return its value.
 
-        It runs after each piece of output, with the screen held still, but not halfway
-        through a synchronized update. `what` names the condition if the wait fails.
+        It runs after each piece of output and now and then between, with the screen held still,
+        but not halfway through a synchronized update. `what` names the condition if the wait fails.
         """
         return self._wait_on_screen(lambda: predicate(self), what, timeout)
 
