@@ -9,7 +9,7 @@ from tuios_py.e2e.runner import find_cases, run_suite
 from tuios_py.e2e.sandbox import Sandbox
 
 from tuios_py.harness import ExitStatus
-from tuios_py.harness.process import find_processes
+from tuios_py.harness.process import environment_of, find_processes
 
 E2E = [Path(sys.executable).with_name("tuios"), "--e2e"]
 CASES = """
@@ -94,7 +94,8 @@ def test_a_daemon_outlives_its_terminal_but_not_the_sandbox():
 
 def assert_nothing_is_left(tmp_path):
     def sandboxed(process):
-        return process.environ().get("TUITEST_SANDBOX", "").startswith(str(tmp_path.resolve()))
+        root = environment_of(process).get("TUITEST_SANDBOX", "")
+        return root.startswith(str(tmp_path.resolve()))
 
     assert find_processes(sandboxed) == [*tmp_path.iterdir()] == []
 

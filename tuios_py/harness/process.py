@@ -89,9 +89,9 @@ def has_variable(process: psutil.Process, name: str, value: str) -> bool:
 
 
 def environment_of(process: psutil.Process) -> dict[str, str]:
-    deadline = time.monotonic() + 1
     if variables := process.environ():
         return variables
+    deadline = time.monotonic() + 1
     # Halfway through an exec there is memory, unlike in a kernel thread, but no words in it yet.
     while not process.cmdline() and process.memory_info().vms and time.monotonic() < deadline:
         time.sleep(0.001)
