@@ -19,7 +19,13 @@ from tuios_py.config import paths
 from tuios_py.errors import TuiosError
 from tuios_py.protocol.attach import Attach, How
 from tuios_py.protocol.launch import Launch
-from tuios_py.protocol.verbs.sessions import ListSessions, NewSession, Origin, own_environment
+from tuios_py.protocol.verbs.sessions import (
+    ListSessions,
+    NewSession,
+    Origin,
+    own_environment,
+    own_umask,
+)
 from tuios_py.wording import printable
 
 if TYPE_CHECKING:
@@ -180,4 +186,5 @@ def origin_here(overrides: Mapping[str, Any]) -> Origin:
         cwd = bytes(spelled if spelled.is_absolute() and spelled.resolve() == real else real)
     except (OSError, RuntimeError):
         cwd = b""
-    return Origin(cwd, own_environment(), os.ttyname(0) if os.isatty(0) else "", dict(overrides))
+    tty = os.ttyname(0) if os.isatty(0) else ""
+    return Origin(cwd, own_environment(), tty, dict(overrides), own_umask())

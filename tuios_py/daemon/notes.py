@@ -43,6 +43,7 @@ class WindowMarks(Struct):
     outlives_program: bool
     ticket: str = ""
     is_guest: bool = False
+    is_unused_restore: bool = False
 
 
 class WindowNote(Struct):

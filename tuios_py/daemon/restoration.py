@@ -124,4 +124,6 @@ def _reopen(session: LiveSession, id: str, saved: SavedWindow) -> LiveWindow:
     terminal.feed("".join(f"\x1b[2m{line}\x1b[m\r\n" for line in lines).encode())
     shell = session.environment.program(id, [session.shell], saved.cwd)
     program = Program(shell.argv, shell.cwd, {**shell.environment, **variables})
-    return LiveWindow(session, id, program, terminal, shell=True)
+    window = LiveWindow(session, id, program, terminal, shell=True)
+    window.is_unused_restore = True
+    return window

@@ -43,6 +43,7 @@ class LiveWindow:
         self.printed_at = 0.0
         self.outlives_program = False
         self.is_guest = False  # of a session that was empty, and does not end with it
+        self.is_unused_restore = False  # it shows saved text, and nobody has typed in it yet
         self.ticket = ""  # of the `run` that waits for its program
         self.pane = Pane(self.id, program, terminal, session.sessions.children, self, shell)
         self.title = self.pane.foreground_name()

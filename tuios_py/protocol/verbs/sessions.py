@@ -54,6 +54,13 @@ class Origin(Struct, frozen=True):
     environment: list[bytes]
     tty: str = ""
     overrides: dict[str, str | int | bool] = {}
+    umask: Annotated[int, Meta(ge=0, le=0o777)] | None = None
+
+
+def own_umask() -> int:
+    mask = os.umask(0o077)  # the only portable way to read it is to set it
+    os.umask(mask)
+    return mask
 
 
 def own_environment() -> list[bytes]:
