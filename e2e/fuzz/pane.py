@@ -7,7 +7,7 @@ rest whenever its input is.
 import codecs
 import os
 import re
-import select
+import selectors
 import signal
 import termios
 import tty
@@ -61,15 +61,18 @@ def main() -> None:
     tty.setraw(0, termios.TCSANOW)
     resized, waker = os.pipe()
     os.set_blocking(waker, False)
-    # A Python handler runs too late for a signal that comes just before select.
+    # A Python handler runs too late for a signal that comes just before the wait.
     signal.set_wakeup_fd(waker, warn_on_full_buffer=False)
     signal.signal(signal.SIGWINCH, lambda *_: None)
+    selector = selectors.DefaultSelector()
+    for descriptor in (0, resized):
+        selector.register(descriptor, selectors.EVENT_READ)
     decoder = codecs.getincrementaldecoder("utf-8")("ignore")
     switched: set[str] = set()
     output, put_off = _PROMPT + _OUTPUTS["\r"], list[str]()
     while True:
         print(output, end="", flush=True)
-        if resized in select.select([0, resized], [], [])[0]:
+        if any(key.fd == resized for key, _ in selector.select()):
             os.read(resized, 4096)
             output = _full_screen() if _ALTERNATE in switched else ""
             keys, put_off = put_off, []

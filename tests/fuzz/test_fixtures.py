@@ -8,7 +8,7 @@ import pytest
 from tuios_py.harness import Terminal
 
 ROOT = Path(__file__).parents[2]
-# A signal that another thread takes interrupts no select, like one that comes just before it.
+# A signal that another thread takes interrupts no wait, like one that comes just before it.
 UNINTERRUPTED = """
 import runpy, signal, sys, threading
 threading.Thread(target=threading.Event().wait, daemon=True).start()

@@ -2,7 +2,7 @@
 
 import codecs
 import os
-import select
+import selectors
 import signal
 import sys
 import termios
@@ -42,13 +42,16 @@ saved = termios.tcgetattr(0)
 tty.setraw(0, termios.TCSANOW)
 resized, waker = os.pipe()
 os.set_blocking(waker, False)
-# A Python handler runs too late for a signal that comes just before select.
+# A Python handler runs too late for a signal that comes just before the wait.
 signal.set_wakeup_fd(waker, warn_on_full_buffer=False)
 signal.signal(signal.SIGWINCH, lambda *_: None)
+selector = selectors.DefaultSelector()
+for descriptor in (0, resized):
+    selector.register(descriptor, selectors.EVENT_READ)
 os.write(1, b"\x1b[?1049h\x1b[?1002h")
 while True:
     draw()
-    if resized in select.select([0, resized], [], [])[0]:
+    if any(key.fd == resized for key, _ in selector.select()):
         os.read(resized, 4096)
         continue
     data = os.read(0, 16 if "utf8" in BUGS else 4096)

@@ -2,13 +2,13 @@
 
 import os
 import pickle
-import select
 import signal
 import subprocess
 import sys
 from collections.abc import Collection
 from contextlib import closing, suppress
 from importlib import import_module
+from multiprocessing.connection import wait
 from typing import Protocol
 
 from tuios_py.fuzz.vt.case import Case, Step
@@ -58,7 +58,7 @@ class Worker:
         answers = self._process.stdout
         answer: list[Dump] | str = "it hung"
         try:
-            if select.select([answers], [], [], PATIENCE_SECONDS)[0]:
+            if wait([answers.fileno()], PATIENCE_SECONDS):
                 answer = pickle.load(answers)
                 if isinstance(answer, list):
                     return answer
