@@ -7,9 +7,10 @@ which nobody reads, and from then on every wait of the harness raises too.
 """
 
 import os
-import select
 import signal
 from types import FrameType
+
+from tuios_py.harness.polling import any_readable
 
 # An exception between two steps of these modules leaves a lock held, or releases it twice.
 _LOCKING_MODULES = ("threading", "concurrent.futures", "logging")
@@ -30,7 +31,8 @@ def unwind_on_termination() -> None:
 
 def sleep(seconds: float) -> None:
     """Sleep, but raise KeyboardInterrupt as soon as the command is interrupted, in any thread."""
-    if select.select(_signal_pipes, [], [], seconds)[0]:
+    # poll() takes no timeout longer than 24 days.
+    if any_readable(_signal_pipes, min(seconds, 2e6)):
         raise KeyboardInterrupt
 
 

@@ -9,9 +9,9 @@ from collections.abc import Callable
 from selectors import EVENT_READ, EVENT_WRITE
 
 from tuios_py.harness.emulators import Emulator
+from tuios_py.harness.polling import Selector
 from tuios_py.harness.process import ExitStatus
 from tuios_py.harness.transcript import Transcript
-from tuios_py.harness.tty import Selector
 
 _READ_SIZE = 1 << 16
 # More than the kernel holds, so that a surviving child that floods cannot hide an exit.

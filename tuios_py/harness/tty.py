@@ -6,15 +6,12 @@ import re
 import struct
 import sys
 import termios
-from selectors import EVENT_READ, PollSelector, SelectSelector
 from tty import CC, IFLAG, LFLAG, OFLAG
 from typing import Any
 
 from tuios_py.harness.emulators import CELL_HEIGHT, CELL_WIDTH
 from tuios_py.harness.errors import HarnessError
-
-# select() fails on descriptors past 1023, and macOS cannot poll() a terminal.
-Selector = SelectSelector if sys.platform == "darwin" else PollSelector
+from tuios_py.harness.polling import any_readable
 
 # Input may reach the PTY before the program has gone raw. With these flags on it would then
 # kill the program, stop its output, or be echoed as if the program had drawn it.
@@ -76,11 +73,13 @@ class Pty:
 
     def unread_input(self) -> int:
         """How many bytes the program could read now."""
-        # Linux hands input over in the background, and catches up only when it is asked to poll.
-        with Selector() as selector:
-            selector.register(self.slave, EVENT_READ)
-            selector.select(0)
-        count: int = struct.unpack("i", fcntl.ioctl(self.slave, termios.FIONREAD, bytes(4)))[0]
+        try:
+            # Linux hands input over in the background, and catches up only when it is polled.
+            any_readable([self.slave], 0)
+            answer = fcntl.ioctl(self.slave, termios.FIONREAD, bytes(4))
+        except OSError:  # macOS revokes this end when the program exits
+            return 0
+        count: int = struct.unpack("i", answer)[0]
         return count
 
     def admit(self, data: bytes) -> bool:

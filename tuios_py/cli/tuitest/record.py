@@ -62,13 +62,14 @@ def record(
         )
     if out and (out.is_dir() or not os.access(out if out.exists() else out.parent, os.W_OK)):
         raise HarnessError(f"cannot write {out}; choose a file in a folder that you can write")
-    host = sys.stdin.fileno()
+    # Opened anew, because stdin may be read-only or non-blocking.
+    host = os.open(os.ttyname(sys.stdin.fileno()), os.O_RDWR | os.O_NOCTTY)
     host_size = os.get_terminal_size(host)
     size = cols or host_size.columns or 80, rows or host_size.lines or 24
     tape: Tape = [Set("Size", size), Set("Term", term)]
     tape += [*(Set("Env", variable) for variable in env.items()), Spawn(argv)]
     # The program is drawn on the terminal itself, so stdout is free for the tape.
-    mirror = Mirror(os.open(os.ttyname(host), os.O_WRONLY | os.O_NOCTTY))
+    mirror = Mirror(host)
     terminal = Terminal(
         argv,
         size=size,

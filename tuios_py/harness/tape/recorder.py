@@ -2,7 +2,6 @@
 
 import os
 import re
-import select
 import termios
 import time
 import tty
@@ -25,7 +24,6 @@ _STOP = re.compile(rb"\x1d|\x1b\[93[0-9:]*;(?:5|69|133|197)(?::1)?u|\x1b\[27;5;9
 _PASTE = re.compile(rb"\x1b\[20([01])~")
 # Digits are left out: they are mostly clocks, counters and process numbers.
 _PHRASE = re.compile(r"[^\W\d_]+(?:[ '-][^\W\d_]+){0,4}")
-_TICK = 0.05
 
 
 class Recorder:
@@ -114,7 +112,7 @@ def attend(
 ) -> None:
     """Hand the program to the user at `host` until it exits or they press Ctrl+]."""
     saved, size, pasting = termios.tcgetattr(host), os.get_terminal_size(host), False
-    tty.setraw(host, termios.TCSANOW)
+    _go_raw(host)
     # Each of these runs even if an earlier one fails: the user must get their terminal back.
     with ExitStack() as ending:
         ending.callback(termios.tcsetattr, host, termios.TCSADRAIN, saved)
@@ -125,13 +123,20 @@ def attend(
             raise_if_interrupted()
             if follow_size and size != (size := os.get_terminal_size(host)) and all(size):
                 recorder.resize(*size)
-            if not select.select([host], [], [], _TICK)[0]:
-                continue
             data = os.read(host, 1 << 16)
             markers = _PASTE.findall(data)
             stop = None if pasting or markers else _STOP.search(data)
             pasting = markers[-1] == b"0" if markers else pasting
             if typed := data[: stop.start()] if stop else data:
                 recorder.send(typed)
-            if stop or not data:
+            # A terminal that was hung up reads as empty too, but is no longer a terminal.
+            if stop or not (data or os.isatty(host)):
                 break
+
+
+def _go_raw(host: int) -> None:
+    """Reads then give up after a tenth of a second, since macOS cannot poll /dev/tty."""
+    tty.setraw(host, termios.TCSANOW)
+    attributes = termios.tcgetattr(host)
+    attributes[tty.CC][termios.VMIN], attributes[tty.CC][termios.VTIME] = 0, 1
+    termios.tcsetattr(host, termios.TCSANOW, attributes)
