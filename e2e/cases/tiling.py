@@ -1,7 +1,7 @@
 """The three tiled layouts, by key and by mouse."""
 
 from tuios_py.e2e.cases._frames import mark, wait_for_frames, wait_for_places
-from tuios_py.e2e.cases._steps import leader, start, wait_for_cursor, window_mode
+from tuios_py.e2e.cases._steps import leader, start, wait_for_cursor, window_mode, windows
 
 _LEFT, _RIGHT = (0, 0, 40, 23), (40, 0, 40, 23)
 
@@ -94,3 +94,29 @@ def shared_borders_draw_one_line(box):
     assert (client.cell(x - 2, 5).text, client.cell(79, y - 1).text) == (" ", "┤")
     client.drag((x - 1, 5), (20, 5))
     wait_for_cursor(client, 23, y + 1)
+
+
+def what_is_on_a_shared_line_belongs_to_the_window_below(box):
+    client = _with_windows(box, "one", options=["--shared-borders"])
+    box.call("set-window", name="upper")
+    box.call("split-window", direction="horizontal", name="lower")
+
+    def state(name):
+        return next((row for row in windows(box) if row["display_name"] == name), None)
+
+    y = state("lower")["y"]
+    client.wait_for(lambda t: "lower" in t.text.split("\n")[y])
+    line = client.text.split("\n")[y]
+    assert "upper" not in line
+    close = line.index("×")
+
+    box.call("focus-window", window="upper")
+    client.click(line.index("lower"), y)
+    box.wait_until(lambda: state("lower")["focused"])
+    client.click(close - 6, y)
+    box.wait_until(lambda: state("lower")["minimized"])
+    box.call("focus-window", window="lower")
+    client.wait_for(lambda t: "lower" in t.text.split("\n")[y])
+    client.click(close, y)
+    box.wait_until(lambda: state("lower") is None)
+    assert not state("upper")["minimized"]

@@ -48,9 +48,10 @@ def decorations(state: State, placement: Placement) -> list[Decoration]:
     frame, appearance = placement.frame, state.appearance
     if label is None or placement.content == frame or frame.height < 2:
         return []
-    title_y = frame.height - 1 if appearance.window_title_position == "bottom" else 0
-    # A shared line can carry the trimmings of only one of its two windows.
-    buttons_y = title_y if shares_borders(state) else 0
+    # Buttons are taken to belong to the window below them, and to the title beside them. So all
+    # that is on a shared line is the lower window's.
+    at_bottom = appearance.window_title_position == "bottom" and not shares_borders(state)
+    title_y = frame.height - 1 if at_bottom else 0
     start, stop = 2, frame.width - 2
 
     found = []
@@ -60,9 +61,9 @@ def decorations(state: State, placement: Placement) -> list[Decoration]:
         on_left = appearance.window_button_position == "left"
         x = start if on_left else stop - width
         for segment, action in reversed(buttons) if on_left else buttons:
-            found.append(Decoration(x, buttons_y, segment, action))
+            found.append(Decoration(x, 0, segment, action))
             x += segment.cell_length
-        if buttons_y == title_y:
+        if not at_bottom:
             start, stop = (x + 1, stop) if on_left else (start, stop - width - 1)
 
     look = state.look

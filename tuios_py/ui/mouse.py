@@ -80,9 +80,15 @@ class MouseRouter:
             return None
         under = [p for p in reversed(state.placements) if p.frame.contains(x, y)]
         if shares_borders(state):
-            # A shared line belongs to the window whose trimmings are on it.
-            under.sort(key=lambda p: not (self._role(p, x, y) or self._is_scrollbar(p, x, y)))
+            return max(under, key=lambda p: self._claim(p, x, y), default=None)
         return under[0] if under else None
+
+    def _claim(self, placement: Placement, x: int, y: int) -> tuple[bool, ...]:
+        """A cell of a shared line is the window's whose trimming, colour or title line it shows."""
+        state, frame = self._state, placement.frame
+        trimmed = any(d.covers(x - frame.x, y - frame.y) for d in decorations(state, placement))
+        trimmed = trimmed or self._is_scrollbar(placement, x, y)
+        return trimmed, placement.window == state.focus, y == frame.y
 
     def _role(self, placement: Placement, x: int, y: int) -> str:
         x, y = x - placement.frame.x, y - placement.frame.y
