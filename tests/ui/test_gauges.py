@@ -10,7 +10,12 @@ from tuios_py.ui.state import State
 def test_a_timer_runs_only_while_a_reading_is_on_show(monkeypatch, tmp_path):
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path))
     state = State(load_settings(), None, 80, 24, Table.TERMINAL)
-    frontend = SimpleNamespace(state=state, on_restyle=[], desktop=SimpleNamespace(redraw=list))
+    frontend = SimpleNamespace(
+        state=state,
+        on_restyle=[],
+        attempt=lambda work: work(),
+        desktop=SimpleNamespace(redraw=list),
+    )
 
     def timers_with(**options):
         state.settings = load_settings(options)

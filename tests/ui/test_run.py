@@ -3,7 +3,7 @@ import sys
 
 import psutil
 import pytest
-from tuios_py.e2e.cases._steps import assert_restored, enter, start
+from tuios_py.e2e.cases._steps import assert_restored, enter, leader, start, window_mode
 
 FAULTY = """
 from tuios_py.cli.main import main
@@ -53,3 +53,34 @@ def test_a_client_cannot_be_suspended(box):
     psutil.Process(shell.pid).children()[0].send_signal(signal.SIGTSTP)
     enter(shell, "echo alive-$?")
     shell.wait_for_text("│alive-0")
+
+
+LIKE_MACOS = """
+import errno, os, select, selectors
+
+class Kqueue(selectors.DefaultSelector):
+    def register(self, file, *arguments):
+        number = file if isinstance(file, int) else file.fileno()
+        if os.fstat(number).st_rdev == os.stat("/dev/tty").st_rdev:
+            raise OSError(errno.EINVAL, "Invalid argument")
+        return super().register(file, *arguments)
+
+selectors.DefaultSelector = Kqueue
+select.select = None
+from tuios_py.cli.main import main
+main()
+"""
+
+
+@pytest.mark.parametrize("redirection", ["</dev/tty", "</dev/tty >/dev/tty"])
+def test_attaching_where_dev_tty_cannot_be_waited_on(box, redirection):
+    box.run("new", "-d", "main")
+    command = f'exec "$0" -c "$1" attach {redirection}'
+    client = box.spawn(["sh", "-c", command, sys.executable, LIKE_MACOS])
+    client.wait_for_text("│$ ")
+    enter(client, "echo alive-$?")
+    client.wait_for_text("alive-0")
+    window_mode(client)  # a lone Esc is told from a sequence by looking for more input
+    leader(client, "d")
+    assert client.wait_for_exit().code == 0
+    assert_restored(client)

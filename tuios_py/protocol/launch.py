@@ -2,9 +2,12 @@
 
 import subprocess
 import sys
+from typing import ClassVar
 
 from tuios_py.config import paths
 from tuios_py.protocol.client import Client, NoDaemon
+
+_PROBLEMS_SHOWN = 2
 
 
 class Launch:
@@ -13,10 +16,14 @@ class Launch:
     Two may race: the loser of `rendezvous.claim` just exits.
     """
 
+    warns_of_config: ClassVar[bool] = True
+
     def __init__(self, lifeline: int | None = None, restore: bool = True) -> None:
         """A daemon that is given a `lifeline` ends when that pipe's other end is closed."""
         self._client = Client.if_running()
-        if not self._client:
+        if self._client:
+            return
+        try:
             self._starter = subprocess.Popen(
                 [*daemon_command(sys.executable, lifeline), *["--no-restore"] * (not restore)],
                 stdin=subprocess.DEVNULL,
@@ -25,10 +32,17 @@ class Launch:
                 pass_fds=[] if lifeline is None else [lifeline],
                 start_new_session=True,
             )
+        except OSError as error:
+            raise NoDaemon(
+                f"The daemon did not start: cannot run {sys.executable}: {error.strerror}.",
+                "If tuios was deleted, install it again.",
+            ) from None
 
     def connect(self) -> Client:
         if self._client:
             return self._client
+        if self.warns_of_config:
+            warn_of_config()
         # The daemon closes its standard error as soon as it listens.
         _, complaint = self._starter.communicate()
         if client := Client.if_running():
@@ -38,6 +52,18 @@ class Launch:
             f"The daemon did not start. {reason}".rstrip(),
             f"To see more, read {paths.log_path()} or run: tuios daemon",
         )
+
+
+def warn_of_config() -> None:
+    """A daemon has no terminal, so the command that starts it says what is wrong with the file."""
+    from tuios_py.config.settings import load_settings
+
+    problems = load_settings().problems
+    lines = [str(problem) for problem in problems[:_PROBLEMS_SHOWN]]
+    if rest := problems[_PROBLEMS_SHOWN:]:
+        lines.append(f"And {len(rest)} more. See: tuios config check")
+    for line in lines if sys.stderr else []:
+        print(f"tuios: warning: {line}", file=sys.stderr)
 
 
 def daemon_command(python: str, lifeline: int | None) -> list[str]:

@@ -1,19 +1,21 @@
 """The parts of the frontend, in one place where actions and overlays can reach them."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from typing import TYPE_CHECKING, TypeVar
 
 from tuios_py.config.actions import ACTIONS, Command
 from tuios_py.config.keymap import Table
 from tuios_py.config.watch import WatchedSettings
-from tuios_py.protocol.frames import Goodbye
+from tuios_py.protocol.frames import Goodbye, Notice
 from tuios_py.protocol.messages import Act
 from tuios_py.ui.desktop import Desktop
 from tuios_py.ui.display import Display
 from tuios_py.ui.host import Host, host_size
 from tuios_py.ui.inbox import Inbox
+from tuios_py.ui.installation import CHANGED
 from tuios_py.ui.link import Link
 from tuios_py.ui.look import Look
 from tuios_py.ui.notices import Notices
@@ -70,21 +72,31 @@ class Frontend:
         if self.state.read_only:
             return
         act = Act(command.action, command.number, window)
-        if handler := find_handler(command.action):
-            self.attempt(lambda: handler(self, act))
-        else:
-            self.link.send(act)
+        with self._showing_errors():
+            if handler := find_handler(command.action):
+                self.attempt(lambda: handler(self, act))
+            else:
+                self.link.send(act)
 
     def attempt(self, work: Callable[[], Awaitable[None] | None]) -> None:
         """Do something for the user, showing a refusal. If it must wait, so does later input."""
 
         async def finish(waiting: Awaitable[None]) -> None:
-            with self.notices.showing_errors():
+            with self._showing_errors():
                 await waiting
 
-        with self.notices.showing_errors():
+        with self._showing_errors():
             if (waiting := work()) is not None:
                 self.inbox.hold_during(finish(waiting))
+
+    @contextmanager
+    def _showing_errors(self) -> Iterator[None]:
+        try:
+            with self.notices.showing_errors():
+                yield
+        except ImportError:
+            advice = "To use this, reinstall tuios if it is gone, and attach again. To detach:"
+            self.notices.show(Notice(f"{CHANGED} {advice}", "warning", "detach"))
 
     def set_mode(self, mode: Table) -> None:
         if mode is not self.state.mode:

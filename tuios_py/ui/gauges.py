@@ -26,7 +26,7 @@ class Gauges:
             wanted = (False, False, False)
         if wanted != self._wanted:
             self._wanted = wanted
-            self._read()
+            self._frontend.attempt(self._read)  # psutil may have been deleted
 
     def _read(self) -> None:
         cpu, ram, clock = self._wanted

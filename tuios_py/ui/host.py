@@ -2,13 +2,14 @@
 
 import asyncio
 import os
-import select
+import selectors
 import termios
 import time
 import tty
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
+from tuios_py.errors import TuiosError
 from tuios_py.input import Decoder, DeviceAttributes, HostEvent, Key, KittyFlags, Mod, NamedKey
 from tuios_py.protocol.attach import LARGEST_SIDE
 from tuios_py.ui.abilities import Abilities
@@ -203,5 +204,34 @@ def host_size() -> tuple[int, int]:
     return 0, 0
 
 
+def make_watchable() -> None:
+    """On macOS neither kqueue nor poll takes /dev/tty. kqueue takes the device behind it."""
+    for stream in (_IN, _OUT):
+        try:
+            with selectors.DefaultSelector() as selector:
+                selector.register(stream, selectors.EVENT_READ)
+        except OSError:
+            device = _open_controlling_terminal()
+            os.dup2(device, stream)
+            os.close(device)
+
+
+def _open_controlling_terminal() -> int:
+    import psutil  # since `ttyname` would only say /dev/tty
+
+    try:
+        return os.open(psutil.Process().terminal() or "", os.O_RDWR | os.O_NOCTTY)
+    except OSError as error:
+        raise TuiosError(
+            f"This system cannot wait on /dev/tty, and its device did not open: {error.strerror}.",
+            "Run tuios without redirecting it to /dev/tty.",
+        ) from None
+
+
 def _is_readable(timeout: float) -> bool:
-    return bool(select.select([_IN], [], [], timeout)[0])
+    with selectors.DefaultSelector() as selector:
+        try:
+            selector.register(_IN, selectors.EVENT_READ)
+        except OSError:  # it has hung up, which reading will show
+            return True
+        return bool(selector.select(timeout))

@@ -10,7 +10,10 @@ from tuios_py.config import paths
 from tuios_py.config.watch import WatchedSettings
 from tuios_py.errors import TuiosError
 from tuios_py.protocol.frames import Goodbye
+from tuios_py.protocol.launch import Launch
 from tuios_py.ui.frontend import Frontend
+from tuios_py.ui.host import make_watchable
+from tuios_py.ui.installation import CHANGED, guard_late_imports
 from tuios_py.ui.internals import DirectApp
 from tuios_py.ui.link import Link
 from tuios_py.ui.router import Router
@@ -18,10 +21,18 @@ from tuios_py.ui.router import Router
 
 def show_session(link: Link, settings: WatchedSettings) -> Goodbye:
     """Attach, and return or raise only when the terminal is as it was."""
+    Launch.warns_of_config = False  # notices do, and standard error is the screen
+    make_watchable()
+    guard_late_imports()
     try:
         return asyncio.run(_show(link, settings))
     except TuiosError:
         raise
+    except ImportError as error:
+        raise TuiosError(
+            f"{CHANGED[:-1]} ({error}).",
+            "The session is unharmed. Reinstall tuios if it is gone, and run: tuios attach",
+        ) from None
     except Exception as error:
         report = paths.runtime_folder() / "client-crash.log"
         report.write_text(traceback.format_exc(), errors="backslashreplace")
