@@ -3,9 +3,12 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from tomlkit import dumps
 
+from tuios_py.config.files import MAX_BYTES
 from tuios_py.config.keybindings import SECTIONS
 from tuios_py.config.options import OPTIONS, Config
+from tuios_py.config.safety import STRICTEST
 from tuios_py.config.saving import starter_text
+from tuios_py.config.schema import with_values
 from tuios_py.config.settings import load_settings, parse_value
 from tuios_py.errors import TuiosError
 
@@ -114,15 +117,16 @@ def test_a_broken_file_keeps_what_was_in_force(load, told, content, start, end):
     assert after.keymap.leader == "ctrl+a"
     [problem] = told(after)
     assert after.problems[0].is_error and problem.startswith(start) and problem.endswith(end)
-    assert load(content).config == Config()
+    is_text = isinstance(content, str) and len(content) <= MAX_BYTES
+    assert load(content).config == with_values(Config(), {} if is_text else STRICTEST)
 
 
 def test_a_folder_or_a_dangling_link_in_its_place(config_file, told):
     config_file.mkdir()
-    assert told(load_settings()) == ["config.toml: cannot read it: Is a directory."]
+    assert told(load_settings())[0] == "config.toml: cannot read it: Is a directory."
     config_file.rmdir()
     config_file.symlink_to("gone")
-    assert told(load_settings()) == ["config.toml: cannot read it: No such file or directory."]
+    assert told(load_settings())[0] == "config.toml: cannot read it: No such file or directory."
 
 
 @pytest.mark.parametrize("content", [CLEAN, "broken", '[appearance]\ntheme = "gone"'])

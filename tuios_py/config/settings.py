@@ -5,6 +5,7 @@ import shutil
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from tuios_py.config.files import FileError, parse_toml, read_text
@@ -13,6 +14,7 @@ from tuios_py.config.keymap import Keymap
 from tuios_py.config.options import ABSENT_FEATURES, OPTIONS, Config
 from tuios_py.config.paths import config_path, expanded
 from tuios_py.config.problems import Problem, Report
+from tuios_py.config.safety import STRICTEST, possibly_tightened
 from tuios_py.config.saving import write_option
 from tuios_py.config.schema import BadValue, Option, Value, describe, to_toml, with_values
 from tuios_py.config.themes import Theme, require_theme
@@ -49,16 +51,21 @@ def load_settings(
 ) -> Settings:
     """Read config.toml and lay `overrides` (option paths, as from flags) over it. Never raises.
 
-    A file that cannot be parsed leaves `previous` in force, or else the defaults.
+    A file that cannot be parsed leaves `previous` in force, or else the defaults. No mistake
+    loosens an option of `STRICTEST`.
     """
-    file = config_path()
+    file, text = config_path(), None
     try:
-        text = read_text(file) if os.path.lexists(file) else ""
-        tables = parse_toml(file, text)
+        text = "" if _is_absent(file) else read_text(file)
+        settings = _interpret(parse_toml(file, text), Report(file, text), overrides)
     except FileError as error:
         kept = previous or _interpret({}, Report(file, ""), {})
-        return _override(replace(kept, problems=[error.problem]), overrides)
-    return _override(_interpret(tables, Report(file, text), overrides), overrides)
+        settings = replace(kept, problems=[error.problem])
+    if text is None or "\0" in text:  # as in UTF-16, where no name can be recognised
+        settings = _tighten(settings, {} if previous else STRICTEST)
+    elif settings.problems:
+        settings = _tighten(settings, possibly_tightened(text))
+    return _override(settings, overrides)
 
 
 def find_option(path: str) -> Option:
@@ -97,6 +104,26 @@ def require_shell(name: str, search_path: list[str]) -> str:
 def save_option(path: str, value: object) -> None:
     """Set one option in config.toml, leaving the rest as it is written. Raises TuiosError."""
     write_option(config_path(), find_option(path).path, parse_value(path, value))
+
+
+def _is_absent(file: Path) -> bool:
+    """Unlike `lexists`, this does not take a file in a closed folder for none."""
+    try:
+        file.lstat()
+    except OSError as error:
+        return isinstance(error, FileNotFoundError | NotADirectoryError)
+    return False
+
+
+def _tighten(settings: Settings, values: Mapping[str, Value]) -> Settings:
+    changes = {path: v for path, v in values.items() if OPTIONS[path].get(settings.config) != v}
+    if not changes:
+        return settings
+    listed = ", ".join(f"{path} = {to_toml(value)}" for path, value in changes.items())
+    note = Problem(str(config_path()), f"to be safe until it is corrected, using {listed}.")
+    # Second, because only the first two may be shown.
+    problems = [*settings.problems[:1], note, *settings.problems[1:]]
+    return replace(settings, config=with_values(settings.config, changes), problems=problems)
 
 
 def _interpret(tables: dict[str, Any], report: Report, overrides: Mapping[str, object]) -> Settings:
@@ -155,9 +182,10 @@ def _read_value(option: Option, given: object, report: Report) -> Value:
     try:
         return option.check(given)
     except BadValue as error:
-        instead = "" if error.closest != option.default else f" Using {to_toml(error.closest)}."
-        report.add(option.path, f"{error}{instead}")
-        return error.closest
+        value = STRICTEST.get(option.path, error.closest)
+        is_nearest = option.range and value != option.default  # which the error names already
+        report.add(option.path, str(error) if is_nearest else f"{error} Using {to_toml(value)}.")
+        return value
 
 
 def _explain_unknown(path: str, is_table: bool) -> str:

@@ -31,4 +31,4 @@ def _stamp() -> tuple[int, int, int] | None:
         status = config_path().stat()
     except OSError:
         return None
-    return status.st_ino, status.st_size, status.st_mtime_ns
+    return status.st_ino, status.st_size, status.st_ctime_ns  # which a chmod changes too
