@@ -127,7 +127,7 @@ def test_a_recording():
     recording.act(Command("swap_left"), 2.1)
     recording.paste(b"a\nb", 1000)
     assert recording.text().splitlines() == [
-        r'Type "lS\""', "Enter", "Up 2", "Ctrl+c", 'Type "\x1b1"', "Sleep 2s", "Split vertical",
+        r'Type "lS\""', "Enter", "Up 2", "Ctrl+c", r'Type "\x{1b}1"', "Sleep 2s", "Split vertical",
         "SwitchWorkspace 2", "Action swap_left", "Sleep 10s", r'Paste "a\nb"',
     ]  # fmt: skip
     assert not parse(recording.text(), "t").warnings

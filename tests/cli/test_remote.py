@@ -172,3 +172,8 @@ def test_setting_an_option_of_the_sidebar_only_warns(box, tuios):
     for key in ("appearance.sidebar.enabled", "sidebar_width"):
         assert "there is no sidebar" in box.run("set-config", key, "1").stderr
     assert "there is no sidebar" in box.run("get-config", "sidebar.width", code=1).stderr
+
+
+def test_run_prints_every_row(tuios):
+    rows = tuios("run", "--", "seq", "300000").split("\n")
+    assert (rows[0], len(rows), rows[-2]) == ("1", 300_001, "300000")

@@ -133,3 +133,39 @@ def test_a_misspelt_field_is_named(box, wire):
         first, second = box.run("layout", command, "Typo").stderr.splitlines()
         assert "'auto_tilling' is not a field. Did you mean auto_tiling?" in first
         assert "'comand' is not a field. Did you mean command?" in second
+
+
+@pytest.mark.parametrize(("count", "tiling"), [(60, True), (70, False)])
+def test_every_window_is_saved_and_comes_back(box, wire, count, tiling):
+    """Only 56 tiles fit in 80x24, so some must be minimised to make room."""
+    wire.call("set-layout", tiling=tiling)
+    wire.call("set-window", name="w0")
+    for number in range(1, count):
+        wire.call("new-window", name=f"w{number}", command=["cat"])
+        if number % 6 == 0:
+            wire.call("set-window", window=f"w{number}", minimized=True)
+
+    def windows(session):
+        rows = run(wire, "ListWindows", session=session)["windows"]
+        return sorted((row["display_name"], row["minimized"]) for row in rows)
+
+    saved = windows("main")
+    assert len(saved) == count
+    box.run("layout", "save", "many")
+    wire.call("new-session", session="copy")
+    box.run("layout", "load", "-s", "copy", "many")
+    assert windows("copy") == saved
+    wire.call("play-tape", session="main", text=box.run("layout", "export", "many").stdout)
+    assert windows("main") == saved
+
+
+def test_a_layout_of_minimised_windows_only(box, wire):
+    wire.call("play-tape", text="MinimizedPane 0 0 9 9 away\nArrange master-stack")
+    assert [row["display_name"] for row in run(wire, "ListWindows")["windows"]] == ["away"]
+    assert shown(wire) == []
+
+
+def test_a_layout_too_large_to_load_is_not_saved(box, wire, folder):
+    wire.call("new-window", command=["sh", "-c", "cat; :", *["x" * 4000] * 70])
+    assert "could not be read again" in box.run("layout", "save", "big", code=1).stderr
+    assert not (folder / "big.json").exists()

@@ -1,6 +1,7 @@
 import json
 
 import psutil
+import pytest
 
 
 def screen(wire, **params):
@@ -66,12 +67,11 @@ def test_the_bytes_that_a_tape_sends(box, wire):
         Ctrl+c
         Backspace
         Paste "a"
-        WaitUntilRegex "never" 1
         Type "!"
         Output {box.cwd}/screen.txt
     """
     played = wire.call("play-tape", text=tape, name="keys.tape")
-    assert played["warnings"] == ["keys.tape:9: nothing matched /never/ within 0.001 s"]
+    assert played["warnings"] == []
     box.wait_until(lambda: (box.cwd / "got").read_bytes().endswith(b"!"))
     assert (box.cwd / "got").read_bytes().decode() == expected
     assert "<up>" in (box.cwd / "screen.txt").read_text()
@@ -124,3 +124,31 @@ def test_the_reviewed_bytes_are_what_runs(box, wire):
     wire.call("play-tape", session="shop", text="Run 'touch last'")
     box.wait_until((box.cwd / "last").exists)
     assert not (box.cwd / "swapped").exists()
+
+
+@pytest.mark.parametrize(
+    ("steps", "cause"),
+    [
+        ("WaitUntilRegex 'never' 10ms", "stdin:1: Nothing matched /never/ within 0.01 s."),
+        ("NewWindow brief sleep 0.2\nWaitUntilRegex 'never' 1h", "stdin:2: Its window ended"),
+        ("Pane 0 0 9 9 '' /gone\nArrange bsp", "stdin:2: There is no folder /gone."),
+    ],
+)
+def test_a_step_that_fails_stops_the_tape(box, wire, steps, cause):
+    assert cause in box.run("tape", "exec", "-", input=f"{steps}\nRename after", code=1).stderr
+    assert "after" not in [row["display_name"] for row in rows(wire)]
+
+
+def test_what_a_tape_left_undone_is_a_failure(box, wire):
+    assert "Put Arrange" in box.run("tape", "exec", "-", input="Pane 0 0 9 9", code=1).stderr
+    tape = "Output text\nSwitchWorkspace 2"
+    assert "No window is left" in box.run("tape", "exec", "-", input=tape, code=1).stderr
+    wire.call("select-workspace", workspace=1)
+    reply = wire.ask("run-command", command="WaitUntilRegex", args=["never", "1"])
+    assert reply["error"]["code"] == "timeout"
+
+
+def test_a_tape_that_is_watched_stops_at_a_timeout_too(box):
+    box.write("slow.tape", "WaitUntilRegex 'never' 10ms\nRename after")
+    box.client("tape", "play", "slow.tape").wait_for_text("Nothing matched")
+    assert box.call("list-windows")["windows"][0]["display_name"] != "after"

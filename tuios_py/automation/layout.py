@@ -15,11 +15,12 @@ from tuios_py.automation.verbs import FLOATING
 from tuios_py.config.files import FileError, json_error
 from tuios_py.errors import did_you_mean
 from tuios_py.wm import Desk, LayoutMode, Rect
+from tuios_py.wm.session import MAX_WINDOWS
 from tuios_py.wording import printable, shorten
 
 # A release opens every version up to its own. A new optional field needs no new version.
 VERSION = 2
-MAX_SLOTS = 64
+MAX_SLOTS = MAX_WINDOWS
 _MOST_WARNINGS = 5
 _SHELL_SYNTAX = re.compile(r"[|&;<>()$`*?\[{~#\n]|^\s*\w+=")
 
@@ -74,7 +75,7 @@ class Template(Struct, omit_defaults=True, kw_only=True):
 
     @property
     def slots(self) -> list[Slot]:
-        return [slot for slot in self.windows or [] if not slot.minimized]
+        return self.windows or []
 
     @property
     def mode(self) -> str:
@@ -138,7 +139,8 @@ def encode(template: Template) -> str:
 def as_tape(template: Template) -> str:
     lines = [f"# {printable(text)}" for text in (template.name, template.description) if text]
     for slot in template.slots:
-        place = f"Pane {slot.x} {slot.y} {slot.width} {slot.height}"
+        verb = "MinimizedPane" if slot.minimized else "Pane"
+        place = f"{verb} {slot.x} {slot.y} {slot.width} {slot.height}"
         words = [slot.custom_name, slot.working_dir, *slot.argv()]
         lines.append(" ".join([place, *map(quote, words)]))
     focused = [number for number, slot in enumerate(template.slots, 1) if slot.focused]

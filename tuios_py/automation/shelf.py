@@ -12,7 +12,7 @@ from typing import NamedTuple
 from tuios_py.automation import layout
 from tuios_py.automation.parser import MAX_STEPS, Tape, parse
 from tuios_py.config import paths
-from tuios_py.config.files import FileError, read_text, write_text
+from tuios_py.config.files import MAX_BYTES, FileError, read_text, write_text
 from tuios_py.errors import TuiosError, nearest
 from tuios_py.wording import counted, printable, shorten
 
@@ -50,10 +50,9 @@ class Shelf:
                         "unreadable",
                         str(error).replace(str(file), file.name).split("\n"),
                     )
-                preview = [printable(line.expandtabs(4)[:200]) for line in lines[:_PREVIEW_LINES]]
                 with suppress(OSError):  # it has just been deleted
                     modified = int(file.stat().st_mtime)
-                    entries.append(Entry(printable(file.stem), modified, summary, preview))
+                    entries.append(Entry(printable(file.stem), modified, summary, _preview(lines)))
         return entries
 
     def files(self) -> list[Path]:
@@ -82,6 +81,11 @@ class Shelf:
         )
 
     def save(self, name: str, text: str) -> Path:
+        if len(text.encode()) > MAX_BYTES:
+            raise TuiosError(
+                f"This {self.kind} is over {MAX_BYTES >> 10} KiB, so it could not be read again.",
+                "Nothing was saved. Try with fewer windows or shorter commands.",
+            )
         # What was typed, and the arguments of commands, may be secret.
         write_text(file := self.file_for(name), text, new_mode=0o600)
         return file
@@ -96,6 +100,12 @@ class Shelf:
 
     def _stem(self, name: str) -> str:
         return name[: -len(self.suffix)] if name.lower().endswith(self.suffix) else name
+
+
+def _preview(lines: list[str]) -> list[str]:
+    if rest := lines[_PREVIEW_LINES:]:
+        lines = [*lines[:_PREVIEW_LINES], f"… and {counted(len(rest), 'more line')}"]
+    return [printable(shorten(line.expandtabs(4), 200)) for line in lines]
 
 
 def _describe_tape(file: Path) -> tuple[str, list[str]]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from tuios_py.errors import TuiosError
+from tuios_py.escaping import CONTROL
 from tuios_py.vt.unicode import cluster_width, clusters
 from tuios_py.wording import printable
 
@@ -17,6 +18,8 @@ _WORD = re.compile(
 )
 _VERB = re.compile(rf"\s*+({CHORD.pattern}|[^\s#@{_QUOTES}]+)", re.IGNORECASE)
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r"}
+# A character by its number, as RE2 writes it. It cannot be NUL or a surrogate.
+_ESCAPE = re.compile(r"\\x\{(?!0+\}|[dD][89a-fA-F]\w\w)([0-9a-fA-F]{1,4})\}|\\(.)")
 _ESCAPING = str.maketrans({"\\": "\\\\", '"': '\\"', "\n": "\\n", "\t": "\\t", "\r": "\\r"})
 _EXCERPT = 100
 
@@ -32,7 +35,7 @@ class Word:
     def text(self) -> str:
         if not self.has_escapes:
             return self.source
-        return re.sub(r"\\(.)", lambda found: _ESCAPES.get(found[1], found[1]), self.source)
+        return _ESCAPE.sub(_unescape, self.source)
 
     @property
     def pattern(self) -> str:
@@ -75,4 +78,17 @@ def words_of(line: str) -> Iterator[Word]:
 
 
 def quote(text: str) -> str:
-    return f'"{text.translate(_ESCAPING)}"'
+    return escape_controls(f'"{text.translate(_ESCAPING)}"')
+
+
+def escape_controls(tape: str) -> str:
+    """A tape that is safe to print, and whose strings mean the same."""
+
+    def escape(found: re.Match[str]) -> str:
+        return f"\\x{{{ord(found[1]):x}}}" if found[1] else found[0]
+
+    return re.sub(rf"\\\\|\\?({CONTROL})", escape, tape)
+
+
+def _unescape(found: re.Match[str]) -> str:
+    return chr(int(found[1], 16)) if found[1] else _ESCAPES.get(found[2], found[2])

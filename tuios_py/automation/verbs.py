@@ -122,7 +122,7 @@ GROUPS = {
         PRESS,
         TapeVerb("Sleep DURATION", "Wait that long."),
         TapeVerb("WaitUntilRegex PATTERN [TIMEOUT]",
-                 "Wait until the screen matches. After the timeout (5000 ms), warn and go on."),
+                 "Wait until the screen matches. After the timeout (5000 ms), the tape fails."),
     ],
     "Windows": [
         TapeVerb("NewWindow [NAME] [ARGV...]", "Open a shell, or start that program."),
@@ -159,6 +159,8 @@ GROUPS = {
         TapeVerb("LoadLayout NAME", "Load a layout template."),
         TapeVerb("Pane X Y WIDTH HEIGHT [NAME] [FOLDER] [ARGV...]",
                  "Describe one window for the next Arrange."),
+        TapeVerb("MinimizedPane X Y WIDTH HEIGHT [NAME] [FOLDER] [ARGV...]",
+                 "The same, for a window that is minimised."),
         TapeVerb("Arrange MODE [WIDTH] [HEIGHT] [N]",
                  "Load those panes as a layout made on a screen of that size, and focus the Nth."),
     ],

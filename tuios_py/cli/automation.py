@@ -13,6 +13,7 @@ from tuios_py.automation import trust
 from tuios_py.automation.layout import as_tape
 from tuios_py.automation.parser import Tape
 from tuios_py.automation.shelf import LAYOUTS, PROJECT_TAPE, TAPES, Shelf, load_tape, read_layout
+from tuios_py.automation.syntax import escape_controls
 from tuios_py.cli import remote
 from tuios_py.cli.attach import open_prepared
 from tuios_py.cli.names import session_option
@@ -40,7 +41,7 @@ def _add_shelf_commands(group: click.Group, shelf: Shelf) -> None:
             [name, time.strftime("%Y-%m-%d %H:%M", time.localtime(modified)), summary]
             for name, modified, summary, _ in shelf.entries()
         ]
-        click.echo(columns(rows) if rows else f"No {shelf.kind}s in {shelf.folder()}")
+        click.echo(columns(rows) if rows else printable(f"No {shelf.kind}s in {shelf.folder()}"))
 
     @group.command("dir", help=f"Print the folder of the saved {shelf.kind}s.")
     def folder() -> None:
@@ -129,7 +130,9 @@ def export(name: str) -> None:
 @session_option
 def save(name: str, session: str) -> None:
     """Save the current workspace, with its folders and commands."""
-    remote.call(RunCommand(session=session, command="SaveLayout", args=[name]))
+    remote.print_warnings(
+        remote.call(RunCommand(session=session, command="SaveLayout", args=[name])).warnings
+    )
 
 
 @layout.command()
@@ -182,6 +185,4 @@ def _trusted_text(file: Path) -> str:
 
 
 def _print(text: str) -> None:
-    if sys.stdout.isatty():
-        text = "\n".join(printable(line.expandtabs()) for line in text.split("\n"))
-    click.echo(text, nl=not text.endswith("\n"), color=True)
+    click.echo(escape_controls(text), nl=not text.endswith("\n"))

@@ -16,6 +16,7 @@ from tuios_py.config.saving import starter_text
 from tuios_py.config.settings import load_settings
 from tuios_py.config.themes import scan_themes
 from tuios_py.errors import TuiosError
+from tuios_py.wording import printable
 
 _EDITORS = ("vim", "vi", "nano", "emacs")
 
@@ -58,7 +59,7 @@ def check() -> None:
     for problem in problems:
         click.echo(f"{'error' if problem.is_error else 'warning'}: {problem}")
     if not problems:
-        click.echo(f"No problems in {config_path()}.")
+        click.echo(printable(f"No problems in {config_path()}."))
     if any(problem.is_error for problem in problems):
         raise SystemExit(1)
 
@@ -70,10 +71,10 @@ def reset(yes: bool) -> None:
     file = config_path()
     if os.path.isfile(file):  # noqa: PTH113 - Path.is_file raises in a closed folder
         if not yes:
-            click.confirm(f"Replace {file} with the defaults?", abort=True)
-        click.echo(f"Your old settings are in {_back_up(file)}.")
+            click.confirm(printable(f"Replace {file} with the defaults?"), abort=True)
+        click.echo(printable(f"Your old settings are in {_back_up(file)}."))
     write_text(file, starter_text())
-    click.echo(f"{file} now has the defaults.")
+    click.echo(printable(f"{file} now has the defaults."))
 
 
 def _create_if_absent() -> None:

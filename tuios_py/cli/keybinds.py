@@ -12,6 +12,7 @@ from tuios_py.config.keybindings import DEFAULT_LEADER
 from tuios_py.config.keymap import Keymap, Table, display
 from tuios_py.config.settings import load_settings
 from tuios_py.errors import TuiosError
+from tuios_py.escaping import as_json_text
 from tuios_py.input.chords import parse_chord
 from tuios_py.protocol.tables import columns
 
@@ -137,7 +138,7 @@ def _keys(chords: Iterable[str]) -> str:
 
 
 def _print_json(report: object) -> None:
-    click.echo(msgspec.json.format(msgspec.json.encode(report)))
+    click.echo(as_json_text(msgspec.json.format(msgspec.json.encode(report))))
 
 
 def _print_section(heading: str, rows: Iterable[Sequence[str]]) -> None:

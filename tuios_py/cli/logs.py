@@ -9,6 +9,7 @@ from typing import BinaryIO, NoReturn
 import click
 
 from tuios_py.config import paths
+from tuios_py.escaping import as_text
 
 _POLL_SECONDS = 0.1
 
@@ -29,18 +30,22 @@ def logs(lines: int, everything: bool, clear: bool, follow: bool) -> None:
         return
     log = path.open("rb")
     kept = ((older.read_bytes() if older.exists() else b"") + log.read()).splitlines(keepends=True)
-    click.echo(b"".join(kept if everything else kept[max(len(kept) - lines, 0) :]), nl=False)
+    _print(b"".join(kept if everything else kept[max(len(kept) - lines, 0) :]))
     if follow:
         _follow(path, log)
+
+
+def _print(logged: bytes) -> None:
+    click.echo(as_text(logged.decode(errors="backslashreplace")), nl=False)
 
 
 def _follow(path: Path, log: BinaryIO) -> NoReturn:
     while True:
         time.sleep(_POLL_SECONDS)
-        click.echo(log.read(), nl=False)
+        _print(log.read())
         with suppress(FileNotFoundError):
             now = path.stat()
             if now.st_size < log.tell() or not os.path.samestat(now, os.fstat(log.fileno())):
                 rotated, log = log, path.open("rb")
-                click.echo(rotated.read(), nl=False)
+                _print(rotated.read())
                 rotated.close()

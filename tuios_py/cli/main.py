@@ -11,6 +11,7 @@ from tuios_py import __version__
 from tuios_py.cli.debugging import add_debugging_flags
 from tuios_py.cli.overrides import override_options
 from tuios_py.errors import TuiosError, nearest
+from tuios_py.escaping import as_text
 
 # Where each command is, as "module:name" in this package. Only the one that runs is imported.
 # Those that only call a verb are not listed: remote.py makes them from their declarations.
@@ -150,6 +151,10 @@ def tuios(
         raise TuiosError("--standalone takes no command.", "Use: tuios --standalone")
     context.obj = overrides
     context.meta["restore"] = not no_restore
+    if context.invoked_subcommand in ("daemon", "restart-server"):  # any other uses `Launch`
+        from tuios_py.protocol.launch import warn_of_config
+
+        warn_of_config()
     if context.invoked_subcommand is None:
         from tuios_py.cli.attach import resume
 
@@ -184,5 +189,5 @@ def main() -> None:
 
 
 def _fail(error: TuiosError) -> None:
-    click.echo(f"tuios: {error}", err=True)
+    click.echo(as_text(f"tuios: {error}"), err=True)
     sys.exit(error.exit_code)

@@ -15,10 +15,12 @@ import msgspec
 from tuios_py.cli.names import complete_session, complete_window
 from tuios_py.config import paths
 from tuios_py.errors import TuiosError
+from tuios_py.escaping import as_json_text, as_text
 from tuios_py.protocol.client import PATIENCE, Client, HungUp, NoDaemon
 from tuios_py.protocol.parameters import Parameter, parameters_of
 from tuios_py.protocol.verb import Cli, R, Result, Verb
 from tuios_py.protocol.verbs import declared
+from tuios_py.protocol.verbs.panes import PaneContent
 
 _MOST_RETRIES = 5
 _FLAGS = {"session": "-s --session", "window": "-w --window"}
@@ -162,10 +164,11 @@ def call_and_print(verb: Verb[Any], as_json: bool) -> int:
     if as_json:
         print_json(result if bare else result.as_json())
     elif text := result.plain():
-        # Without `color`, a pipe would lose the escapes that were asked for.
+        # The daemon writes a capture's escapes itself. Without `color`, a pipe would lose them.
+        text = text if isinstance(result, PaneContent) else as_text(text)
         click.echo(text + result.line_end, nl=False, color=True)
     if remark := result.remark():
-        click.echo(remark, err=True)
+        click.echo(as_text(remark), err=True)
     return result.status()
 
 
@@ -182,8 +185,8 @@ def failing_in_json(wanted: bool) -> Iterator[None]:
 
 def print_warnings(warnings: list[str]) -> None:
     for warning in warnings:
-        click.echo(f"tuios: warning: {warning}", err=True)
+        click.echo(as_text(f"tuios: warning: {warning}"), err=True)
 
 
 def print_json(value: object) -> None:
-    click.echo(msgspec.json.encode(value))
+    click.echo(as_json_text(msgspec.json.encode(value)))

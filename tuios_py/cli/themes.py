@@ -16,6 +16,7 @@ from tuios_py.config.paths import themes_folder
 from tuios_py.config.theme_import import read_scheme
 from tuios_py.config.themes import PALETTE_FIELDS, Theme, require_theme, scan_themes
 from tuios_py.errors import TuiosError
+from tuios_py.wording import printable
 
 _PREVIEW_WIDTH = 58
 
@@ -82,7 +83,7 @@ def import_theme(file: Path, name: str | None, as_json: bool) -> None:
         }
         click.echo(json.dumps(result, indent=2))
         return
-    click.echo(f"Saved the {format} theme as {saved}.")
+    click.echo(printable(f"Saved the {format} theme as {saved}."))
     if missing := [field for field in ("fg", "bg", *PALETTE_FIELDS) if field not in colors]:
         click.echo(f"It leaves out {', '.join(missing)}; they have their defaults.")
     click.echo(f"Try it with: tuios --theme {shlex.quote(theme.id)}")

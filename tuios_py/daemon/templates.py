@@ -2,13 +2,14 @@
 
 import os
 import shlex
+from collections.abc import Callable
 from contextlib import suppress
 from datetime import UTC, datetime
 
 import msgspec
 import psutil
 
-from tuios_py.automation.layout import MAX_SLOTS, VERSION, Slot, Template, slot_of
+from tuios_py.automation.layout import VERSION, Slot, Template, slot_of
 from tuios_py.config.paths import expanded
 from tuios_py.daemon.jobs import THEN_A_SHELL, open_job
 from tuios_py.daemon.session import LiveSession
@@ -21,14 +22,18 @@ from tuios_py.wording import printable, shorten
 _PROMPT_ROWS = 4
 
 
-def capture(session: LiveSession, name: str) -> Template:
+def capture(session: LiveSession, name: str, warn: Callable[[str], None]) -> Template:
+    """Every window of the current workspace, the minimised ones too."""
     model = session.model
     workspace = msgspec.structs.replace(model.workspace, zoomed=False)
     frames = {placed.window: placed.frame for placed in workspace.placements(model.desk)}
-    if not 0 < len(frames) <= MAX_SLOTS:
-        raise TuiosError(
-            f"A layout holds 1 to {MAX_SLOTS} windows, and this workspace shows {len(frames)}."
-        )
+    slots = [
+        _slot(each, frames.get(each.id) or workspace.frame(each.id, model.desk), warn)
+        for each in session.listed()
+        if each.model.workspace == model.current
+    ]
+    if not slots:
+        raise TuiosError("This workspace has no windows to save.", "Open some first.")
     return Template(
         name=name,
         created_at=datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"),
@@ -38,7 +43,7 @@ def capture(session: LiveSession, name: str) -> Template:
         master_ratio=workspace.master_ratio,
         screen_width=model.desk.width,
         screen_height=model.desk.height,
-        windows=[_slot(each, frames[each.id]) for each in session.listed() if each.id in frames],
+        windows=slots,
     )
 
 
@@ -52,7 +57,10 @@ def apply(session: LiveSession, template: Template) -> list[str]:
     windows = _fill(session, slots, _match(slots, present))
 
     model = session.model
-    frames = dict(zip((each.id for each in windows), template.frames(model.desk), strict=True))
+    places = list(zip(slots, windows, template.frames(model.desk), strict=True))
+    # First all of them, so that a minimised one has its place to come back to.
+    model.arrange_as(model.current, {w.id: frame for _, w, frame in places}, tiling=False)
+    frames = {window.id: frame for slot, window, frame in places if not slot.minimized}
     model.arrange_as(model.current, frames, template.auto_tiling)
     if 0 < template.master_ratio < 1:
         model.workspace.master_ratio = template.master_ratio
@@ -60,8 +68,9 @@ def apply(session: LiveSession, template: Template) -> list[str]:
         model.workspace.tile_as(template.layout_mode, frames, model.desk)
     for slot, window in zip(slots, windows, strict=True):
         window.model.name = printable(slot.custom_name.strip())[:NAME_LIMIT] or window.model.name
-    focused = [window for slot, window in zip(slots, windows, strict=True) if slot.focused]
-    model.focus((focused or windows)[0].id)
+    if frames:
+        focused = [window.id for slot, window, _ in places if slot.focused and window.id in frames]
+        model.focus((focused or list(frames))[0])
     for window in present:
         if window not in windows and is_unused(window):
             session.close_window(window)
@@ -83,16 +92,18 @@ def is_unused(window: LiveWindow) -> bool:
     )
 
 
-def _slot(window: LiveWindow, frame: Rect) -> Slot:
+def _slot(window: LiveWindow, frame: Rect, warn: Callable[[str], None] = lambda _: None) -> Slot:
     folder, job = _work_of(window)
     if not _is_text(folder):
+        warn(printable(f"The folder of {shorten(window.label)} is left out: it is not UTF-8."))
         folder = ""
     if not all(_is_text(word) for argv in job for word in argv):
+        warn(printable(f"The command of {shorten(window.label)} is left out: it is not UTF-8."))
         job = []
     slot = slot_of(frame, window.model.name, folder, job[0] if len(job) == 1 else [])
     if len(job) > 1:
         slot.command = " | ".join(map(shlex.join, job))
-    slot.focused = window is window.session.focused
+    slot.focused, slot.minimized = window is window.session.focused, window.model.minimized
     return slot
 
 
@@ -136,11 +147,14 @@ def _match(slots: list[Slot], windows: list[LiveWindow]) -> list[LiveWindow | No
     for index, slot in sorted(enumerate(slots), key=lambda entry: _demands(entry[1]), reverse=True):
         fitting = [window for window, has in free.items() if _fits(has, slot)]
         if not any(_demands(slot)[:2]):
-            fitting = [window for window in fitting if not window.model.minimized]
+            fitting = [window for window in fitting if window.model.minimized == slot.minimized]
         if fitting:
             matched[index] = best = min(
                 fitting,
-                key=lambda w: (w.model.name != slot.custom_name, w.model.minimized),
+                key=lambda w: (
+                    w.model.name != slot.custom_name,
+                    w.model.minimized != slot.minimized,
+                ),
             )
             del free[best]
     return matched

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Sequence
 
 import msgspec
 
+from tuios_py.escaping import as_text
+
 
 def columns(rows: Iterable[Sequence[object]]) -> str:
     """A table for a terminal."""
@@ -25,4 +27,5 @@ def _width(text: str) -> int:
 
 
 def _cell(value: object) -> str:
-    return value if isinstance(value, str) else msgspec.json.encode(value).decode()
+    text = value if isinstance(value, str) else msgspec.json.encode(value).decode()
+    return as_text(text).replace("\n", "\\n").replace("\t", "\\t")

@@ -190,7 +190,8 @@ class Workspace(Struct):
     def tile_as(self, mode: LayoutMode, frames: dict[str, Rect], desk: Desk) -> None:
         """After `arrange_as`: go on to another tiling, in the shape of the same frames."""
         with self._rearranging(desk) as stage:
-            self._tiled(mode).rebuild(frames, stage)
+            if frames:
+                self._tiled(mode).rebuild(frames, stage)
             self.tiling, self.mode = True, mode
 
     def require_tiling(self, action: str) -> None:
@@ -301,6 +302,7 @@ class Workspace(Struct):
         if not self.tiling:
             return snap_at(x, y, desk)
         under = [placed for placed in self.placements(desk) if placed.frame.contains(x, y)]
+        under.sort(key=lambda placed: placed.frame.y)  # a shared line has the lower one's title
         return under[-1] if under and under[-1].window != window else None
 
     # Scrolling columns

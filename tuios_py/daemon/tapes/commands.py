@@ -16,6 +16,7 @@ from tuios_py.daemon.window import LiveWindow
 from tuios_py.errors import TuiosError
 from tuios_py.input import Key, NamedKey, key_for
 from tuios_py.patterns import compile_pattern
+from tuios_py.protocol.envelope import ErrorCode, Hint, VerbError
 from tuios_py.protocol.frames import Level, Notice
 from tuios_py.protocol.verb import Result
 from tuios_py.protocol.verbs.automation import GetWindow
@@ -31,7 +32,7 @@ from tuios_py.protocol.verbs.windows import (
 )
 from tuios_py.protocol.verbs.workspaces import SelectWorkspace, SetLayout
 from tuios_py.wm import LayoutMode, Rect
-from tuios_py.wording import printable
+from tuios_py.wording import printable, shorten
 
 _MATCH_SECONDS = 5.0
 _PROMPT_SECONDS = 5.0
@@ -77,15 +78,20 @@ def sleep(player: Player, seconds: float) -> Awaitable[None]:
 async def wait_until_regex(player: Player, source: str, seconds: float | None) -> None:
     window, pattern = player.window(), compile_pattern(source)
     seconds, searched = seconds or _MATCH_SECONDS, None
+    shown = printable(f"/{shorten(source)}/")
 
     def matches() -> bool:
         nonlocal searched
         before, searched = searched, player.screen(window)
-        return searched != before and pattern.search(searched) is not None
+        if searched != before and pattern.search(searched):
+            return True
+        if window.has_ended:
+            raise TuiosError(f"Its window ended before anything matched {shown}.")
+        return False
 
     if not await player.wait_until(matches, seconds):
-        warning = f"{player.step.place}: nothing matched /{source[:80]}/ within {seconds:g} s"
-        player.warn(printable(warning.removeprefix(": ")))
+        hint = Hint(detail="If it needs longer, put a timeout such as 2m after the pattern.")
+        raise VerbError(ErrorCode.TIMEOUT, f"Nothing matched {shown} within {seconds:g} s.", hint)
 
 
 def _delay(player: Player) -> float:
@@ -190,7 +196,8 @@ def preselect(player: Player, direction: str) -> None:
 
 @performs("SaveLayout")
 def save_layout(player: Player, name: str) -> None:
-    file = LAYOUTS.save(name, layout.encode(templates.capture(player.session, name.strip())))
+    template = templates.capture(player.session, name.strip(), player.warn)
+    file = LAYOUTS.save(name, layout.encode(template))
     player.session.tell(Notice(f"Saved the layout {file.stem}."))
 
 
@@ -199,7 +206,7 @@ def load_layout(player: Player, name: str) -> None:
     _apply(player, read_layout(LAYOUTS.find(name), player.warn))
 
 
-@performs("Pane")
+@performs("Pane", "MinimizedPane")
 def describe_pane(
     player: Player,
     x: int,
@@ -213,7 +220,9 @@ def describe_pane(
     if len(player.slots) == layout.MAX_SLOTS:
         raise TuiosError(f"A layout holds at most {layout.MAX_SLOTS} panes.")
     folder = str(player.path(folder)) if folder else ""
-    player.slots.append(layout.slot_of(Rect(x, y, width, height), name or "", folder, argv))
+    slot = layout.slot_of(Rect(x, y, width, height), name or "", folder, argv)
+    slot.minimized = player.step.verb.name == "MinimizedPane"
+    player.slots.append(slot)
 
 
 @performs("Arrange")
@@ -231,6 +240,8 @@ def arrange(
 
 def _apply(player: Player, template: layout.Template) -> None:
     for warning in templates.apply(player.session, template):
+        if player.is_playing:  # what follows would be typed in the wrong folder
+            raise TuiosError(warning)
         player.warn(warning)
 
 
@@ -252,7 +263,7 @@ def action(player: Player, command: Command) -> Awaitable[None] | None:
 
 @performs("ShowNotification")
 def show_notification(player: Player, text: str, level: Level | None) -> None:
-    player.session.tell(Notice(printable(text[:1000]), level or "info"))
+    player.session.tell(Notice(printable(shorten(text, 1000)), level or "info"))
 
 
 @performs("Set", "SetConfig")

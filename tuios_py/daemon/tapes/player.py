@@ -51,13 +51,13 @@ class Player:
         self.typing_delay = 0.0
         self.slots: list[Slot] = []
         self.output: Path | None = None
+        self.is_playing = False  # a whole tape, not one command
         self.is_done = False
         self._step: Step | None = None
         self._focus: str | None = None
-        self._pausable = False
 
     async def play(self, tape: Tape) -> None:
-        self._pausable = True
+        self.is_playing = True
         for warning in tape.warnings:
             self.warn(warning)
         require_programs(tape, self.session)
@@ -88,7 +88,13 @@ class Player:
         return await result if inspect.isawaitable(result) else result
 
     def finish(self) -> None:
-        if self.output and self.session.focused:
+        if self.slots:
+            raise TuiosError("No window was opened for the last Pane.", "Put Arrange after it.")
+        if self.output:
+            if self.session.focused is None:
+                raise TuiosError(
+                    printable(f"No window is left whose text could go to {self.output}.")
+                )
             write_text(self.output, self.screen(self.window()).rstrip() + "\n")
 
     # For handlers
@@ -147,7 +153,7 @@ class Player:
 
     async def sleep(self, seconds: float) -> None:
         await asyncio.sleep(seconds)
-        if self._pausable:
+        if self.is_playing:
             await self.session.tapes.unpaused.wait()
 
     async def wait_until(self, check: Callable[[], object], seconds: float) -> bool:

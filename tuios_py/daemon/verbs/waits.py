@@ -21,10 +21,15 @@ from tuios_py.protocol.verbs.waits import (
     WaitResult,
 )
 
-# The history of a pane of `run` is its output, so it is longer than most.
-_RUN_HISTORY = 200_000
-# As timeout(1) has it.
+# The history of a pane of `run` is its output. It has limits only so that a command which prints
+# for ever cannot exhaust the memory of the daemon, which holds every session.
+_RUN_ROWS = 10_000_000
+_RUN_BYTES = 256 << 20
+# A progress bar can print any number of bytes without filling a row.
+_ROWS_ALWAYS_KEPT = 200_000
+# As timeout(1) has them.
 _TIMED_OUT = 124
+_FAILED = 125
 
 
 @handle.register
@@ -65,9 +70,19 @@ async def run(verb: Run, caller: Caller) -> RunResult:
     if not verb.command:
         raise VerbError(ErrorCode.INVALID_PARAMS, "run needs a command.", Hint(param="command"))
     window = _rejoin(verb, caller) if verb.rejoin else _start(verb, caller)
+    terminal = window.pane.terminal
+
+    def limit_history() -> None:
+        history = terminal.state.main.history
+        if window.pane.bytes_read > _RUN_BYTES:
+            history.limit = min(history.limit, max(history.size, _ROWS_ALWAYS_KEPT))
+
     try:
-        with watching(window) as ended, suppress(TimeoutError):
-            await asyncio.wait_for(ended.wait(), verb.seconds_to_wait())
+        with watching(window, limit_history) as stirred, suppress(TimeoutError):
+            async with asyncio.timeout(verb.seconds_to_wait()):
+                while not window.has_ended:
+                    stirred.clear()
+                    await stirred.wait()
     finally:  # also when the caller is interrupted
         timed_out = not window.has_ended
         window.ticket = ""
@@ -76,13 +91,15 @@ async def run(verb: Run, caller: Caller) -> RunResult:
 
     unfinished = _TIMED_OUT if timed_out else 128 + signal.SIGHUP
     status = unfinished if window.exit_code is None else window.exit_code
-    terminal = window.pane.terminal
     while terminal.rewrap_some():
         await asyncio.sleep(0)
     rows = range(terminal.first_line, screen_rows(terminal).stop)
     output = text_of(terminal, rows).decode().removesuffix("\n")
-    truncated = terminal.screen_line - terminal.first_line >= _RUN_HISTORY
-    return RunResult(window.id, status, output, timed_out, truncated)
+    history = terminal.state.main.history
+    truncated = history.size >= history.limit
+    return RunResult(
+        window.id, status or (_FAILED if truncated else 0), output, timed_out, truncated
+    )
 
 
 def _start(verb: Run, caller: Caller) -> LiveWindow:
@@ -91,7 +108,7 @@ def _start(verb: Run, caller: Caller) -> LiveWindow:
         cwd=checked_folder(verb.cwd),
         name=verb.name,
         focus=False,
-        history=_RUN_HISTORY,
+        history=_RUN_ROWS,
     )
     window.outlives_program, window.ticket = verb.keep, verb.ticket
     window.is_guest = len(window.session.model.windows) == 1

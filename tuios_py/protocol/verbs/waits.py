@@ -129,8 +129,13 @@ class RunResult(Result, tag="run_result"):
         return self.output
 
     def remark(self) -> str:
-        remarks = ["tuios: The output was too long, and its start is lost."] * self.truncated
-        return "\n".join(remarks + ["tuios: The command timed out."] * self.timed_out)
+        remarks = []
+        if self.truncated:
+            advice = "Send so much to a file instead."
+            remarks.append(f"tuios: The output was too long, and its start is lost. {advice}")
+        if self.timed_out:
+            remarks.append("tuios: The command timed out.")
+        return "\n".join(remarks)
 
     def status(self) -> int:
         return self.exit_code
@@ -139,7 +144,8 @@ class RunResult(Result, tag="run_result"):
 class Run(SessionVerb[RunResult], kw_only=True):
     """Run a command in a new pane, and give its output and status when it ends: `tuios run`.
 
-    The status is 128 plus the signal if one ended it, and 124 after a timeout.
+    The status is 128 plus the signal if one ended it, 124 after a timeout, and 125 in place
+    of 0 if the output is truncated.
     """
 
     verb = "run"
