@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 CORE := $(shell find tuios_py/vt tuios_py/paint -name '*.py')
 
-.PHONY: run build test lint bench chaos fuzz fuzz-parsers plant-faults measure-fuzzer check-install screenshot clean
+.PHONY: run build test lint bench chaos faults fuzz fuzz-parsers plant-faults measure-fuzzer check-install screenshot clean
 .PHONY: difftest mutants vt-coverage
 
 run: build
@@ -28,6 +28,9 @@ fuzz: build
 
 chaos: build
 	$(BIN)/python -m tuios_py.e2e.chaos $(ARGS)
+
+faults: build
+	$(BIN)/python -m tools.faults $(ARGS)
 
 fuzz-parsers: build
 	$(BIN)/python -m tools.fuzz_parsers --findings build/findings $(ARGS)

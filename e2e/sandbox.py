@@ -177,7 +177,9 @@ class Sandbox:
                 # We may look in the middle of a save.
                 with contextlib.suppress(FileNotFoundError, DamagedState):
                     if files := store.read_screen(saved.model.id, window):
-                        lines += restore(*files).lines()
+                        terminal = restore(*files)
+                        history = range(terminal.first_line, terminal.screen_line)
+                        lines += [*map(terminal.text_at, history), *terminal.lines()]
         return "\n".join(lines)
 
     @property
@@ -239,7 +241,7 @@ class Sandbox:
 
         if (pid := self.daemon_pid) and running():
             with contextlib.suppress(subprocess.TimeoutExpired, WaitTimeout):
-                self.run("kill-server", code=None)
+                self.run("kill-server", "--force", code=None)
                 self.wait_until(lambda: not running(), timeout=5)
 
     def _is_ours(self, process: psutil.Process) -> bool:

@@ -1,3 +1,6 @@
+import resource
+import subprocess
+
 import psutil
 import pytest
 from tuios_py.e2e.cases._steps import capture, windows
@@ -48,6 +51,33 @@ class World:
                 return True
 
         self.box.wait_until(ended, f"process {pid} to end")
+
+    def start_with_file_limit(self, tuios, limit):
+        if resource.getrlimit(resource.RLIMIT_NOFILE)[1] in range(2048):
+            pytest.skip("the hard limit on descriptors is too low")
+        command = ["sh", "-c", f'ulimit -Sn {limit}; exec "$0" start-server', tuios]
+        subprocess.run(command, env=self.box.env, check=True)
+
+    def file_limit(self):
+        """That of a new pane."""
+        window = self.open("sh", "-c", "ulimit -n; cat")
+        limit = self.box.wait_until(lambda: self.text(window=window).strip())
+        self.box.call("close-window", session="main", window=window)
+        return int(limit)
+
+    def open_many(self, count):
+        self.box.timeout = 90
+        for number in range(count):
+            if number % 20 == 0:
+                session = self.box.call("new-session")["session"]
+            else:
+                self.open("cat", session=session, workspace=number % 9 + 1, focus=False)
+
+    def programs(self):
+        """Of every session. Each has to be alive."""
+        pids = [row["pid"] for name in self.names() for row in windows(self.box, session=name)]
+        assert all(psutil.Process(pid).status() != psutil.STATUS_ZOMBIE for pid in pids)
+        return pids
 
     def files(self):
         return {path: path.read_bytes() for path in self.box.saved.glob("*/*") if path.is_file()}

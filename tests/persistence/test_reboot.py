@@ -6,11 +6,14 @@ import resource
 import shutil
 import signal
 import sys
+import uuid
 from pathlib import Path
 
 import psutil
 import pytest
 from tuios_py.e2e.cases._steps import windows
+
+from tuios_py.saved.format import encode
 
 FIXTURES = Path(__file__).with_name("saved")
 
@@ -142,7 +145,8 @@ def test_a_second_daemon_keeps_its_hands_off_even_while_the_first_is_dead(box, w
     other = {"XDG_RUNTIME_DIR": str(box.root / "other")}
     assert f"The daemon at {box.socket} has" in box.run("new", "-d", "second", env=other).stderr
     assert box.run("ls", env=other).stdout.count("\n") == 1
-    assert "not being saved" in box.run("kill-server", env=other).stderr
+    assert "'second' would be lost" in box.run("kill-server", env=other, code=1).stderr
+    assert "not being saved" in box.run("kill-server", "--force", env=other).stderr
     assert str(box.socket) in box.run("kill-session", "main", env=other, code=1).stderr
     assert world.files() == before
     assert box.run("ls").stderr == ""
@@ -168,7 +172,7 @@ def test_a_disk_that_takes_no_more(box, world):
 
     daemon.rlimit(resource.RLIMIT_FSIZE, (20_000, resource.RLIM_INFINITY))
     world.say("last")
-    assert "not being saved" in box.run("kill-server").stderr
+    assert "not being saved" in box.run("kill-server", "--force").stderr
     assert box.daemon_log.count("being saved again") == 1
     assert "later" in box.saved_text()
 
@@ -238,3 +242,54 @@ def test_a_folder_entered_in_silence_is_saved(box, world):
     # Long after the last output, and by a script, whose steps nothing announces.
     world.type(f"sh {box.write('job', 'sleep 5; cd elsewhere; sleep 999')}")
     box.wait_until(lambda: any(b"/elsewhere" in data for data in world.files().values()))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it sets another process's limit")
+def test_nothing_but_force_ends_sessions_that_cannot_be_saved(box, world):
+    box.call("new-session", session="quiet")
+    box.call("send-text", session="quiet", text="echo q''uiet\n")
+    box.wait_until_saved("quiet\n$")
+    pids, daemon = world.pids(), psutil.Process(box.daemon_pid)
+    daemon.rlimit(resource.RLIMIT_FSIZE, (20_000, resource.RLIM_INFINITY))
+    world.type("seq 5000")
+    world.wait_for("5000\n$")
+    refusal = box.run("kill-server", code=1).stderr
+    assert "because 'main' would be lost. Sessions are not being saved: File too large" in refusal
+    assert "kill-server --force" in refusal
+    assert world.pids() == pids
+
+    daemon.terminate()
+    world.wait_until_ended(daemon.pid)
+    box.run("ls")
+    assert (world.pids(), "5000\n$" in world.text()) == (pids, True)
+
+    psutil.Process(box.daemon_pid).rlimit(resource.RLIMIT_FSIZE, (100, resource.RLIM_INFINITY))
+    world.say("lost")
+    assert "Stopped without saving 'main'" in box.call("kill-server", force=True)["warning"]
+    box.wait_until(lambda: not box.processes())
+
+
+def test_screens_whose_record_is_missing_are_set_aside(box, world):
+    box.run("kill-server")
+    (record,) = box.saved.glob("*/session.json")
+    record.unlink()
+    assert "set aside" in box.run("new", "-d", "fresh").stderr
+    assert len(list(box.saved.glob("set-aside/*/*/*.screen"))) == 1
+
+
+def test_two_saved_sessions_that_share_a_window_id_both_come_back(box, world):
+    world.say("precious")
+    box.run("kill-server")
+    (saved,), _ = world.store.survey()
+    twin = str(uuid.uuid4())
+    shutil.copytree(box.saved / saved.model.id, box.saved / twin)
+    saved.model.id, saved.model.name = twin, "twin"
+    world.store.write(twin, encode(saved))
+    box.run("start-server")
+    box.crash_daemon()
+    box.run("ls")
+    world.say("one")
+    world.say("other", session="twin")
+    assert "other" not in world.text()
+    assert all("precious" in world.text(session=name) for name in ("main", "twin"))
+    assert not world.pids().keys() & {row["window_id"] for row in windows(box, session="twin")}

@@ -67,9 +67,13 @@ def restart_server() -> None:
 
 
 @click.command()
-def kill_server() -> None:
-    """Save every session, end its programs and stop the daemon."""
+@click.option("--force", is_flag=True, help="Stop even then, and lose what is not saved.")
+def kill_server(force: bool) -> None:
+    """Save every session, end its programs and stop the daemon.
+
+    It refuses if a session cannot be saved.
+    """
     with Client.connect() as client:
-        stopping = client.call(KillServer())
+        stopping = client.call(KillServer(force=force))
         client.wait_for_hangup()
     warn([stopping.warning])

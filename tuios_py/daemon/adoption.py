@@ -14,9 +14,9 @@ from tuios_py.daemon.window import LiveWindow
 from tuios_py.errors import TuiosError
 from tuios_py.panes.children import Program
 from tuios_py.protocol.attach import Viewport
-from tuios_py.saved.format import Unreadable, decode
+from tuios_py.saved.format import SavedWindow, Unreadable, decode
 from tuios_py.vt import Terminal
-from tuios_py.vt.saving import DamagedState, restore
+from tuios_py.vt.saving import restore
 from tuios_py.wm.session import WORKSPACE_NUMBERS
 
 # A pane as its daemon hands it over: the snapshot, the history, and the input yet to be written.
@@ -42,16 +42,20 @@ def recover(sessions: Sessions) -> int:
     """
     children, adopted = sessions.children, 0
     _remember_the_past(sessions)
+    if notes.STOPPING in sessions.custody.held:
+        _finish_stopping(sessions)
     for note in _notes(sessions, strict=False):
         model = note.session.model
-        closed = [id for id in note.windows if id not in children]  # just as the daemon died
+        # Just as the daemon died. One whose shell had ended may have been about to get another.
+        gone = {id: kept for id, kept in note.windows.items() if id not in children}
+        closed = [id for id, kept in gone.items() if id in note.closing or not _stayed(kept)]
         for id in closed:
             del note.windows[id]
             if not note.closing.pop(id, None):
                 model.remove(id)
         if closed and not model.windows:
             sessions.saver.forget(model.id)
-        elif note.windows and all(_was_killed(sessions, id) for id in note.windows):
+        elif _was_wiped_out(sessions, note):
             _start_over(sessions, note)
         else:
             adopted += 1
@@ -60,6 +64,19 @@ def recover(sessions: Sessions) -> int:
                 _catch_up(window)
     _gather_strays(sessions)
     return adopted
+
+
+def _stayed(window: notes.WindowNote) -> bool:
+    return window.has_exited and window.is_shell
+
+
+def _finish_stopping(sessions: Sessions) -> None:
+    """The last daemon died halfway through ending its programs, whose windows nobody closed."""
+    for key in [key for key in sessions.custody.held if key.startswith(notes.SESSION)]:
+        sessions.custody.drop(key)
+    for id in sessions.children.ids():
+        sessions.children.discard(id)
+    sessions.custody.drop(notes.STOPPING)
 
 
 def _remember_the_past(sessions: Sessions) -> None:
@@ -92,12 +109,15 @@ def _adopt(
     session.colors, session.restored = note.colors, note.restored
     for id, kept in note.windows.items():
         terminal = terminals[id] or session.blank_terminal(id)
+        if id not in sessions.children:
+            session.windows[id] = _with_new_shell(session, id, SavedWindow(kept.cwd))
+            continue
         window = LiveWindow(session, id, Program(kept.argv, kept.cwd, {}), terminal, kept.is_shell)
         window.pane.first_name, window.pane.was_written_to = kept.first_name, True
         for name, value in msgspec.structs.asdict(kept.marks).items():
             setattr(window, name, value)
         window.outlives_program |= bool(window.ticket)  # until `run` has come back for its output
-        window.pane.has_exited = kept.has_exited
+        window.pane.has_exited = kept.has_exited and sessions.children.has_ended(id)
         window.agent.resume(kept.agent)
         window.commands.has_marks = kept.shell_has_marks
         window.commands.is_running = kept.command_is_running
@@ -110,10 +130,18 @@ def _adopt(
     return session
 
 
+def _with_new_shell(session: LiveSession, id: str, saved: SavedWindow) -> LiveWindow:
+    """A shell that cannot start must not keep the other programs from being adopted."""
+    try:
+        return restoration.reopen(session, id, saved, id)
+    except OSError:
+        return restoration.reopen(session, id, saved, id, shell="/bin/sh")
+
+
 def _last_saved(sessions: Sessions, session: str, window: str) -> Terminal | None:
-    if window in sessions.saver.kept:
-        with suppress(DamagedState):
-            return restore(*sessions.saver.kept.read(window))
+    if reopened := sessions.custody.held.get(notes.REOPENED + window):
+        old = restoration.saved_terminal(sessions, session, reopened.note.decode())
+        return restoration.under_old_text(old) if old else None
     return restoration.saved_terminal(sessions, session, window)
 
 
@@ -141,7 +169,15 @@ def _ending(status: int | None) -> str:
     return f"exited with status {status}"
 
 
+def _was_wiped_out(sessions: Sessions, note: notes.SessionNote) -> bool:
+    """Not if the last daemon saw the programs end, and chose to keep their windows."""
+    was_alive = not all(window.has_exited for window in note.windows.values())
+    return was_alive and all(_was_killed(sessions, id) for id in note.windows)
+
+
 def _was_killed(sessions: Sessions, id: str) -> bool:
+    if id not in sessions.children:
+        return False
     status = sessions.children.status(id)
     return sessions.children.has_ended(id) and (status is None or status < 0)
 
@@ -149,12 +185,13 @@ def _was_killed(sessions: Sessions, id: str) -> bool:
 def _start_over(sessions: Sessions, note: notes.SessionNote) -> None:
     """Whatever killed the daemon took all of this session's programs too, much as a reboot does."""
     model = note.session.model
+    restoration.plan(sessions, [model.id])
+    for id in note.windows:  # so that none is taken for a stray, if we die in turn
+        sessions.custody.hold(notes.REOPENED + id, id.encode())
+    sessions.custody.drop(notes.SESSION + model.id)
     for id in note.windows:
         sessions.children.discard(id)
-        sessions.saver.kept.drop(id)
-    sessions.custody.drop(notes.SESSION + model.id)
     sessions.bulletin.post(f"While the daemon was down, every program in {model.name} was killed.")
-    restoration.restore_by_id(sessions, model.id)
 
 
 def _gather_strays(sessions: Sessions) -> None:
@@ -163,6 +200,9 @@ def _gather_strays(sessions: Sessions) -> None:
     session = None
     for id in sessions.children.ids():
         if id in placed:
+            continue
+        if notes.REOPENED + id in sessions.custody.held:
+            sessions.children.discard(id)  # nobody has seen it, and its session begins again
             continue
         if not session or len(session.windows) == len(WORKSPACE_NUMBERS):
             session = LiveSession(sessions, sessions.free_name("recovered"), None, Viewport())

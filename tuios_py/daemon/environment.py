@@ -1,14 +1,16 @@
-"""What a session's new panes start with: folder, variables and shell."""
+"""What a session's new panes start with: folder, variables, umask and shell."""
 
+import logging
 import os
 import pwd
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from tuios_py import __version__
 from tuios_py.config import paths
 from tuios_py.panes.children import Program
-from tuios_py.protocol.verbs.sessions import OFFERED_COMMAND, Origin
+from tuios_py.protocol.verbs.sessions import OFFERED_COMMAND, Origin, own_umask
 
 # These describe the terminal outside, and would mislead a program about the one it runs in.
 _HOST_PREFIXES = (
@@ -22,11 +24,14 @@ _HOST_NAMES = {
 # These belong to a login, so new panes take them from the client that is in use.
 _LOGIN_NAMES = ("DISPLAY", "WAYLAND_DISPLAY", "XAUTHORITY", "SSH_CONNECTION", "SSH_CLIENT")
 
+log = logging.getLogger(__name__)
+
 
 class Environment:
     def __init__(self, session_id: str, session_name: str, origin: Origin | None) -> None:
         inherited = _variables(origin) if origin else dict(os.environ)
         self.cwd = os.fsdecode(origin.cwd) if origin else ""
+        self.umask = origin.umask if origin and origin.umask is not None else own_umask()
         self._agent_link = paths.runtime_folder() / f"agent-{session_id[:8]}"
         self.variables = {
             name: value
@@ -69,10 +74,11 @@ class Environment:
         folders = (cwd, self.cwd, self.variables.get("HOME", ""), "/")
         cwd = next(folder for folder in folders if folder and os.access(f"{folder}/.", os.X_OK))
         own = {"TUIOS_WINDOW_ID": window_id, "TUIOS_PANE_ID": window_id, "PWD": cwd}
-        return Program(argv, cwd, self.variables | own)
+        return Program(argv, cwd, self.variables | own, self.umask)
 
     def close(self) -> None:
-        self._agent_link.unlink(missing_ok=True)
+        with suppress(OSError):
+            self._agent_link.unlink()
 
     def _point_agent_at(self, agent: str | None) -> None:
         """Panes know only the link, so that old ones reach the agent of a new login."""
@@ -80,9 +86,12 @@ class Environment:
         target = Path(os.path.realpath(agent)) if agent else self._agent_link
         if target.name != self._agent_link.name:
             draft = paths.runtime_folder() / "agent-draft"
-            draft.unlink(missing_ok=True)
-            draft.symlink_to(target)
-            draft.replace(self._agent_link)
+            try:
+                draft.unlink(missing_ok=True)
+                draft.symlink_to(target)
+                draft.replace(self._agent_link)
+            except OSError as error:
+                log.warning("cannot link to the ssh-agent: %s", error)
 
 
 def _variables(origin: Origin) -> dict[str, str]:

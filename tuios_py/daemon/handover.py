@@ -11,9 +11,13 @@ The successor is a later release, so these messages only ever gain fields at the
 import asyncio
 import socket
 import subprocess
+import time
 from contextlib import suppress
 
+import psutil
+
 from tuios_py import __version__
+from tuios_py.config import paths
 from tuios_py.daemon.adoption import Handed
 from tuios_py.daemon.sessions import Sessions
 from tuios_py.errors import TuiosError
@@ -24,13 +28,18 @@ from tuios_py.protocol.verbs.server import RESTART_SECONDS
 from tuios_py.vt.saving import HistoryLog, snapshot
 
 _PATIENCE = RESTART_SECONDS / 3
+# With about this many panes, a keeper of version 1 has no descriptor left that select() can take.
+_CROWDED = 1000
 
 
 class Successor:
     """The next daemon, as the old one sees it. Raises TuiosError when that fails."""
 
     def __init__(self, python: str, lifeline: int | None) -> None:
-        self._channel, theirs = socket.socketpair()
+        try:
+            self._channel, theirs = socket.socketpair()
+        except OSError as error:
+            raise _failure(str(error)) from None
         inherited = [theirs.fileno(), *([] if lifeline is None else [lifeline])]
         try:
             self._process = subprocess.Popen(
@@ -69,7 +78,7 @@ class Successor:
         panes = {id: _pack(w.pane) for session in sessions for id, w in session.windows.items()}
         self._channel.settimeout(_PATIENCE)
         try:
-            send(self._channel, (panes,), [lock, listener.fileno()])
+            send(self._channel, (panes, sessions.custody.keeper_version), [lock, listener.fileno()])
             return str(receive(self._channel)[0][0])
         except OSError as error:
             raise self._gave_up(error) from None
@@ -78,7 +87,7 @@ class Successor:
         """End it, and return what it wrote on its standard error."""
         self._process.kill()
         self._channel.close()
-        with suppress(subprocess.TimeoutExpired, ValueError):
+        with suppress(subprocess.TimeoutExpired, ValueError, OSError):
             return self._process.communicate(timeout=1)[1]
         return b""
 
@@ -100,14 +109,32 @@ class Predecessor:
         self._channel.sendall(b"\0")
         message, fds = receive(self._channel)
         self.panes: dict[str, Handed] = message[0]
+        self._keeper_version = message[1] if len(message) > 1 else 1
         self.lock, self.listener = fds[0], socket.socket(fileno=fds[1])
 
+    def make_room_in_keeper(self) -> None:
+        """A crowded keeper of version 1 dies of a second connection, so end the first one early."""
+        if self._keeper_version > 1 or len(self.panes) < _CROWDED:
+            return
+        address = str(paths.keeper_path())
+        keepers = {
+            process: process.info["num_fds"]
+            for process in psutil.process_iter(["cmdline", "num_fds"])
+            if address in (process.info["cmdline"] or ()) and process.info["num_fds"]
+        }
+        self.relieve()
+        deadline = time.monotonic() + _PATIENCE
+        for process, before in keepers.items():
+            with suppress(psutil.Error):
+                while process.num_fds() >= before and time.monotonic() < deadline:
+                    time.sleep(0.01)
+
     def relieve(self) -> None:
-        """Returns once it has ended."""
-        self.panes = {}
-        with self._channel, suppress(OSError):
-            send(self._channel, (__version__,))
-            self._channel.recv(1)
+        """Returns once it has ended. Any other error is raised, or both of us would serve."""
+        if self._channel.fileno() >= 0:
+            with self._channel, suppress(ConnectionError):
+                send(self._channel, (__version__,))
+                self._channel.recv(1)
 
 
 def _pack(pane: Pane) -> Handed:

@@ -27,6 +27,13 @@ SCREEN = "screen/"
 DAEMON = "daemon"
 LOCK = "lock"
 PASTE_BUFFER = "paste-buffer"
+# The ids of the sessions that are being restored, with spaces between.
+RESTORING = "restoring"
+# Before a window's id, from just before its fresh shell starts until its new screen is saved.
+# The note is the id under which its old screen is saved.
+REOPENED = "reopened/"
+# All was saved, and the programs are being ended.
+STOPPING = "stopping"
 
 
 class WindowMarks(Struct):
@@ -83,6 +90,7 @@ def describe(session: "LiveSession", windows: dict[str, SavedWindow]) -> SavedSe
         last_active=session.last_active,
         overrides=session.settings.overrides,
         options=session.options,
+        umask=session.environment.umask,
     )
 
 

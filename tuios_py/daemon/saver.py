@@ -7,18 +7,20 @@ what has changed. No timer runs unless something is unsaved.
 import asyncio
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from tuios_py.config import paths
+from tuios_py.config.settings import Settings, load_settings
+from tuios_py.config.watch import WatchedSettings
 from tuios_py.daemon import notes
+from tuios_py.daemon.screen_changes import ScreenChange, ScreenChanges
 from tuios_py.daemon.state_lock import StateLock
 from tuios_py.panes.custody import Custody
 from tuios_py.protocol.ownership import Owned
-from tuios_py.saved.format import SavedWindow, encode
+from tuios_py.saved.format import SavedWindow, Unreadable, encode
 from tuios_py.saved.store import Store
-from tuios_py.vt import Terminal
-from tuios_py.vt.saving import HistoryLog, Piece, snapshot
 
 if TYPE_CHECKING:
     from tuios_py.daemon.session import LiveSession
@@ -31,24 +33,7 @@ _RETRY_SECONDS = 3.0
 # A program that is killed may be the first of all, as at a shutdown. Its window stays in the save
 # until the daemon has outlived it by this long.
 _MOURNING_SECONDS = 0.7
-
-
-class _Follower:
-    """Tells what is new in a terminal since it was last asked."""
-
-    def __init__(self, terminal: Terminal) -> None:
-        self._terminal = terminal
-        self._log = HistoryLog(terminal)
-        self._digest = 0
-        self._size = (0, 0)
-
-    def take(self, had_output: bool) -> tuple[bytes, Piece | None] | None:
-        size = (self._terminal.cols, self._terminal.rows)
-        if size == self._size and not had_output:
-            return None
-        piece, state = self._log.take(), snapshot(self._terminal)
-        before, self._digest, self._size = self._digest, hash(state), size
-        return (state, piece) if piece or self._digest != before else None
+_SAVE_HISTORY = "daemon.save_history"
 
 
 @dataclass
@@ -57,14 +42,15 @@ class _Progress:
 
     record: bytes = b""
     windows: dict[str, SavedWindow] = field(default_factory=dict)
-    followers: dict[str, _Follower] = field(default_factory=dict)
+    followers: dict[str, ScreenChanges] = field(default_factory=dict)
+    is_scrubbed: bool = False
 
 
 @dataclass
 class _Batch:
     session: str
     record: bytes
-    screens: dict[str, tuple[bytes, Piece | None]]
+    screens: dict[str, ScreenChange]
     keep: set[str]
 
 
@@ -85,7 +71,10 @@ class Saver:
         self._bereaved: set[str] = set()
         self._failed: set[LiveSession] = set()
         self._on_disk: dict[str, _Progress] = {}
-        self._in_keeper: dict[str, _Follower] = {}
+        self._in_keeper: dict[str, ScreenChanges] = {}
+        self._cleared: set[str] = set()  # windows whose set-aside copies are yet to be deleted
+        self._settings: WatchedSettings | None = None  # of the sessions that are not running
+        self._dormant_are_scrubbed = False
         self._loop = asyncio.get_running_loop()
         self._thread = ThreadPoolExecutor(1)
         self._timer: asyncio.TimerHandle | None = None
@@ -109,6 +98,19 @@ class Saver:
         self.lock.sign()
         for session in self._sessions:
             self.session_changed(session)
+        if self._uses_disk:
+            self._schedule()  # the sessions that are only saved may need scrubbing
+
+    def drop_stale_notes(self) -> None:
+        """Of windows that an earlier daemon was closing or restoring when it died."""
+        live = {id for session in self._sessions for id in session.windows}
+        for key in list(self._custody.held):
+            if key.startswith((notes.SCREEN, notes.REOPENED)) and key.split("/")[1] not in live:
+                self._custody.drop(key)
+
+    def unsaved(self) -> list["LiveSession"]:
+        """Those that the last round could not save."""
+        return [session for session in self._sessions if session in self._failed]
 
     def update_notes(self, sessions: Iterable["LiveSession"]) -> None:
         """With what changes too often, or too quietly, to be noted at once."""
@@ -139,6 +141,7 @@ class Saver:
         self._had_output.discard(window)
         self._in_keeper.pop(window.id, None)
         self.kept.drop(window.id)
+        self._custody.drop(notes.REOPENED + window.id)
 
     def session_ended(self, session: "LiveSession") -> None:
         self._changed.discard(session)
@@ -169,15 +172,20 @@ class Saver:
             self._had_output.update(session.windows.values())
         await self.flush()
 
-    async def finish(self) -> None:
-        """The last round. A signal may have stopped us, and be ending the programs too."""
+    async def last_round(self) -> list["LiveSession"]:
+        """Returns the unsaved. A signal may have stopped us, and be ending the programs too."""
         self.ended -= self._bereaved
         spared = {session for session in self._sessions if session.model.id in self._bereaved}
         self._changed -= spared
         self._failed -= spared
         self._had_output = {window for window in self._had_output if window.session not in spared}
         await self.flush(look=False)
+        return self.unsaved()
+
+    async def finish(self) -> None:
+        await self.last_round()
         self._running = False
+        self._custody.hold(notes.STOPPING, b"")
         self.lock.release()
 
     def _note(self, session: "LiveSession") -> None:
@@ -201,20 +209,30 @@ class Saver:
         ours = self.claim_folder()
         had_output, self._had_output = self._had_output, set()
         changed = self._changed | self._failed | {window.session for window in had_output}
+        for session in self._sessions:
+            session.settings.refresh()
+            progress = self._on_disk.get(session.model.id)
+            if progress and progress.is_scrubbed != _forbids_history(session.settings.current):
+                changed.add(session)
         live = [session for session in self._sessions if session in changed]
         self._changed.clear()
         self.update_notes(live)
         for session in live:
-            session.settings.refresh()
             if not ours or session in self._failed or not session.config.daemon.save_history:
                 self._leave_with_keeper(session, had_output)
         if not ours:
+            self._failed = set(self._sessions)
             self.ended.clear()
             return
 
-        batches = [self._collect(session, had_output, look) for session in live]
-        ended = set(self.ended)
-        errors = await self._loop.run_in_executor(self._thread, self._write, ended, batches)
+        batches, errors = [], {}
+        for session in live:
+            try:
+                batches.append(self._collect(session, had_output, look))
+            except OSError as error:  # too few descriptors to look at a process
+                errors[session.model.id] = error
+        ended, running = set(self.ended), self._sessions.not_dormant()
+        errors |= await self._loop.run_in_executor(self._thread, self._write, ended, batches)
         self.ended -= ended - errors.keys()
         self._failed = {s for s in self._sessions if s in live and s.model.id in errors}
         for session in live:
@@ -225,32 +243,47 @@ class Saver:
                 for id in session.windows:
                     self._in_keeper.pop(id, None)
                     self.kept.drop(id)
+        for batch in batches:
+            for id in () if batch.session in errors else batch.screens:
+                self._custody.drop(notes.REOPENED + id)
+        try:
+            self._scrub_dormant(running)
+        except OSError as error:
+            errors[""] = error
         self._report(next(iter(errors.values()), None))
         if errors:
             self._loop.call_later(_RETRY_SECONDS, self._schedule)
 
     def _collect(self, session: "LiveSession", had_output: set["LiveWindow"], look: bool) -> _Batch:
         progress = self._on_disk.setdefault(session.model.id, _Progress())
+        saves_history = session.config.daemon.save_history
         known = progress.windows
         progress.windows = {
-            window.id: SavedWindow(window.pane.cwd(), window.pane.command())
+            window.id: SavedWindow(window.pane.cwd(), window.pane.command(), window.pane.running())
             if window.id not in known or (look and window in had_output)
             else known[window.id]
             for window in session.listed()
         }
-        windows = session.windows if session.config.daemon.save_history else {}
+        described = {
+            id: window if saves_history else window.without_arguments()
+            for id, window in progress.windows.items()
+        }
+        windows = session.windows if saves_history else {}
         progress.followers = {
-            id: progress.followers.get(id) or _Follower(window.pane.terminal)
+            id: progress.followers.get(id) or ScreenChanges(window.pane.terminal)
             for id, window in windows.items()
         }
         screens = {
-            id: news
+            id: change
             for id, follower in progress.followers.items()
-            if (news := follower.take(windows[id] in had_output))
+            if (change := follower.take(windows[id] in had_output))
         }
-        before, progress.record = progress.record, encode(notes.describe(session, progress.windows))
+        self._cleared.update(id for id, change in screens.items() if change.was_cleared)
+        before, progress.record = progress.record, encode(notes.describe(session, described))
         record = b"" if progress.record == before else progress.record
-        return _Batch(session.model.id, record, screens, set(windows))
+        progress.is_scrubbed = _forbids_history(session.settings.current)
+        keep = set() if progress.is_scrubbed else set(session.windows)
+        return _Batch(session.model.id, record, screens, keep)
 
     def _write(self, ended: set[str], batches: list[_Batch]) -> dict[str, OSError]:
         """Runs on the thread. Deleting comes first, since it may make the room for the rest."""
@@ -262,21 +295,51 @@ class Saver:
                 errors[session] = error
         for batch in batches:
             try:
-                for window, (state, piece) in batch.screens.items():
-                    self.store.write_screen(batch.session, window, state, *_history(piece))
-                if batch.record:
-                    self.store.write(batch.session, batch.record)
-                self.store.keep_only(batch.session, batch.keep)
+                self._write_batch(batch)
             except OSError as error:
                 errors[batch.session] = error
         return errors
 
+    def _write_batch(self, batch: _Batch) -> None:
+        store, session, record = self.store, batch.session, batch.record
+        if not batch.keep:
+            store.keep_only(session, ())
+        if record and not store.has_record(session):
+            store.write(session, record)  # screens without one would count as damaged
+            record = b""
+        for window, change in batch.screens.items():
+            store.write_screen(session, window, change.snapshot, *change.history())
+            if window in self._cleared:
+                store.delete_set_aside_screens(session, window)
+                self._cleared.remove(window)
+        if record:
+            store.write(session, record)
+        store.keep_only(session, batch.keep)
+
+    def _scrub_dormant(self, running: set[str]) -> None:
+        """Once each time that save_history goes off. Not on the thread, lest a restore race it."""
+        if self._settings is None:
+            self._settings = WatchedSettings({})
+        self._settings.refresh()
+        if not _forbids_history(self._settings.current):
+            self._dormant_are_scrubbed = False
+        elif not self._dormant_are_scrubbed:
+            for id in set(self.store.ids()) - running - self._sessions.not_dormant():
+                overrides = {}
+                with suppress(Unreadable):
+                    overrides = saved.overrides if (saved := self.store.read(id)) else {}
+                if _SAVE_HISTORY not in overrides or _forbids_history(load_settings(overrides)):
+                    self.store.scrub(id)
+            self.store.scrub_set_aside()
+            self._dormant_are_scrubbed = True
+
     def _leave_with_keeper(self, session: "LiveSession", had_output: set["LiveWindow"]) -> None:
         for id, window in session.windows.items():
             if id not in self._in_keeper:
-                self._in_keeper[id] = _Follower(window.pane.terminal)
-            if news := self._in_keeper[id].take(window in had_output):
-                self.kept.write(id, news[0], *_history(news[1]))
+                self._in_keeper[id] = ScreenChanges(window.pane.terminal)
+            if change := self._in_keeper[id].take(window in had_output):
+                self.kept.write(id, change.snapshot, *change.history())
+                self._custody.drop(notes.REOPENED + id)
 
     def _report(self, error: Owned | OSError | None) -> None:
         if isinstance(error, OSError):
@@ -286,5 +349,7 @@ class Saver:
         self._sessions.bulletin.set_trouble(reason and f"Sessions are not being saved: {reason}")
 
 
-def _history(piece: Piece | None) -> tuple[bytes, bool]:
-    return (piece.encode(), piece.whole) if piece else (b"", False)
+def _forbids_history(settings: Settings) -> bool:
+    """A faulty config may turn the option off to be safe, which is no reason to delete anything."""
+    in_doubt = any("save_history" in str(problem) for problem in settings.problems)
+    return not settings.config.daemon.save_history and not in_doubt

@@ -10,6 +10,7 @@ import socket
 import sys
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from typing import NoReturn
 
 from tuios_py import __version__
@@ -21,6 +22,7 @@ from tuios_py.daemon.log import note_events, start_log
 from tuios_py.daemon.sessions import Sessions
 from tuios_py.errors import TuiosError
 from tuios_py.panes.custody import Custody
+from tuios_py.panes.keeper import raise_file_limit
 from tuios_py.protocol import rendezvous
 from tuios_py.protocol.client import PATIENCE
 from tuios_py.protocol.verbs.server import Restarted
@@ -54,7 +56,9 @@ class _Server:
     def __init__(self, lifeline: int | None) -> None:
         self._lifeline = lifeline
         self._log_file = start_log()
+        self._file_limit = raise_file_limit()
         self._restarting = False
+        self._signalled = False
         self._listening: asyncio.Task[asyncio.Server]
 
     async def run(
@@ -70,39 +74,49 @@ class _Server:
             loop.add_reader(self._lifeline, self._stop)
 
         self._lock, listener = (predecessor.lock, predecessor.listener) if predecessor else _claim()
-        custody = Custody(paths.keeper_path(), private=self._lifeline is not None)
-        keeper = rendezvous.dial(paths.keeper_path())
-        if predecessor and not keeper:
+        custody = Custody(paths.keeper_path(), self._lifeline is not None, self._file_limit)
+        if predecessor:
+            predecessor.make_room_in_keeper()
+        if not custody.join(lambda: rendezvous.connect(paths.keeper_path())) and predecessor:
             raise TuiosError("The keeper is out of reach.")
-        custody.join(keeper)
         if custody.other_daemons and not predecessor:
             self._give_way(custody.other_daemons[0])
         sessions = self._sessions = Sessions(custody, self._restart)
         note_events(sessions.events)
         if predecessor:
             adoption.take_over(sessions, predecessor.panes)
+            predecessor.panes.clear()
             predecessor.relieve()
             rendezvous.sign(self._lock, os.getpid())
+        custody.take_charge()
         sessions.saver.start()
         if not predecessor:
             self._find_sessions(restore)
         self._listen(listener)
+        await self._listening
         log.info("tuios %s is listening, pid %d", __version__, os.getpid())
         on_ready()
 
         await sessions.stop_requested.wait()
         (await self._listening).close()
+        if self._signalled and await sessions.saver.last_round():
+            log.warning("stopped, but left the programs running, since not all could be saved")
+            return
         await sessions.shut_down()
         log.info("stopped")
-        self._remove_files()
+        with suppress(OSError):  # stale files mislead nobody
+            self._remove_files()
 
     def _find_sessions(self, restore: bool) -> None:
         sessions = self._sessions
         sessions.saver.claim_folder(patiently=True)
         if adopted := adoption.recover(sessions):
             log.warning("the last daemon died; adopted %d of its sessions", adopted)
-        elif restore:
+        if restore and not adopted:
             restoration.restore_all(sessions)
+        else:
+            restoration.resume(sessions)
+        sessions.saver.drop_stale_notes()
 
     def _give_way(self, daemon: int) -> NoReturn:
         """The programs have a daemon already, which only lost its socket and its pid file."""
@@ -114,6 +128,7 @@ class _Server:
         raise AlreadyRunning
 
     def _stop(self) -> None:
+        self._signalled |= not self._sessions.stop_requested.is_set()
         self._sessions.stop_requested.set()
 
     async def _restart(self, python: str) -> Restarted:

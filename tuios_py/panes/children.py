@@ -22,6 +22,7 @@ class Program:
     argv: Sequence[str]
     cwd: str
     environment: Mapping[str, str]
+    umask: int | None = None
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,7 @@ class Children:
         self._waiting: dict[str, OnExit] = {}
         self._pidfds: dict[str, int] = {}
         self._loop = asyncio.get_running_loop()
-        custody.on_exit = self._exited
+        custody.on_exit = self._exited_if_ended
         custody.on_new_keeper.append(self._watch_all)
 
     def __contains__(self, id: str) -> bool:
@@ -81,13 +82,14 @@ class Children:
     def hung_up(self, id: str) -> None:
         """Nobody has this terminal open. Without a pidfd, that is all we learn of an orphan."""
         if id in self._waiting and id not in self._pidfds and self.has_ended(id):
-            self._loop.call_soon(self._exited, id)
+            self._loop.call_soon(self._exited_if_ended, id)
 
     def _spawn(self, id: str, program: Program, cols: int, rows: int) -> None:
         request = (
             [os.fsencode(word) for word in program.argv],
             os.fsencode(program.cwd),
             {os.fsencode(name): os.fsencode(value) for name, value in program.environment.items()},
+            program.umask,
         )
         try:
             master, slave = os.openpty()
@@ -110,7 +112,7 @@ class Children:
         """A keeper tells only of its own children, not of those that its forerunner left."""
         held = self._custody.held[id]
         if self.has_ended(id):
-            self._loop.call_soon(self._exited, id)
+            self._loop.call_soon(self._exited_if_ended, id)
         elif not held.is_child and id not in self._pidfds and hasattr(os, "pidfd_open"):
             try:
                 self._pidfds[id] = os.pidfd_open(held.pid)
@@ -118,6 +120,11 @@ class Children:
                 self.hung_up(id)
             else:
                 self._loop.add_reader(self._pidfds[id], self._exited, id)
+
+    def _exited_if_ended(self, id: str) -> None:
+        """Since the news came, another program may have been started under that id."""
+        if id in self and self.has_ended(id):
+            self._exited(id)
 
     def _exited(self, id: str) -> None:
         if on_exit := self._stop_waiting(id):

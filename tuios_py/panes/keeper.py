@@ -6,14 +6,19 @@ statuses. It also holds notes, which mean nothing to it, for the next daemon to 
 It runs as `python -S -I keeper.py SOCKET [--private]`, with its first daemon on standard input,
 and imports next to nothing so as to stay small. It outlives upgrades, so a request never changes:
 
-    spawn KEY NOTE ARGV CWD ENVIRONMENT, with master and slave  ->  spawned PID ERRNO
+    spawn KEY NOTE ARGV CWD ENVIRONMENT [UMASK FILE_LIMIT], with master and slave
+        ->  spawned PID ERRNO
     hold KEY NOTE PID, with a descriptor or none
     drop KEY
     list  ->  held KEY NOTE PID IS_CHILD STATUS, with its descriptor, for each; then listed
     ping DAEMON_PID  ->  pong KEEPER_PID PIDS_OF_OTHER_DAEMONS
+    version  ->  version NUMBER, or nothing from version 1
+    relay {KEY: STATUS}, with a connection to the former keeper, whose children these are
     quit  ->  the end of the stream, once the programs have gone or have had their time
 
-Unasked, it says `exited KEY STATUS` to every daemon.
+Unasked, it says `exited KEY STATUS` to every daemon, and `orphaned KEYS` if the former keeper dies.
+
+It listens only from its first ping on, so no daemon ever finds one that was told half of all.
 """
 
 import _signal
@@ -21,36 +26,86 @@ import _socket
 import errno
 import marshal
 import os
+import resource
 import select
 import sys
 import time
+import warnings  # noqa: F401  (execvpe imports it, by when no file may be left to open it with)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
     from typing import Any, NoReturn
 
+VERSION = 2
+
 _MARSHAL_VERSION = 4
 _INT = 4
 _PARTING_SECONDS = 1.0
+_PAUSE_SECONDS = 0.002
+_SEND_SECONDS = 10.0
+# With a descriptor, sendmsg does not wait for room: macOS fails when the buffer is nearly full,
+# and Linux when too many descriptors are on their way.
+_NO_ROOM = (errno.EMSGSIZE, errno.ENOBUFS, errno.ETOOMANYREFS)
+# macOS calls its hard limit infinite, yet may refuse more than its OPEN_MAX of 10,240.
+_FILE_LIMITS = (65_536, 10_240)
+
+
+def raise_file_limit() -> int:
+    """Each pane takes a descriptor, and macOS starts with 256. Returns the limit as it was."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    for wanted in _FILE_LIMITS:
+        if soft == resource.RLIM_INFINITY or soft >= wanted:
+            break
+        try:
+            _set_file_limit(wanted, hard)
+        except (OSError, ValueError):
+            continue
+        break
+    return soft
+
+
+def _set_file_limit(soft: int, hard: int) -> None:
+    allowed = soft if hard == resource.RLIM_INFINITY else min(soft, hard)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (allowed, hard))
 
 
 def send(peer: _socket.socket, message: "tuple[Any, ...]", fds: "Sequence[int]" = ()) -> None:
     body = marshal.dumps(message, _MARSHAL_VERSION)
-    rights = b"".join(fd.to_bytes(_INT, sys.byteorder) for fd in fds)
-    control = [(_socket.SOL_SOCKET, _socket.SCM_RIGHTS, rights)] if fds else []
     data = len(body).to_bytes(_INT) + body
-    if rest := data[peer.sendmsg([data], control) :]:
-        peer.sendall(rest)
+    if fds:
+        _send_descriptors(peer, data[:1], fds)
+    peer.sendall(data[1:] if fds else data)
+
+
+def _send_descriptors(peer: _socket.socket, byte: bytes, fds: "Sequence[int]") -> None:
+    rights = b"".join(fd.to_bytes(_INT, sys.byteorder) for fd in fds)
+    deadline = time.monotonic() + _SEND_SECONDS
+    while True:
+        try:
+            peer.sendmsg([byte], [(_socket.SOL_SOCKET, _socket.SCM_RIGHTS, rights)])
+            return
+        except OSError as error:
+            if error.errno not in _NO_ROOM or time.monotonic() > deadline:
+                raise
+        time.sleep(_PAUSE_SECONDS)
 
 
 def receive(peer: _socket.socket) -> "tuple[tuple[Any, ...], list[int]]":
-    head, control, _, _ = peer.recvmsg(_INT, _socket.CMSG_SPACE(2 * _INT))
+    head, control, flags, _ = peer.recvmsg(_INT, _socket.CMSG_SPACE(2 * _INT))
     fds = [fd for _, _, rights in control for fd in memoryview(rights).cast("i")]
-    for fd in fds:
-        os.set_inheritable(fd, False)
-    size = int.from_bytes(head + _read(peer, _INT - len(head)))
-    return marshal.loads(_read(peer, size)), fds
+    try:
+        for fd in fds:
+            os.set_inheritable(fd, False)
+        size = int.from_bytes(head + _read(peer, _INT - len(head)))
+        message = marshal.loads(_read(peer, size))
+        # The kernel drops descriptors that there is no room for. A spawn can answer that itself.
+        if flags & _socket.MSG_CTRUNC and message[0] != "spawn":
+            raise OSError(errno.EMFILE, os.strerror(errno.EMFILE))
+    except BaseException:
+        _close(fds)
+        raise
+    return message, fds
 
 
 def _read(peer: _socket.socket, size: int) -> bytes:
@@ -81,27 +136,47 @@ class _Keeper:
             _signal.signal(number, lambda *_: None)
         _signal.pthread_sigmask(_signal.SIG_SETMASK, [])
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-        self._listener = _listen(path)
+        self._listener: _socket.socket | None = None
+        self._file_limit = raise_file_limit()
+        # Only a parent learns an exit status, so the keeper that this one replaced stays for as
+        # long as its children do.
+        self._former: _socket.socket | None = None
+        self._relayed: set[str] = set()
 
     def run(self) -> None:
-        while self._daemons or (self._has_programs() and not self._private):
-            sources: list[Any] = [self._signals, self._listener, *self._daemons]
-            ready, _, _ = select.select(sources, [], [])
+        while self._daemons or (self._listener and self._has_programs() and not self._private):
+            ready = self._wait()
             if self._signals in ready:
                 os.read(self._signals, 4096)
                 self._reap()
-            if self._listener in ready:
-                fd, _ = self._listener._accept()  # type: ignore[attr-defined]
-                self._daemons[_socket.socket(fileno=fd)] = 0
-            for daemon in [daemon for daemon in self._daemons if daemon in ready]:
+            if self._former and self._former.fileno() in ready:
+                self._hear_former(self._former)
+            if self._listener and self._listener.fileno() in ready:
+                self._accept(self._listener)
+            for daemon in [daemon for daemon in self._daemons if daemon.fileno() in ready]:
                 try:
                     self._obey(daemon, *receive(daemon))
                 except (OSError, EOFError, ValueError):
                     del self._daemons[daemon]
                     daemon.close()
-            if not self._daemons and not self._private:
+            if self._listener and not self._daemons and not self._private:
                 self._stay_reachable()
         self._quit()
+
+    def _wait(self) -> set[int]:
+        poll = select.poll()  # select() cannot take a descriptor above 1023
+        poll.register(self._signals, select.POLLIN)
+        for source in filter(None, [self._listener, self._former, *self._daemons]):
+            poll.register(source, select.POLLIN)
+        return {fd for fd, _ in poll.poll()}
+
+    def _accept(self, listener: _socket.socket) -> None:
+        try:
+            fd, _ = listener._accept()  # type: ignore[attr-defined]
+        except OSError:
+            time.sleep(_PAUSE_SECONDS)  # the caller stays in the queue
+        else:
+            self._daemons[_socket.socket(fileno=fd)] = 0
 
     def _has_programs(self) -> bool:
         return any(held.pid for held in self._held.values())
@@ -113,12 +188,14 @@ class _Keeper:
                 self._listener, old = _listen(self._path), self._listener
             except OSError:
                 return
-            old.close()
+            if old:
+                old.close()
 
     def _obey(self, daemon: _socket.socket, request: "tuple[Any, ...]", fds: list[int]) -> None:
         match request:
-            case "spawn", key, note, argv, cwd, environment:
-                pid, failure = _spawn(argv, cwd, environment, fds)
+            case "spawn", key, note, argv, cwd, environment, *limits:
+                umask, file_limit = limits or (None, self._file_limit)
+                pid, failure = _spawn((argv, cwd, environment, umask, file_limit), fds)
                 if not failure:
                     self._held[key] = _Held(note, fds[:1], pid, is_child=True)
                 _close(fds if failure else fds[1:])
@@ -136,15 +213,62 @@ class _Keeper:
                 send(daemon, ("listed",))
             case "ping", pid:
                 self._daemons[daemon] = pid
+                if not self._listener:
+                    self._begin()
                 self._stay_reachable()
                 others = [each for each in self._daemons.values() if each not in (0, pid)]
                 send(daemon, ("pong", os.getpid(), others))
+            case ("version",):
+                send(daemon, ("version", VERSION))
+            case "relay", statuses:
+                self._former, self._relayed = _socket.socket(fileno=fds[0]), set(statuses)
+                for key, status in statuses.items():
+                    self._held[key].is_child, self._held[key].status = True, status
             case ("quit",):
                 self._quit()
+
+    def _begin(self) -> None:
+        """From here on, daemons find this keeper, and the former one needs only its children."""
+        self._listener = _listen(self._path)
+        for key in self._held.keys() - self._relayed:
+            self._tell_former(("drop", key))
+        self._release_former()
 
     def _drop(self, key: str) -> None:
         if held := self._held.pop(key, None):
             _close(held.fds)
+        if key in self._relayed:
+            self._relayed.remove(key)
+            self._tell_former(("drop", key))
+            self._release_former()
+
+    def _tell_former(self, request: "tuple[Any, ...]") -> None:
+        if self._former:
+            try:
+                send(self._former, request)
+            except OSError:
+                return  # the next read finds it gone
+
+    def _release_former(self) -> None:
+        """With no programs and nobody connected, it ends."""
+        if self._former and not self._relayed:
+            self._former.close()
+            self._former = None
+
+    def _hear_former(self, former: _socket.socket) -> None:
+        try:
+            news, _ = receive(former)
+        except (OSError, EOFError, ValueError):
+            orphans, self._relayed = list(self._relayed), set()
+            for key in orphans:
+                self._held[key].is_child = False
+            self._release_former()
+            self._tell(("orphaned", orphans))
+            return
+        match news:
+            case "exited", key, status if key in self._relayed:
+                self._held[key].status = status
+                self._tell(news)
 
     def _reap(self) -> bool:
         """Says whether any child is left."""
@@ -163,16 +287,26 @@ class _Keeper:
             try:
                 send(daemon, news)
             except OSError:
-                continue  # the next read finds it gone
+                _hang_up(daemon)  # it must not wait for news that will never come
 
     def _quit(self) -> "NoReturn":
-        self._listener.close()
+        if self._listener:
+            self._listener.close()
+            self._tell_former(("quit",))
+        self._relayed.clear()
         for key in list(self._held):
             self._drop(key)
         deadline = time.monotonic() + _PARTING_SECONDS
         while self._reap() and time.monotonic() < deadline:
-            time.sleep(0.002)
+            time.sleep(_PAUSE_SECONDS)
         os._exit(0)
+
+
+def _hang_up(peer: _socket.socket) -> None:
+    try:
+        peer.shutdown(_socket.SHUT_WR)
+    except OSError:
+        return  # it has gone already
 
 
 def _listen(path: str) -> _socket.socket:
@@ -184,19 +318,20 @@ def _listen(path: str) -> _socket.socket:
         if not os.access(folder, os.F_OK):
             os.mkdir(folder)
         os.chdir(folder)
-        if os.access(name, os.F_OK):
-            os.unlink(name)
-        listener.bind(name)
+        # Under another name, so that a keeper which listens there is reachable until this one is.
+        draft = f"{name}.draft"
+        if os.access(draft, os.F_OK):
+            os.unlink(draft)
+        listener.bind(draft)
         listener.listen()
+        os.rename(draft, name)
     finally:
         os.umask(mask)
         os.chdir("/")
     return listener
 
 
-def _spawn(
-    argv: list[bytes], cwd: bytes, environment: dict[bytes, bytes], pty: list[int]
-) -> tuple[int, int]:
+def _spawn(program: "tuple[Any, ...]", pty: list[int]) -> tuple[int, int]:
     """The pid, and the errno of what kept the program from starting, or 0."""
     if len(pty) < 2:
         return 0, errno.EMFILE
@@ -211,7 +346,7 @@ def _spawn(
         return 0, error.errno or errno.EIO
     if pid == 0:
         try:
-            _become(argv, cwd, environment, pty[1])
+            _become(pty[1], *program)
         except BaseException as error:
             os.write(writer, bytes([getattr(error, "errno", None) or errno.EINVAL]))
         finally:
@@ -222,9 +357,19 @@ def _spawn(
     return pid, int.from_bytes(failure)
 
 
-def _become(argv: list[bytes], cwd: bytes, environment: dict[bytes, bytes], slave: int) -> None:
+def _become(
+    slave: int,
+    argv: list[bytes],
+    cwd: bytes,
+    environment: dict[bytes, bytes],
+    umask: int | None,
+    file_limit: int,
+) -> None:
     os.login_tty(slave)
     os.chdir(cwd)
+    if umask is not None:
+        os.umask(umask)
+    _set_file_limit(file_limit, resource.getrlimit(resource.RLIMIT_NOFILE)[1])
     for number in _signal.valid_signals():
         if _signal.getsignal(number) == _signal.SIG_IGN:  # which would outlive exec
             _signal.signal(number, _signal.SIG_DFL)

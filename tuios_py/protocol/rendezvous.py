@@ -4,11 +4,12 @@ The daemon holds a lock on its pid file for as long as it lives, so neither a st
 a stale pid is ever taken for a daemon.
 """
 
+import errno
 import fcntl
 import os
 import socket
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from tuios_py.config import paths
@@ -18,13 +19,23 @@ _ADDRESS_LIMIT = 100
 
 
 def dial(path: Path | None = None) -> socket.socket | None:
-    """A connection, by default to the daemon, or None if nothing listens."""
+    """A connection, by default to the daemon, or None if there is none to be had."""
+    try:
+        return connect(path or paths.socket_path())
+    except OSError:
+        return None
+
+
+def connect(path: Path) -> socket.socket | None:
+    """None only if it is certain that nothing listens. Raises OSError."""
     connection = socket.socket(socket.AF_UNIX)
     try:
-        _at_address(path or paths.socket_path(), connection.connect)
-    except OSError:
+        _at_address(path, connection.connect)
+    except OSError as error:
         connection.close()
-        return None
+        if error.errno in (errno.ENOENT, errno.ECONNREFUSED, errno.ENOTSOCK):
+            return None
+        raise
     return connection
 
 
@@ -50,8 +61,8 @@ def claim() -> tuple[int, socket.socket] | None:
 
 
 def sign(lock: int, pid: int) -> None:
-    """Name the daemon that the lock has been handed to."""
-    with _folder_locked():
+    """Name the daemon that the lock has been handed to. It is too late to fail over that."""
+    with suppress(OSError), _folder_locked():
         _write_pid(lock, pid)
 
 

@@ -6,6 +6,8 @@ when an old field changes its meaning.
 
 import json
 import zlib
+from collections.abc import Mapping
+from pathlib import PurePath
 from typing import Annotated, Any, TypeVar
 
 import msgspec
@@ -27,10 +29,21 @@ class Unreadable(ValueError):
     """Reads as the end of a sentence about the file."""
 
 
+class Newer(Unreadable):
+    """A later release wrote it."""
+
+
 class SavedWindow(Struct, frozen=True):
     cwd: str
     command: list[str] = []
     """What ran in the foreground. Empty for a shell at its prompt."""
+    program: str = ""
+    """The name of its process, which is all that is saved of it without history."""
+
+    def without_arguments(self) -> "SavedWindow":
+        """A program that gives itself a title has its arguments in its name too."""
+        words = (self.program or " ".join(self.command)).split()
+        return SavedWindow(self.cwd, program=PurePath(words[0]).name if words else "")
 
 
 class SavedSession(Struct, kw_only=True):
@@ -44,6 +57,14 @@ class SavedSession(Struct, kw_only=True):
     """Settings from the command line and from set-option."""
     options: dict[str, str] = {}
     """Those from set-option, which clients follow too."""
+    umask: Annotated[int, Meta(ge=0, le=0o777)] | None = None
+
+    def with_window_ids(self, new_ids: Mapping[str, str]) -> "SavedSession":
+        """Every layout names windows, so the ids, which are UUIDs, are replaced as text."""
+        text = json.dumps(msgspec.to_builtins(self, str_keys=True))
+        for old, new in new_ids.items():
+            text = text.replace(f'"{old}"', f'"{new}"')
+        return msgspec.convert(json.loads(text), SavedSession, str_keys=True)
 
     def row(self) -> SessionRow:
         model = self.model
@@ -88,7 +109,7 @@ def decode(data: bytes, kind: type[T]) -> T:
             return msgspec.convert(envelope.content, kind, str_keys=True)
     except (ValueError, RecursionError) as error:
         raise Unreadable(f"is damaged ({error})") from None
-    raise Unreadable(f"is from a newer tuios (format {envelope.version}; this reads {VERSION})")
+    raise Newer(f"is from a newer tuios (format {envelope.version}; this reads {VERSION})")
 
 
 def read_session(data: bytes) -> SavedSession:

@@ -8,39 +8,60 @@ A history that is written afresh takes the next N, and the old pair goes once th
 Only the holder of the folder's lock may write.
 """
 
-import os
+import errno
 import re
 import shutil
 import time
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from pathlib import Path
+from typing import TypeVar
 
-from tuios_py.saved.format import SavedSession, Unreadable, read_session
+from tuios_py.saved import durable
+from tuios_py.saved.format import Newer, SavedSession, Unreadable, encode, read_session
+
+T = TypeVar("T")
 
 _RECORD = "session.json"
 _ASIDE = ".set-aside"
+_ASIDE_FOLDER = "set-aside"
 _ID = "[0-9a-f-]{36}"
-_SCREEN_FILE = re.compile(rf"({_ID})\.(\d+)\.screen")
+_PANE_FILE = re.compile(rf"({_ID})\.(\d+)\.(.+)")
+# Also where a damaged record breaks off inside it.
+_COMMAND = re.compile(rb'"command": \[("(\\.|[^"\\])*"?(, )?)*\]?')
+_READ_TRIES = 3
+
+
+class Inaccessible(Unreadable):
+    """The file may well be sound."""
+
+
+def is_shortage(error: OSError) -> bool:
+    """Whether the fault lies with this process or machine, and not with the file."""
+    return error.errno in (errno.EMFILE, errno.ENFILE, errno.ENOMEM)
 
 
 class Store:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
+        self._to_set_aside: set[tuple[str, str]] = set()
 
     def ids(self) -> list[str]:
         with suppress(OSError):
-            return sorted(p.name for p in self.folder.iterdir() if re.fullmatch(_ID, p.name))
+            return sorted(p.name for p in _listing(self.folder) if re.fullmatch(_ID, p.name))
         return []
 
     def read(self, session: str) -> SavedSession | None:
-        """None if its first save was cut off. Raises Unreadable."""
+        """None if its first save, or its deletion, was cut off. Raises Unreadable."""
         try:
-            saved = read_session((self.folder / session / _RECORD).read_bytes())
-        except FileNotFoundError:
-            return None
+            try:
+                saved = read_session(_retried((self.folder / session / _RECORD).read_bytes))
+            except FileNotFoundError:
+                if any(path.suffix == ".screen" for path in self._files(session)):
+                    raise Unreadable("is damaged (its record is missing)") from None
+                return None
         except OSError as error:
-            raise Unreadable(f"cannot be read ({error.strerror})") from None
+            raise Inaccessible(f"cannot be read ({error.strerror})") from None
         if saved.model.id != session or saved.model.windows.keys() != saved.windows.keys():
             raise Unreadable("is damaged (its ids disagree)")
         return saved
@@ -60,91 +81,132 @@ class Store:
         """The snapshot and the history."""
         if number := self._latest(session, window):
             screen, history = self._pair(session, window, number)
-            return screen.read_bytes(), history.read_bytes()
+            return _retried(screen.read_bytes), _retried(history.read_bytes)
         return None
 
+    def has_record(self, session: str) -> bool:
+        return (self.folder / session / _RECORD).exists()
+
     def write(self, session: str, record: bytes) -> None:
-        _replace(self.folder / session / _RECORD, record)
+        durable.replace(self.folder / session / _RECORD, record)
 
     def write_screen(
         self, session: str, window: str, snapshot: bytes, history: bytes, whole: bool
     ) -> None:
         """`history` is all of it if `whole`, and else what is new."""
-        screen, log = self._pair(session, window, self._latest(session, window) + whole)
+        self._finish_setting_aside(session)
         if not whole:
-            _write(log, history, os.O_APPEND)
-            _replace(screen, snapshot)
+            screen, log = self._pair(session, window, self._latest(session, window))
+            durable.append(log, history)
+            durable.replace(screen, snapshot)
             return
+        number = self._latest(session, window, ("screen", f"screen{_ASIDE}")) + 1
+        screen, log = self._pair(session, window, number)
         try:
-            _replace(log, history)
-            _replace(screen, snapshot)
-        finally:
-            current = self._pair(session, window, self._latest(session, window))
-            for path in self._files(session):
-                if path.name.startswith(window) and path.suffix != _ASIDE and path not in current:
-                    path.unlink()
+            durable.replace(log, history)
+            durable.replace(screen, snapshot)
+        except OSError:
+            with suppress(OSError):  # a full disk needs the room
+                if not screen.exists():
+                    log.unlink()
+            raise
+        self._delete(
+            session,
+            lambda p: p.name.startswith(window) and p.suffix != _ASIDE and p not in (screen, log),
+        )
 
     def keep_only(self, session: str, windows: Collection[str]) -> None:
         """Delete the screens of all other windows, and what a write that was cut off left."""
-        for path in self._files(session):
-            if path.name != _RECORD and (path.name[:36] not in windows or path.suffix == ".draft"):
-                path.unlink(missing_ok=True)
+        self._delete(
+            session,
+            lambda p: p.name != _RECORD and (p.name[:36] not in windows or p.suffix == ".draft"),
+        )
+
+    def delete_set_aside_screens(self, session: str, window: str) -> None:
+        self._delete(session, lambda path: path.name.startswith(window) and path.suffix == _ASIDE)
 
     def delete(self, session: str) -> None:
+        """The record goes last, so that screens without one are a sign of damage."""
+        self.keep_only(session, ())
         with suppress(FileNotFoundError):
-            (self.folder / session / _RECORD).unlink(missing_ok=True)
             shutil.rmtree(self.folder / session)
-            _sync(self.folder)
+            durable.sync_folder(self.folder)
+
+    def scrub(self, session: str) -> None:
+        """Delete the text of its panes and the arguments of its commands."""
+        self.keep_only(session, ())
+        try:
+            saved = self.read(session)
+        except Inaccessible as fault:
+            raise OSError(errno.EIO, f"A saved session {fault}") from None
+        except Newer:
+            return
+        except Unreadable:
+            record = (self.folder / session / _RECORD).read_bytes()
+            if (scrubbed := _COMMAND.sub(b'"command": []', record)) != record:
+                self.write(session, scrubbed)
+            return
+        if saved and any(window.command for window in saved.windows.values()):
+            saved.windows = {id: each.without_arguments() for id, each in saved.windows.items()}
+            self.write(session, encode(saved))
+
+    def scrub_set_aside(self) -> None:
+        for folder in _listing(self.folder / _ASIDE_FOLDER):
+            store = Store(folder)
+            for session in store.ids():
+                store.scrub(session)
 
     def set_aside(self, session: str) -> Path:
-        aside = self.folder / "set-aside" / time.strftime("%Y%m%d-%H%M%S")
+        aside = self.folder / _ASIDE_FOLDER / time.strftime("%Y%m%d-%H%M%S")
         for folder in (aside.parent, aside):
             folder.mkdir(mode=0o700, exist_ok=True)
         return (self.folder / session).rename(aside / session)
 
     def set_screen_aside(self, session: str, window: str) -> None:
-        """It stays in the session's folder, so as to be deleted with the rest."""
-        for path in self._pair(session, window, self._latest(session, window)):
-            with suppress(OSError):
-                path.rename(f"{path}{_ASIDE}")
+        """It stays in the session's folder, so as to be deleted with the rest.
 
-    def _files(self, session: str) -> Iterator[Path]:
-        with suppress(FileNotFoundError):
-            yield from (self.folder / session).iterdir()
+        If it cannot be renamed now, nothing is written over it until it has been.
+        """
+        self._to_set_aside.add((session, window))
+        with suppress(OSError):
+            self._finish_setting_aside(session)
 
-    def _latest(self, session: str, window: str) -> int:
-        names = (_SCREEN_FILE.fullmatch(path.name) for path in self._files(session))
-        return max((int(name[2]) for name in names if name and name[1] == window), default=0)
+    def _finish_setting_aside(self, session: str) -> None:
+        for _, window in [each for each in self._to_set_aside.copy() if each[0] == session]:
+            # The screen last, since it gives the number.
+            for path in reversed(self._pair(session, window, self._latest(session, window))):
+                with suppress(FileNotFoundError):
+                    path.rename(f"{path}{_ASIDE}")
+            self._to_set_aside.discard((session, window))
+
+    def _delete(self, session: str, is_unwanted: Callable[[Path], bool]) -> None:
+        """Screens first, since one without its history would count as damaged."""
+        unwanted = filter(is_unwanted, self._files(session))
+        for path in sorted(unwanted, key=lambda path: path.suffix != ".screen"):
+            path.unlink(missing_ok=True)
+
+    def _files(self, session: str) -> list[Path]:
+        return _listing(self.folder / session)
+
+    def _latest(self, session: str, window: str, kinds: Collection[str] = ("screen",)) -> int:
+        names = filter(None, (_PANE_FILE.fullmatch(path.name) for path in self._files(session)))
+        return max((int(n[2]) for n in names if n[1] == window and n[3] in kinds), default=0)
 
     def _pair(self, session: str, window: str, number: int) -> tuple[Path, Path]:
         stem = self.folder / session / f"{window}.{number}"
         return Path(f"{stem}.screen"), Path(f"{stem}.history")
 
 
-def _replace(path: Path, data: bytes) -> None:
-    if not path.parent.is_dir():
-        path.parent.mkdir(mode=0o700)
-        _sync(path.parent.parent)
-    draft = Path(f"{path}.draft")
+def _listing(folder: Path) -> list[Path]:
     try:
-        _write(draft, data, os.O_CREAT | os.O_TRUNC)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
-    _sync(path.parent)
+        return _retried(lambda: list(folder.iterdir()))
+    except FileNotFoundError:
+        return []
 
 
-def _write(path: Path, data: bytes, flags: int) -> None:
-    with os.fdopen(os.open(path, os.O_WRONLY | flags, 0o600), "wb") as file:
-        if data:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-
-
-def _sync(folder: Path) -> None:
-    descriptor = os.open(folder, os.O_RDONLY)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)
+def _retried(read: Callable[[], T]) -> T:
+    """One failed read is too little reason to go on without what was saved."""
+    for _ in range(_READ_TRIES - 1):
+        with suppress(OSError):
+            return read()
+    return read()

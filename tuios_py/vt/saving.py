@@ -31,7 +31,7 @@ from tuios_py.vt.modes import DEFAULTS, Mode
 from tuios_py.vt.packing import check_packed, pack, unpack
 from tuios_py.vt.parser import Parser
 from tuios_py.vt.reflow import used_columns
-from tuios_py.vt.row import WRAPPED
+from tuios_py.vt.row import WRAPPED, Row
 from tuios_py.vt.screen import Cursor, SavedCursor, Screen
 from tuios_py.vt.scrolling import index
 from tuios_py.vt.state import State
@@ -114,14 +114,21 @@ class HistoryLog:
         return Piece(saved.Lines(mark, None, _newest(history, history.size)))
 
 
-def snapshot(terminal: Terminal) -> bytes:
-    """All but the lines of history. Equal states give equal bytes."""
+def snapshot(terminal: Terminal, hidden_text: bool = True) -> bytes:
+    """All but the lines of history. Equal states give equal bytes.
+
+    Without `hidden_text`, an alternate screen that was left is blank: whoever quits a pager
+    expects its text to be gone.
+    """
     vt, history = terminal.state, terminal.state.main.history
     stretches = [(stretch.cols, stretch.size()) for stretch in (*history.stale, history.recent)]
     modes = bytes(vt.modes)
+    alternate = _save_screen(vt.alternate) if vt.alternate else None
+    if alternate and not terminal.alternate and not hidden_text:
+        alternate.rows = [pack(Row(vt.cols))] * vt.rows
     state = saved.Terminal(
         main=_save_screen(vt.main),
-        alternate=_save_screen(vt.alternate) if vt.alternate else None,
+        alternate=alternate,
         shows_alternate=terminal.alternate,
         history=saved.History(history.limit, _mark(history), stretches),
         held_frame=_save_frame(vt.held_frame) if vt.held_frame else None,

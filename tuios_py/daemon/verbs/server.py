@@ -49,8 +49,16 @@ async def kill_server(verb: KillServer, caller: Caller) -> Stopping:
     try:
         await sessions.saver.flush_all()
     finally:
-        sessions.stop_requested.set()
-    return Stopping(sessions.bulletin.trouble if len(sessions) else "")
+        if verb.force:
+            sessions.stop_requested.set()
+    names = ", ".join(repr(session.name) for session in sessions.saver.unsaved())
+    if names and not verb.force:
+        raise TuiosError(
+            f"Nothing was stopped, because {names} would be lost. {sessions.bulletin.trouble}",
+            "To stop all the same, run: tuios kill-server --force",
+        )
+    sessions.stop_requested.set()
+    return Stopping(f"Stopped without saving {names}. {sessions.bulletin.trouble}" if names else "")
 
 
 @handle.register

@@ -83,10 +83,14 @@ class Stopping(Result, tag="ok"):
     """Why the sessions could not be saved."""
 
 
-class KillServer(Verb[Stopping]):
-    """Save every session, end its programs and stop the daemon."""
+class KillServer(Verb[Stopping], kw_only=True):
+    """Save every session, end its programs and stop the daemon.
+
+    It refuses if a session cannot be saved.
+    """
 
     verb = "kill-server"
+    force: Annotated[bool, about("Stop even then, and lose what is not saved.")] = False
 
 
 class Restarted(Result, tag="restarted"):

@@ -1,0 +1,1 @@
+"""Kill tuios's processes, or fail their calls, at every step of saving and recovering."""
