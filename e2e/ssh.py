@@ -3,6 +3,8 @@
 import getpass
 import os
 import re
+import shlex
+import shutil
 import socket
 from pathlib import Path
 from typing import Any
@@ -30,8 +32,19 @@ class Machine:
         self.host_key = self.make_key("tuios_host_key")
         self.authorized_keys.write_text(self.public_key)
         self.known_hosts.write_text(f"* {self.host_key}")
-        # Spelled out, since OpenSSH goes by the account's home rather than by HOME.
         self.config.write_text(f"UserKnownHostsFile {self.known_hosts}\n")
+        self._ssh = shutil.which("ssh", path=box.env["PATH"])
+        if self._ssh:
+            self._put_ssh_on_path(self._ssh)
+
+    def _put_ssh_on_path(self, real: str) -> None:
+        """OpenSSH finds ~/.ssh by the account rather than by HOME, so it has to be told."""
+        box = self.box
+        lines = f'Include "{self.config}"\nIdentityFile "{self.folder}/id_ed25519"\n'
+        command = shlex.join([real, "-F", str(box.write(box.root / "ssh_config", lines))])
+        script = box.write(box.root / "bin" / "ssh", f'#!/bin/sh\nexec {command} "$@"\n')
+        script.chmod(0o700)
+        box.env["PATH"] = f"{script.parent}{os.pathsep}{box.env['PATH']}"
 
     def make_key(self, name: str, passphrase: str | None = None) -> str:
         """Write a private key into ~/.ssh, and return its line for authorized_keys."""
@@ -79,7 +92,7 @@ class Machine:
     def ssh_command(self, port: int, *args: str, user: str = "", key: str = "") -> list[str]:
         """OpenSSH's client. `args` are its options, then the remote command."""
         return [
-            *(self.box.require("ssh"), "-F", str(self.config), "-p", str(port)),
+            *(self._ssh or self.box.require("ssh"), "-F", str(self.config), "-p", str(port)),
             *("-i", str(self.folder / (key or "id_ed25519")), "-o", "BatchMode=yes"),
             *("-l", user or getpass.getuser(), HOST, *args),
         ]
@@ -88,4 +101,5 @@ class Machine:
         return self.box.spawn(self.ssh_command(port, *args, user=user, key=key), **options)
 
     def attach(self, port: int, session: str = "", *args: str, **options: Any) -> Terminal:
+        self.box.require("ssh")
         return self.box.client("attach", f"ssh://{HOST}:{port}/{session}", *args, **options)

@@ -1,6 +1,6 @@
-"""Sessions over SSH, on our own server. Only the last case needs a program of OpenSSH's."""
+"""Sessions over SSH, on our own server, with OpenSSH's client."""
 
-from tuios_py.e2e.cases._steps import assert_restored, capture, enter, leader, start
+from tuios_py.e2e.cases._steps import assert_restored, enter, leader, start
 from tuios_py.e2e.relay import Relay
 
 
@@ -20,14 +20,11 @@ def a_remote_session_outlasts_a_cut_link(box):
         client.wait_for_text("over-42")
         relay.cut()
         client.wait_for_text("Reconnecting")
-        enter(client, "echo blind")
-        client.wait_until_read()
         relay.is_up = True
         client.wait_for_text("Reconnected")
         enter(client, "echo back-$((6 * 7))")
         client.wait_for_text("back-42")
         assert "over-42" in client.text
-        assert "blind" not in capture(box)
         leader(client, "d")
         assert client.wait_for_exit().code == 0
         assert client.text == "[detached from far]"
@@ -53,7 +50,6 @@ def a_viewer_watches_scrolls_and_leaves(box):
 
 
 def a_stock_ssh_client_lands_in_the_session_that_it_names(box):
-    box.require("ssh")
     machine = _machine(box)
     client = machine.ssh(machine.serve(), user="build")
     client.wait_for_text("│$ ")

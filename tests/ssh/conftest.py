@@ -1,8 +1,11 @@
+import asyncio
 import subprocess
 
 import pytest
 from tuios_py.e2e.sandbox import Sandbox
-from tuios_py.e2e.ssh import Machine
+from tuios_py.e2e.ssh import HOST, Machine
+
+from tuios_py.ssh import keys, server
 
 
 @pytest.fixture
@@ -42,3 +45,21 @@ def agent(box):
         return env
 
     return start
+
+
+@pytest.fixture
+def visit(machine, caplog):
+    """Runs a coroutine against a server in this process, where a test can lower the limits."""
+    caplog.set_level("INFO", server.log.name)
+    keyring = keys.Keyring(machine.folder / "nobody", viewers=machine.authorized_keys)
+    service = server.Service(HOST, 0, keys.host_key(machine.folder / "tuios_host_key"), keyring)
+
+    async def run(visitor):
+        serving = asyncio.create_task(server.serve(service))
+        while "Listening" not in caplog.text:
+            await asyncio.sleep(0.01)
+        result = await visitor(int(caplog.text.split()[-1]))
+        serving.cancel()
+        return result
+
+    return lambda visitor: asyncio.run(asyncio.wait_for(run(visitor), 15))

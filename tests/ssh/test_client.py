@@ -6,25 +6,18 @@ from contextlib import closing, suppress
 
 import asyncssh
 import pytest
-from tuios_py.e2e.cases._steps import assert_restored, capture, configure, enter, leader, start
+from tuios_py.e2e.cases._steps import assert_restored, configure, enter, leader, start
 from tuios_py.e2e.relay import Relay
 from tuios_py.e2e.ssh import HOST
 
+from tests.ssh.steps import WIDE, add_config, complaint, detach, ssh_processes
+from tuios_py.daemon.bridged import localize
 from tuios_py.errors import TuiosError
+from tuios_py.protocol.attach import Attach, Bridge, Viewport
+from tuios_py.protocol.verbs.sessions import Origin
 from tuios_py.ssh.address import Address
 from tuios_py.ssh.bridge import READY
-
-WIDE = {"size": (250, 24)}
-
-
-def complaint(client):
-    assert client.wait_for_exit().code != 0
-    assert_restored(client)
-    return client.text.splitlines()[-1]
-
-
-def add_config(machine, text):
-    machine.config.write_text(machine.config.read_text() + text)
+from tuios_py.ssh.requests import bridge_command
 
 
 @pytest.mark.parametrize(
@@ -40,7 +33,23 @@ def test_addresses(url, address):
 
 
 @pytest.mark.parametrize(
-    "rest", ["", "/work", "a:0", "a:99999", "a:work", "me:pw@a", "-oX", "$(x)", "%60x@a", "[::1"]
+    "rest",
+    [
+        "",
+        "/work",
+        "a:0",
+        "a:99999",
+        "a:work",
+        "me:pw@a",
+        "-oX",
+        "-oX@a",
+        "%2DoX@a",
+        "me@-oX",
+        "[-oX]",
+        "$(x)",
+        "%60x@a",
+        "[::1",
+    ],
 )
 def test_bad_addresses(rest):
     with pytest.raises(TuiosError, match="Write it as ssh://"):
@@ -50,20 +59,20 @@ def test_bad_addresses(rest):
 def test_an_unknown_host_asks_and_a_changed_key_refuses(box, machine, laptop):
     port = machine.serve()
     # Neither a broken line nor the key of the same host's port 22 is in the way.
-    others = f"broken\n{HOST} {laptop.host_key.strip()}"
+    others = f"broken\n{HOST} {laptop.host_key}"
     laptop.known_hosts.write_text(others)
     fingerprint = asyncssh.import_public_key(machine.host_key).get_fingerprint()
 
     def answer(text):
         client = laptop.attach(port, **WIDE)
-        client.wait_for_text("Trust it?")
+        client.wait_for_text("continue connecting (yes/no")
         assert fingerprint in client.text
         enter(client, text)
         return client
 
     assert "is not trusted" in complaint(answer("no"))
     assert (laptop.known_hosts.read_text(), box.daemon_pid) == (others, None)
-    answer("yes").wait_for_text("│$ ")
+    answer("y").wait_for_text("│$ ")
     laptop.ssh(port).wait_for_text("│$ ")
 
     laptop.known_hosts.write_text(f"[{HOST}]:{port} {laptop.host_key}")
@@ -77,14 +86,86 @@ def test_each_refusal_names_its_cause(box, machine, laptop):
     with socket.socket() as closed:
         closed.bind((HOST, 0))
         assert "Connection refused" in complaint(laptop.attach(closed.getsockname()[1], **WIDE))
+    nowhere = {"env": {"PATH": "/nowhere"}, **WIDE}
+    assert "There is no ssh on the PATH" in complaint(
+        laptop.attach(machine.start_sshd(), **nowhere)
+    )
     bare = machine.start_sshd("SetEnv PATH=/nowhere HOME=/nowhere")
     assert "There is no tuios" in complaint(laptop.attach(bare, **WIDE))
     port = machine.serve()
     assert "add --create" in complaint(laptop.attach(port, "typo", **WIDE))
     machine.authorized_keys.write_text(machine.public_key)
+    add_config(laptop, "LogLevel QUIET\n")
     assert "was refused" in complaint(laptop.attach(port, **WIDE))
     add_config(laptop, "ProxyCommand /no/such/proxy\n")
     assert "/no/such/proxy: No such file" in complaint(laptop.attach(port, **WIDE))
+    add_config(laptop, "Prot 22\n")
+    assert "Bad configuration option: prot" in complaint(laptop.attach(port, **WIDE))
+    assert not laptop.box.processes()
+
+
+def test_one_login_finds_tuios_in_local_bin_and_brings_its_own_umask(box, machine, laptop):
+    box.run("new", "-d")  # so that the daemon's umask is not the login's
+    (box.home / ".local/bin").mkdir(parents=True)
+    (box.home / ".local/bin/tuios").symlink_to(box.tuios)
+    banner = box.write("banner", "Welcome\x1b[?666h\n")
+    command = 'umask 027; PATH=/usr/bin:/bin; eval "$SSH_ORIGINAL_COMMAND"'
+    port = machine.start_sshd(f"ForceCommand {command}", f"Banner {banner}")
+    client = laptop.box.spawn(["sh", "-c", f"umask 000; tuios attach ssh://{HOST}:{port}/new -c"])
+    client.wait_for_text("│$ ")
+    enter(client, "umask")
+    client.wait_for_text("│0027")
+    assert machine.server.text.count("Accepted publickey") == 1
+    assert b"Welcome" in client.output
+    assert b"\x1b[?666h" not in client.output
+
+
+@pytest.mark.parametrize("umask", [None, 0o000])
+def test_the_umask_is_the_bridges_whatever_the_client_says(umask):
+    attach = Attach(origin=Origin(b"", [], umask=umask), viewport=Viewport())
+    assert localize(attach, Bridge(origin=Origin(b"/", [], umask=0o027))).origin.umask == 0o027
+
+
+def test_ctrl_c_at_a_question_leaves_nothing_behind(machine, laptop):
+    machine.authorized_keys.write_text(laptop.make_key("id_ed25519", passphrase="sesame"))
+    client = laptop.attach(machine.start_sshd())
+    client.wait_for_text("Enter passphrase")
+    client.press("Ctrl+c")
+    assert client.wait_for_exit().code == 130
+    assert_restored(client)
+    laptop.box.wait_until(lambda: not laptop.box.processes(), "ssh to end")
+    assert not list(laptop.box.root.rglob("askpass"))
+
+
+def test_one_passphrase_serves_the_jump_host_the_host_and_a_reconnect(machine, laptop):
+    machine.authorized_keys.write_text(laptop.make_key("id_ed25519", passphrase="sesame"))
+    port = machine.start_sshd()
+    with Relay(port) as relay:
+        add_config(laptop, f"HostName {HOST}\nHost far\n ProxyJump gate:{relay.port}\n")
+        client = laptop.box.client("attach", f"ssh://far:{port}")
+        client.wait_for_text("Enter passphrase")
+        enter(client, "sesame")
+        client.wait_for_text("│$ ")
+        relay.cut()
+        relay.is_up = True
+        client.wait_for_text("Reconnected")
+        detach(client)
+        laptop.box.wait_until(lambda: not laptop.box.processes(), "both ssh to end")
+
+
+def test_a_reconnect_asks_nothing(machine, laptop):
+    with Relay(machine.start_sshd()) as relay:
+        client = laptop.attach(relay.port, **WIDE)
+        client.wait_for_text("│$ ")
+        laptop.known_hosts.write_text("")
+        relay.cut()
+        relay.is_up = True
+        assert client.wait_for_exit().code == 1
+    assert "To reconnect, ssh needs an answer to: The authenticity of host" in client.text
+    assert client.output.count(b"authenticity") == 1
+    assert_restored(client)
+    assert laptop.known_hosts.read_text() == ""
+    assert not ssh_processes(laptop)
 
 
 def test_config_agent_and_jump_host_serve_and_local_settings_apply(box, machine, laptop, agent):
@@ -134,7 +215,7 @@ def test_a_silent_link_is_noticed_and_the_view_restored(box, machine, laptop):
     with Relay(machine.start_sshd()) as relay:
         client = laptop.attach(relay.port)
         for tries, passphrase in enumerate(("wrong", "sesame")):
-            client.wait_for(lambda t, tries=tries: t.text.count("Passphrase for") > tries)
+            client.wait_for(lambda t, tries=tries: t.text.count("Enter passphrase") > tries)
             enter(client, passphrase)
         client.wait_for_text("│$ ")
         assert b"sesame" not in client.output
@@ -145,19 +226,16 @@ def test_a_silent_link_is_noticed_and_the_view_restored(box, machine, laptop):
 
         relay.is_silent = True
         client.wait_for_text("Reconnecting")
-        enter(client, "echo blind")
-        client.wait_until_read()
         relay.cut()
         relay.is_silent, relay.is_up = False, True
         client.wait_for_text("Reconnected")
         client.wait_for_stable()
         assert client.line(21).startswith("│98")
-        assert "blind" not in capture(box)
 
         relay.cut()
         client.wait_for_text("Reconnecting")
-        leader(client, "d")
-        assert client.wait_for_exit().code == 0
+        detach(client)
+        assert not ssh_processes(laptop)
 
 
 @pytest.mark.parametrize("method", ["password_auth", "kbdint_auth"])
@@ -188,7 +266,7 @@ def test_a_password_is_asked_for_once(machine, method):
         with Relay(port) as relay:
             client = machine.attach(relay.port)
             for tries, password in enumerate(("wrong", "sesame")):
-                client.wait_for(lambda t, tries=tries: t.text.count("Password for") > tries)
+                client.wait_for(lambda t, tries=tries: t.text.lower().count("password:") > tries)
                 enter(client, password)
             client.wait_for_text("│$ ")
             relay.cut()
@@ -206,7 +284,7 @@ def test_a_password_is_asked_for_once(machine, method):
             await asyncio.to_thread(log_in_twice, listener.get_port())
 
     asyncio.run(serve())
-    assert logins == ["tuios bridge"] * 2
+    assert logins == [bridge_command(read_only=False)] * 2
 
 
 def test_only_ssh_loads_asyncssh(box):

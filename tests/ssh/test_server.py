@@ -13,7 +13,7 @@ import pytest
 from tuios_py.e2e.cases._steps import assert_restored, enter, leader
 from tuios_py.e2e.ssh import HOST
 
-from tuios_py.ssh import keys, server
+from tuios_py.ssh import server
 
 DENIED = "Permission denied (publickey)"
 HELLO = '{"verb": "hello"}\n'
@@ -160,24 +160,6 @@ def test_fifty_connections_leave_nothing_behind(box, machine, run_ssh):
     assert "Traceback" not in machine.server.output.decode()
 
 
-@pytest.fixture
-def visit(machine, caplog):
-    """Runs a coroutine against a server in this process, where a test can lower the limits."""
-    caplog.set_level("INFO", server.log.name)
-    keyring = keys.Keyring(machine.folder / "nobody", viewers=machine.authorized_keys)
-    service = server.Service(HOST, 0, keys.host_key(machine.folder / "tuios_host_key"), keyring)
-
-    async def run(visitor):
-        serving = asyncio.create_task(server.serve(service))
-        while "Listening" not in caplog.text:
-            await asyncio.sleep(0.01)
-        result = await visitor(int(caplog.text.split()[-1]))
-        serving.cancel()
-        return result
-
-    return lambda visitor: asyncio.run(asyncio.wait_for(run(visitor), 15))
-
-
 def test_those_who_do_not_log_in_are_capped_and_dropped(visit, monkeypatch):
     monkeypatch.setattr(server, "MOST_UNAUTHENTICATED", 3)
     monkeypatch.setattr(server, "LOGIN_SECONDS", 0.5)
@@ -209,4 +191,6 @@ def test_viewers_are_capped_even_if_they_only_log_in(machine, run_ssh, visit, mo
 @pytest.mark.parametrize("name, mode", [("authorized_keys", 0o666), ("tuios_host_key", 0o644)])
 def test_a_key_file_that_is_open_to_others_is_refused(box, machine, name, mode):
     (machine.folder / name).chmod(mode)
-    assert f"chmod 600 {machine.folder / name}" in box.run("ssh", "--port", "0", code=1).stderr
+    fix = box.run("ssh", "--port", "0", code=1).stderr.partition("Run: ")[2]
+    subprocess.run(fix, shell=True, check=True)
+    machine.serve()

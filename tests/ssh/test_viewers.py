@@ -24,6 +24,11 @@ def pane(box):
     return Recorder(box, owner)
 
 
+def share_demo(machine, key):
+    viewers = machine.box.write("viewers", key)
+    return machine.serve("--read-only-keys", str(viewers), "--share", "demo")
+
+
 def all_that_is_known(box):
     windows = box.call("list-windows", session="demo")["windows"]
     return (
@@ -78,7 +83,7 @@ def test_the_frontend_offers_nothing_else(box, machine, laptop, pane, way):
     for each in (box, laptop.box):
         configure(each, f'[clipboard]\ncommand = "touch {box.cwd}/copied"\n')
     # The key is the owner's too, and the lesser right wins.
-    port = machine.serve("--read-only-keys", str(box.write("viewers", laptop.public_key)))
+    port = share_demo(machine, laptop.public_key)
     big = {"size": (120, 40)}
     viewer = (
         laptop.ssh(port, user="demo", **big) if way == "ssh" else laptop.attach(port, "demo", **big)
@@ -112,8 +117,7 @@ def test_the_frontend_offers_nothing_else(box, machine, laptop, pane, way):
 
 
 def test_a_viewer_starts_nothing_and_learns_no_names(box, machine):
-    viewers = box.write("viewers", machine.make_key("viewer"))
-    port = machine.serve("--read-only-keys", str(viewers))
+    port = share_demo(machine, machine.make_key("viewer"))
 
     def refusal(*command, user=""):
         client = machine.ssh(port, *command, user=user, key="viewer", size=(200, 5))
@@ -128,7 +132,7 @@ def test_a_viewer_starts_nothing_and_learns_no_names(box, machine):
 
 
 def test_after_a_restart_a_viewer_is_back_and_still_a_viewer(box, machine, laptop, pane):
-    port = machine.serve("--read-only-keys", str(box.write("viewers", laptop.public_key)))
+    port = share_demo(machine, laptop.public_key)
     viewers = [laptop.ssh(port, user="demo"), laptop.attach(port, "demo")]
     for viewer in viewers:
         viewer.wait_for_text("VIEWER")

@@ -11,6 +11,9 @@ from tuios_py.config.paths import expanded
 from tuios_py.errors import TuiosError
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
+_share_option = click.option(
+    "--share", "shared", multiple=True, metavar="SESSION", help="One that viewers may watch."
+)
 
 
 @click.command(context_settings={"show_default": True})
@@ -23,12 +26,13 @@ _FILE = click.Path(dir_okay=False, path_type=Path)
     "--authorized-keys", type=_FILE, default="~/.ssh/authorized_keys", help="The owner's keys."
 )
 @click.option("--read-only-keys", type=_FILE, help="The keys of viewers, who may only watch.")
+@_share_option
 @click.option(
     "--default-session",
     default="",
     show_default=False,
     metavar="NAME",
-    help="For those who name none.",
+    help="For those who name none. It is shared too.",
 )
 @click.option("--ephemeral", is_flag=True, help="Give each login a session that ends with it.")
 @override_options
@@ -40,6 +44,7 @@ def ssh(
     key_path: Path,
     authorized_keys: Path,
     read_only_keys: Path | None,
+    shared: tuple[str, ...],
     default_session: str,
     ephemeral: bool,
     overrides: dict[str, Any],
@@ -50,11 +55,13 @@ def ssh(
 
     from tuios_py.ssh import keys, server
 
-    if ephemeral and (read_only_keys or default_session):
+    if ephemeral and (read_only_keys or shared or default_session):
         raise TuiosError(
             "With --ephemeral there is no session to share.",
-            "Leave out --read-only-keys and --default-session.",
+            "Leave out --read-only-keys, --share and --default-session.",
         )
+    if "" in shared:
+        raise TuiosError("--share is empty.", "Give it a name that tuios ls prints.")
     if not host.strip():
         raise TuiosError("--host is empty.", "To listen on every IPv4 address, give 0.0.0.0.")
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%Y-%m-%d %H:%M:%S")
@@ -63,23 +70,36 @@ def ssh(
     keyring = keys.Keyring(expanded(authorized_keys), viewers)
     host_key = keys.host_key(expanded(key_path))
     flags = as_flags(earlier | overrides)
-    service = server.Service(host, port, host_key, keyring, default_session, ephemeral, flags)
+    if default_session:
+        shared += (default_session,)
+    if viewers and not shared:
+        server.log.warning("Without --share, only a viewer whose key has a command= sees anything.")
+    service = server.Service(
+        host, port, host_key, keyring, default_session, shared, ephemeral, flags
+    )
     asyncio.run(server.serve(service))
 
 
 @click.command()
 @click.option("--read-only", is_flag=True, help="Let the other end only watch.")
+@_share_option
 @click.option("--default-session", default="", metavar="NAME", help="If it names none.")
-def bridge(read_only: bool, default_session: str) -> None:
+def bridge(read_only: bool, shared: tuple[str, ...], default_session: str) -> None:
     """Join standard input and output to the daemon, for attach ssh://..."""
     from tuios_py.cli.attach import origin_here
     from tuios_py.protocol.attach import Bridge
     from tuios_py.protocol.client import Client
     from tuios_py.protocol.launch import Launch
-    from tuios_py.ssh.bridge import join
+    from tuios_py.ssh.bridge import join, names_for_viewers
 
     if os.isatty(0):
         raise TuiosError("The bridge is for programs.", "Use: tuios attach ssh://HOST")
+    if shared and not read_only:
+        raise TuiosError("--share cannot confine someone who has a shell.", "Add --read-only.")
     with Client.connect() if read_only else Launch().connect() as client:
-        client.call(Bridge(origin=origin_here({}), session=default_session, read_only=read_only))
+        names = names_for_viewers(client, shared) if shared else None
+        origin = origin_here({})
+        client.call(
+            Bridge(origin=origin, session=default_session, read_only=read_only, shared=names)
+        )
         join(client.connection)

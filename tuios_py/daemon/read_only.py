@@ -8,7 +8,7 @@ from tuios_py.daemon import pane_input
 from tuios_py.daemon.client import Client
 from tuios_py.daemon.session import LiveSession
 from tuios_py.daemon.sessions import Sessions
-from tuios_py.protocol.attach import Attach
+from tuios_py.protocol.attach import Attach, not_for_viewers
 from tuios_py.protocol.envelope import ErrorCode, Hint, VerbError
 from tuios_py.protocol.frames import Goodbye
 from tuios_py.protocol.messages import Act, ClientMessage, ScrollTo, Shown
@@ -29,11 +29,9 @@ def check_verb(name: str) -> None:
 
 def find_session(sessions: Sessions, name: str) -> LiveSession:
     """Unlike `Sessions.find`, it gives away no name that the viewer did not know."""
-    if name in sessions:
+    if name and name in sessions:
         return sessions.find(name)
-    problem = f"No session named {name[:80]!r}." if name else "A viewer must name its session."
-    hint = Hint(param="session", detail="Ask its owner for the name.")
-    raise VerbError(ErrorCode.SESSION_NOT_FOUND, problem, hint)
+    raise not_for_viewers(name)
 
 
 def obey(viewer: Client, message: ClientMessage) -> None:

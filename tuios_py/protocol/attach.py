@@ -4,11 +4,12 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from tuios_py.protocol.envelope import ErrorCode, Hint, VerbError
 from tuios_py.protocol.verb import Ok, Result, Verb
 from tuios_py.protocol.verbs.sessions import Origin
 
 # Goes up with any change to this module, messages.py, frames.py or the packing of rows.
-FRAME_FORMAT = 1
+FRAME_FORMAT = 2
 # The columns or rows of a terminal past this are unused.
 LARGEST_SIDE = 2000
 
@@ -55,9 +56,19 @@ class Bridge(Verb[Ok], kw_only=True):
 
     Its origin stands in for the client's, and its session for one that the client does not name.
     With read_only, the connection can only ever watch a session that it names.
+
+    With shared, it can name only the keys of that table, and gets the session named by the value.
     """
 
     verb = "bridge"
     origin: Origin
     session: str = ""
     read_only: bool = False
+    shared: dict[str, str] | None = None
+
+
+def not_for_viewers(name: str) -> VerbError:
+    """The same words for a session that is not shared as for one that does not exist."""
+    problem = f"No session named {name[:80]!r}." if name else "A viewer must name its session."
+    hint = Hint(param="session", detail="Ask its owner for the name.")
+    return VerbError(ErrorCode.SESSION_NOT_FOUND, problem, hint)

@@ -4,23 +4,49 @@ import os
 import socket
 import sys
 import threading
+import time
+from collections.abc import Sequence
 from contextlib import suppress
+
+from tuios_py.protocol.client import Client
+from tuios_py.protocol.verbs.sessions import ListSessions
 
 # What a login's start-up files print comes before this line, and the daemon's words after it.
 READY = b"\ntuios bridge: ready\n"
+# Goes to standard error, so that the frontend can tell a quiet session from a dead link.
+HEARTBEAT = b"\0"
+HEARTBEAT_SECONDS = 3
 _CHUNK = 1 << 16
+
+
+def names_for_viewers(daemon: Client, shared: Sequence[str]) -> dict[str, str]:
+    """What a viewer may ask for, and the shared name that each stands for.
+
+    A frontend reconnects by a session's first name, though it may be shared by the one that it is
+    shown with. The daemon looks up only the shared name, so a stale table opens no other session.
+    """
+    rows = daemon.call(ListSessions()).sessions
+    first_names = {r.name: r.display_name for r in rows if r.display_name in filter(None, shared)}
+    return first_names | {name: name for name in shared}
 
 
 def join(daemon: socket.socket) -> None:
     """Until either side hangs up."""
     daemon.settimeout(None)
     threading.Thread(target=_to_daemon, args=[daemon], daemon=True).start()
+    threading.Thread(target=_send_heartbeats, daemon=True).start()
     with suppress(OSError), open(sys.stdout.fileno(), "wb", closefd=False) as output:
         data = READY
         while data:
             output.write(data)
             output.flush()
             data = daemon.recv(_CHUNK)
+
+
+def _send_heartbeats() -> None:
+    with suppress(OSError):
+        while os.write(sys.stderr.fileno(), HEARTBEAT):
+            time.sleep(HEARTBEAT_SECONDS)
 
 
 def _to_daemon(daemon: socket.socket) -> None:

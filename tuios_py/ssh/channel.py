@@ -3,7 +3,6 @@
 import asyncio
 import os
 import signal
-import subprocess
 import sys
 import termios
 from collections.abc import Awaitable, Callable, Mapping, Sequence
@@ -30,9 +29,16 @@ class Channel(SSHServerSession[bytes]):
         self._terminal: int | None = None
         self._input: asyncio.WriteTransport | None = None
         self._output: asyncio.ReadTransport | None = None
+        self._errors: asyncio.ReadTransport | None = None
+        self._parting_words = ""
         self._early = bytearray()
         self._input_ended = False
         self._over = asyncio.Event()
+
+    def end(self, reason: str) -> None:
+        """Ask the process to leave, which lets a frontend restore the client's terminal."""
+        self._parting_words = reason
+        self._signal(signal.SIGTERM)
 
     def connection_made(self, chan: SSHServerChannel[bytes]) -> None:
         self._channel = chan
@@ -103,10 +109,15 @@ class Channel(SSHServerSession[bytes]):
             self._terminal, its_input = os.openpty()
             self._set_size(self._terminal)
             reading, writing = os.dup(self._terminal), os.dup(self._terminal)
-            its_output = os.dup(its_input)
+            its_output, its_errors = os.dup(its_input), os.dup(its_input)
         else:
             (its_input, writing), (reading, its_output) = os.pipe(), os.pipe()
+            errors, its_errors = os.pipe()
         try:
+            if not on_terminal:
+                self._errors, _ = await loop.connect_read_pipe(
+                    lambda: _Errors(self._channel), os.fdopen(errors, "rb", 0)
+                )
             self._output, _ = await loop.connect_read_pipe(
                 lambda: _Output(self._channel, self._over), os.fdopen(reading, "rb", 0)
             )
@@ -123,18 +134,19 @@ class Channel(SSHServerSession[bytes]):
                 env=environment,
                 stdin=its_input,
                 stdout=its_output,
-                stderr=subprocess.STDOUT,
+                stderr=its_errors,
                 start_new_session=True,
             )
         finally:
-            os.close(its_input)
-            os.close(its_output)
+            for end in (its_input, its_output, its_errors):
+                os.close(end)
 
     async def _finish(self) -> None:
         """Hang up, as a closed terminal does. A process that was leaving anyway keeps its code."""
         has_left = self._output is not None and self._output.is_closing()
-        if self._output:
-            self._output.close()
+        for transport in (self._output, self._errors):
+            if transport:
+                transport.close()
         if self._input and (self._input.get_write_buffer_size() or not self._input.is_closing()):
             self._input.abort()
         if self._terminal is not None:
@@ -148,6 +160,8 @@ class Channel(SSHServerSession[bytes]):
             )
             code = await self._process.wait()
             overdue.cancel()
+            if self._parting_words:
+                self._say(self._parting_words)
             self._channel.exit(code if code >= 0 else 128 - code)
             await _briefly(self._channel.wait_closed())
 
@@ -162,9 +176,12 @@ class Channel(SSHServerSession[bytes]):
         termios.tcsetwinsize(terminal, (min(rows, _LARGEST_SIDE), min(cols, _LARGEST_SIDE)))
 
     def _refuse(self, error: TuiosError) -> None:
-        with suppress(OSError):
-            self._channel.write_stderr(f"tuios: {error}\r\n".encode())
+        self._say(str(error))
         self._channel.exit(1)
+
+    def _say(self, text: str) -> None:
+        with suppress(OSError):
+            self._channel.write_stderr(f"tuios: {text}\r\n".encode())
 
 
 async def _briefly(waiting: Awaitable[object]) -> None:
@@ -182,6 +199,15 @@ class _Output(asyncio.Protocol):
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._over.set()
+
+
+class _Errors(asyncio.Protocol):
+    def __init__(self, channel: SSHServerChannel[bytes]) -> None:
+        self._channel = channel
+
+    def data_received(self, data: bytes) -> None:
+        with suppress(OSError):
+            self._channel.write_stderr(data)
 
 
 class _Input(asyncio.BaseProtocol):

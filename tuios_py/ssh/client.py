@@ -1,93 +1,70 @@
-"""A byte stream to the daemon of another machine, through `tuios bridge` there."""
+"""A byte stream to the daemon of another machine: the user's `ssh`, and `tuios bridge` there."""
 
 import asyncio
 import os
-import socket
-import struct
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from typing import Any
-
-import asyncssh
-from asyncssh import SSHClientConnection, SSHClientProcess
 
 from tuios_py.errors import TuiosError
 from tuios_py.protocol.client import NoDaemon
 from tuios_py.protocol.envelope import ErrorCode, VerbError
 from tuios_py.protocol.verbs.sessions import Origin
 from tuios_py.ssh.address import Address
-from tuios_py.ssh.bridge import READY
-from tuios_py.ssh.login import Login
-from tuios_py.ssh.wording import plain, reason_of
+from tuios_py.ssh.askpass import Askpass
+from tuios_py.ssh.failures import explain
+from tuios_py.ssh.invocation import Invocation
+from tuios_py.ssh.requests import bridge_command
+from tuios_py.ssh.transport import Transport
+from tuios_py.ssh.wording import plain
 
-# sshd gives a command a short PATH, without the folder that pipx and pip --user install into.
-_PROGRAMS = ("tuios", "~/.local/bin/tuios")
-_NOT_FOUND = 127
-# After any other ending (no daemon, a signal, a cut) another try may succeed.
-_FOR_GOOD = (0, 1, 2, 126)
-_START_SECONDS = 30
-_LONGEST_COMPLAINT = 4096
-
-
-class Stream:
-    def __init__(self, connection: SSHClientConnection, bridge: SSHClientProcess[bytes]) -> None:
-        self._connection, self._bridge = connection, bridge
-
-    async def read(self, n: int) -> bytes:
-        with suppress(asyncssh.Error):
-            return await self._bridge.stdout.read(n)
-        return b""
-
-    async def readline(self) -> bytes:
-        with suppress(asyncssh.Error):
-            return await self._bridge.stdout.readline()
-        return b""
-
-    def write(self, data: bytes) -> None:
-        self._bridge.stdin.write(data)
-
-    def close(self) -> None:
-        self._connection.close()
+# How long a login may take, the first time and later. The clock stops at a question.
+_FIRST_SECONDS = 120
+_AGAIN_SECONDS = 30
 
 
 class RemoteDial:
+    """The first dial may use the terminal. A later one may not, since the frontend has it."""
+
     def __init__(self, address: Address, read_only: bool) -> None:
-        self._login = Login(address)
-        self._arguments = "bridge --read-only" if read_only else "bridge"
+        self._invocation = Invocation(address, bridge_command(read_only))
+        self._askpass = Askpass()
+        self._last: Transport | None = None
 
-    async def __call__(self) -> tuple[Stream, Stream]:
-        connection = await self._login.connect()
+    async def __call__(self) -> tuple[Transport, Transport]:
+        # A ControlMaster may take many minutes to notice that its link is dead.
+        avoids_master = bool(self._last and self._last.fell_silent and self._invocation.has_master)
         try:
-            _drop_unsent_data_on_close(connection)
-            async with asyncio.timeout(_START_SECONDS):
-                stream = Stream(connection, await self._start_bridge(connection))
-        except BaseException as error:
-            connection.abort()
-            if isinstance(error, OSError | asyncssh.Error):
-                raise NoDaemon(f"Lost {self._login.name}: {reason_of(error)}.") from None
+            self._last = await self._log_in(avoids_master)
+        except NoDaemon:
             raise
-        return stream, stream
+        except TuiosError as error:
+            if not (avoids_master and self._last):
+                raise
+            # The master may be the only way in, and its link may yet come back.
+            self._last.fell_silent = False
+            raise NoDaemon(str(error)) from None
+        return self._last, self._last
 
-    async def _start_bridge(self, connection: SSHClientConnection) -> SSHClientProcess[bytes]:
-        for program in _PROGRAMS:
-            bridge: SSHClientProcess[bytes] = await connection.create_process(
-                f"{program} {self._arguments}", encoding=None, request_pty=False
-            )
-            try:
-                await bridge.stdout.readuntil(READY)
-                return bridge
-            except asyncio.IncompleteReadError as ended:
-                said = ended.partial + await bridge.stderr.read(_LONGEST_COMPLAINT)
-            await bridge.wait_closed()
-            if bridge.exit_status != _NOT_FOUND:
-                *_, last = ["It said nothing.", *said.decode(errors="replace").strip().splitlines()]
-                failure = TuiosError if bridge.exit_status in _FOR_GOOD else NoDaemon
-                reason = plain(last).removeprefix("tuios: ")
-                raise failure(f"tuios bridge failed for {self._login.name}. {reason}")
-        raise TuiosError(
-            f"There is no tuios for {self._login.name}.",
-            "Install it there, on the PATH that `ssh HOST command` has or in ~/.local/bin.",
-        )
+    async def _log_in(self, avoids_master: bool) -> Transport:
+        invocation, is_first = self._invocation, self._last is None
+        ssh = Transport(invocation, is_shown=is_first)
+        seconds = invocation.connect_seconds + (_FIRST_SECONDS if is_first else _AGAIN_SECONDS)
+        try:
+            async with (
+                asyncio.timeout(seconds) as deadline,
+                self._askpass.serving(ssh, deadline if is_first else None) as environment,
+            ):
+                await ssh.start(environment, avoids_master)
+                if await ssh.wait_for_bridge():
+                    return ssh
+                status = await ssh.wait_for_exit()
+            raise self._askpass.failure or explain(invocation.name, status, ssh.said, is_first)
+        except BaseException as error:
+            ssh.close()
+            if isinstance(error, TimeoutError):
+                raise NoDaemon(f"{invocation.name} did not answer in {seconds} seconds.") from None
+            raise
 
 
 def origin_abroad(overrides: Mapping[str, Any]) -> Origin:
@@ -107,9 +84,3 @@ def quoting_refusals(address: Address) -> Iterator[None]:
             problem = plain(error.failure.message)
             raise TuiosError(f"{address.host}: {problem}", "To start it, add --create.") from None
         raise TuiosError(f"{address.host}: {plain(str(error))}") from None
-
-
-def _drop_unsent_data_on_close(connection: SSHClientConnection) -> None:
-    """Or the kernel would deliver keys typed into a dead link once the network is back."""
-    if tcp := connection.get_extra_info("socket"):
-        tcp.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))

@@ -1,23 +1,25 @@
 """Our server's own key, and the keys that it admits."""
 
+import base64
 import logging
 import os
 import shlex
-import stat
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
+from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 
 import asyncssh
 from asyncssh import SSHAuthorizedKeys, SSHKey
 
 from tuios_py.errors import TuiosError
+from tuios_py.ssh import key_files
 from tuios_py.ssh.requests import Request
 
 log = logging.getLogger(__name__)
 
-# Added to the options of an owner's key. Without it a connection is a viewer's.
-OWNER = "tuios-owner"
+# The option under which a connection finds its `Admission`.
+ADMISSION = "tuios-admission"
 
 _ENFORCED = {
     "command", "expiry-time", "from", "restrict", "pty", "no-pty",
@@ -53,15 +55,27 @@ def host_key(path: Path) -> SSHKey:
     return key
 
 
+@dataclass(frozen=True)
+class Admission:
+    """Who was let in, and with which rights."""
+
+    key: SSHKey
+    address: str
+    is_owner: bool
+    command: object
+    has_terminal: bool
+
+
 class Keyring(SSHAuthorizedKeys):
-    """Reads its files at each login, so that a key which was taken out is refused at once."""
+    """Reads its files each time that it is asked, so that an edit needs no restart."""
 
     def __init__(self, owners: Path, viewers: Path | None) -> None:
         super().__init__()
         self._owners, self._viewers = owners, viewers
-        if viewers and not _entries(viewers):
+        self._viewers_text = key_files.read(viewers) if viewers else ""
+        if viewers and not key_files.parse(viewers, self._viewers_text):
             raise _no_keys(viewers)
-        if not _entries(owners) and not viewers:
+        if not key_files.parse(owners, key_files.read(owners)) and not viewers:
             raise _no_keys(owners)
 
     def validate(
@@ -72,16 +86,44 @@ class Keyring(SSHAuthorizedKeys):
         cert_principals: Sequence[str] | None = None,
         ca: bool = False,
     ) -> Mapping[str, object] | None:
-        """A key that is in both files is a viewer's. Certificates are not taken."""
+        """Certificates are not taken."""
         try:
-            for path, role in ((self._viewers, {}), (self._owners, {OWNER: True})):
-                for entry in _entries(path) if path and not ca else []:
-                    if (options := entry.validate(key, client_host, client_addr)) is not None:
-                        _check(options)
-                        return {**options, **role}
+            return None if ca else self._options(key, client_addr)
         except TuiosError as error:
             log.warning("Refused the key %s from %s. %s", key.get_fingerprint(), client_addr, error)
+            return None
+
+    def still_grants(self, admission: Admission) -> bool:
+        try:
+            options = self._options(admission.key, admission.address)
+        except TuiosError:
+            return False
+        return options is not None and options[ADMISSION] == admission
+
+    def _options(self, key: SSHKey, address: str) -> Mapping[str, object] | None:
+        viewers = self._viewers if self._is_a_viewers(key) else None
+        path = viewers or self._owners
+        for entry in key_files.parse(path, key_files.read(path)):
+            if (options := entry.validate(key, address, address)) is not None:
+                _check(options)
+                command, has_terminal = options.get("command"), "no-pty" not in options
+                admission = Admission(key, address, not viewers, command, has_terminal)
+                return {**options, ADMISSION: admission}
+        if viewers:
+            raise TuiosError(f"Its line in {viewers} is expired, malformed or for another address.")
         return None
+
+    def _is_a_viewers(self, key: SSHKey) -> bool:
+        """Goes by the text, since a line that does not admit a viewer must not make them owner.
+
+        For the same reason, a file that is gone or cannot be trusted counts as it last read.
+        """
+        if self._viewers and os.path.lexists(self._viewers):
+            with suppress(TuiosError):
+                self._viewers_text = key_files.read(self._viewers)
+        lines = [line for line in self._viewers_text.splitlines() if line.lstrip()[:1] != "#"]
+        # Joined, for a key that was wrapped when it was pasted.
+        return base64.b64encode(key.public_data).decode().rstrip("=") in "".join(lines)
 
 
 def _check(options: Mapping[str, object]) -> None:
@@ -91,32 +133,6 @@ def _check(options: Mapping[str, object]) -> None:
         Request.parse(str(options.get("command", "attach")))
     except TuiosError:
         raise TuiosError("Its command= is neither tuios attach nor tuios bridge.") from None
-
-
-def _entries(path: Path) -> list[SSHAuthorizedKeys]:
-    try:
-        mode, text = path.stat().st_mode, path.read_text("utf-8-sig", errors="replace")
-    except FileNotFoundError:
-        return []
-    except OSError as error:
-        raise TuiosError(f"Cannot read {path}: {error.strerror}.", "Name a file of keys.") from None
-    if stat.S_ISREG(mode) and mode & stat.S_IWOTH:
-        fix = f"Run: chmod 600 {shlex.quote(str(path))}"
-        raise TuiosError(f"Any user can add a key to {path}.", fix)
-    return _parse(path, text)
-
-
-@lru_cache(maxsize=2)
-def _parse(path: Path, text: str) -> list[SSHAuthorizedKeys]:
-    """Line by line, since asyncssh would drop a bad line in silence or all lines with it."""
-    entries = []
-    for number, line in enumerate(map(str.strip, text.splitlines()), start=1):
-        if line and not line.startswith("#"):
-            try:
-                entries.append(asyncssh.import_authorized_keys(line))
-            except ValueError:
-                log.warning("Skipped line %d of %s: not a public key in UTF-8.", number, path)
-    return entries
 
 
 def _no_keys(path: Path) -> TuiosError:

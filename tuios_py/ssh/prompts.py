@@ -18,12 +18,12 @@ async def ask(question: str, secret: bool = False) -> str:
         during[tty.LFLAG] = during[tty.LFLAG] & ~termios.ECHO | termios.ECHONL
     # What was typed before the question is not its answer.
     termios.tcsetattr(_IN, termios.TCSAFLUSH, during)
-    print(question, end=" ", file=sys.stderr, flush=True)
+    print(f"{question} ", end="", file=sys.stderr, flush=True)
     typed = asyncio.Event()
     loop.add_reader(_IN, typed.set)
     try:
         await typed.wait()
-        return os.read(_IN, _LONGEST_LINE).decode(errors="replace").removesuffix("\n")
+        return os.fsdecode(os.read(_IN, _LONGEST_LINE)).removesuffix("\n")
     finally:
         loop.remove_reader(_IN)
         termios.tcsetattr(_IN, termios.TCSANOW, before)

@@ -12,13 +12,16 @@ import re
 import signal
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from typing import cast
+from weakref import WeakSet
 
 import asyncssh
 from asyncssh import SSHKey, SSHServerChannel, SSHServerConnection
 
 from tuios_py.errors import TuiosError
+from tuios_py.protocol.attach import not_for_viewers
 from tuios_py.ssh.channel import Channel
-from tuios_py.ssh.keys import OWNER, Keyring
+from tuios_py.ssh.keys import ADMISSION, Admission, Keyring
 from tuios_py.ssh.requests import Request
 from tuios_py.ssh.wording import reason_of
 
@@ -31,6 +34,8 @@ MOST_VIEWERS = 32
 _FULL = f"There are {MOST_VIEWERS} viewers already. Try again later."
 _MOST_KEYS_TRIED = 20
 _KEEPALIVE_SECONDS = 30
+_RECHECK_SECONDS = 1
+_REVOKED = "This key was taken out, has expired or has other rights now."
 
 # A client may say this much about its terminal and language, in values as plain as this.
 _ACCEPTED = ("COLORTERM", "TERM_PROGRAM", "LANG", "LC_ALL", "LC_CTYPE")
@@ -49,6 +54,7 @@ class Service:
     host_key: SSHKey
     keyring: Keyring
     default_session: str = ""
+    shared: Sequence[str] = ()  # what viewers may ask for
     ephemeral: bool = False
     flags: Sequence[str] = ()  # for every frontend, such as --theme
 
@@ -102,12 +108,17 @@ async def serve(service: Service) -> None:
 class _Login(asyncssh.SSHServer):
     def __init__(self, service: Service, guests: _Guests) -> None:
         self._service, self._guests = service, guests
+        self._channels: WeakSet[Channel] = WeakSet()
+        self._rechecking: asyncio.Task[None] | None = None
+        self._is_revoked = False
 
     def connection_made(self, conn: SSHServerConnection) -> None:
         self._connection = conn
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._guests.viewer_logins.discard(self._connection)
+        if self._rechecking:
+            self._rechecking.cancel()
 
     def auth_completed(self) -> None:
         if not self._is_owner:
@@ -115,28 +126,54 @@ class _Login(asyncssh.SSHServer):
             if len(self._guests.viewer_logins) > MOST_VIEWERS:
                 self._connection.disconnect(asyncssh.DISC_TOO_MANY_CONNECTIONS, _FULL)
                 return
-        info = self._connection.get_extra_info
-        role = "the owner" if self._is_owner else "a viewer"
-        log.info("Admitted %s from %s as %r", role, info("peername")[0], info("username"))
+        log.info("Admitted %s as %r", self._who, self._connection.get_extra_info("username"))
+        self._rechecking = asyncio.create_task(self._end_when_revoked())
 
     def session_requested(self) -> Channel:
-        return Channel(self._plan, self._guests.owners if self._is_owner else self._guests.viewers)
+        running = self._guests.owners if self._is_owner else self._guests.viewers
+        self._channels.add(channel := Channel(self._plan, running))
+        return channel
+
+    @property
+    def _admission(self) -> Admission:
+        return cast(Admission, self._connection.get_key_option(ADMISSION))
 
     @property
     def _is_owner(self) -> bool:
-        return self._connection.get_key_option(OWNER) is True
+        return self._admission.is_owner
+
+    @property
+    def _who(self) -> str:
+        return f"{'the owner' if self._is_owner else 'a viewer'} from {self._admission.address}"
+
+    async def _end_when_revoked(self) -> None:
+        # Twice in a row, since a file is empty or missing for a moment while it is being saved.
+        misses = 0
+        while misses < 2:
+            await asyncio.sleep(_RECHECK_SECONDS)
+            misses = 0 if self._service.keyring.still_grants(self._admission) else misses + 1
+        log.info("Ending the connection of %s. %s", self._who, _REVOKED)
+        self._is_revoked = True
+        for channel in self._channels:
+            channel.end(_REVOKED)
+        await asyncio.sleep(_RECHECK_SECONDS)
+        self._connection.disconnect(asyncssh.DISC_BY_APPLICATION, _REVOKED)
 
     def _plan(self, channel: SSHServerChannel[bytes]) -> tuple[Sequence[str], Mapping[str, str]]:
-        service, connection = self._service, self._connection
+        service = self._service
+        if self._is_revoked:
+            raise TuiosError(_REVOKED)
         # A key's command= has already taken the place of the client's.
         request = Request.parse(channel.get_command() or "attach")
+        is_forced = self._admission.command is not None
+        is_viewer = not self._is_owner or (is_forced and request.read_only)
+        shared = [request.session] if is_forced and request.session else service.shared
         request = replace(
             request,
             session=request.session or self._session_of_user(),
-            read_only=request.read_only or not self._is_owner,
+            read_only=request.read_only or is_viewer,
         )
-        is_forced_bridge = request.is_bridge and connection.get_key_option("command")
-        if not connection.check_key_permission("pty") and not is_forced_bridge:
+        if not self._admission.has_terminal and not (is_forced and request.is_bridge):
             raise TuiosError("This key may not have a terminal.", "Ask for pty in its options.")
         if request.is_bridge == (channel.get_terminal_type() is not None):
             if request.is_bridge:
@@ -148,7 +185,13 @@ class _Login(asyncssh.SSHServer):
             raise TuiosError(_FULL)
         if service.ephemeral and (request.is_bridge or request.read_only):
             raise TuiosError("This server's sessions are not shared.", "Use a plain: ssh HOST")
-        arguments = ["--standalone"] if service.ephemeral else request.arguments()
+        if is_viewer and not shared:
+            raise TuiosError("No session is shared.", "Its owner can add --share to: tuios ssh")
+        # Through a bridge the name comes later, and the daemon checks it.
+        if is_viewer and not request.is_bridge and request.session not in shared:
+            raise not_for_viewers(request.session)
+        limits = shared if is_viewer else ()
+        arguments = ["--standalone"] if service.ephemeral else request.arguments(limits)
         return [*service.flags, *arguments], _environment(channel)
 
     def _session_of_user(self) -> str:
