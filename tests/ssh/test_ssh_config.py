@@ -66,7 +66,7 @@ def test_a_changed_key_in_a_file_named_after_the_host(machine, laptop, port):
         'Match exec "false"\n User no-such-user\nMatch exec "test %n = far"\n User {me}\n'
         "Host *\n User no-such-user",
         "ServerAliveInterval 1m",
-        f"Match final host {HOST}\n User {{me}}\nMatch final all\n User no-such-user",
+        "Match final all\n User no-such-user\nHost far\n User {me}",
         "RemoteCommand false\nRequestTTY force\nSessionType none\nStdinNull yes\n"
         "ForkAfterAuthentication yes\nLogLevel DEBUG3",
     ],
