@@ -1,5 +1,7 @@
 """Text from files, panes and peers, and numbers, made fit for a message or a label."""
 
+import signal
+
 REPLACEMENT = "\N{REPLACEMENT CHARACTER}"
 # Python takes these for unprintable, but names and emoji hold them, and they act on no terminal.
 _HARMLESS = "\N{NO-BREAK SPACE}\N{IDEOGRAPHIC SPACE}\N{ZERO WIDTH JOINER}"
@@ -19,3 +21,12 @@ def shorten(text: str, most: int = 80) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count} {noun}{'s' * (count != 1)}"
+
+
+def ending(status: int | None) -> str:
+    """How a program ended: its exit code, minus the number of a signal, or None if unknown."""
+    if status is None:
+        return "ended"
+    if status < 0:
+        return f"was ended by signal {-status} ({signal.strsignal(-status)})"
+    return f"exited with status {status}"

@@ -146,6 +146,8 @@ def new_zoom_and_close(box):
     leader(client, "x")
     client.wait_for(lambda t: t.line(0).count("╭") == 1 and "21 78" not in t.text)
     leader(client, "x")
+    client.wait_for_text("End this session?")
+    client.press("y")
     assert client.wait_for_exit().code == 0
 
 

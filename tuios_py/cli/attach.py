@@ -33,6 +33,8 @@ if TYPE_CHECKING:
 
 # Carries a client's flags over to the version that replaces it.
 _OVERRIDES = "TUIOS_CLIENT_OVERRIDES"
+# Tells that version that the user was typing, in frames which it could not send.
+_LOST_INPUT = "TUIOS_CLIENT_LOST_INPUT"
 
 
 @click.command()
@@ -137,11 +139,14 @@ def _show(
     viewport = viewport_of(settings.current.config, *host_size())
     request = Attach(session=name, how=how, origin=origin, viewport=viewport, read_only=read_only)
     link = Link(dial, request, is_remote)
+    link.outbox.is_in_doubt = os.environ.pop(_LOST_INPUT, None) is not None
     try:
         goodbye = show_session(link, settings)
     except OtherVersion as error:
         if is_remote or not link.was_attached:
             raise
+        if not link.outbox.is_empty:
+            os.environ[_LOST_INPUT] = "1"
         _become_the_installed_version(error.session, origin.overrides, read_only)
     with suppress(OSError):  # the terminal may be what went away
         click.echo(printable(goodbye.text, ""), err=bool(goodbye.exit_code))

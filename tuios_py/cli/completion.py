@@ -33,7 +33,7 @@ def completion(context: click.Context, shell: str) -> None:
 
 def session_names(start: str) -> list[str]:
     listing = _ask(ListSessions())
-    return [row.name for row in listing.sessions if row.name.startswith(start)] if listing else []
+    return [row.label for row in listing.sessions if row.label.startswith(start)] if listing else []
 
 
 def window_names(session: str, start: str) -> list[str]:

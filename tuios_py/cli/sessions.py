@@ -25,7 +25,7 @@ from tuios_py.wording import counted
 
 
 def _complete_saved(context: click.Context, parameter: click.Parameter, start: str) -> list[str]:
-    return [row.name for row in _saved_rows(quiet=True) if row.name.startswith(start)]
+    return [row.label for row in _saved_rows(quiet=True) if row.label.startswith(start)]
 
 
 @click.command()
@@ -107,7 +107,7 @@ def _show(rows: list[SessionRow], as_json: bool) -> None:
         windows = counted(row.window_count, "window")
         created = time.strftime("%Y-%m-%d %H:%M", time.localtime(row.created))
         state = " (attached)" if row.attached else " (saved)" if row.saved else ""
-        click.echo(f"{row.name}: {windows}, {row.width}x{row.height}, since {created}{state}")
+        click.echo(f"{row.label}: {windows}, {row.width}x{row.height}, since {created}{state}")
 
 
 def _saved_rows(quiet: bool = False) -> list[SessionRow]:
@@ -127,16 +127,15 @@ def _delete_saved(name: str) -> bool:
     store = Store(paths.saved_folder())
     if paths.is_private() or not (found := store.survey()[0]):
         return False
-    names = [saved.model.name for saved in found]
-    if name not in names:
-        guess = nearest(name, names)
+    rows = [saved.row() for saved in found]
+    named = [row for row in rows if name in (row.name, row.label)]
+    if not named:
+        guess = nearest(name, [row.label for row in rows])
         advice = f"Did you mean {guess!r}?" if guess else "See: tuios resurrect"
         raise NoDaemon(f"No daemon is running, and no session named {name!r} is saved.", advice)
     try:
         lock = ownership.acquire(store.folder)
-        for saved in found:
-            if saved.model.name == name:
-                store.delete(saved.model.id)
+        store.delete(named[-1].id)
         ownership.release(lock)
     except OSError as error:
         raise TuiosError(f"Cannot delete in {store.folder}: {error.strerror}.") from None

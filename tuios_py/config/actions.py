@@ -303,6 +303,12 @@ _SESSIONS = [
         "mode_control.quit": "q",
         "prefix_mode.prefix_quit": "q",
     }),
+    Action("discard_input", "Discard held input", Group.SESSIONS, {
+        "prefix_mode.prefix_discard_input": "backspace",
+    }),
+    Action("send_input", "Send held input", Group.SESSIONS, {
+        "prefix_mode.prefix_send_input": "enter",
+    }),
 ]
 
 _AUTOMATION = [

@@ -66,7 +66,7 @@ class Appearance:
     )
     ascii_only: bool = option(False, "Draw borders, buttons and the dock in ASCII.")
     window_title_position: Literal["bottom", "top", "hidden"] = option(
-        "bottom", "Which border shows the title."
+        "bottom", "Which border shows the title. With shared borders it is the top."
     )
     window_title_format: str = option(
         "", "What a title shows. Empty is the title alone.", form=_template("title", "index", "cwd")
@@ -111,7 +111,7 @@ class Appearance:
         60, "The most frames a second for a busy pane.", range=(10, 240), zero_is_default=True
     )
     preferred_shell: str = option("", "The shell of new panes. Empty uses $SHELL.")
-    confirm_quit: bool = option(False, "Ask before quitting even if no program is running.")
+    confirm_quit: bool = option(True, "Ask before a key ends a session in which nothing runs.")
     animations_enabled: bool = option(True, "Animate windows.", no_effect=NO_ANIMATIONS)
     hide_clock: bool = option(False, "Hide the clock whatever show_clock says. Deprecated.")
     scrollbar: Scrollbar = Scrollbar()

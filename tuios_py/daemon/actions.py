@@ -125,9 +125,9 @@ def _in_window(handler: Callable[[Client, str], object], it: Invocation) -> None
 
 
 def _paste_buffer(it: Invocation) -> None:
-    if not it.session.sessions.paste_buffer:
+    if not (data := it.session.sessions.paste_buffer.data):
         raise TuiosError("Nothing has been copied yet.")
-    pane_input.paste(it.client, it.session.sessions.paste_buffer)
+    pane_input.paste(it.client, data)
 
 
 def _new_session(it: Invocation) -> None:
@@ -143,7 +143,7 @@ def _next_session(step: int, it: Invocation) -> None:
 
 def _kill_session(it: Invocation) -> None:
     session = it.session
-    it.client.dismiss(Goodbye(f"[session {session.name} ended]"))
+    it.client.dismiss(Goodbye(f"[session {session.label} ended]"))
     session.sessions.kill(session)
 
 
@@ -213,7 +213,7 @@ HANDLERS: dict[str, Callable[[Invocation], object]] = {
     "next_session": partial(_next_session, 1),
     "prev_session": partial(_next_session, -1),
     "kill_session": _kill_session,
-    "detach": lambda it: it.client.dismiss(Goodbye(f"[detached from {it.session.name}]")),
+    "detach": lambda it: it.client.dismiss(Goodbye(f"[detached from {it.session.label}]")),
     "stop_recording": lambda it: it.session.tapes.stop(),
     "pause_tape": lambda it: it.session.tapes.toggle_pause(),
     "reload_config": lambda it: it.session.settings.reload(),

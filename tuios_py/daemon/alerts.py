@@ -69,7 +69,7 @@ def next_in_need(session: "LiveSession", origin: Origin) -> "LiveWindow":
     if waiting not in ([], [here]):
         return waiting[(waiting.index(here) + 1) % len(waiting) if here in waiting else 0]
     if alerted := [window for window in windows if window.bell]:
-        return max(alerted, key=lambda window: window.alerted_at)
+        return max(alerted, key=lambda window: (window is not here, window.alerted_at))
     raise TuiosError("No window is asking for attention.")
 
 

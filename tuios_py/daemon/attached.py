@@ -7,6 +7,7 @@ from tuios_py.daemon import actions, history_actions, pane_input, read_only
 from tuios_py.daemon.caller import Caller
 from tuios_py.daemon.client import Client
 from tuios_py.daemon.dispatch import answer
+from tuios_py.daemon.input_log import InputLog
 from tuios_py.errors import TuiosError
 from tuios_py.input import Key, Paste
 from tuios_py.protocol import messages
@@ -51,6 +52,9 @@ class AttachedConnection(asyncio.Protocol):
         try:
             if self._client.read_only:
                 read_only.obey(self._client, message)
+            elif self._client.input_log and isinstance(message, messages.Input):
+                with self._client.input_log.delivering():
+                    self._obey(message)
             else:
                 self._obey(message)
         except TuiosError as error:
@@ -65,6 +69,16 @@ class AttachedConnection(asyncio.Protocol):
         match message:
             case messages.Shown():
                 client.feed.frame_shown()
+                if client.input_log:
+                    client.input_log.update()
+            case messages.Resume():
+                # A link that fell silent may yet deliver what is about to be sent again.
+                for other in [each for session in session.sessions for each in session.clients]:
+                    if other.input_log and other.input_log.id == message.client:
+                        other.stop()
+                client.input_log = InputLog(client, message)
+            case messages.PasteConfirmed():
+                pane_input.confirm_paste(client)
             case messages.Pressed(refusal):
                 client.pressed(refusal)
             case Key():

@@ -5,13 +5,15 @@ from collections import deque
 
 from tuios_py.config.actions import Command
 from tuios_py.daemon.feed import Feed
+from tuios_py.daemon.input_log import InputLog
 from tuios_py.daemon.reader import Reader
 from tuios_py.daemon.session import LiveSession
+from tuios_py.daemon.window import LiveWindow
 from tuios_py.errors import TuiosError
 from tuios_py.input import Key
 from tuios_py.protocol.attach import Viewport
 from tuios_py.protocol.envelope import CLIENT_SECONDS
-from tuios_py.protocol.frames import DaemonMessage, Goodbye, Press
+from tuios_py.protocol.frames import DaemonMessage, Frame, Goodbye, PaneUpdate, Press, Scene
 from tuios_py.protocol.framing import pack
 from tuios_py.protocol.messages import HostColors
 from tuios_py.protocol.verbs.sessions import Origin
@@ -33,7 +35,9 @@ class Client:
         self.colors: HostColors | None = None
         self.has_focus = True
         self._presses: deque[asyncio.Future[str]] = deque()
-        self.feed = Feed(session, self.send)
+        self.feed = Feed(session, self._send_frame, self._clear_marks)
+        self.input_log: InputLog | None = None
+        self.unconfirmed_paste: tuple[list[LiveWindow], bytes] | None = None
         self.reader = Reader(self)
 
     def start(self, transport: asyncio.WriteTransport) -> None:
@@ -55,6 +59,13 @@ class Client:
             self._transport.abort()
         if not self._transport.is_closing():
             self._transport.write(pack(message))
+
+    def _send_frame(self, scene: Scene | None, panes: list[PaneUpdate]) -> None:
+        self.send(Frame(scene, panes, self.input_log.received if self.input_log else 0))
+
+    def _clear_marks(self) -> None:
+        if not self.read_only:
+            self.session.clear_marks(self)
 
     def offer(self, message: DaemonMessage) -> None:
         """Send something that a pane caused, unless the client has stopped reading."""
@@ -86,11 +97,15 @@ class Client:
 
     def dismiss(self, goodbye: Goodbye) -> None:
         self.send(goodbye)
+        if self.input_log:
+            self.input_log.delete()
         self.stop()
 
     def stop(self) -> None:
         while self._presses:  # the keys may have been those that detach
             self.pressed("")
+        if self.input_log:
+            self.input_log.close()
         self.reader.stop()
         self.feed.stop()
         self._transport.close()

@@ -76,7 +76,9 @@ async def window_exit(verb: WaitFor, caller: Caller) -> Found:
     try:
         window = caller.window(verb)
     except VerbError as error:
-        gone = caller.sessions.departures.find(verb.session, verb.window)
+        gone = caller.sessions.departures.find(
+            caller.sessions.first_name(verb.session), verb.window
+        )
         if gone is None or isinstance(error, AmbiguousWindow):
             raise
         return {"window": verb.window, "exit_code": gone.exit_code}
@@ -125,7 +127,7 @@ async def agent_state(verb: WaitFor, caller: Caller) -> Found:
 async def session_exists(verb: WaitFor, caller: Caller) -> Found:
     name = _required(verb, "session")
     while name not in caller.sessions:
-        await _first(caller, [EventType.SESSION_CREATED], lambda event: event.session == name)
+        await _first(caller, [EventType.SESSION_CREATED, EventType.SESSION_RENAMED], bool)
     return {"session": name}
 
 

@@ -11,7 +11,7 @@ from collections.abc import Callable
 from tuios_py.daemon.scene import scene_of
 from tuios_py.daemon.session import LiveSession
 from tuios_py.daemon.view import PaneView
-from tuios_py.protocol.frames import Frame, Scene
+from tuios_py.protocol.frames import PaneUpdate, Scene
 from tuios_py.wm import Rect
 
 _IN_FLIGHT = 2
@@ -21,8 +21,14 @@ _BURST = 3
 
 
 class Feed:
-    def __init__(self, session: LiveSession, send: Callable[[Frame], None]) -> None:
+    def __init__(
+        self,
+        session: LiveSession,
+        send: Callable[[Scene | None, list[PaneUpdate]], None],
+        before_scene: Callable[[], None],
+    ) -> None:
         self._send = send
+        self._before_scene = before_scene
         self._loop = asyncio.get_running_loop()
         self._in_flight = 0
         self._wake: asyncio.Handle | None = None
@@ -112,12 +118,13 @@ class Feed:
                 updates.append(update)
         if scene or updates:
             self._in_flight += 1
-            self._send(Frame(scene, updates))
+            self._send(scene, updates)
         self._schedule()
 
     def _next_scene(self) -> Scene | None:
         if not self._scene_is_stale:
             return None
+        self._before_scene()
         self._scene_is_stale = False
         scene = scene_of(self._session, self.drop_target)
         visible = {placement.window for placement in scene.placements}

@@ -3,8 +3,10 @@
 from tuios_py.daemon.client import Client
 from tuios_py.daemon.window import LiveWindow
 from tuios_py.input import Button, Key, Mod, MouseAction, NamedKey
+from tuios_py.protocol.frames import ConfirmPaste
 from tuios_py.protocol.messages import Pointer, ScrollTo
 from tuios_py.vt import Mode
+from tuios_py.wording import printable, shorten
 
 _WHEEL = {Button.WHEEL_UP: (1, NamedKey.UP), Button.WHEEL_DOWN: (-1, NamedKey.DOWN)}
 
@@ -16,15 +18,34 @@ def press(client: Client, key: Key) -> None:
     if typed and (recorder := client.session.tapes.recorder):
         recorder.typed(key)
     for window in _listeners(client, typed):
-        window.pane.press(key)
+        if not window.awaits_new_shell:
+            window.pane.press(key)
+        elif typed and key.code == NamedKey.ENTER:
+            window.start_new_shell()
 
 
 def paste(client: Client, data: bytes) -> None:
     if client.reader.paste(data):
         return
+    windows = _listeners(client, typed=True)
+    is_bracketed = all(window.pane.terminal.mode(Mode.BRACKETED_PASTE) for window in windows)
+    if not is_bracketed and client.session.sessions.paste_buffer.could_run(data):
+        client.unconfirmed_paste = (windows, data)
+        client.send(ConfirmPaste(printable(shorten(data[:800].decode(errors="replace"), 200))))
+    else:
+        _paste_into(client, windows, data)
+
+
+def confirm_paste(client: Client) -> None:
+    if waiting := client.unconfirmed_paste:
+        client.unconfirmed_paste = None
+        _paste_into(client, *waiting)
+
+
+def _paste_into(client: Client, windows: list[LiveWindow], data: bytes) -> None:
     if recorder := client.session.tapes.recorder:
         recorder.typed(data)
-    for window in _listeners(client, typed=True):
+    for window in windows:
         window.pane.paste(data)
 
 

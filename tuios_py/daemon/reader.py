@@ -33,6 +33,10 @@ class Reader:
         self._rows_beyond = 0
         self._loop = asyncio.get_running_loop()
 
+    @property
+    def shows_hints(self) -> bool:
+        return self._hinting is not None
+
     def stop(self) -> None:
         self.end_hints()
         self._end_drag()
@@ -47,7 +51,7 @@ class Reader:
             )
         if not text.strip():
             return  # a stray drag over blanks must not cost the clipboard its content
-        client.session.sessions.paste_buffer = data
+        client.session.sessions.paste_buffer.set(data)
         client.send(Copy(data))
         client.offer(Notice(f"Copied {_summary(text)}"))
 

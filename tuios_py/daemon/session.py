@@ -72,6 +72,10 @@ class LiveSession:
         return self.model.name
 
     @property
+    def label(self) -> str:
+        return self.model.display_name or self.model.name
+
+    @property
     def config(self) -> Config:
         return self.settings.current.config
 
@@ -166,7 +170,7 @@ class LiveSession:
             return
         self.model.remove(window.id)
         if not self.model.windows and not window.is_guest:
-            farewell = failure or f"[session {self.name} ended]"
+            farewell = failure or f"[session {self.label} ended]"
             self.sessions.end(self, Goodbye(farewell, 1 if failure else 0))
             return
         if failure:
@@ -235,11 +239,10 @@ class LiveSession:
                 self._give_colors(window)
 
     def settle(self) -> None:
-        """Bring pane sizes, marks, focus reports and clients in line with the model."""
+        """Bring pane sizes, focus reports and clients in line with the model."""
         self._visible = {placement.window for placement in self.in_sight()}
         for placement in self.model.placements():
             window = self.windows[placement.window]
-            window.activity &= not self.is_watched(window)
             if not placement.content.is_empty:
                 window.resize(placement.content.width, placement.content.height)
 
@@ -250,10 +253,18 @@ class LiveSession:
             if focused:
                 focused.pane.report_focus(True)
             self._told_of_focus = focused
-        if focused:
-            focused.bell = False
         self.changes.announce()
         self.scene_changed()
+
+    def clear_marks(self, client: "Client") -> None:
+        """The client is being sent a frame. No mark goes any sooner, or it could go unseen."""
+        windows = [self.windows[id] for id in self._visible]
+        focused = self.focused if client.has_focus else None
+        if any(window.activity for window in windows) or (focused and focused.bell):
+            for window in windows:
+                window.activity = False
+                window.bell &= window is not focused
+            self.scene_changed()
 
     def scene_changed(self) -> None:
         self.tapes.look_around()

@@ -9,7 +9,7 @@ from tuios_py.daemon.bulletin import Bulletin
 from tuios_py.daemon.departures import Departures
 from tuios_py.daemon.events import Events
 from tuios_py.daemon.hooks import Hooks
-from tuios_py.daemon.notes import PASTE_BUFFER
+from tuios_py.daemon.paste_buffer import PasteBuffer
 from tuios_py.daemon.saver import Saver
 from tuios_py.daemon.session import LiveSession
 from tuios_py.errors import nearest
@@ -17,10 +17,12 @@ from tuios_py.panes.children import Children
 from tuios_py.panes.custody import Custody
 from tuios_py.protocol.attach import Viewport
 from tuios_py.protocol.envelope import ErrorCode, Hint, VerbError
+from tuios_py.protocol.events import EventType
 from tuios_py.protocol.frames import DaemonMessage, Goodbye
 from tuios_py.protocol.verbs.server import Restarted
 from tuios_py.protocol.verbs.sessions import Origin
 from tuios_py.saved.format import SavedSession
+from tuios_py.wm import Session
 
 _NAME_LIMIT = 100
 
@@ -36,6 +38,7 @@ class Sessions:
         self.events = Events()
         self.hooks = Hooks()
         self.departures = Departures()
+        self.paste_buffer = PasteBuffer(custody)
         self._by_name: dict[str, LiveSession] = {}
 
     def __iter__(self) -> Iterator[LiveSession]:
@@ -45,16 +48,21 @@ class Sessions:
         return len(self._by_name)
 
     def __contains__(self, name: str) -> bool:
-        return name in self._by_name
+        return self.get(name) is not None
 
-    @property
-    def paste_buffer(self) -> bytes:
-        held = self.custody.held.get(PASTE_BUFFER)
-        return held.note if held else b""
+    def get(self, name: str) -> LiveSession | None:
+        """A session answers to the name that it is shown with, and to the one it was made with."""
+        renamed = (each for each in self._by_name.values() if each.label == name)
+        return self._by_name.get(name) or next(renamed, None)
 
-    @paste_buffer.setter
-    def paste_buffer(self, data: bytes) -> None:
-        self.custody.hold(PASTE_BUFFER, data)
+    def first_name(self, name: str) -> str:
+        """The one that events carry."""
+        return session.name if (session := self.get(name)) else name
+
+    def saved_as(self, name: str) -> SavedSession | None:
+        """The newest of those that are saved but not running, by either of its names."""
+        found = [each for each in self.dormant() if name in (each.model.name, _label(each.model))]
+        return found[-1] if found else None
 
     def has(self, session: LiveSession) -> bool:
         return self._by_name.get(session.name) is session
@@ -78,12 +86,12 @@ class Sessions:
 
     def find(self, name: str) -> LiveSession:
         """The session of that name or, for no name, the most recently active."""
-        if name in self._by_name:
-            return self._by_name[name]
+        if session := self.get(name):
+            return session
         if not name and self._by_name:
             return self.by_recency()[0]
-        names = list(self._by_name)
-        saved = [each.model.name for each in self.dormant()]
+        names = [each.label for each in self]
+        saved = [_label(each.model) for each in self.dormant()]
         fix = ["resurrect", "-d", name] if name in saved else ["new", name[:80]]
         if not name:
             problem = "There are no sessions."
@@ -108,12 +116,11 @@ class Sessions:
     ) -> LiveSession:
         """One that is about to be `on_show` may start without a window."""
         if not name:
-            taken = {*self._by_name, *(saved.model.name for saved in self.dormant())}
+            models = [each.model for each in (*self, *self.dormant())]
+            taken = {name for model in models for name in (model.name, _label(model))}
             name = next(n for i in itertools.count() if (n := f"session-{i}") not in taken)
         _check_name(name)
-        if name in self:
-            hint = Hint(command=shlex.join(["tuios", "attach", name]), param="session")
-            raise VerbError(ErrorCode.INVALID_PARAMS, f"Session {name!r} already exists.", hint)
+        self._require_unused(name)
         session = LiveSession(self, name, origin, viewport)
         self._by_name[name] = session
         try:
@@ -124,8 +131,29 @@ class Sessions:
             raise
         return session
 
+    def rename(self, session: LiveSession, name: str) -> None:
+        """Its first name goes on working, since the programs in its panes know only that."""
+        if name not in ("", session.name, session.label):
+            self._require_unused(name)
+        session.model.display_name = name
+        self.events.publish(EventType.SESSION_RENAMED, session.name, title=session.label)
+
+    def _require_unused(self, name: str) -> None:
+        if other := self.get(name):
+            problem, command = f"Session {name!r} already exists.", ["attach", other.label]
+            if other.label != name:
+                problem = f"{name!r} is the first name of session {other.label!r}."
+        elif self.saved_as(name):
+            problem, command = f"Session {name!r} already exists, saved.", ["resurrect", name]
+        else:
+            return
+        hint = Hint(command=shlex.join(["tuios", *command]), param="session")
+        raise VerbError(ErrorCode.INVALID_PARAMS, problem, hint)
+
     def add(self, session: LiveSession) -> None:
         """Take in a session that was adopted or restored."""
+        if session.model.display_name:
+            session.model.display_name = self.free_name(session.model.display_name)
         self._by_name = {s.name: s for s in sorted([*self, session], key=lambda s: s.created)}
         session.settle()
 
@@ -135,7 +163,7 @@ class Sessions:
         self.saver.session_ended(session)
 
     def kill(self, session: LiveSession) -> None:
-        self.end(session, Goodbye(f"[session {session.name} was killed]", 1))
+        self.end(session, Goodbye(f"[session {session.label} was killed]", 1))
 
     def tell_everyone(self, message: DaemonMessage) -> None:
         for session in self:
@@ -173,9 +201,13 @@ class Sessions:
         if self.would_mirror(origin, session):
             raise VerbError(
                 ErrorCode.COMMAND_FAILED,
-                f"This terminal is inside session {session.name!r}, which cannot show itself.",
+                f"This terminal is inside session {session.label!r}, which cannot show itself.",
                 Hint(detail="Attach from another terminal (there, unset TUIOS_PANE_ID if set)."),
             )
+
+
+def _label(model: Session) -> str:
+    return model.display_name or model.name
 
 
 def _check_name(name: str) -> None:

@@ -2,19 +2,23 @@
 
 import asyncio
 from contextlib import ExitStack
+from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from tuios_py.daemon.agent import Agent
 from tuios_py.daemon.commands import Commands
 from tuios_py.daemon.transcript import screen_rows, text_of
+from tuios_py.errors import TuiosError
 from tuios_py.panes.children import Program
 from tuios_py.panes.pane import Pane
 from tuios_py.protocol.events import EventType
 from tuios_py.protocol.frames import Copy, Notify, Ring, WindowLabel
+from tuios_py.protocol.verbs.sessions import OFFERED_COMMAND
 from tuios_py.vt import Terminal
 from tuios_py.vt.events import Bell, ClipboardWrite, Event, Notification, Progress, PromptMark
 from tuios_py.wm import Window
-from tuios_py.wording import REPLACEMENT, printable
+from tuios_py.wording import REPLACEMENT, ending, printable
 
 if TYPE_CHECKING:
     from tuios_py.daemon.session import LiveSession
@@ -25,7 +29,10 @@ _LOOK_SECONDS = 0.15
 _WATCH_SECONDS = 0.75
 # A pane gets at most one bell, and one notification, through to the host in this time.
 _ALERT_SECONDS = 0.5
+# A shell that fails this soon did so in its start-up files, whatever was typed ahead.
+_START_UP_SECONDS = 5
 _UNKNOWN_STATUS = -1
+_OFFER = ("TUIOS_RESTORED", OFFERED_COMMAND)
 
 
 class LiveWindow:
@@ -44,6 +51,7 @@ class LiveWindow:
         self.outlives_program = False
         self.is_guest = False  # of a session that was empty, and does not end with it
         self.is_unused_restore = False  # it shows saved text, and nobody has typed in it yet
+        self._was_restored = False
         self.ticket = ""  # of the `run` that waits for its program
         self.pane = Pane(self.id, program, terminal, session.sessions.children, self, shell)
         self.title = self.pane.foreground_name()
@@ -142,9 +150,15 @@ class LiveWindow:
                 self.session.sessions.tell_everyone(Notify(title or self.label, body))
                 self.mark()
             case ClipboardWrite(_, data) if self.session.config.clipboard.pane_writes:
-                self.session.sessions.paste_buffer = data
-                if self.session.driver:
-                    self.session.driver.offer(Copy(data, from_pane=True))
+                if driver := self.session.driver:
+                    self.session.sessions.paste_buffer.set(data, from_pane=True)
+                    driver.offer(Copy(data, source=self.label))
+
+    def pane_input(self, pane: Pane, data: bytes) -> None:
+        # Enter alone ends no shell, and may be a second try at starting one.
+        if self.is_unused_restore and data.strip():
+            self.is_unused_restore, self._was_restored = False, True
+            self.session.sessions.saver.session_changed(self.session)
 
     def pane_exited(self, pane: Pane) -> None:
         session = self.session
@@ -153,10 +167,39 @@ class LiveWindow:
             session.sessions.departures.note(session.name, self.id, self.label, self.exit_code)
             status = _UNKNOWN_STATUS if self.exit_code is None else self.exit_code
             self.publish(EventType.WINDOW_EXIT, exit_code=status)
+        if not self.outlives_program and self._ended_by_accident():
+            self.outlives_program = True
+            shell = Path(pane.program.argv[0]).name
+            pane.announce([f"[{shell} {ending(pane.exit_status)}] Enter starts a shell again."])
         if self.outlives_program:
             session.scene_changed()
         else:
             session.close_window(self, self._failure_to_start())
+
+    @property
+    def awaits_new_shell(self) -> bool:
+        return self.pane.has_exited and self.pane.is_shell
+
+    def start_new_shell(self) -> None:
+        session, pane = self.session, self.pane
+        shell = session.environment.program(self.id, [session.shell], pane.cwd())
+        offer = {name: value for name, value in pane.program.environment.items() if name in _OFFER}
+        try:
+            pane.respawn(replace(shell, environment={**shell.environment, **offer}))
+        except OSError as error:
+            problem = f"Cannot start the shell {session.shell!r}: {error.strerror}."
+            raise TuiosError(problem, "Fix that, and press Enter again.") from None
+        self.outlives_program, self.is_unused_restore = False, True
+        session.scene_changed()
+
+    def _ended_by_accident(self) -> bool:
+        """Whether closing now would delete text that the user never chose to give up."""
+        pane, status = self.pane, self.pane.exit_status
+        if not (pane.is_shell and self.session.is_listed(self)):
+            return False
+        failed_early = status != 0 and self._loop.time() < pane.started_at + _START_UP_SECONDS
+        was_killed = status is not None and status < 0
+        return self.is_unused_restore or (self._was_restored and failed_early) or was_killed
 
     def _failure_to_start(self) -> str:
         """What a shell said if it gave up before anything was typed, since its pane now goes."""

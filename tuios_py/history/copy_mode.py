@@ -1,6 +1,7 @@
 """Copy mode: the keys of vi, moving a cursor through a view."""
 
 from collections.abc import Callable
+from copy import copy
 from dataclasses import dataclass
 from functools import partial
 from itertools import cycle, islice
@@ -75,6 +76,24 @@ class _Query:
     pattern: Pattern | None = None
 
 
+@dataclass(frozen=True)
+class CopyState:
+    """All that decides what the next key does, as plain data."""
+
+    alternate: bool
+    top: int
+    cursor: Point
+    column: int
+    selection: Selection | None
+    count: str
+    pending: str
+    last_find: tuple[str, int, bool] | None
+    search: str
+    search_step: int
+    shows_matches: bool
+    query: tuple[int, int, Point, int, str] | None
+
+
 class CopyMode:
     def __init__(self, view: View) -> None:
         self.view = view
@@ -88,6 +107,37 @@ class CopyMode:
         self._search_step = -1
         self._shows_matches = False
         self._query: _Query | None = None
+
+    @classmethod
+    def restored(cls, view: View, state: CopyState) -> "CopyMode":
+        mode = cls(view)
+        if not state.alternate:
+            view.turn_to(Text(view.terminal.state.main))
+        view.scroll(view.top - state.top)
+        view.cursor, view.selection = state.cursor, state.selection
+        mode._column, mode._count, mode._pending = state.column, state.count, state.pending
+        mode._last_find, mode._search = state.last_find, _plain_pattern(state.search)
+        mode._search_step, mode._shows_matches = state.search_step, state.shows_matches
+        if state.query:
+            mode._query = _Query(*state.query, _plain_pattern(state.query[-1]))
+        return mode
+
+    def state(self) -> CopyState:
+        view, query = self.view, self._query
+        return CopyState(
+            view.text.screen is not view.terminal.state.main,
+            view.top,
+            self.cursor,
+            self._column,
+            copy(view.selection),
+            self._count,
+            self._pending,
+            self._last_find,
+            self._search.source if self._search else "",
+            self._search_step,
+            self._shows_matches,
+            (query.step, query.count, query.cursor, query.top, query.typed) if query else None,
+        )
 
     @property
     def cursor(self) -> Point:
@@ -287,7 +337,7 @@ class CopyMode:
 
     def _retype(self, query: _Query, typed: str) -> None:
         query.typed = typed[:PATTERN_LIMIT]
-        query.pattern = Pattern(query.typed, literal=True, ignore_case=True) if typed else None
+        query.pattern = _plain_pattern(query.typed)
         self._go_back(query)
         if query.pattern:
             text, cursor = self.view.text, self.cursor
@@ -311,3 +361,7 @@ class CopyMode:
         if (at <= cursor) if step > 0 else (at >= cursor):
             self._remark = f"Went round from the {'top' if step > 0 else 'bottom'}"
         self.go_to(at)
+
+
+def _plain_pattern(text: str) -> Pattern | None:
+    return Pattern(text, literal=True, ignore_case=True) if text else None

@@ -24,11 +24,15 @@ _SYNCHRONIZED_SECONDS = 0.45
 _REWRAP_AFTER_SECONDS = 0.3
 # Long enough for a program to see that its terminal has another size.
 _REDRAW_SECONDS = 0.2
+_CANCEL = b"\x18"
+# A soft reset, and then what that leaves: mouse, focus and paste modes, and key protocols.
+_RESET_MODES = b"\x1b[!p\x1b[?7h\x1b[?9;1000;1002;1003;1004;1006;2004;2026l\x1b[=0u\x1b[>4m"
 
 
 class PaneListener(Protocol):
     def pane_changed(self, pane: "Pane") -> None: ...
     def pane_event(self, pane: "Pane", event: Event) -> None: ...
+    def pane_input(self, pane: "Pane", data: bytes) -> None: ...
     def pane_exited(self, pane: "Pane") -> None: ...
 
 
@@ -43,25 +47,44 @@ class Pane:
         is_shell: bool,
     ) -> None:
         self.id = id
-        self.program = program
         self.terminal = terminal
         self.bytes_read = 0
-        self.has_exited = False
-        self.exit_status: int | None = None  # stays None if a keeper's death lost it
-        self.was_written_to = False
         self.is_shell = is_shell
-        self._last_cwd = program.cwd
         self._children = children
         self._listener = listener
         self._frame_timeout: asyncio.TimerHandle | None = None
         self._rewrapping: asyncio.Handle | None = None
         self._redrawing: asyncio.Handle | None = None
         self._loop = asyncio.get_running_loop()
-        child = children.start(id, program, terminal.cols, terminal.rows, self._exited)
+        self._start(program)
+
+    def _start(self, program: Program) -> None:
+        terminal = self.terminal
+        child = self._children.start(self.id, program, terminal.cols, terminal.rows, self._exited)
+        self.program = program
         self.pid = child.pid
         self.tty = child.tty
-        self._pty = Pty(child.master, self._output, lambda: children.hung_up(id))
+        self.started_at = self._loop.time()
+        self.has_exited = False
+        self.exit_status: int | None = None  # stays None if a keeper's death lost it
+        self.was_written_to = False
         self.first_name = _name_of(self.pid)
+        self._last_cwd = program.cwd
+        self._pty = Pty(child.master, self._output, lambda: self._children.hung_up(self.id))
+
+    def respawn(self, program: Program) -> None:
+        """Run another program below the text that the last one left."""
+        self._children.release(self.id)
+        self._pty.close()
+        self._start(program)
+
+    def announce(self, lines: Iterable[str]) -> None:
+        """Show dim lines of our own, on a screen freed of the modes that the program left."""
+        leave = b"\x1b[?1049l" if self.terminal.alternate else b""
+        self.terminal.feed(_CANCEL + leave + _RESET_MODES)
+        text = "".join(f"\x1b[2m{printable(line, REPLACEMENT)}\x1b[m\r\n" for line in lines)
+        self.terminal.feed((f"\r\n{text}" if self.terminal.cursor_x else text).encode())
+        self._listener.pane_changed(self)
 
     def write(self, data: bytes) -> None:
         if self._pty.backlog + len(data) > INPUT_LIMIT:
@@ -71,6 +94,7 @@ class Pane:
             )
         self.was_written_to = True
         self._pty.write(data)
+        self._listener.pane_input(self, data)
 
     def press(self, key: Key) -> None:
         self.write(encode_key(key, self._input_modes()))
@@ -104,6 +128,11 @@ class Pane:
     def unwritten(self) -> bytes:
         """The input that the program has yet to take."""
         return self._pty.unwritten
+
+    @property
+    def is_behind(self) -> bool:
+        """Whether there is any such input."""
+        return bool(self._pty.backlog)
 
     def resume(self, unwritten: bytes) -> None:
         """Go on where another daemon left off, with the terminal that it saved."""

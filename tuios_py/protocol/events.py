@@ -26,6 +26,7 @@ class EventType(StrEnum):
     LAYOUT_CHANGED = "layout-changed"
     CLIENT_ATTACHED = "client-attached"
     CLIENT_DETACHED = "client-detached"
+    SESSION_RENAMED = "session-renamed"
 
 
 # A script written for the Go TUIOS expects none of these, so they must be asked for by name.
@@ -36,6 +37,7 @@ ON_REQUEST = frozenset(
         EventType.LAYOUT_CHANGED,
         EventType.CLIENT_ATTACHED,
         EventType.CLIENT_DETACHED,
+        EventType.SESSION_RENAMED,
     }
 )
 

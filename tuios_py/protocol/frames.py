@@ -123,6 +123,7 @@ class Frame(_Message, frozen=True):
 
     scene: Scene | None
     panes: list[PaneUpdate]
+    received: int = 0  # how many input messages the daemon has had from this client
 
 
 Level = Literal["info", "warning", "error"]
@@ -151,7 +152,25 @@ class Copy(_Message, frozen=True):
     """Put this on the host's clipboard."""
 
     data: bytes
-    from_pane: bool = False
+    source: str | None = None  # the pane whose program asked for it; None if the user did
+
+
+class ConfirmPaste(_Message, frozen=True):
+    """A program put this text on the clipboard, and pasting it could run it."""
+
+    excerpt: str
+
+
+class Resumed(_Message, frozen=True):
+    """The answer to `Resume`: the first `received` input messages must not be sent again.
+
+    With a `gap`, some of those may never have reached their pane. With `moved`, input would now
+    go elsewhere than before.
+    """
+
+    received: int
+    gap: bool = False
+    moved: bool = False
 
 
 class KeysTaken(_Message, frozen=True):
@@ -197,6 +216,8 @@ DaemonMessage = (
     | Ring
     | Notify
     | Copy
+    | ConfirmPaste
+    | Resumed
     | SessionOptions
     | Press
     | Answer

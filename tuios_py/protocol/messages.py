@@ -9,6 +9,7 @@ from tuios_py.protocol.attach import Viewport
 from tuios_py.wm import Direction
 
 Rgb = Annotated[int, Meta(ge=0, le=0xFFFFFF)]
+Count = Annotated[int, Meta(ge=0, le=1 << 60)]
 Row = Annotated[int, Meta(ge=-(1 << 60), le=1 << 60)]
 
 
@@ -24,6 +25,18 @@ class Pressed(_Message, frozen=True):
     """The keys of the oldest unanswered `Press` have had their effect, or were refused."""
 
     refusal: str = ""
+
+
+class Resume(_Message, frozen=True):
+    """A connection's first message. It counts the input of the client's earlier connections."""
+
+    client: Annotated[str, Meta(pattern=r"\A[0-9a-f]{32}\Z")]
+    sent: Count = 0
+    confirmed: Count = 0
+
+
+class PasteConfirmed(_Message, frozen=True):
+    """The user has agreed to a `ConfirmPaste`."""
 
 
 class Resized(_Message, frozen=True):
@@ -120,4 +133,6 @@ class Call(_Message, frozen=True):
 
 WindowMessage = Pointer | FocusWindow | DragWindow | MoveEdges | ScrollTo | CopyOutput
 HostMessage = Shown | Pressed | Resized | HostFocus | HostColors
-ClientMessage = Key | Paste | Act | Pan | SwitchSession | Visit | Call | WindowMessage | HostMessage
+# Both ends count these, so that each takes effect once and in order across a reconnect.
+Input = Key | Paste | PasteConfirmed | Act | Pan | SwitchSession | Visit | WindowMessage
+ClientMessage = Input | Call | Resume | HostMessage

@@ -13,6 +13,7 @@ from subprocess import DEVNULL, PIPE
 from tuios_py.errors import TuiosError
 from tuios_py.protocol.frames import Copy
 from tuios_py.ui.frontend import Frontend
+from tuios_py.wording import counted, shorten
 
 _SECONDS = 3
 # The variable that shows a tool to be of use, how it copies, and how it pastes.
@@ -31,12 +32,18 @@ class Clipboard:
         self._copying: asyncio.Task[None] | None = None
 
     def take(self, copy: Copy) -> None:
-        if copy.from_pane and not self._frontend.state.config.clipboard.pane_writes:
+        from_pane = copy.source is not None
+        if from_pane and not self._frontend.state.config.clipboard.pane_writes:
             return  # another machine's daemon goes by its own config
         host = self._frontend.host
-        write = host.offer if copy.from_pane else host.write
+        write = host.offer if from_pane else host.write
         write(b"\x1b]52;c;%s\x1b\\" % base64.b64encode(copy.data))
-        if copy.from_pane and self._frontend.link.is_remote:
+        if from_pane:
+            size = counted(len(copy.data), "byte")
+            self._frontend.notices.say(
+                f"{shorten(copy.source or '', 24)} set the clipboard ({size})"
+            )
+        if from_pane and self._frontend.link.is_remote:
             return  # another machine starts no command here unasked
         self._next = copy.data
         self._copying = self._copying or asyncio.create_task(self._run_command())

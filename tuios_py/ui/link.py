@@ -10,9 +10,10 @@ import msgspec
 
 from tuios_py import __version__
 from tuios_py.errors import TuiosError
+from tuios_py.input import Button
 from tuios_py.protocol.attach import FRAME_FORMAT, Attach
 from tuios_py.protocol.client import PATIENCE, NoDaemon
-from tuios_py.protocol.frames import Answer, DaemonMessage, Frame, Goodbye
+from tuios_py.protocol.frames import Answer, DaemonMessage, Frame, Goodbye, Resumed
 from tuios_py.protocol.framing import GarbledStream, Unpacker, pack
 from tuios_py.protocol.messages import (
     Act,
@@ -20,10 +21,13 @@ from tuios_py.protocol.messages import (
     ClientMessage,
     HostColors,
     HostFocus,
+    Input,
+    Pointer,
     Resized,
 )
 from tuios_py.protocol.verb import R, Verb
 from tuios_py.protocol.verbs.server import Hello
+from tuios_py.ui.outbox import Outbox
 from tuios_py.ui.untrusted import Guard
 from tuios_py.wording import printable
 
@@ -53,6 +57,7 @@ class LinkListener(Protocol):
     def from_daemon(self, message: DaemonMessage) -> None: ...
     def link_lost(self, reason: str) -> None: ...
     def link_restored(self) -> None: ...
+    def input_held(self, is_held: bool) -> None: ...
 
 
 class OtherVersion(TuiosError):
@@ -76,6 +81,8 @@ class Link:
         self._writer: Writer | None = None
         # The latest word on the host, which a daemon that is new to us has to be told.
         self._standing: dict[type, ClientMessage] = {}
+        self.outbox = Outbox()
+        self._is_resumed = asyncio.Event()
         self._numbers = itertools.count()
         self._calls: dict[int, asyncio.Future[bytes]] = {}
 
@@ -92,13 +99,19 @@ class Link:
             raise NoDaemon(f"The daemon did not answer within {PATIENCE:.0f} seconds.") from None
         except OSError as error:
             raise NoDaemon(f"Cannot reach the daemon: {error.strerror or error}.") from None
-        self._writer, self.was_attached = writer, True
+        self._writer = writer
+        if not self.read_only:
+            self.send(self.outbox.greeting())
+        if self.read_only or not self.was_attached:
+            self._is_resumed.set()
+        self.was_attached = True
         for message in self._standing.values():
             self.send(message)
 
     async def run(self, listener: LinkListener) -> None:
         """Deliver messages until a `Goodbye`. Raises if the session is beyond reach for good."""
         self._listener = listener
+        listener.input_held(self.outbox.is_in_doubt)
         clock = asyncio.get_running_loop().time
         tries = 0
         while True:
@@ -117,22 +130,53 @@ class Link:
                     await self.attach()
                 except NoDaemon as error:
                     listener.link_lost(str(error))
-            listener.link_restored()
+            if self.read_only:
+                listener.link_restored()
 
     def send(self, message: ClientMessage) -> None:
-        """While the link is down this drops it: keys typed blind must not arrive later."""
+        """While the link is down, input waits and any other message is dropped."""
         if isinstance(message, Resized | HostColors | HostFocus):
             self._standing[type(message)] = message
+        if self.is_remote:
+            self._guard.note(message)
+        data = pack(message)
+        if isinstance(message, Input) and not self._takes_input:
+            if isinstance(message, Act) and message.action == "detach":
+                self._listener.from_daemon(Goodbye(f"[detached from {self._request.session}]"))
+            elif not (self.read_only or _is_idle_motion(message)):
+                self.outbox.hold(data)
+            return
+        if isinstance(message, Input) and not self.read_only:
+            self.outbox.sent(data)
+        self._write(data)
+
+    def release_input(self) -> None:
+        if not self._is_resumed.is_set():
+            raise _unreachable()
+        self._write(self.outbox.release())
+        self._listener.input_held(False)
+
+    def discard_input(self) -> None:
+        self.outbox.discard()
+        if self._is_resumed.is_set():
+            self._listener.input_held(False)
+
+    @property
+    def _takes_input(self) -> bool:
+        return self._is_resumed.is_set() and not self.outbox.is_in_doubt
+
+    def _write(self, data: bytes) -> None:
         if self._writer:
-            if self.is_remote:
-                self._guard.note(message)
             with suppress(OSError):  # the reading side is about to notice
-                self._writer.write(pack(message))
-        elif isinstance(message, Act) and message.action == "detach":
-            self._listener.from_daemon(Goodbye(f"[detached from {self._request.session}]"))
+                self._writer.write(data)
 
     async def call(self, verb: Verb[R]) -> R:
+        """Waits a little for a link that is down, so that a restart does not cost the request."""
+        if not self._is_resumed.is_set():
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._is_resumed.wait(), _CALL_SECONDS)
         if not self._writer:
+            self.outbox.miss_a_step()
             raise _unreachable()
         number = next(self._numbers)
         answer = self._calls[number] = asyncio.get_running_loop().create_future()
@@ -146,10 +190,12 @@ class Link:
 
     def close(self) -> None:
         writer, self._writer = self._writer, None
+        self._is_resumed.clear()
         if writer:
             writer.close()
         for answer in self._calls.values():
             if not answer.done():
+                self.outbox.miss_a_step()
                 answer.set_exception(_unreachable())
 
     async def _shake_hands(self, writer: Writer) -> None:
@@ -207,6 +253,11 @@ class Link:
             if (answer := self._calls.get(message.number)) and not answer.done():
                 answer.set_result(message.line)
             return
+        if isinstance(message, Resumed):
+            self._resume(message)
+            return
+        if isinstance(message, Frame):
+            self.outbox.confirm(message.received)
         if self.is_remote or self.read_only:
             if not (admitted := self._guard.admit(message, self.read_only)):
                 return
@@ -217,6 +268,21 @@ class Link:
             self._listener.from_daemon(message)
         except ValueError as error:  # a malformed row
             raise (GarbledStream(str(error)) if self.is_remote else error) from None
+
+    def _resume(self, resumed: Resumed) -> None:
+        if self._is_resumed.is_set():
+            return  # the first connection, which had nothing to resume
+        self.outbox.resume(resumed)
+        self._is_resumed.set()
+        self._listener.link_restored()
+        if self.outbox.is_in_doubt:
+            self._listener.input_held(True)
+        else:
+            self.release_input()
+
+
+def _is_idle_motion(message: ClientMessage) -> bool:
+    return isinstance(message, Pointer) and message.mouse.button is Button.NONE
 
 
 def _unreachable() -> TuiosError:

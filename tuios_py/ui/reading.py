@@ -44,6 +44,13 @@ def after_key(frontend: Frontend, chords: Sequence[str]) -> None:
             frontend.attempt(lambda: _caught_up(frontend))
 
 
+@action("paste_buffer")
+async def paste_buffer(frontend: Frontend, act: Act) -> None:
+    """Later keys wait, since they may be the answer to a question about this paste."""
+    frontend.link.send(act)
+    await _caught_up(frontend)
+
+
 @action("paste_clipboard")
 async def paste_clipboard(frontend: Frontend, act: Act) -> None:
     data = await read_clipboard(frontend)

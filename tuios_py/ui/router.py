@@ -5,6 +5,7 @@ import os
 import signal
 from functools import partial
 
+from tuios_py.config.actions import Command
 from tuios_py.input import (
     PASTE_LIMIT,
     ColorReport,
@@ -18,7 +19,7 @@ from tuios_py.input import (
     PasteRefused,
 )
 from tuios_py.protocol import frames
-from tuios_py.protocol.messages import HostFocus, Pressed, ScrollTo, Shown
+from tuios_py.protocol.messages import HostFocus, PasteConfirmed, Pressed, ScrollTo, Shown
 from tuios_py.ui import reading
 from tuios_py.ui.clipboard import Clipboard
 from tuios_py.ui.frontend import Frontend
@@ -27,6 +28,7 @@ from tuios_py.ui.holding import flags_for_holding
 from tuios_py.ui.host import host_size
 from tuios_py.ui.keyboard import Keyboard
 from tuios_py.ui.mouse import MouseRouter
+from tuios_py.ui.overlays.confirm import Confirm
 from tuios_py.ui.overlays.which_key import WhichKey
 from tuios_py.ui.styling import Styling
 from tuios_py.ui.viewer import ViewerInput
@@ -47,6 +49,7 @@ class Router:
         self._clipboard = Clipboard(frontend)
         self._styling = Styling(frontend)
         self._gauges = Gauges(frontend)
+        self._scrolled: list[ScrollTo] = []  # where the panes stood when the link was lost
         self._acknowledge = partial(frontend.link.send, Shown())
 
     async def start(self) -> None:
@@ -113,6 +116,10 @@ class Router:
                     frontend.notices.say(text)
             case frames.Copy():
                 self._clipboard.take(message)
+            case frames.ConfirmPaste(excerpt):
+                question = f"A program put this on the clipboard, and it could run: {excerpt}"
+                agree = partial(frontend.link.send, PasteConfirmed())
+                frontend.open(Confirm(frontend, "Paste it?", question, agree))
             case frames.KeysTaken() | frames.KeysReturned():
                 reading.follow(frontend, message)
             case frames.SessionOptions(options):
@@ -127,18 +134,34 @@ class Router:
                 frontend.finish(message)
 
     def link_lost(self, reason: str) -> None:
-        text = f"Reconnecting; what you type is dropped. {reason}".rstrip()
+        state = self._frontend.state
+        state.rows_are_stale = True
+        self._scrolled = [
+            ScrollTo(window, scrollback.offset / scrollback.history)
+            for window, pane in state.panes.items()
+            if (scrollback := pane.status.scrollback) and not pane.status.reading
+        ]
+        text = f"Reconnecting. {reason}".rstrip()
+        if not state.read_only:
+            text += f" What you type waits; {state.keys_for(Command('discard_input'))} discards it."
         self._frontend.notices.pin(frames.Notice(f"{text} To detach:", "warning", "detach"))
 
     def link_restored(self) -> None:
-        frontend, state = self._frontend, self._frontend.state
+        frontend = self._frontend
         frontend.notices.pin(None)
         frontend.notices.say("Reconnected.")
-        state.rows_are_stale = True
-        reading.follow(frontend, frames.KeysReturned())
-        for window, pane in state.panes.items():
-            if scrollback := pane.status.scrollback:
-                frontend.link.send(ScrollTo(window, scrollback.offset / scrollback.history))
+        for place in [] if frontend.link.outbox.waiting else self._scrolled:
+            frontend.link.send(place)
+
+    def input_held(self, is_held: bool) -> None:
+        send, discard = (
+            self._frontend.state.keys_for(Command(each)) for each in ("send_input", "discard_input")
+        )
+        text = (
+            "Some keys may not have reached their pane, so what you typed since is held back. "
+            f"Check the screen: {discard} discards it, and {send} sends it."
+        )
+        self._frontend.notices.pin(frames.Notice(text, "warning") if is_held else None)
 
     def _tune_host(self) -> None:
         status = self._frontend.state.focused_status

@@ -16,7 +16,8 @@ from tuios_py.protocol.messages import Act, ClientMessage, CopyOutput, Pointer
 
 _FOR_VIEWERS = (frames.Frame, frames.Notice, frames.Goodbye)
 _FROM_AFAR = (
-    *_FOR_VIEWERS, frames.Ring, frames.Notify, frames.Copy, frames.KeysTaken, frames.KeysReturned
+    *_FOR_VIEWERS, frames.Ring, frames.Notify, frames.Copy, frames.ConfirmPaste,
+    frames.KeysTaken, frames.KeysReturned,
 )  # fmt: skip
 # How long a copy may take to come back.
 _COPY_SECONDS = 30
@@ -51,8 +52,8 @@ class Guard:
             return None
         if isinstance(message, Frame):
             self._look_at(message)
-        elif isinstance(message, Copy) and not (message.from_pane or self._take_due_copy()):
-            return Copy(message.data, from_pane=True)
+        elif isinstance(message, Copy) and message.source is None and not self._take_due_copy():
+            return Copy(message.data, source="The remote daemon")
         return message
 
     def _look_at(self, frame: Frame) -> None:

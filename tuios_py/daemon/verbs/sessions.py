@@ -16,6 +16,7 @@ from tuios_py.protocol.verbs.sessions import (
     KillSession,
     ListSessions,
     NewSession,
+    Origin,
     ResurrectSession,
     SessionAccentSet,
     SessionCreated,
@@ -49,7 +50,7 @@ def new_session(verb: NewSession, caller: Caller) -> SessionCreated:
 
 @handle.register
 def resurrect_session(verb: ResurrectSession, caller: Caller) -> Ok:
-    restore_by_name(caller.sessions, verb.session, verb.origin)
+    _restore_if_saved(caller.sessions, verb.session, verb.origin)
     caller.sessions.find(verb.session)
     return Ok()
 
@@ -57,14 +58,13 @@ def resurrect_session(verb: ResurrectSession, caller: Caller) -> Ok:
 @handle.register
 async def kill_session(verb: KillSession, caller: Caller) -> Ok:
     sessions = caller.sessions
-    saved = [each.model.id for each in sessions.dormant() if each.model.name == verb.session]
-    for id in saved:
-        sessions.saver.forget(id)
-    if verb.session in sessions or not saved:
-        sessions.kill(session := sessions.find(verb.session))
-        saved.append(session.model.id)
+    if verb.session not in sessions and (saved := sessions.saved_as(verb.session)):
+        sessions.saver.forget(id := saved.model.id)
+    else:
+        id = (session := sessions.find(verb.session)).model.id
+        sessions.kill(session)
     await asyncio.shield(sessions.saver.flush())
-    if sessions.saver.ended.intersection(saved):
+    if id in sessions.saver.ended:
         raise TuiosError("It has ended, but its files are still there.", sessions.bulletin.trouble)
     return Ok()
 
@@ -97,7 +97,7 @@ def session_info(verb: SessionInfo, caller: Caller) -> SessionDetails:
 @handle.register
 def set_session_name(verb: SetSessionName, caller: Caller) -> SessionNameSet:
     with caller.changing(verb) as model:
-        model.display_name = verb.name.strip()
+        caller.sessions.rename(caller.session(verb), verb.name.strip())
     return SessionNameSet(model.name, model.display_name)
 
 
@@ -135,7 +135,7 @@ def attach(verb: Attach, caller: Caller) -> Attached:
         session = sessions.find("") if may_guess else read_only.find_session(sessions, verb.session)
     else:
         if verb.how in ("attach", "create"):
-            restore_by_name(caller.sessions, verb.session, verb.origin)
+            _restore_if_saved(caller.sessions, verb.session, verb.origin)
         session = _existing(verb, caller.sessions)
     if session:
         caller.sessions.refuse_mirror(verb.origin, session)
@@ -154,12 +154,12 @@ def bridge(verb: Bridge, caller: Caller) -> Ok:
     return Ok()
 
 
+def _restore_if_saved(sessions: Sessions, name: str, origin: Origin | None) -> None:
+    if name and name not in sessions and (saved := sessions.saved_as(name)):
+        restore_by_name(sessions, saved.model.name, origin)
+
+
 def _existing(verb: Attach, sessions: Sessions) -> LiveSession | None:
-    # Whoever has renamed a session expects to come back to it by that name.
-    if verb.how in ("attach", "create") and verb.session and verb.session not in sessions:
-        for session in sessions.by_recency():
-            if session.model.display_name == verb.session:
-                return session
     match verb.how:
         case "attach":
             return sessions.find(verb.session)

@@ -41,7 +41,9 @@ def subscribe(verb: Subscribe, caller: Caller) -> Subscribed:
     window = find_window(sessions.find(verb.session), verb.window).id if verb.window else ""
     types = verb.types or set(EventType) - ON_REQUEST
     queue = verb.queue or Subscribe().queue
-    caller.outlet.subscribe(sessions.events, types, verb.session, window, queue)
+    caller.outlet.subscribe(
+        sessions.events, types, sessions.first_name(verb.session), window, queue
+    )
     return Subscribed(sessions.events.seq)
 
 

@@ -7,6 +7,7 @@ from tuios_py.daemon.jobs import open_job
 from tuios_py.daemon.session import LiveSession
 from tuios_py.daemon.verbs.sessions import checked_accent
 from tuios_py.daemon.window import LiveWindow
+from tuios_py.panes.jobs import background_jobs
 from tuios_py.protocol.envelope import ErrorCode, Hint, VerbError
 from tuios_py.protocol.verb import Ok
 from tuios_py.protocol.verbs.windows import (
@@ -35,6 +36,10 @@ def list_windows(verb: ListWindows, caller: Caller) -> WindowList:
     session = caller.session(verb)
     model = session.model
     rows = [window_row(window) for window in session.listed()]
+    jobs = background_jobs(window.pane for window in session.listed())
+    for row in rows:
+        row.jobs = jobs.get(row.window_id, [])
+        row.running = row.running or next(iter(row.jobs), "")
     focused = next((row for row in rows if row.focused), None)
     return WindowList(
         windows=rows,

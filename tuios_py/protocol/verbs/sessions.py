@@ -35,6 +35,10 @@ class SessionRow(Struct, omit_defaults=True):
     saved: bool = False
     """It is not running: this is what is on disk."""
 
+    @property
+    def label(self) -> str:
+        return self.display_name or self.name
+
 
 class SessionList(Result, tag="session_list"):
     sessions: list[SessionRow]
@@ -132,12 +136,12 @@ class SessionNameSet(Result, tag="session_name_set"):
 
 
 class SetSessionName(SessionVerb[SessionNameSet], kw_only=True):
-    """Choose the label that a session is shown with. Commands still go by its name."""
+    """Rename a session. It also goes on answering to the name that it was made with."""
 
     verb = "set-session-name"
     cli = Cli(arguments=["name"])
     examples = ({"name": "Release work"},)
-    name: Annotated[Name, about("Empty takes the label away.")] = ""
+    name: Annotated[Name, about("Empty goes back to that name.")] = ""
 
 
 class SessionAccentSet(Result, tag="session_accent_set"):

@@ -41,6 +41,8 @@ class WindowRow(Struct, omit_defaults=True):
     custom_name: str = ""
     accent: str = ""
     running: str = ""
+    jobs: list[str] = []
+    """Those that are stopped or in the background. Only list-windows looks for them."""
     agent_message: str = ""
     agent_state_at: int = 0
 

@@ -1,5 +1,6 @@
 """A question before something is lost."""
 
+import time
 from collections.abc import Callable, Sequence
 
 from rich.cells import cell_len
@@ -11,46 +12,64 @@ from tuios_py.ui.overlays.overlay import Dialog, Lines, is_click
 from tuios_py.ui.widgets.box import EXTRA_WIDTH, wrapped
 
 _WIDTH = 50
-_YES, _GAP, _NO = " y Yes ", "  ", " n No "
+_GAP = "  "
+# A `y` this soon after another letter is part of a word that was meant for the pane.
+_WORD_SECONDS = 1.0
 
 
 class Confirm(Dialog):
-    """Only `y` agrees: an Enter that was meant for the pane must not."""
+    """Only `y` agrees. Enter takes the safe way: `instead`, a label and its effect, or else no."""
 
     def __init__(
-        self, frontend: Frontend, heading: str, question: str, on_yes: Callable[[], None]
+        self,
+        frontend: Frontend,
+        heading: str,
+        question: str,
+        on_yes: Callable[[], None],
+        instead: tuple[str, Callable[[], None]] | None = None,
     ) -> None:
         super().__init__(frontend, heading)
         self._question = question
         self._on_yes = on_yes
+        self._safe_way = instead[1] if instead else None
+        self._buttons = {" y Yes ": on_yes, " n No ": None}
+        if instead:
+            self._buttons = {f" Enter {instead[0]} ": instead[1], **self._buttons}
+        self._typing_until = 0.0
 
     def wanted_size(self) -> tuple[int, int]:
         lines = wrapped(self._question, min(_WIDTH, self.state.cols - EXTRA_WIDTH))
-        return max(24, *map(cell_len, lines)), len(lines) + 2
+        return max(24, len(_GAP.join(self._buttons)), *map(cell_len, lines)), len(lines) + 2
 
     def body(self, width: int, height: int) -> Lines:
-        look = self.state.look
+        look, colors = self.state.look, self.state.look.colors
         plain = look.on_surface()
-        yes, no = (
-            Segment(_YES, look.pill(look.colors.error)),
-            Segment(_NO, look.pill(look.colors.muted)),
-        )
+        buttons = []
+        for label, effect in self._buttons.items():
+            color = colors.error if effect is self._on_yes else colors.accent
+            buttons += [Segment(label, look.pill(color if effect else colors.muted))]
+            buttons += [Segment(_GAP, plain)]
         question = [[Segment(text, plain)] for text in wrapped(self._question, width)]
-        return [*question, [], [yes, Segment(_GAP, plain), no]]
+        return [*question, [], buttons[:-1]]
 
     def press(self, key: Key, chords: Sequence[str]) -> None:
-        if {"y", "Y"} & set(chords):
-            self._agree()
-        elif {"n", "N", "esc", "enter", "q", "ctrl+c"} & set(chords):
+        if "enter" in chords:
+            self._choose(self._safe_way)
+        elif {"n", "N", "esc", "q", "ctrl+c"} & set(chords):
             self.cancel()
+        elif {"y", "Y"} & set(chords) and time.monotonic() > self._typing_until:
+            self._choose(self._on_yes)
+        elif key.text:
+            self._typing_until = time.monotonic() + _WORD_SECONDS
 
     def point_inside(self, mouse: Mouse, x: int, y: int) -> None:
         if is_click(mouse) and y == self.wanted_size()[1] - 1:
-            if x < len(_YES):
-                self._agree()
-            elif len(_YES + _GAP) <= x < len(_YES + _GAP + _NO):
-                self.cancel()
+            for label, effect in self._buttons.items():
+                if 0 <= x < len(label):
+                    self._choose(effect)
+                x -= len(label + _GAP)
 
-    def _agree(self) -> None:
+    def _choose(self, effect: Callable[[], None] | None) -> None:
         self.close()
-        self._on_yes()
+        if effect:
+            effect()

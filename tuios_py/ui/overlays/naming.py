@@ -64,7 +64,7 @@ def ask_session_name(frontend: Frontend, session: str, name: str, then: Then = N
     def verb(text: str) -> SetSessionName:
         return SetSessionName(session=session, name=text)
 
-    _ask(frontend, "Rename session", verb, name, session, f"To scripts it stays {session}.", then)
+    _ask(frontend, "Rename session", verb, name, session, f"It also answers to {session}.", then)
 
 
 def _ask(
