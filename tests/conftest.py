@@ -8,10 +8,10 @@ import pytest
 from tuios_py.e2e.sandbox import Sandbox
 
 import tuios_py
+from tuios_py.commands.verbs.sessions import Origin
 from tuios_py.protocol.attach import Attach, Viewport
 from tuios_py.protocol.frames import DaemonMessage
 from tuios_py.protocol.framing import Unpacker, pack
-from tuios_py.protocol.verbs.sessions import Origin
 
 
 def pytest_sessionstart():

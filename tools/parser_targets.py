@@ -19,6 +19,8 @@ from tools.mutation import Codec
 from tuios_py.automation import layout
 from tuios_py.automation import parser as automation
 from tuios_py.automation.verbs import GROUPS
+from tuios_py.commands.verbs.panes import CapturePane, SendText
+from tuios_py.commands.verbs.sessions import Origin
 from tuios_py.config.keymap import Table
 from tuios_py.config.settings import load_settings
 from tuios_py.errors import TuiosError
@@ -31,18 +33,16 @@ from tuios_py.input import Decoder, Key, Mouse, Paste, chords_of
 from tuios_py.protocol import frames, messages
 from tuios_py.protocol.attach import Attach, Viewport
 from tuios_py.protocol.framing import GarbledStream, Unpacker, pack
-from tuios_py.protocol.verbs.panes import CapturePane, SendText
-from tuios_py.protocol.verbs.sessions import Origin
 from tuios_py.saved import format as saved
-from tuios_py.ui import untrusted
-from tuios_py.ui.abilities import Abilities
-from tuios_py.ui.look import Look
-from tuios_py.ui.state import State
-from tuios_py.ui.widgets.backdrop import Backdrop
-from tuios_py.ui.widgets.backdrop import Target as DropTarget
-from tuios_py.ui.widgets.dock import Dock
-from tuios_py.ui.widgets.frame import WindowFrame
-from tuios_py.ui.widgets.pane import PaneView
+from tuios_py.ui.drawing.look import Look
+from tuios_py.ui.drawing.state import State
+from tuios_py.ui.drawing.widgets.backdrop import Backdrop
+from tuios_py.ui.drawing.widgets.backdrop import Target as DropTarget
+from tuios_py.ui.drawing.widgets.dock import Dock
+from tuios_py.ui.drawing.widgets.frame import WindowFrame
+from tuios_py.ui.drawing.widgets.pane import PaneView
+from tuios_py.ui.host.abilities import Abilities
+from tuios_py.ui.link import untrusted
 from tuios_py.vt import Terminal, saving
 from tuios_py.vt.integrity import check_integrity
 from tuios_py.wm import Borders, Desk, Direction, LayoutMode

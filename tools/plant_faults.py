@@ -26,26 +26,26 @@ class Fault(NamedTuple):
 
 FAULTS = {
     "last-changed-row-is-not-repainted": Fault(
-        "ui/desktop.py", "max(update.rows) + 1", "max(update.rows)", "panes show"
+        "ui/drawing/desktop.py", "max(update.rows) + 1", "max(update.rows)", "panes show"
     ),
     "floating-border-has-a-gap": Fault(
-        "ui/widgets/frame.py",
+        "ui/drawing/widgets/frame.py",
         "[marks[3]] * (height - 2)",
         '[marks[3] if state.tiling or y != 4 else (" ", style) for y in range(height - 2)]',
         "borders close",
     ),
     "cursor-shows-through-what-covers-it": Fault(
-        "ui/desktop.py", "cursor.visible and in_view", "cursor.visible", "the cursor is"
+        "ui/drawing/desktop.py", "cursor.visible and in_view", "cursor.visible", "the cursor is"
     ),
     "renamed-window-keeps-its-title": Fault(
-        "ui/state.py",
+        "ui/drawing/state.py",
         "        self.scene = scene\n",
         "        scene.windows[:] = [self.label(w.id) or w for w in scene.windows]\n"
         "        self.scene = scene\n",
         "reattaching changes nothing",
     ),
     "bracketed-paste-stays-on-after-exit": Fault(
-        "ui/host.py",
+        "ui/host/terminal.py",
         'for mode in _MODES)\n    + "\\x1b[0 q',
         'for mode in _MODES[:-2])\n    + "\\x1b[0 q',
         "the program left",

@@ -31,7 +31,7 @@ def main() -> None:
         )
         client.wait_for_text("$ ")
         box.run("set-workspace-name", "1", "code")
-        vim = "vim -u DEFAULTS -i NONE -c 'set nowrap number bg=dark' daemon/feed.py"
+        vim = "vim -u DEFAULTS -i NONE -c 'set nowrap number bg=dark' daemon/clients/feed.py"
         _run(client, vim, "class Feed")
 
         client.send(f"{_LEADER}|")

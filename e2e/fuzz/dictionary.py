@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 from itertools import product
 
-from tuios_py.config.actions import ACTIONS, Command, Group
+from tuios_py.commands.actions import ACTIONS, Command, Group
 from tuios_py.config.keybindings import DEFAULT_LEADER, default_bindings
 from tuios_py.config.keymap import Keymap, Table, split_chord
 from tuios_py.config.options import OPTIONS

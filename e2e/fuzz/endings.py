@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from tuios_py.config.actions import Command
+from tuios_py.commands.actions import Command
 from tuios_py.harness import ProgramExited, Screen, Terminal, WaitTimeout
 from tuios_py.saved.store import Store
 from tuios_py.wm import Rect

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from itertools import product
 
+from tuios_py.commands.verbs.panes import CapturePane
+from tuios_py.commands.verbs.windows import ListWindows
 from tuios_py.errors import TuiosError
 from tuios_py.harness import Cell, Style, Terminal
 from tuios_py.harness.emulators import create_emulator
-from tuios_py.protocol.verbs.panes import CapturePane
-from tuios_py.protocol.verbs.windows import ListWindows
 from tuios_py.wm import Borders, Placement, Rect
 
 from .world import World

@@ -10,8 +10,8 @@ import msgspec
 from tuios_py.cli.main import main
 from tuios_py.config.keymap import Table
 from tuios_py.protocol.frames import Cursor
-from tuios_py.ui.frontend import Frontend
-from tuios_py.ui.surface import Depth, Surface
+from tuios_py.ui.core.frontend import Frontend
+from tuios_py.ui.drawing.surface import Depth, Surface
 from tuios_py.wm import Rect
 
 from . import claims

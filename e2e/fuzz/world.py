@@ -11,12 +11,12 @@ from typing import TypeVar
 
 import msgspec
 
+from tuios_py.commands.verb import Result, Verb
+from tuios_py.commands.verbs.windows import NewWindow
 from tuios_py.errors import TuiosError
 from tuios_py.harness import HarnessError
 from tuios_py.harness.process import is_busy
 from tuios_py.protocol.client import Client
-from tuios_py.protocol.verb import Result, Verb
-from tuios_py.protocol.verbs.windows import NewWindow
 
 from ..sandbox import Sandbox
 from . import claims

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from tuios_py.automation import layout, trust
-from tuios_py.automation.shelf import LAYOUTS, read_layout
+from tuios_py.automation.library import LAYOUTS, read_layout
 from tuios_py.config.files import FileError
 from tuios_py.errors import TuiosError
 

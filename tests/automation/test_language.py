@@ -2,14 +2,17 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tuios_py.automation.library import load_tape
 from tuios_py.automation.parser import MAX_STEPS, parse
 from tuios_py.automation.recording import Recording
-from tuios_py.automation.shelf import load_tape
 from tuios_py.automation.syntax import quote
 from tuios_py.automation.verbs import PRESS, VERBS
-from tuios_py.config.actions import Command
+from tuios_py.commands.actions import Command
 from tuios_py.config.files import read_text
-from tuios_py.daemon.tapes import commands, player  # noqa: F401  (registers the handlers)
+from tuios_py.daemon.tapes import (
+    player,  # noqa: F401  (registers the handlers)
+    steps,
+)
 from tuios_py.errors import TuiosError
 from tuios_py.harness import tape as tuitest
 from tuios_py.input import key_for

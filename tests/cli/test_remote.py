@@ -10,10 +10,10 @@ import click
 import pytest
 
 from tuios_py.cli import main, remote
-from tuios_py.daemon.dispatch import handle
-from tuios_py.daemon.requests import open_envelope
-from tuios_py.protocol import verbs
-from tuios_py.protocol.catalog import describe
+from tuios_py.commands import verbs
+from tuios_py.commands.catalog import describe
+from tuios_py.daemon.net.dispatch import handle
+from tuios_py.daemon.net.requests import open_envelope
 
 
 @pytest.fixture

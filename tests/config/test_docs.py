@@ -16,17 +16,17 @@ import pytest
 from tuios_py.automation.verbs import GROUPS
 from tuios_py.cli import remote
 from tuios_py.cli.overrides import FLAGS
-from tuios_py.config.actions import ACTIONS
+from tuios_py.commands.actions import ACTIONS
+from tuios_py.commands.catalog import verb_list
+from tuios_py.commands.envelope import ERROR_MEANINGS
+from tuios_py.commands.verb import VERBS
+from tuios_py.commands.verbs import declared
 from tuios_py.config.keybindings import ABSENT, SECTIONS
 from tuios_py.config.keymap import Table
 from tuios_py.config.options import ABSENT_FEATURES, OPTIONS
 from tuios_py.config.schema import to_toml
 from tuios_py.config.settings import load_settings
 from tuios_py.config.themes import bundled_folder
-from tuios_py.protocol.catalog import verb_list
-from tuios_py.protocol.envelope import ERROR_MEANINGS
-from tuios_py.protocol.verb import VERBS
-from tuios_py.protocol.verbs import declared
 
 PAGES = [
     Path(__file__).parents[2] / f"docs/{name}.md"

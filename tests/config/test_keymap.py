@@ -1,6 +1,6 @@
 import pytest
 
-from tuios_py.config.actions import ACTIONS, Command
+from tuios_py.commands.actions import ACTIONS, Command
 from tuios_py.config.keybindings import command_name, default_bindings
 from tuios_py.config.keymap import Table, display
 from tuios_py.input.chords import chords_of, key_for, parse_chord

@@ -7,7 +7,7 @@ import time
 import pytest
 from tuios_py.e2e.cases._steps import configure, start
 
-from tuios_py.daemon.alerts import is_within
+from tuios_py.daemon.observers.alerts import is_within
 
 
 def state(wire, *fields):

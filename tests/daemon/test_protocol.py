@@ -7,8 +7,8 @@ from types import SimpleNamespace
 import pytest
 
 from tuios_py import __version__
-from tuios_py.daemon.caller import find_window
-from tuios_py.protocol.envelope import VerbError
+from tuios_py.commands.envelope import VerbError
+from tuios_py.daemon.commands.caller import find_window
 
 
 def test_hello(box, wire):

@@ -8,13 +8,13 @@ from tuios_py.e2e.fuzz.world import SUBJECT, World
 from tuios_py.e2e.sandbox import Sandbox
 
 from tools.plant_faults import FAULTS, Fault, plant
-from tuios_py.config.actions import ACTIONS
+from tuios_py.commands.actions import ACTIONS
+from tuios_py.commands.verbs.windows import NewWindow
 from tuios_py.config.keybindings import default_bindings
 from tuios_py.errors import TuiosError
 from tuios_py.fuzz.tui import fuzz, replay
 from tuios_py.harness.tape import parse_tape
 from tuios_py.input import Decoder, chords_of
-from tuios_py.protocol.verbs.windows import NewWindow
 
 
 def test_a_short_campaign_finds_nothing():

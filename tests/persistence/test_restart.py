@@ -7,9 +7,9 @@ import psutil
 import pytest
 from tuios_py.e2e.cases._steps import configure, enter, leader, start
 
+from tuios_py.commands.verbs.server import RestartServer
 from tuios_py.errors import TuiosError
 from tuios_py.protocol.client import Client
-from tuios_py.protocol.verbs.server import RestartServer
 
 HALVES = r"printf 'a\033[3'; read line; printf '1mred\033[m \347'; read line; printf '\225\214'"
 
@@ -45,7 +45,7 @@ def test_even_half_a_sequence_and_unread_input_go_over(box, world):
 FAULTS = {
     "cannot be imported": ("import no_such_module", "No module named 'no_such_module'"),
     "cannot read the panes": (
-        "import tuios_py.daemon.adoption as adoption\n"
+        "import tuios_py.daemon.persistence.adoption as adoption\n"
         "real = adoption.restore\n"
         "adoption.restore = lambda state, history: real(state[:-1], history)",
         "it is cut short",

@@ -9,9 +9,9 @@ from tuios_py.e2e.cases._steps import assert_restored
 from tuios_py.e2e.ssh import HOST
 
 from tests.ssh.steps import WIDE, complaint
+from tuios_py.commands.verbs.sessions import Origin
 from tuios_py.errors import TuiosError
 from tuios_py.protocol.attach import Bridge
-from tuios_py.protocol.verbs.sessions import Origin
 from tuios_py.ssh import keys
 
 

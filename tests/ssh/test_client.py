@@ -11,10 +11,10 @@ from tuios_py.e2e.relay import Relay
 from tuios_py.e2e.ssh import HOST
 
 from tests.ssh.steps import WIDE, add_config, complaint, detach, ssh_processes
-from tuios_py.daemon.bridged import localize
+from tuios_py.commands.verbs.sessions import Origin
+from tuios_py.daemon.net.bridged import localize
 from tuios_py.errors import TuiosError
 from tuios_py.protocol.attach import Attach, Bridge, Viewport
-from tuios_py.protocol.verbs.sessions import Origin
 from tuios_py.ssh.address import Address
 from tuios_py.ssh.bridge import READY
 from tuios_py.ssh.requests import bridge_command

@@ -5,11 +5,11 @@ import pytest
 from msgspec.structs import replace
 from tuios_py.e2e.cases._steps import assert_restored, configure
 
-from tuios_py.config.actions import Command
+from tuios_py.commands.actions import Command
+from tuios_py.commands.verbs.server import Hello
 from tuios_py.input import Key, Mod
 from tuios_py.protocol import frames
 from tuios_py.protocol.framing import pack
-from tuios_py.protocol.verbs.server import Hello
 from tuios_py.ssh.bridge import READY
 from tuios_py.wm import Rect
 

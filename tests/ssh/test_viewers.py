@@ -6,13 +6,13 @@ import string
 import pytest
 from tuios_py.e2e.cases._steps import Recorder, configure, enter, start
 
-from tuios_py.config.actions import ACTIONS
+from tuios_py.commands.actions import ACTIONS
+from tuios_py.commands.verbs import declared
+from tuios_py.commands.verbs.sessions import Origin
 from tuios_py.input import Key, Paste
 from tuios_py.protocol import messages
 from tuios_py.protocol.attach import Bridge, Viewport
 from tuios_py.protocol.frames import Frame, Goodbye
-from tuios_py.protocol.verbs import declared
-from tuios_py.protocol.verbs.sessions import Origin
 
 
 @pytest.fixture

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tuios_py.ui.decorations import with_tilde
+from tuios_py.ui.drawing.decorations import with_tilde
 
 
 @pytest.mark.parametrize(

@@ -3,8 +3,8 @@ from types import SimpleNamespace
 
 from tuios_py.config.keymap import Table
 from tuios_py.config.settings import load_settings
-from tuios_py.ui.gauges import Gauges
-from tuios_py.ui.state import State
+from tuios_py.ui.core.gauges import Gauges
+from tuios_py.ui.drawing.state import State
 
 
 def test_a_timer_runs_only_while_a_reading_is_on_show(monkeypatch, tmp_path):

@@ -7,9 +7,9 @@ from importlib import import_module
 import pytest
 
 import tuios_py.ui.run  # noqa: F401  (registers the handlers)
-from tuios_py.config.actions import ACTIONS
+from tuios_py.commands.actions import ACTIONS
 from tuios_py.daemon import actions as daemon
-from tuios_py.ui import frontend
+from tuios_py.ui.core import frontend
 
 
 @pytest.mark.parametrize("module", sorted({each.overlay for each in ACTIONS.values()} - {""}))

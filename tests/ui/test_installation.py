@@ -70,7 +70,7 @@ def test_the_client_goes_on_and_says_what_to_do(box, installed, change):
 
 def test_an_import_that_fails_while_drawing_says_what_to_do(box):
     start(box)
-    script = "from tuios_py.ui.widgets.dock import Dock\n"
+    script = "from tuios_py.ui.drawing.widgets.dock import Dock\n"
     script += "Dock.draw = lambda *_: __import__('deleted')\n" + FROM_A_COPY
     client = box.spawn([sys.executable, "-c", script, "", "attach"], size=(250, 9))
     assert client.wait_for_exit().code == 1

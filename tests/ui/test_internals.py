@@ -11,8 +11,8 @@ from textual.screen import Screen
 from textual.widget import Widget
 
 from tuios_py.paint import write_text
-from tuios_py.ui.internals import DirectApp, DirectScreen
-from tuios_py.ui.strips import RowStrip
+from tuios_py.ui.drawing.internals import DirectApp, DirectScreen
+from tuios_py.ui.drawing.strips import RowStrip
 from tuios_py.vt import Row
 
 

@@ -4,10 +4,10 @@ import pytest
 
 from tuios_py.config.keymap import Table
 from tuios_py.config.settings import load_settings
-from tuios_py.ui.abilities import Abilities
-from tuios_py.ui.look import Look
-from tuios_py.ui.notices import Notices
-from tuios_py.ui.state import State
+from tuios_py.ui.drawing.look import Look
+from tuios_py.ui.drawing.notices import Notices
+from tuios_py.ui.drawing.state import State
+from tuios_py.ui.host.abilities import Abilities
 
 SECONDS = {"duration": 11, "warning_duration": 22, "error_duration": 33}
 

@@ -1,7 +1,7 @@
 import asyncio
 
-from tuios_py.ui import pacing
-from tuios_py.ui.pacing import WINDOW, Pacer
+from tuios_py.ui.host import pacing
+from tuios_py.ui.host.pacing import WINDOW, Pacer
 
 
 def on_a_loop(test):

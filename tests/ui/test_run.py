@@ -7,8 +7,8 @@ from tuios_py.e2e.cases._steps import assert_restored, enter, leader, start, win
 
 FAULTY = """
 from tuios_py.cli.main import main
-from tuios_py.ui import keyboard
-from tuios_py.ui.widgets import dock
+from tuios_py.ui.input import keyboard
+from tuios_py.ui.drawing.widgets import dock
 
 def fail(*arguments):
     raise ZeroDivisionError

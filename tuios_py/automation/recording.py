@@ -5,7 +5,7 @@ import re
 from tuios_py.automation.parser import MAX_STEPS
 from tuios_py.automation.syntax import quote
 from tuios_py.automation.verbs import KEY_NAMES, MOST_REPEATS, VERBS
-from tuios_py.config.actions import Command
+from tuios_py.commands.actions import Command
 from tuios_py.config.files import MAX_BYTES
 from tuios_py.config.keybindings import command_name
 from tuios_py.durations import format_duration

@@ -14,7 +14,7 @@ from typing import Literal
 import msgspec
 from msgspec import Struct
 
-from tuios_py.automation.shelf import PROJECT_TAPE
+from tuios_py.automation.library import PROJECT_TAPE
 from tuios_py.config import paths
 from tuios_py.config.files import FileError, decode_text, parse_toml, read_text, write_text
 from tuios_py.config.schema import to_toml

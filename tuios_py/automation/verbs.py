@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from tuios_py.config.actions import ACTIONS, Command
+from tuios_py.commands.actions import ACTIONS, Command
 from tuios_py.config.keybindings import command_name
 from tuios_py.durations import parse_duration, parse_duration_or_zero
 from tuios_py.errors import nearest

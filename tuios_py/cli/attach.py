@@ -15,21 +15,21 @@ import click
 from tuios_py.cli.names import complete_session
 from tuios_py.cli.overrides import override_options
 from tuios_py.cli.server import launch_daemon, warn
-from tuios_py.config import paths
-from tuios_py.errors import TuiosError
-from tuios_py.protocol.attach import Attach, How
-from tuios_py.protocol.launch import Launch
-from tuios_py.protocol.verbs.sessions import (
+from tuios_py.commands.verbs.sessions import (
     ListSessions,
     NewSession,
     Origin,
     own_environment,
     own_umask,
 )
+from tuios_py.config import paths
+from tuios_py.errors import TuiosError
+from tuios_py.protocol.attach import Attach, How
+from tuios_py.protocol.launch import Launch
 from tuios_py.wording import printable
 
 if TYPE_CHECKING:
-    from tuios_py.ui.link import Dial
+    from tuios_py.ui.link.link import Dial
 
 # Carries a client's flags over to the version that replaces it.
 _OVERRIDES = "TUIOS_CLIENT_OVERRIDES"
@@ -94,13 +94,13 @@ def _open(name: str, how: How, overrides: dict[str, Any], standalone: bool = Fal
     launch = _launch_private_daemon() if standalone else launch_daemon()
 
     # The daemon starts while the frontend loads.
-    from tuios_py.ui.local import LocalDial
+    from tuios_py.ui.link.local import LocalDial
 
     _show(LocalDial(launch, standalone), name, how, origin_here(overrides))
 
 
 def _watch(name: str, overrides: dict[str, Any]) -> NoReturn:
-    from tuios_py.ui.local import dial_running
+    from tuios_py.ui.link.local import dial_running
 
     _require_terminal()
     _show(dial_running, name, "attach", origin_here(overrides), read_only=True)
@@ -128,10 +128,10 @@ def _show(
 ) -> NoReturn:
     gc.disable()  # until the frontend has started: loading it leaves no garbage to look for
     from tuios_py.config.watch import WatchedSettings
-    from tuios_py.ui.host import host_size
-    from tuios_py.ui.link import Link, OtherVersion
+    from tuios_py.ui.drawing.state import viewport_of
+    from tuios_py.ui.host.terminal import host_size
+    from tuios_py.ui.link.link import Link, OtherVersion
     from tuios_py.ui.run import show_session
-    from tuios_py.ui.state import viewport_of
 
     settings = WatchedSettings(origin.overrides)
     if how == "resume" and not settings.current.config.startup.daemon:

@@ -11,30 +11,37 @@ import click
 
 from tuios_py.automation import trust
 from tuios_py.automation.layout import as_tape
+from tuios_py.automation.library import (
+    LAYOUTS,
+    PROJECT_TAPE,
+    TAPES,
+    Library,
+    load_tape,
+    read_layout,
+)
 from tuios_py.automation.parser import Tape
-from tuios_py.automation.shelf import LAYOUTS, PROJECT_TAPE, TAPES, Shelf, load_tape, read_layout
 from tuios_py.automation.syntax import escape_controls
 from tuios_py.cli import remote
 from tuios_py.cli.attach import open_prepared
 from tuios_py.cli.names import session_option
 from tuios_py.cli.overrides import override_options
+from tuios_py.commands.tables import columns
+from tuios_py.commands.verbs.automation import PlayTape, RunCommand, StopTape
 from tuios_py.config.files import MAX_BYTES, decode_text, read_text
 from tuios_py.errors import TuiosError
-from tuios_py.protocol.tables import columns
-from tuios_py.protocol.verbs.automation import PlayTape, RunCommand, StopTape
 from tuios_py.wording import counted, printable
 
 file_argument = click.argument("file", type=click.Path(allow_dash=True))
 
 
-def _name_argument(shelf: Shelf) -> Callable[[Callable[..., None]], Callable[..., None]]:
+def _name_argument(shelf: Library) -> Callable[[Callable[..., None]], Callable[..., None]]:
     def complete(context: click.Context, parameter: click.Parameter, start: str) -> list[str]:
         return [file.stem for file in shelf.files() if file.stem.startswith(start)]
 
     return click.argument("name", shell_complete=complete)
 
 
-def _add_shelf_commands(group: click.Group, shelf: Shelf) -> None:
+def _add_shelf_commands(group: click.Group, shelf: Library) -> None:
     @group.command("list", help=f"List the saved {shelf.kind}s.")
     def list_saved() -> None:
         rows = [

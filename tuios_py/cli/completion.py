@@ -4,11 +4,11 @@ import click
 from click.shell_completion import get_completion_class
 
 from tuios_py.cli.remote import aim_at_own_pane
+from tuios_py.commands.verb import R, Verb
+from tuios_py.commands.verbs.sessions import ListSessions
+from tuios_py.commands.verbs.windows import ListWindows
 from tuios_py.errors import TuiosError
 from tuios_py.protocol.client import Client
-from tuios_py.protocol.verb import R, Verb
-from tuios_py.protocol.verbs.sessions import ListSessions
-from tuios_py.protocol.verbs.windows import ListWindows
 
 # A prompt must not freeze on a daemon that is stopped.
 _PATIENCE = 2.0

@@ -6,6 +6,7 @@ from itertools import groupby
 import click
 import msgspec
 
+from tuios_py.commands.tables import columns
 from tuios_py.config.diagnosis import Act, Diagnosis, diagnose, explain
 from tuios_py.config.guests import find_guest
 from tuios_py.config.keybindings import DEFAULT_LEADER
@@ -14,7 +15,6 @@ from tuios_py.config.settings import load_settings
 from tuios_py.errors import TuiosError
 from tuios_py.escaping import as_json_text
 from tuios_py.input.chords import parse_chord
-from tuios_py.protocol.tables import columns
 
 _json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 _guest = click.option(

@@ -13,14 +13,14 @@ import click
 import msgspec
 
 from tuios_py.cli.names import complete_session, complete_window
+from tuios_py.commands.parameters import Parameter, parameters_of
+from tuios_py.commands.verb import Cli, R, Result, Verb
+from tuios_py.commands.verbs import declared
+from tuios_py.commands.verbs.panes import PaneContent
 from tuios_py.config import paths
 from tuios_py.errors import TuiosError
 from tuios_py.escaping import as_json_text, as_text
 from tuios_py.protocol.client import PATIENCE, Client, HungUp, NoDaemon
-from tuios_py.protocol.parameters import Parameter, parameters_of
-from tuios_py.protocol.verb import Cli, R, Result, Verb
-from tuios_py.protocol.verbs import declared
-from tuios_py.protocol.verbs.panes import PaneContent
 
 _MOST_RETRIES = 5
 _FLAGS = {"session": "-s --session", "window": "-w --window"}

@@ -7,8 +7,8 @@ import click
 
 from tuios_py.cli import remote
 from tuios_py.cli.names import session_option
+from tuios_py.commands.verbs.waits import Run
 from tuios_py.durations import parse_duration_or_zero
-from tuios_py.protocol.verbs.waits import Run
 
 
 def _milliseconds(text: str) -> int:

@@ -4,9 +4,9 @@ import click
 
 from tuios_py.cli import remote
 from tuios_py.cli.names import session_option
+from tuios_py.commands.tables import columns
+from tuios_py.commands.verbs.automation import RunCommand
 from tuios_py.errors import TuiosError
-from tuios_py.protocol.tables import columns
-from tuios_py.protocol.verbs.automation import RunCommand
 
 
 @click.command("run-command", context_settings={"ignore_unknown_options": True})

@@ -6,9 +6,9 @@ from collections.abc import Iterable
 
 import click
 
+from tuios_py.commands.verbs.server import RESTART_SECONDS, Hello, KillServer, RestartServer
 from tuios_py.protocol.client import PATIENCE, Client
 from tuios_py.protocol.launch import Launch
-from tuios_py.protocol.verbs.server import RESTART_SECONDS, Hello, KillServer, RestartServer
 
 _no_restore = click.option(
     "--no-restore", is_flag=True, help="Leave saved sessions on disk until they are asked for."

@@ -10,17 +10,17 @@ import msgspec
 
 from tuios_py.cli.names import complete_session
 from tuios_py.cli.server import launch_daemon, warn
-from tuios_py.config import paths
-from tuios_py.errors import TuiosError, nearest
-from tuios_py.protocol import ownership
-from tuios_py.protocol.client import Client, NoDaemon, NoneRunning
-from tuios_py.protocol.verbs.sessions import (
+from tuios_py.commands.verbs.sessions import (
     OFFERED_COMMAND,
     KillSession,
     ListSessions,
     ResurrectSession,
     SessionRow,
 )
+from tuios_py.config import paths
+from tuios_py.errors import TuiosError, nearest
+from tuios_py.protocol import ownership
+from tuios_py.protocol.client import Client, NoDaemon, NoneRunning
 from tuios_py.wording import counted
 
 

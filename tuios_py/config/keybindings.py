@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cache
 from itertools import chain
 
-from tuios_py.config.actions import ACTIONS, Command
+from tuios_py.commands.actions import ACTIONS, Command
 from tuios_py.config.keymap import Binding, Keymap, Table, Target
 from tuios_py.config.options import NO_ANIMATIONS, NO_SIDEBAR, OPTIONS
 from tuios_py.config.problems import Report

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
-from tuios_py.config.actions import ACTIONS, Command, Group
+from tuios_py.commands.actions import ACTIONS, Command, Group
 from tuios_py.input.chords import MODIFIER_KEYS, parse_chord
 
 

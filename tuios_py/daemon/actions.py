@@ -6,12 +6,14 @@ from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import partial
 
-from tuios_py.daemon import alerts, history_actions, pane_input
-from tuios_py.daemon.client import Client
-from tuios_py.daemon.session import UNDO_SECONDS, LiveSession
-from tuios_py.daemon.window import LiveWindow
+from tuios_py.commands.envelope import ErrorCode, Hint, VerbError
+from tuios_py.daemon import history_actions
+from tuios_py.daemon.clients import pane_input
+from tuios_py.daemon.clients.client import Client
+from tuios_py.daemon.core.session import UNDO_SECONDS, LiveSession
+from tuios_py.daemon.core.window import LiveWindow
+from tuios_py.daemon.observers import alerts
 from tuios_py.errors import TuiosError
-from tuios_py.protocol.envelope import ErrorCode, Hint, VerbError
 from tuios_py.protocol.frames import Goodbye, Notice
 from tuios_py.protocol.messages import Act
 from tuios_py.wm import Direction, LayoutMode, Session, Snap, Split
@@ -74,7 +76,7 @@ def _split(split: Split, it: Invocation) -> None:
 def _close_window(it: Invocation) -> None:
     label = it.window.label
     it.session.close_with_undo(it.window)
-    if client := it.session.driver:
+    if client := it.session.active_client:
         client.offer(Notice(f"Closed {label}. Undo within {UNDO_SECONDS} s:", action="undo_close"))
 
 

@@ -17,14 +17,14 @@ from contextlib import suppress
 import psutil
 
 from tuios_py import __version__
+from tuios_py.commands.verbs.server import RESTART_SECONDS
 from tuios_py.config import paths
-from tuios_py.daemon.adoption import Handed
-from tuios_py.daemon.sessions import Sessions
+from tuios_py.daemon.core.sessions import Sessions
+from tuios_py.daemon.persistence.adoption import Handed
 from tuios_py.errors import TuiosError
 from tuios_py.panes.keeper import receive, send
 from tuios_py.panes.pane import Pane
 from tuios_py.protocol.launch import daemon_command
-from tuios_py.protocol.verbs.server import RESTART_SECONDS
 from tuios_py.vt.saving import HistoryLog, snapshot
 
 _PATIENCE = RESTART_SECONDS / 3
@@ -74,11 +74,15 @@ class Successor:
             except TuiosError as error:
                 raise TuiosError(f"A recording would be lost: {error}") from None
         sessions.saver.update_notes(sessions)
-        sessions.custody.flush()
+        sessions.keeper_client.flush()
         panes = {id: _pack(w.pane) for session in sessions for id, w in session.windows.items()}
         self._channel.settimeout(_PATIENCE)
         try:
-            send(self._channel, (panes, sessions.custody.keeper_version), [lock, listener.fileno()])
+            send(
+                self._channel,
+                (panes, sessions.keeper_client.keeper_version),
+                [lock, listener.fileno()],
+            )
             return str(receive(self._channel)[0][0])
         except OSError as error:
             raise self._gave_up(error) from None

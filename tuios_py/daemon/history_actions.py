@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 
-from tuios_py.daemon.client import Client
-from tuios_py.daemon.view import PaneView
+from tuios_py.daemon.clients.client import Client
+from tuios_py.daemon.clients.pane_view import PaneView
 from tuios_py.errors import TuiosError
 from tuios_py.history import prompts
 from tuios_py.history.bookmark import Bookmark

@@ -14,18 +14,18 @@ from contextlib import suppress
 from typing import NoReturn
 
 from tuios_py import __version__
+from tuios_py.commands.verbs.server import Restarted
 from tuios_py.config import paths
-from tuios_py.daemon import adoption, restoration
-from tuios_py.daemon.connection import Connection
+from tuios_py.daemon.core.sessions import Sessions
 from tuios_py.daemon.handover import Predecessor, Successor
-from tuios_py.daemon.log import note_events, start_log
-from tuios_py.daemon.sessions import Sessions
+from tuios_py.daemon.net.connection import Connection
+from tuios_py.daemon.observers.log import note_events, start_log
+from tuios_py.daemon.persistence import adoption, restoration
 from tuios_py.errors import TuiosError
-from tuios_py.panes.custody import Custody
 from tuios_py.panes.keeper import raise_file_limit
-from tuios_py.protocol import rendezvous
+from tuios_py.panes.keeper_client import KeeperClient
+from tuios_py.protocol import discovery
 from tuios_py.protocol.client import PATIENCE
-from tuios_py.protocol.verbs.server import Restarted
 
 # For requests that were on their way when we stopped accepting connections.
 _LAST_CALL_SECONDS = 0.05
@@ -74,21 +74,23 @@ class _Server:
             loop.add_reader(self._lifeline, self._stop)
 
         self._lock, listener = (predecessor.lock, predecessor.listener) if predecessor else _claim()
-        custody = Custody(paths.keeper_path(), self._lifeline is not None, self._file_limit)
+        keeper_client = KeeperClient(
+            paths.keeper_path(), self._lifeline is not None, self._file_limit
+        )
         if predecessor:
             predecessor.make_room_in_keeper()
-        if not custody.join(lambda: rendezvous.connect(paths.keeper_path())) and predecessor:
+        if not keeper_client.join(lambda: discovery.connect(paths.keeper_path())) and predecessor:
             raise TuiosError("The keeper is out of reach.")
-        if custody.other_daemons and not predecessor:
-            self._give_way(custody.other_daemons[0])
-        sessions = self._sessions = Sessions(custody, self._restart)
+        if keeper_client.other_daemons and not predecessor:
+            self._give_way(keeper_client.other_daemons[0])
+        sessions = self._sessions = Sessions(keeper_client, self._restart)
         note_events(sessions.events)
         if predecessor:
             adoption.take_over(sessions, predecessor.panes)
             predecessor.panes.clear()
             predecessor.relieve()
-            rendezvous.sign(self._lock, os.getpid())
-        custody.take_charge()
+            discovery.sign(self._lock, os.getpid())
+        keeper_client.take_charge()
         sessions.saver.start()
         if not predecessor:
             self._find_sessions(restore)
@@ -120,10 +122,10 @@ class _Server:
 
     def _give_way(self, daemon: int) -> NoReturn:
         """The programs have a daemon already, which only lost its socket and its pid file."""
-        rendezvous.withdraw(self._lock)
+        discovery.withdraw(self._lock)
         os.kill(daemon, signal.SIGUSR1)
         deadline = time.monotonic() + PATIENCE
-        while not rendezvous.running_pid() and time.monotonic() < deadline:
+        while not discovery.running_pid() and time.monotonic() < deadline:
             time.sleep(0.01)
         raise AlreadyRunning
 
@@ -155,7 +157,7 @@ class _Server:
             if paused and not self._sessions.stop_requested.is_set():
                 self._listen(self._listener)
             raise
-        rendezvous.sign(self._lock, successor.pid)
+        discovery.sign(self._lock, successor.pid)
         log.info("handed over to tuios %s, pid %d", version, successor.pid)
         return Restarted(version, successor.pid, len(self._sessions))
 
@@ -173,13 +175,13 @@ class _Server:
             return
         if not self._listening.done() or (if_gone and paths.socket_path().exists()):
             return
-        if rendezvous.is_ours(self._lock):
-            listener = rendezvous.listen()
-        elif claimed := rendezvous.claim():  # the pid file had gone too
+        if discovery.is_ours(self._lock):
+            listener = discovery.listen()
+        elif claimed := discovery.claim():  # the pid file had gone too
             os.close(self._lock)
             self._lock, listener = claimed
             self._log_file.close()  # the next line opens it anew
-            self._sessions.custody.flush()
+            self._sessions.keeper_client.flush()
         else:
             return
         log.info("the socket was gone; bound it again")
@@ -189,14 +191,14 @@ class _Server:
     def _remove_files(self) -> None:
         if self._lifeline is not None:
             shutil.rmtree(paths.runtime_folder(), ignore_errors=True)
-        elif rendezvous.is_ours(self._lock):
+        elif discovery.is_ours(self._lock):
             paths.keeper_path().unlink(missing_ok=True)
-            rendezvous.withdraw(self._lock)
+            discovery.withdraw(self._lock)
 
 
 def _claim() -> tuple[int, socket.socket]:
     try:
-        claimed = rendezvous.claim()
+        claimed = discovery.claim()
     except OSError as error:
         problem = f"Cannot listen on {paths.socket_path()}: {error.strerror}."
         raise TuiosError(problem, "Remove what is in the way.") from None

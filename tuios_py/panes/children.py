@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from tuios_py.errors import TuiosError
-from tuios_py.panes.custody import Custody
+from tuios_py.panes.keeper_client import KeeperClient
 
 # The termios module has this name only from Python 3.13 on.
 _IUTF8 = getattr(termios, "IUTF8", 0x4000)
@@ -33,21 +33,21 @@ class Child:
 
 
 class Children:
-    """The programs in the keeper's custody, by the ids of their windows."""
+    """The programs in the keeper's keeper_client, by the ids of their windows."""
 
-    def __init__(self, custody: Custody) -> None:
-        self._custody = custody
+    def __init__(self, keeper_client: KeeperClient) -> None:
+        self._keeper_client = custody
         self._waiting: dict[str, OnExit] = {}
         self._pidfds: dict[str, int] = {}
         self._loop = asyncio.get_running_loop()
-        custody.on_exit = self._exited_if_ended
-        custody.on_new_keeper.append(self._watch_all)
+        keeper_client.on_exit = self._exited_if_ended
+        keeper_client.on_new_keeper.append(self._watch_all)
 
     def __contains__(self, id: str) -> bool:
-        return id in self._custody.held
+        return id in self._keeper_client.held
 
     def ids(self) -> list[str]:
-        return [id for id, held in self._custody.held.items() if held.pid]
+        return [id for id, held in self._keeper_client.held.items() if held.pid]
 
     def start(self, id: str, program: Program, cols: int, rows: int, on_exit: OnExit) -> Child:
         """Start the program, unless an earlier daemon did."""
@@ -55,25 +55,25 @@ class Children:
             self._spawn(id, program, cols, rows)
         self._waiting[id] = on_exit
         self._watch(id)
-        held = self._custody.held[id]
+        held = self._keeper_client.held[id]
         return Child(held.pid, held.fds[0], held.note.decode())
 
     def release(self, id: str) -> None:
         """Have the keeper let go of the master. It still reaps the program, whenever that ends."""
         self._stop_waiting(id)
-        self._custody.drop(id)
+        self._keeper_client.drop(id)
 
     def discard(self, id: str) -> None:
         """Hang up on a program that no pane has adopted."""
-        master = self._custody.held[id].fds[0]
+        master = self._keeper_client.held[id].fds[0]
         self.release(id)
         os.close(master)
 
     def status(self, id: str) -> int | None:
-        return self._custody.held[id].status
+        return self._keeper_client.held[id].status
 
     def has_ended(self, id: str) -> bool:
-        held = self._custody.held[id]
+        held = self._keeper_client.held[id]
         if held.is_child or held.status is not None:
             return held.status is not None
         # Not by its pid, which may be another's by now: a terminal ends with its first program.
@@ -97,7 +97,7 @@ class Children:
             raise TuiosError(f"No PTY is free: {error.strerror}.", "Close some windows.") from None
         try:
             _prepare(slave, cols, rows)
-            self._custody.spawn(id, os.ttyname(slave).encode(), request, (master, slave))
+            self._keeper_client.spawn(id, os.ttyname(slave).encode(), request, (master, slave))
         except BaseException:
             os.close(master)
             raise
@@ -110,7 +110,7 @@ class Children:
 
     def _watch(self, id: str) -> None:
         """A keeper tells only of its own children, not of those that its forerunner left."""
-        held = self._custody.held[id]
+        held = self._keeper_client.held[id]
         if self.has_ended(id):
             self._loop.call_soon(self._exited_if_ended, id)
         elif not held.is_child and id not in self._pidfds and hasattr(os, "pidfd_open"):

@@ -4,9 +4,9 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from tuios_py.protocol.envelope import ErrorCode, Hint, VerbError
-from tuios_py.protocol.verb import Ok, Result, Verb
-from tuios_py.protocol.verbs.sessions import Origin
+from tuios_py.commands.envelope import ErrorCode, Hint, VerbError
+from tuios_py.commands.verb import Ok, Result, Verb
+from tuios_py.commands.verbs.sessions import Origin
 
 # Goes up with any change to this module, messages.py, frames.py or the packing of rows.
 FRAME_FORMAT = 2

@@ -8,10 +8,10 @@ from typing import Self
 
 import msgspec
 
+from tuios_py.commands.verb import R, Verb
 from tuios_py.config import paths
 from tuios_py.errors import TuiosError
-from tuios_py.protocol import ownership, rendezvous
-from tuios_py.protocol.verb import R, Verb
+from tuios_py.protocol import discovery, ownership
 
 PATIENCE = 10.0
 _CHUNK = 1 << 16
@@ -40,7 +40,7 @@ class Client:
 
     @classmethod
     def if_running(cls) -> Self | None:
-        connection = rendezvous.dial() or _ask_to_listen_again() or _wake_the_forgotten()
+        connection = discovery.dial() or _ask_to_listen_again() or _wake_the_forgotten()
         return cls(connection) if connection else None
 
     @classmethod
@@ -102,8 +102,8 @@ class Client:
 def _ask_to_listen_again() -> socket.socket | None:
     """A daemon outlives its socket when something tidies /tmp. SIGUSR1 makes it bind anew."""
     deadline = time.monotonic() + PATIENCE
-    while pid := rendezvous.running_pid():
-        if connection := rendezvous.dial():
+    while pid := discovery.running_pid():
+        if connection := discovery.dial():
             return connection
         if time.monotonic() > deadline:
             raise _not_answering()
@@ -127,13 +127,13 @@ def _wake_the_forgotten() -> socket.socket | None:
 
 
 def _keeper_runs() -> bool:
-    if connection := rendezvous.dial(paths.keeper_path()):
+    if connection := discovery.dial(paths.keeper_path()):
         connection.close()
     return connection is not None
 
 
 def _not_answering() -> NoDaemon:
-    pid = rendezvous.running_pid()
+    pid = discovery.running_pid()
     return NoDaemon(
         f"The daemon did not answer within {PATIENCE:.0f} seconds.",
         f"If it was stopped, try: kill -CONT {pid}" if pid else f"Remove {paths.socket_path()}",

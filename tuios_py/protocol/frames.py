@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from tuios_py.config.actions import Command
+from tuios_py.commands.actions import Command
 from tuios_py.input import Key
 from tuios_py.wm import Desk, Direction, LayoutMode, Placement, Rect
 

@@ -13,8 +13,8 @@ from typing import Annotated, Any, TypeVar
 import msgspec
 from msgspec import Meta, Struct
 
+from tuios_py.commands.verbs.sessions import SessionRow, WindowSummary
 from tuios_py.protocol.attach import Viewport
-from tuios_py.protocol.verbs.sessions import SessionRow, WindowSummary
 from tuios_py.wm import Session
 from tuios_py.wm.soundness import check_session
 

@@ -8,8 +8,8 @@ import time
 from collections.abc import Sequence
 from contextlib import suppress
 
+from tuios_py.commands.verbs.sessions import ListSessions
 from tuios_py.protocol.client import Client
-from tuios_py.protocol.verbs.sessions import ListSessions
 
 # What a login's start-up files print comes before this line, and the daemon's words after it.
 READY = b"\ntuios bridge: ready\n"

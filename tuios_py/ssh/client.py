@@ -6,10 +6,10 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
+from tuios_py.commands.envelope import ErrorCode, VerbError
+from tuios_py.commands.verbs.sessions import Origin
 from tuios_py.errors import TuiosError
 from tuios_py.protocol.client import NoDaemon
-from tuios_py.protocol.envelope import ErrorCode, VerbError
-from tuios_py.protocol.verbs.sessions import Origin
 from tuios_py.ssh.address import Address
 from tuios_py.ssh.askpass import Askpass
 from tuios_py.ssh.failures import explain

@@ -5,7 +5,7 @@ import os
 import signal
 from functools import partial
 
-from tuios_py.config.actions import Command
+from tuios_py.commands.actions import Command
 from tuios_py.input import (
     PASTE_LIMIT,
     ColorReport,
@@ -20,19 +20,19 @@ from tuios_py.input import (
 )
 from tuios_py.protocol import frames
 from tuios_py.protocol.messages import HostFocus, PasteConfirmed, Pressed, ScrollTo, Shown
-from tuios_py.ui import reading
-from tuios_py.ui.clipboard import Clipboard
-from tuios_py.ui.frontend import Frontend
-from tuios_py.ui.gauges import Gauges
-from tuios_py.ui.holding import flags_for_holding
-from tuios_py.ui.host import host_size
-from tuios_py.ui.keyboard import Keyboard
-from tuios_py.ui.mouse import MouseRouter
+from tuios_py.ui.core import reading
+from tuios_py.ui.core.clipboard import Clipboard
+from tuios_py.ui.core.frontend import Frontend
+from tuios_py.ui.core.gauges import Gauges
+from tuios_py.ui.core.styling import Styling
+from tuios_py.ui.drawing.widgets.dock import Dock, Tooltip
+from tuios_py.ui.host.terminal import host_size
+from tuios_py.ui.input.holding import flags_for_holding
+from tuios_py.ui.input.keyboard import Keyboard
+from tuios_py.ui.input.mouse import MouseRouter
+from tuios_py.ui.input.viewer import ViewerInput
 from tuios_py.ui.overlays.confirm import Confirm
 from tuios_py.ui.overlays.which_key import WhichKey
-from tuios_py.ui.styling import Styling
-from tuios_py.ui.viewer import ViewerInput
-from tuios_py.ui.widgets.dock import Dock, Tooltip
 from tuios_py.wording import printable
 
 _SYNCHRONIZED_OUTPUT = 2026

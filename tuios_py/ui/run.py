@@ -5,17 +5,17 @@ import gc
 import signal
 import traceback
 
-import tuios_py.ui.actions  # noqa: F401  (registers the handlers)
+import tuios_py.ui.commands.handlers  # noqa: F401  (registers the handlers)
 from tuios_py.config import paths
 from tuios_py.config.watch import WatchedSettings
 from tuios_py.errors import TuiosError
 from tuios_py.protocol.frames import Goodbye
 from tuios_py.protocol.launch import Launch
-from tuios_py.ui.frontend import Frontend
-from tuios_py.ui.host import make_watchable
-from tuios_py.ui.installation import CHANGED, guard_late_imports
-from tuios_py.ui.internals import DirectApp
-from tuios_py.ui.link import Link
+from tuios_py.ui.core.frontend import Frontend
+from tuios_py.ui.core.installation import CHANGED, guard_late_imports
+from tuios_py.ui.drawing.internals import DirectApp
+from tuios_py.ui.host.terminal import make_watchable
+from tuios_py.ui.link.link import Link
 from tuios_py.ui.router import Router
 
 

@@ -11,17 +11,17 @@ import msgspec
 
 from tuios_py.automation.layout import Slot
 from tuios_py.automation.parser import Step, Tape
-from tuios_py.config.actions import Command
+from tuios_py.commands.actions import Command
+from tuios_py.commands.envelope import ErrorCode, VerbError
+from tuios_py.commands.verb import Result, SessionVerb
 from tuios_py.config.files import write_text
 from tuios_py.config.problems import MAX_PROBLEMS
 from tuios_py.daemon import actions
-from tuios_py.daemon.caller import Caller, find_window, handle
-from tuios_py.daemon.session import LiveSession
-from tuios_py.daemon.window import LiveWindow
+from tuios_py.daemon.commands.caller import Caller, find_window, handle
+from tuios_py.daemon.core.session import LiveSession
+from tuios_py.daemon.core.window import LiveWindow
 from tuios_py.errors import TuiosError
-from tuios_py.protocol.envelope import ErrorCode, VerbError
 from tuios_py.protocol.frames import Notice
-from tuios_py.protocol.verb import Result, SessionVerb
 from tuios_py.wording import printable
 
 # A handler takes the player and the step's arguments. It may return a result, for `run-command`.
@@ -142,7 +142,7 @@ class Player:
     def act(self, command: Command, window: str = "") -> Awaitable[None] | None:
         """Run an action here or, if it is a client's, have the client in use run it."""
         session = self.session
-        it = actions.Invocation(session.driver or session, command.number, window)
+        it = actions.Invocation(session.active_client or session, command.number, window)
         if handler := actions.HANDLERS.get(command.action):
             handler(it)
             if not session.tapes.is_closed:

@@ -5,18 +5,18 @@ from pathlib import Path
 import msgspec
 
 from tuios_py.automation import trust
+from tuios_py.automation.library import PROJECT_TAPE
 from tuios_py.automation.parser import Tape, parse
-from tuios_py.automation.shelf import PROJECT_TAPE
 from tuios_py.automation.trust import ProjectTape
-from tuios_py.config.actions import Command
-from tuios_py.daemon.caller import find_window
-from tuios_py.daemon.session import LiveSession
-from tuios_py.daemon.tapes.deck import Deck
+from tuios_py.commands.actions import Command
+from tuios_py.commands.verbs.automation import TapeReview
+from tuios_py.commands.verbs.sessions import Origin, own_environment
+from tuios_py.daemon.commands.caller import find_window
+from tuios_py.daemon.core.session import LiveSession
 from tuios_py.daemon.tapes.player import Player, require_programs
+from tuios_py.daemon.tapes.tape_state import TapeState
 from tuios_py.errors import TuiosError
 from tuios_py.protocol.frames import Notice
-from tuios_py.protocol.verbs.automation import TapeReview
-from tuios_py.protocol.verbs.sessions import Origin, own_environment
 from tuios_py.wording import printable
 
 
@@ -69,7 +69,7 @@ def _effect(project: ProjectTape, tape: Tape, session: LiveSession) -> str:
 
 
 def _run(session: LiveSession, project: ProjectTape) -> None:
-    tape, sessions, client = _parse(project), session.sessions, session.driver
+    tape, sessions, client = _parse(project), session.sessions, session.active_client
     name = _session_name(project, tape)
     exists = name is not None and name in sessions
     if not exists:
@@ -116,11 +116,15 @@ def _entered(session: LiveSession, folder: str) -> bool:
 async def _offer(session: LiveSession, project: ProjectTape, unasked: bool) -> None:
     if unasked:
         _run(session, project)
-    elif session.config.tape.auto_review and session.driver and not session.driver.is_remote:
-        await session.driver.press([], Command("review_tape"))
+    elif (
+        session.config.tape.auto_review
+        and session.active_client
+        and not session.active_client.is_remote
+    ):
+        await session.active_client.press([], Command("review_tape"))
     else:
         session.tell(Notice("This folder has a project tape. To review it:", action="review_tape"))
 
 
 # A session cannot import this module, which needs all the rest of the daemon.
-Deck.on_entering = _entered
+TapeState.on_entering = _entered

@@ -5,17 +5,17 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
+from tuios_py.automation.library import TAPES
 from tuios_py.automation.recording import Recording
-from tuios_py.automation.shelf import TAPES
 from tuios_py.automation.syntax import quote
-from tuios_py.config.actions import ACTIONS, Command, Group
+from tuios_py.commands.actions import ACTIONS, Command, Group
 from tuios_py.errors import TuiosError
 from tuios_py.input import Key
 from tuios_py.protocol.frames import Notice
 from tuios_py.protocol.messages import Act
 
 if TYPE_CHECKING:
-    from tuios_py.daemon.session import LiveSession
+    from tuios_py.daemon.core.session import LiveSession
 
 _RECORDED = (Group.WINDOWS, Group.FOCUS, Group.TILING, Group.FLOATING, Group.WORKSPACES)
 

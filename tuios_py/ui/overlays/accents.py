@@ -5,13 +5,13 @@ from typing import Any
 
 from rich.segment import Segment
 
+from tuios_py.commands.verb import Verb
+from tuios_py.commands.verbs.sessions import SetSessionAccent
+from tuios_py.commands.verbs.windows import SetWindow
 from tuios_py.config.colors import parse_color
 from tuios_py.protocol.messages import Act
-from tuios_py.protocol.verb import Verb
-from tuios_py.protocol.verbs.sessions import SetSessionAccent
-from tuios_py.protocol.verbs.windows import SetWindow
-from tuios_py.ui.frontend import Frontend, action
-from tuios_py.ui.look import ink
+from tuios_py.ui.core.frontend import Frontend, action
+from tuios_py.ui.drawing.look import ink
 from tuios_py.ui.overlays.listing import Item, Pens, ranked
 from tuios_py.ui.overlays.picker import Picker
 

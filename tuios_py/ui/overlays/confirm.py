@@ -7,9 +7,9 @@ from rich.cells import cell_len
 from rich.segment import Segment
 
 from tuios_py.input import Key, Mouse
-from tuios_py.ui.frontend import Frontend
+from tuios_py.ui.core.frontend import Frontend
+from tuios_py.ui.drawing.widgets.box import EXTRA_WIDTH, wrapped
 from tuios_py.ui.overlays.overlay import Dialog, Lines, is_click
-from tuios_py.ui.widgets.box import EXTRA_WIDTH, wrapped
 
 _WIDTH = 50
 _GAP = "  "

@@ -5,16 +5,16 @@ from dataclasses import dataclass, replace
 
 from rich.segment import Segment
 
-from tuios_py.config.actions import ACTIONS, Command
+from tuios_py.commands.actions import ACTIONS, Command
 from tuios_py.config.keymap import Keymap, Table, display
 from tuios_py.input import Key
 from tuios_py.protocol.messages import Act
-from tuios_py.ui.frontend import Frontend, action
+from tuios_py.ui.core.frontend import Frontend, action
+from tuios_py.ui.drawing.strips import line
 from tuios_py.ui.overlays import fuzzy
 from tuios_py.ui.overlays.listing import Item, Pens, contains
 from tuios_py.ui.overlays.overlay import Outcome
 from tuios_py.ui.overlays.picker import Picker
-from tuios_py.ui.strips import line
 
 # What no keymap holds, by heading.
 _FIXED = {

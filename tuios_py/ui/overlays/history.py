@@ -7,16 +7,16 @@ from rich.cells import cell_len
 from rich.segment import Segment
 from textual.strip import Strip
 
+from tuios_py.commands.verbs.history import Hit, ListCommands, Search, ShellCommand, ShellCommands
 from tuios_py.input import Key
 from tuios_py.protocol.messages import Act, CopyOutput, Visit
-from tuios_py.protocol.verbs.history import Hit, ListCommands, Search, ShellCommand, ShellCommands
-from tuios_py.ui import reading
-from tuios_py.ui.frontend import Frontend, action
-from tuios_py.ui.look import ink
+from tuios_py.ui.core import reading
+from tuios_py.ui.core.frontend import Frontend, action
+from tuios_py.ui.drawing.look import ink
+from tuios_py.ui.drawing.strips import line
 from tuios_py.ui.overlays.listing import Item, Pens
 from tuios_py.ui.overlays.overlay import Outcome
 from tuios_py.ui.overlays.picker import Picker
-from tuios_py.ui.strips import line
 from tuios_py.vt.unicode import clusters
 from tuios_py.wording import counted
 

@@ -6,13 +6,13 @@ from dataclasses import replace
 
 from rich.segment import Segment
 
+from tuios_py.commands.verbs.finding import ListPrograms
+from tuios_py.commands.verbs.windows import NewWindow
 from tuios_py.config.keymap import Table
 from tuios_py.errors import TuiosError
 from tuios_py.input import Key
 from tuios_py.protocol.messages import Act
-from tuios_py.protocol.verbs.finding import ListPrograms
-from tuios_py.protocol.verbs.windows import NewWindow
-from tuios_py.ui.frontend import Frontend, action
+from tuios_py.ui.core.frontend import Frontend, action
 from tuios_py.ui.overlays.editor import LineEditor
 from tuios_py.ui.overlays.listing import Item, Pens, ranked
 from tuios_py.ui.overlays.overlay import Lines, Outcome

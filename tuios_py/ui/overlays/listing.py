@@ -9,9 +9,9 @@ from rich.cells import cell_len
 from rich.segment import Segment
 from rich.style import Style
 
-from tuios_py.ui.look import Look, ink
+from tuios_py.ui.drawing.look import Look, ink
+from tuios_py.ui.drawing.strips import line, shorten
 from tuios_py.ui.overlays import fuzzy
-from tuios_py.ui.strips import line, shorten
 from tuios_py.vt.unicode import clusters
 
 T = TypeVar("T")

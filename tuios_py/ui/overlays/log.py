@@ -6,13 +6,13 @@ from dataclasses import replace
 
 from rich.segment import Segment
 
+from tuios_py.commands.verbs.finding import ReadLog
 from tuios_py.protocol.messages import Act
-from tuios_py.protocol.verbs.finding import ReadLog
-from tuios_py.ui.frontend import Frontend, action
+from tuios_py.ui.core.frontend import Frontend, action
+from tuios_py.ui.drawing.widgets.box import wrapped
 from tuios_py.ui.overlays.listing import Item, Pens, contains
 from tuios_py.ui.overlays.overlay import Lines
 from tuios_py.ui.overlays.picker import Picker
-from tuios_py.ui.widgets.box import wrapped
 
 _RECORD = re.compile(r"\S+ (\d\d:\d\d:\d\d)\S* ([A-Z]+) (.*)")
 _LONGEST = 1000

@@ -6,9 +6,9 @@ from rich.cells import cell_len
 from rich.segment import Segment
 from textual.geometry import Offset
 
-from tuios_py.config.actions import Command
+from tuios_py.commands.actions import Command
 from tuios_py.input import Key, Mouse, MouseAction
-from tuios_py.ui.frontend import Frontend
+from tuios_py.ui.core.frontend import Frontend
 from tuios_py.ui.overlays.overlay import Dialog, Lines
 
 _WINDOW = (

@@ -4,9 +4,9 @@ from rich.segment import Segment
 from textual.geometry import Region
 from textual.strip import Strip
 
-from tuios_py.protocol.verbs.finding import Picture, PreviewPane
-from tuios_py.ui.look import Look
-from tuios_py.ui.strips import RowStrip, as_row, inlay, line, shorten
+from tuios_py.commands.verbs.finding import Picture, PreviewPane
+from tuios_py.ui.drawing.look import Look
+from tuios_py.ui.drawing.strips import RowStrip, as_row, inlay, line, shorten
 
 
 def miniature(look: Look, picture: Picture, width: int, height: int) -> list[RowStrip]:

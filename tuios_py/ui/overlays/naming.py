@@ -3,13 +3,13 @@
 from collections.abc import Awaitable, Callable
 from typing import Any
 
+from tuios_py.commands.verb import NAME_LIMIT, Verb
+from tuios_py.commands.verbs.sessions import SessionInfo, SetSessionName
+from tuios_py.commands.verbs.windows import ListWindows, SetWindow
+from tuios_py.commands.verbs.workspaces import ListWorkspaces, SetWorkspaceName
 from tuios_py.errors import TuiosError
 from tuios_py.protocol.messages import Act
-from tuios_py.protocol.verb import NAME_LIMIT, Verb
-from tuios_py.protocol.verbs.sessions import SessionInfo, SetSessionName
-from tuios_py.protocol.verbs.windows import ListWindows, SetWindow
-from tuios_py.protocol.verbs.workspaces import ListWorkspaces, SetWorkspaceName
-from tuios_py.ui.frontend import Frontend, action
+from tuios_py.ui.core.frontend import Frontend, action
 from tuios_py.ui.overlays.prompt import Prompt
 
 Then = Callable[[], Awaitable[None]] | None

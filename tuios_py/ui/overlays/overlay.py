@@ -12,9 +12,9 @@ from textual.strip import Strip
 
 from tuios_py.input import Button, Key, Mouse, MouseAction
 from tuios_py.protocol.frames import Cursor
-from tuios_py.ui.frontend import Frontend
-from tuios_py.ui.surface import Surface
-from tuios_py.ui.widgets.box import EXTRA_HEIGHT, EXTRA_WIDTH, boxed
+from tuios_py.ui.core.frontend import Frontend
+from tuios_py.ui.drawing.surface import Surface
+from tuios_py.ui.drawing.widgets.box import EXTRA_HEIGHT, EXTRA_WIDTH, boxed
 
 # A handler may return something to wait for. Later input then waits too.
 Outcome = Awaitable[None] | None

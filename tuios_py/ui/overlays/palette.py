@@ -1,12 +1,12 @@
 """Every action, by name."""
 
-from tuios_py.config.actions import ACTIONS, Command
+from tuios_py.commands.actions import ACTIONS, Command
 from tuios_py.config.keymap import Table
 from tuios_py.protocol.messages import Act
-from tuios_py.ui.frontend import Frontend, action
+from tuios_py.ui.core.frontend import Frontend, action
+from tuios_py.ui.drawing.state import State
 from tuios_py.ui.overlays.listing import Item
 from tuios_py.ui.overlays.picker import Picker
-from tuios_py.ui.state import State
 
 _MOST_RECENT = 5
 _recent: list[Command] = []

@@ -7,11 +7,11 @@ from rich.segment import Segment
 from tuios_py.errors import TuiosError
 from tuios_py.input import Key, Mouse
 from tuios_py.protocol.frames import Cursor
-from tuios_py.ui.frontend import Frontend
+from tuios_py.ui.core.frontend import Frontend
+from tuios_py.ui.drawing.strips import line, shorten
+from tuios_py.ui.drawing.widgets.box import EXTRA_WIDTH, wrapped
 from tuios_py.ui.overlays.editor import LineEditor
 from tuios_py.ui.overlays.overlay import Dialog, Lines, Outcome, is_click
-from tuios_py.ui.strips import line, shorten
-from tuios_py.ui.widgets.box import EXTRA_WIDTH, wrapped
 
 CANCEL = {"esc", "ctrl+c", "ctrl+g"}
 _INDENT = 2

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from rich.cells import chop_cells
 from rich.segment import Segment
 
+from tuios_py.commands.verbs.automation import DecideProjectTape, ReviewProjectTape, TapeReview
 from tuios_py.input import Key, Mouse
 from tuios_py.protocol.messages import Act
-from tuios_py.protocol.verbs.automation import DecideProjectTape, ReviewProjectTape, TapeReview
-from tuios_py.ui.frontend import Frontend, action
+from tuios_py.ui.core.frontend import Frontend, action
+from tuios_py.ui.drawing.widgets.box import EXTRA_HEIGHT, EXTRA_WIDTH
 from tuios_py.ui.overlays.overlay import WHEEL_ROWS, Dialog, Lines, Outcome
-from tuios_py.ui.widgets.box import EXTRA_HEIGHT, EXTRA_WIDTH
 from tuios_py.wording import printable
 
 _WIDTH = 76

@@ -8,10 +8,8 @@ from typing import Literal
 from rich.segment import Segment
 from textual.strip import Strip
 
-from tuios_py.config.actions import Command
-from tuios_py.input import Key
-from tuios_py.protocol.messages import Act
-from tuios_py.protocol.verbs.automation import (
+from tuios_py.commands.actions import Command
+from tuios_py.commands.verbs.automation import (
     DeleteSaved,
     ListSaved,
     PlayTape,
@@ -19,13 +17,15 @@ from tuios_py.protocol.verbs.automation import (
     RunCommand,
     SavedFile,
 )
-from tuios_py.ui.frontend import Frontend, action
+from tuios_py.input import Key
+from tuios_py.protocol.messages import Act
+from tuios_py.ui.core.frontend import Frontend, action
+from tuios_py.ui.drawing.strips import line, shorten
 from tuios_py.ui.overlays.confirm import Confirm
 from tuios_py.ui.overlays.listing import Item
 from tuios_py.ui.overlays.overlay import Outcome
 from tuios_py.ui.overlays.picker import Picker
 from tuios_py.ui.overlays.prompt import Prompt
-from tuios_py.ui.strips import line, shorten
 
 
 class _Shelf(Picker[SavedFile]):

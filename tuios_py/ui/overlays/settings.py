@@ -15,15 +15,15 @@ from tuios_py.config.themes import list_themes
 from tuios_py.errors import TuiosError
 from tuios_py.input import Key
 from tuios_py.protocol.messages import Act
-from tuios_py.ui.frontend import Frontend, action
+from tuios_py.ui.core.frontend import Frontend, action
+from tuios_py.ui.core.saving import change_option
+from tuios_py.ui.drawing.strips import line
+from tuios_py.ui.drawing.widgets.box import wrapped
 from tuios_py.ui.overlays.listing import Item, Pens, ranked
 from tuios_py.ui.overlays.overlay import Lines, Outcome
 from tuios_py.ui.overlays.picker import Picker
 from tuios_py.ui.overlays.prompt import Prompt
 from tuios_py.ui.overlays.themes import ThemePicker
-from tuios_py.ui.saving import change_option
-from tuios_py.ui.strips import line
-from tuios_py.ui.widgets.box import wrapped
 
 _TURNS = {"left": -1, "right": 1}
 

@@ -9,10 +9,10 @@ from textual.strip import Strip
 from tuios_py.config.keymap import display
 from tuios_py.input import Key, chords_of
 from tuios_py.protocol.messages import Act
-from tuios_py.ui.frontend import Frontend, action
-from tuios_py.ui.saving import override_option
-from tuios_py.ui.strips import line
-from tuios_py.ui.surface import Depth, Surface
+from tuios_py.ui.core.frontend import Frontend, action
+from tuios_py.ui.core.saving import override_option
+from tuios_py.ui.drawing.strips import line
+from tuios_py.ui.drawing.surface import Depth, Surface
 
 _MOST_KEYS = 8
 _SECONDS = 3

@@ -8,15 +8,15 @@ from pathlib import PurePath
 
 from textual.strip import Strip
 
-from tuios_py.config.actions import Command
+from tuios_py.commands.actions import Command
+from tuios_py.commands.verbs.agents import most_urgent
+from tuios_py.commands.verbs.finding import Overview, Picture, Preview, SessionGlance, WindowGlance
+from tuios_py.commands.verbs.sessions import KillSession, NewSession
 from tuios_py.errors import TuiosError
 from tuios_py.input import Key
 from tuios_py.protocol.messages import Act, SwitchSession
-from tuios_py.protocol.verbs.agents import most_urgent
-from tuios_py.protocol.verbs.finding import Overview, Picture, Preview, SessionGlance, WindowGlance
-from tuios_py.protocol.verbs.sessions import KillSession, NewSession
-from tuios_py.ui.decorations import with_tilde
-from tuios_py.ui.frontend import Frontend, action
+from tuios_py.ui.core.frontend import Frontend, action
+from tuios_py.ui.drawing.decorations import with_tilde
 from tuios_py.ui.overlays import naming
 from tuios_py.ui.overlays.confirm import Confirm
 from tuios_py.ui.overlays.listing import Item, ranked

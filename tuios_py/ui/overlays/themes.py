@@ -8,11 +8,11 @@ from rich.segment import Segment
 from tuios_py.config.settings import THEME
 from tuios_py.config.themes import Theme, list_themes
 from tuios_py.protocol.messages import Act
-from tuios_py.ui.frontend import Frontend, action
-from tuios_py.ui.look import ink
+from tuios_py.ui.core.frontend import Frontend, action
+from tuios_py.ui.core.saving import change_option
+from tuios_py.ui.drawing.look import ink
 from tuios_py.ui.overlays.listing import Item, Pens
 from tuios_py.ui.overlays.picker import Picker
-from tuios_py.ui.saving import change_option
 from tuios_py.vt.style import RGB
 
 _HUES = range(1, 7)

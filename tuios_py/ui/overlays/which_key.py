@@ -9,14 +9,14 @@ from rich.segment import Segment
 from textual.geometry import Region
 from textual.strip import Strip
 
-from tuios_py.config.actions import ACTIONS, Command
+from tuios_py.commands.actions import ACTIONS, Command
 from tuios_py.config.keymap import Entry, Table
 from tuios_py.input import Mouse, MouseAction
-from tuios_py.ui.frontend import Frontend
+from tuios_py.ui.core.frontend import Frontend
+from tuios_py.ui.drawing.strips import line, shorten
+from tuios_py.ui.drawing.surface import Surface
+from tuios_py.ui.drawing.widgets.box import EXTRA_HEIGHT, EXTRA_WIDTH, boxed
 from tuios_py.ui.overlays.overlay import is_click
-from tuios_py.ui.strips import line, shorten
-from tuios_py.ui.surface import Surface
-from tuios_py.ui.widgets.box import EXTRA_HEIGHT, EXTRA_WIDTH, boxed
 
 _HESITATION_SECONDS = 0.2
 _GAP = 2

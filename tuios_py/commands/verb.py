@@ -1,0 +1,116 @@
+"""What a verb is. Its class is its whole declaration: name, parameters, result, command, help."""
+
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Any, ClassVar, Generic, TypeVar, cast, get_args
+
+import msgspec
+from msgspec import Meta, Struct
+
+from tuios_py.commands.envelope import Reply, Request, VerbError
+from tuios_py.commands.tables import columns
+
+
+def about(description: str, **limits: Any) -> Meta:
+    """A parameter's help, and any of the limits that `msgspec.Meta` takes."""
+    return Meta(description=description, **limits)
+
+
+class Cli(Struct, frozen=True):
+    """How a verb is typed as a `tuios` command. A parameter not named here is an --option."""
+
+    name: str = ""
+    """Where it differs from the verb's."""
+    arguments: Sequence[str] = ()
+    flags: Mapping[str, str] = {}
+    """Other spellings, as in "-l --literal" or "--on/--off". An empty one leaves it out."""
+    bare_json: bool = False
+    """--json prints the result as it came, and an error as plain text."""
+
+
+class Result(Struct, tag_field="type", omit_defaults=True):
+    """A field without a default is always sent; one at its default is left out."""
+
+    line_end: ClassVar[str] = "\n"
+
+    def plain(self) -> str:
+        """What the verb's command prints without --json."""
+        return columns([f"{name}:", value] for name, value in msgspec.structs.asdict(self).items())
+
+    def as_json(self) -> dict[str, object]:
+        """What it prints with --json."""
+        fields: dict[str, object] = msgspec.to_builtins(self)
+        del fields["type"]
+        return {"success": True, "message": "command executed"} | fields
+
+    def remark(self) -> str:
+        """What it prints on standard error."""
+        return ""
+
+    def status(self) -> int:
+        """What it exits with."""
+        return 0
+
+
+class Ok(Result, tag="ok"):
+    def plain(self) -> str:
+        return ""
+
+
+R = TypeVar("R", bound=Result)
+VERBS: dict[str, type["Verb[Any]"]] = {}
+
+
+class Verb(Struct, Generic[R], forbid_unknown_fields=True, omit_defaults=True, kw_only=True):
+    """A request whose result is an `R`. A subclass that sets `verb` joins `VERBS`."""
+
+    verb: ClassVar[str]
+    returns: ClassVar[type[Result]]
+    cli: ClassVar[Cli | None] = None
+    examples: ClassVar[Sequence[Mapping[str, object]]] = ()
+
+    def __init_subclass__(cls) -> None:
+        if "verb" in vars(cls):
+            (cls.returns,) = get_args(vars(cls)["__orig_bases__"][0])
+            VERBS[cls.verb] = cls
+
+    def default_to(self, session: str, window: str) -> None:
+        """The command was typed in this pane."""
+
+    def seconds_to_wait(self) -> float | None:
+        """How long the daemon may rightly keep silent. None is for ever."""
+        return 0
+
+    def resume(self, seconds_passed: float) -> bool:
+        """The daemon hung up. Returns whether to ask its successor for what is left."""
+        return False
+
+    def to_line(self) -> bytes:
+        return msgspec.json.encode(Request(self.verb, msgspec.to_builtins(self))) + b"\n"
+
+    def read_reply(self, line: bytes) -> R:
+        reply = msgspec.json.decode(line, type=Reply)
+        if reply.error:
+            raise VerbError(reply.error.code, reply.error.message, reply.error.hint)
+        return cast(R, msgspec.json.decode(reply.result, type=self.returns))
+
+
+NAME_LIMIT = 256
+Name = Annotated[str, Meta(max_length=NAME_LIMIT, pattern=r"\A[^\x00-\x1f\x7f-\x9f]*\Z")]
+WorkspaceNumber = Annotated[int, about("From 1 to 9.", ge=1, le=9)]
+
+
+class SessionVerb(Verb[R], kw_only=True):
+    session: Annotated[str, about("Default: the most recently active.")] = ""
+
+    def default_to(self, session: str, window: str) -> None:
+        self.session = self.session or session
+
+
+class WindowVerb(SessionVerb[R], kw_only=True):
+    window: Annotated[
+        str, about("An id, index, id prefix, name or title. Default: the focused one.")
+    ] = ""
+
+    def default_to(self, session: str, window: str) -> None:
+        if self.session in ("", session):
+            self.session, self.window = session, self.window or window

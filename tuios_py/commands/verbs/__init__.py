@@ -1,0 +1,28 @@
+"""Every verb, declared once. Its handler is in the module of the same name in daemon/verbs."""
+
+from collections.abc import Iterator
+from importlib import import_module
+from typing import Any
+
+from tuios_py.commands.verb import VERBS, Verb
+
+# Those that scripts call most come first, since a command loads only as far as its own.
+MODULES = (
+    "panes",
+    "windows",
+    "agents",
+    "waits",
+    "workspaces",
+    "sessions",
+    "options",
+    "server",
+    "automation",
+    "finding",
+    "history",
+)
+
+
+def declared() -> Iterator[type[Verb[Any]]]:
+    for module in MODULES:
+        name = import_module(f"{__name__}.{module}").__name__
+        yield from [verb for verb in VERBS.values() if verb.__module__ == name]

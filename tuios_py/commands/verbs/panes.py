@@ -1,0 +1,62 @@
+"""Verbs that write to a pane and read from it."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from tuios_py.commands.envelope import CLIENT_SECONDS
+from tuios_py.commands.verb import Cli, Ok, Result, WindowVerb, about
+
+
+class SendText(WindowVerb[Ok], kw_only=True):
+    """Type text into a pane, exactly as given."""
+
+    verb = "send-text"
+    cli = Cli(arguments=["text"])
+    examples = ({"text": "echo hello\n"},)
+    text: Annotated[str, Meta(description="End it with a newline to run it.")]
+
+
+class SendKeys(WindowVerb[Ok], kw_only=True):
+    """Press keys, given as words between spaces or commas.
+
+    A word is a key (enter, tab, esc, space, up, pageup, f5, ctrl+c, alt+x), PREFIX for the
+    leader, or else text. With a client attached, the keys pass through its bindings, unless a
+    window is named and there is no PREFIX.
+    """
+
+    verb = "send-keys"
+    cli = Cli(arguments=["keys"], flags={"literal": "-l --literal", "raw": "-r --raw"})
+    examples = ({"keys": "ctrl+c"}, {"keys": "ls space -l enter"})
+    keys: Annotated[str, about("The keys.", min_length=1)]
+    literal: Annotated[bool, about("Send them as text, straight to the pane.")] = False
+    raw: Annotated[bool, about("Take each character as a key.")] = False
+
+    def seconds_to_wait(self) -> float:
+        return CLIENT_SECONDS
+
+
+class PaneContent(Result, tag="pane_content"):
+    content: str
+    source: str
+    styled: bool
+
+    def plain(self) -> str:
+        return self.content
+
+
+class CapturePane(WindowVerb[PaneContent], kw_only=True):
+    """Read what a pane shows. A line that wrapped counts as the rows that it takes."""
+
+    verb = "capture-pane"
+    cli = Cli(flags={"scrollback": "-S --scrollback", "source": "", "styled": ""})
+    examples = ({"source": "recent", "lines": 20},)
+    source: Annotated[
+        Literal["visible", "recent"], Meta(description="recent puts the history first.")
+    ] = "visible"
+    styled: Annotated[bool, Meta(description="Keep colours and links as escapes.")] = False
+    lines: Annotated[int, Meta(description="Only the last N, blank tail dropped.", ge=0)] = 0
+    start: Annotated[int, Meta(description="The first row, from 1. Beats lines.", ge=0)] = 0
+    end: Annotated[int, Meta(description="The last row, inclusive. Beats lines.", ge=0)] = 0
+    scrollback: Annotated[bool, Meta(description="The same as source recent.")] = False
+    ansi: Annotated[bool, Meta(description="The same as styled.")] = False

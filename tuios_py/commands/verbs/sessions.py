@@ -1,0 +1,161 @@
+"""Verbs that make, list, join and end sessions."""
+
+import os
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from tuios_py.commands.verb import Cli, Name, Ok, Result, SessionVerb, Verb, about
+
+# In a restored pane, the variable that holds the command that was running there.
+OFFERED_COMMAND = "TUIOS_RESTORED_COMMAND"
+
+
+class WindowSummary(Struct):
+    id: str
+    title: str
+    workspace: int
+    agent_state: str
+
+
+class SessionRow(Struct, omit_defaults=True):
+    name: str
+    id: str
+    created: int
+    last_active: int
+    window_count: int
+    attached: bool
+    width: int
+    height: int
+    current_workspace: int
+    windows: list[WindowSummary]
+    display_name: str = ""
+    accent: str = ""
+    restored: bool = False
+    saved: bool = False
+    """It is not running: this is what is on disk."""
+
+    @property
+    def label(self) -> str:
+        return self.display_name or self.name
+
+
+class SessionList(Result, tag="session_list"):
+    sessions: list[SessionRow]
+    warnings: tuple[str, ...] = ()
+
+
+class ListSessions(Verb[SessionList]):
+    """List the sessions, oldest first."""
+
+    verb = "list-sessions"
+
+
+class Origin(Struct, frozen=True):
+    """Where a command was typed. Bytes, because neither paths nor variables need be UTF-8."""
+
+    cwd: bytes
+    environment: list[bytes]
+    tty: str = ""
+    overrides: dict[str, str | int | bool] = {}
+    umask: Annotated[int, Meta(ge=0, le=0o777)] | None = None
+
+
+def own_umask() -> int:
+    mask = os.umask(0o077)  # the only portable way to read it is to set it
+    os.umask(mask)
+    return mask
+
+
+def own_environment() -> list[bytes]:
+    return [name + b"=" + value for name, value in os.environb.items()]
+
+
+class SessionCreated(Result, tag="session_created"):
+    session: str
+
+
+class NewSession(Verb[SessionCreated], kw_only=True):
+    """Start a session with one shell in it."""
+
+    verb = "new-session"
+    session: Annotated[str, Meta(description="Default: the first free session-N.")] = ""
+    origin: Annotated[
+        Origin | None, Meta(description="Its folder and environment. Default: the daemon's.")
+    ] = None
+
+
+class ResurrectSession(Verb[Ok], kw_only=True):
+    """Bring a saved session back, unless it is running."""
+
+    verb = "resurrect-session"
+    examples = ({"session": "work"},)
+    session: Annotated[str, about("Its name.", min_length=1)]
+    origin: Annotated[Origin | None, about("Its environment. Default: the daemon's.")] = None
+
+
+class KillSession(Verb[Ok], kw_only=True):
+    """End a session and every program in it, and delete what was saved of it."""
+
+    verb = "kill-session"
+    session: Annotated[str, Meta(description="Its name.", min_length=1)]
+
+
+class SessionDetails(Result, tag="session_info"):
+    session_name: str
+    session_id: str
+    display_name: str
+    accent: str
+    mode: str
+    current_workspace: int
+    num_workspaces: int
+    workspace_names: dict[int, str]
+    workspace_order: list[int]
+    window_count: int
+    width: int
+    height: int
+    tui_attached: bool
+    tiling_mode: str
+    layout_mode: str
+    master_ratio: float
+
+
+class SessionInfo(SessionVerb[SessionDetails]):
+    """Describe a session."""
+
+    verb = "session-info"
+    cli = Cli()
+
+
+class SessionNameSet(Result, tag="session_name_set"):
+    session: str
+    display_name: str
+
+    def plain(self) -> str:
+        return f"Session {self.session} is shown as {self.display_name or self.session}"
+
+
+class SetSessionName(SessionVerb[SessionNameSet], kw_only=True):
+    """Rename a session. It also goes on answering to the name that it was made with."""
+
+    verb = "set-session-name"
+    cli = Cli(arguments=["name"])
+    examples = ({"name": "Release work"},)
+    name: Annotated[Name, about("Empty goes back to that name.")] = ""
+
+
+class SessionAccentSet(Result, tag="session_accent_set"):
+    session: str
+    accent: str
+
+    def plain(self) -> str:
+        return f"Accent of {self.session}: {self.accent or 'none'}"
+
+
+class SetSessionAccent(SessionVerb[SessionAccentSet], kw_only=True):
+    """Choose the colour of a session's label."""
+
+    verb = "set-session-accent"
+    cli = Cli(arguments=["accent"])
+    examples = ({"accent": "bright_cyan"},)
+    accent: Annotated[Name, about("An ANSI colour's name or #rrggbb. Empty takes it away.")] = ""

@@ -1,0 +1,218 @@
+"""Verbs that list and arrange windows."""
+
+from typing import Annotated, Literal
+
+from msgspec import Struct, field
+
+from tuios_py.commands.tables import columns
+from tuios_py.commands.verb import (
+    Cli,
+    Name,
+    Ok,
+    Result,
+    SessionVerb,
+    WindowVerb,
+    WorkspaceNumber,
+    about,
+)
+
+Argv = Annotated[
+    list[str], about("A program and its arguments, run without a shell.", max_length=4096)
+]
+Folder = Annotated[str, about("Default: that of the focused window.", extra={"path": True})]
+Cells = Annotated[int, about("In cells, border included.", ge=1, le=10_000)]
+
+
+class WindowRow(Struct, omit_defaults=True):
+    window_id: str
+    index: int
+    title: str
+    display_name: str
+    workspace: int
+    focused: bool
+    minimized: bool
+    x: int
+    y: int
+    width: int
+    height: int
+    pty_id: str
+    agent_state: str
+    pid: int
+    custom_name: str = ""
+    accent: str = ""
+    running: str = ""
+    jobs: list[str] = []
+    """Those that are stopped or in the background. Only list-windows looks for them."""
+    agent_message: str = ""
+    agent_state_at: int = 0
+
+
+class WindowList(Result, tag="window_list"):
+    windows: list[WindowRow]
+    total: int
+    focused_index: int
+    focused_window_id: str
+    current_workspace: int
+    workspace_windows: list[int]
+
+    def plain(self) -> str:
+        body = [
+            [
+                "*" * row.focused,
+                row.index,
+                row.window_id[:8],
+                row.workspace,
+                "minimized" if row.minimized else f"{row.width}x{row.height}",
+                row.agent_state,
+                row.display_name,
+            ]
+            for row in self.windows
+        ]
+        return columns([["", "INDEX", "ID", "WORKSPACE", "SIZE", "AGENT", "NAME"], *body])
+
+
+class ListWindows(SessionVerb[WindowList]):
+    """List a session's windows, oldest first."""
+
+    verb = "list-windows"
+    cli = Cli()
+
+
+class WindowCreated(Result, tag="window_created"):
+    window_id: str
+    name: str
+    workspace: int
+    pty_id: str
+    focused: bool
+    unplaced: bool
+
+    def plain(self) -> str:
+        return f"{self.window_id[:8]}  {self.name}"
+
+
+class NewWindow(SessionVerb[WindowCreated], kw_only=True):
+    """Open a window with a shell, or with a command. It closes when that ends."""
+
+    verb = "new-window"
+    cli = Cli(arguments=["name", "command"], flags={"focus": "--focus/--no-focus"})
+    examples = ({"name": "logs", "workspace": 2, "command": ["tail", "-f", "/dev/null"]},)
+    name: Annotated[Name, about("What to call it, whatever title its program sets.")] = ""
+    workspace: Annotated[int, about("From 1 to 9. Default: the current one.", ge=0, le=9)] = 0
+    cwd: Folder = ""
+    focus: Annotated[bool, about("Go to the new window.")] = True
+    stay: Annotated[bool, about("Leave a shell in it when the command ends.")] = False
+    command: Argv = field(default_factory=list)
+
+
+class WindowSplit(Result, tag="window_split"):
+    window_id: str
+    direction: str
+    name: str = ""
+
+    def plain(self) -> str:
+        return f"{self.window_id[:8]}  {self.name}".rstrip()
+
+
+class SplitWindow(WindowVerb[WindowSplit], kw_only=True):
+    """Open a window in one half of a tile."""
+
+    verb = "split-window"
+    cli = Cli(arguments=["direction", "command"])
+    examples = ({"direction": "vertical", "name": "tests"},)
+    direction: Annotated[
+        Literal["horizontal", "vertical"], about("horizontal opens it below, vertical beside.")
+    ]
+    name: Annotated[Name, about("What to call the new window.")] = ""
+    cwd: Annotated[str, about("Default: that of the window split.", extra={"path": True})] = ""
+    command: Argv = field(default_factory=list)
+
+
+class Focus(Result, tag="focus"):
+    focused_window_id: str
+    current_workspace: int
+    window: WindowRow
+
+    def plain(self) -> str:
+        return f"{self.focused_window_id[:8]}  {self.window.display_name}"
+
+
+class FocusWindow(SessionVerb[Focus], kw_only=True):
+    """Go to a window, given in one of three ways."""
+
+    verb = "focus-window"
+    cli = Cli(arguments=["window"])
+    examples = ({"relative": "next"},)
+    window: Annotated[str, about("An id, index, id prefix, name or title.")] = ""
+    relative: Annotated[Literal["next", "prev"] | None, about("Round the workspace.")] = None
+    direction: Annotated[
+        Literal["left", "right", "up", "down"] | None, about("The neighbour on this side.")
+    ] = None
+
+
+class WindowMoved(Result, tag="window_moved"):
+    window_id: str
+    from_workspace: int
+    workspace: int
+    current_workspace: int
+
+    def plain(self) -> str:
+        return (
+            f"Moved {self.window_id[:8]} from workspace {self.from_workspace} to {self.workspace}"
+        )
+
+
+class MoveWindow(WindowVerb[WindowMoved], kw_only=True):
+    """Move a window to another workspace."""
+
+    verb = "move-window"
+    cli = Cli(arguments=["workspace"])
+    examples = ({"workspace": 2, "follow": True},)
+    workspace: WorkspaceNumber
+    follow: Annotated[bool, about("Go there too.")] = False
+
+
+class WindowSet(WindowRow, Result, tag_field="type", tag="window_set"):
+    def plain(self) -> str:
+        return f"{self.window_id[:8]}  {self.display_name}{' (minimized)' * self.minimized}"
+
+
+class SetWindow(WindowVerb[WindowSet], kw_only=True):
+    """Rename, colour, minimise or restore a window."""
+
+    verb = "set-window"
+    cli = Cli(flags={"minimized": "--minimize/--restore"})
+    examples = ({"name": "editor"},)
+    name: Annotated[Name | None, about("Empty goes back to the program's title.")] = None
+    accent: Annotated[
+        Name | None, about("An ANSI colour's name or #rrggbb, for its title. Empty takes it away.")
+    ] = None
+    minimized: Annotated[bool | None, about("Put it in the dock, or bring it back.")] = None
+
+
+class CloseWindow(WindowVerb[Ok]):
+    """Close a window and hang up on its program. The session ends with its last window."""
+
+    verb = "close-window"
+    cli = Cli()
+
+
+class WindowResized(Result, tag="resized"):
+    width: int
+    height: int
+
+    def plain(self) -> str:
+        return f"Resized to {self.width}x{self.height}"
+
+
+class Resize(WindowVerb[WindowResized], kw_only=True):
+    """Bring a window as near to a size as its layout allows.
+
+    While no client is attached, the session grows to make room, and a lone tile takes the
+    session with it.
+    """
+
+    verb = "resize"
+    cli = Cli(arguments=["width", "height"])
+    examples = ({"width": 120, "height": 40},)
+    width: Cells
+    height: Cells

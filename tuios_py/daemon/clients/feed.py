@@ -1,0 +1,142 @@
+"""The frames for one client: what it lacks, and when it gets it.
+
+Frames are skipped, never queued. A client has at most two that it has not yet shown, and the
+next one is built only when there is room, from the state at that time.
+"""
+
+import asyncio
+import math
+from collections.abc import Callable
+
+from tuios_py.daemon.clients.pane_view import PaneView
+from tuios_py.daemon.clients.scene import scene_of
+from tuios_py.daemon.core.session import LiveSession
+from tuios_py.protocol.frames import PaneUpdate, Scene
+from tuios_py.wm import Rect
+
+_IN_FLIGHT = 2
+# A quiet pane gets this many updates at once (say an echo, the output and a prompt) before it
+# is held to max_fps.
+_BURST = 3
+
+
+class Feed:
+    def __init__(
+        self,
+        session: LiveSession,
+        send: Callable[[Scene | None, list[PaneUpdate]], None],
+        before_scene: Callable[[], None],
+    ) -> None:
+        self._send = send
+        self._before_scene = before_scene
+        self._loop = asyncio.get_running_loop()
+        self._in_flight = 0
+        self._wake: asyncio.Handle | None = None
+        self._wake_time = math.inf
+        self._stopped = False
+        self.show(session)
+
+    def show(self, session: LiveSession) -> None:
+        self._session = session
+        self.drop_target: Rect | None = None
+        self._scene: Scene | None = None
+        self._scene_is_stale = True
+        self.views: dict[str, PaneView] = {}
+        self._visible: set[str] = set()
+        self._stale: set[str] = set()
+        self._busy_until: dict[str, float] = {}
+
+    def view(self, window: str) -> PaneView:
+        if window not in self.views:
+            self.views[window] = PaneView(self._session.windows[window].pane.terminal)
+        return self.views[window]
+
+    def scene_changed(self) -> None:
+        self._scene_is_stale = True
+        self._schedule()
+
+    def pane_changed(self, window: str) -> None:
+        if window in self._visible and window not in self._stale:
+            self._stale.add(window)
+            self._schedule()
+
+    def view_changed(self, window: str) -> None:
+        """The user did this, so it is never held back."""
+        self.expect_echo(window)
+        if window in self._visible:
+            self._stale.add(window)
+            self._schedule()
+
+    def expect_echo(self, window: str) -> None:
+        self._busy_until.pop(window, None)
+
+    def frame_shown(self) -> None:
+        self._in_flight = max(0, self._in_flight - 1)
+        self._schedule()
+
+    def stop(self) -> None:
+        self._stopped = True
+        if self._wake:
+            self._wake.cancel()
+
+    def _due(self, window: str) -> float:
+        return self._busy_until.get(window, 0) - (_BURST - 1) * self._interval
+
+    @property
+    def _interval(self) -> float:
+        return 1 / self._session.config.appearance.max_fps
+
+    def _schedule(self) -> None:
+        if self._stopped or self._in_flight >= _IN_FLIGHT:
+            return
+        due = 0 if self._scene_is_stale else min(map(self._due, self._stale), default=math.inf)
+        if due >= self._wake_time:
+            return
+        if self._wake:
+            self._wake.cancel()
+        if due <= self._loop.time():
+            self._wake, self._wake_time = self._loop.call_soon(self._flush), -math.inf
+        else:
+            self._wake, self._wake_time = self._loop.call_at(due, self._flush), due
+
+    def _flush(self) -> None:
+        self._wake, self._wake_time = None, math.inf
+        now = self._loop.time()
+        scene = self._next_scene()
+        # Busy panes go together, or eight of them would make eight times the frames.
+        horizon = math.inf if scene else now + self._interval / 2
+        due = [window for window in self._stale if self._due(window) <= horizon]
+        # An echo goes ahead of a neighbour's whole screen, if that can follow at once.
+        if not scene and self._in_flight + 1 < _IN_FLIGHT:
+            due = [window for window in due if window not in self._busy_until] or due
+        updates = []
+        for window in due:
+            self._stale.remove(window)
+            busy_until = max(self._busy_until.get(window, 0), now) + self._interval
+            self._busy_until[window] = min(busy_until, now + _BURST * self._interval)
+            if update := self.view(window).update(window):
+                updates.append(update)
+        if scene or updates:
+            self._in_flight += 1
+            self._send(scene, updates)
+        self._schedule()
+
+    def _next_scene(self) -> Scene | None:
+        if not self._scene_is_stale:
+            return None
+        self._before_scene()
+        self._scene_is_stale = False
+        scene = scene_of(self._session, self.drop_target)
+        visible = {placement.window for placement in scene.placements}
+        for window in self._visible - visible:
+            self._busy_until.pop(window, None)
+            if window in self.views:
+                self.views[window].forget()
+        for window in self.views.keys() - self._session.windows.keys():
+            del self.views[window]
+        self._visible = visible
+        self._stale = set(visible)
+        if scene == self._scene:
+            return None
+        self._scene = scene
+        return scene

@@ -1,0 +1,71 @@
+"""Labels on the URLs, paths and hashes of every pane in sight, which stand still meanwhile."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from tuios_py.daemon.clients.pane_view import PaneView
+from tuios_py.errors import TuiosError
+from tuios_py.history.hints import hints, labels
+from tuios_py.protocol.frames import Highlight
+
+if TYPE_CHECKING:
+    from tuios_py.daemon.clients.client import Client
+
+
+class Hinting:
+    def __init__(self, client: "Client") -> None:
+        self._feed = client.feed
+        self._views = {p.window: client.feed.view(p.window) for p in client.session.in_sight()}
+        self._found = list(_in_plain_view(client))
+        if not self._found:
+            raise TuiosError("There is no URL, path or hash on the screen.")
+        texts = list(dict.fromkeys(text for _, text, _ in self._found))
+        self._labels = dict(zip(texts, labels(len(texts)), strict=False))
+        self._typed = ""
+        for view in self._views.values():
+            view.frozen = view.frame()
+        self._show()
+
+    def type(self, character: str) -> str | None:
+        """The text whose label is now complete. A character that fits no label is ignored."""
+        typed = self._typed + character
+        fitting = {label: text for text, label in self._labels.items() if label.startswith(typed)}
+        if fitting and typed not in fitting:
+            self._typed = typed
+            self._show()
+        return fitting.get(typed)
+
+    def erase(self) -> None:
+        self._typed = ""
+        self._show()
+
+    def end(self) -> None:
+        for window, view in self._views.items():
+            view.frozen = None
+            self._feed.view_changed(window)
+
+    def _show(self) -> None:
+        for window, view in self._views.items():
+            view.labels = []
+            self._feed.view_changed(window)
+        for view, text, parts in self._found:
+            label = self._labels.get(text, "")
+            if label and label.startswith(self._typed):
+                rest = label.removeprefix(self._typed)
+                x = max(0, min(parts[0].start, view.text.cols - len(rest)))
+                view.labels += [*parts, Highlight(parts[0].y, x, x + len(rest), "label", rest)]
+
+
+def _in_plain_view(client: "Client") -> Iterator[tuple[PaneView, str, list[Highlight]]]:
+    """The likeliest first: the focused pane's, and the newest of each pane."""
+    session = client.session
+    placements = session.in_sight()
+    focus = session.model.workspace.focus
+    for placement in sorted(placements, key=lambda each: each.window != focus):
+        above = [each.frame for each in placements[placements.index(placement) + 1 :]]
+        view = client.feed.view(placement.window)
+        for hint in reversed(hints(view.text, view.rows)):
+            parts = list(view.highlights(hint.span, "match"))
+            x, y = placement.content.x + parts[0].start, placement.content.y + parts[0].y
+            if not any(frame.contains(x, y) for frame in above):
+                yield view, hint.text, parts

@@ -1,0 +1,108 @@
+"""Which panes a client's keys, pastes and mouse go to, and when they move its view instead."""
+
+from tuios_py.daemon.clients.client import Client
+from tuios_py.daemon.core.window import LiveWindow
+from tuios_py.input import Button, Key, Mod, MouseAction, NamedKey
+from tuios_py.protocol.frames import ConfirmPaste
+from tuios_py.protocol.messages import Pointer, ScrollTo
+from tuios_py.vt import Mode
+from tuios_py.wording import printable, shorten
+
+_WHEEL = {Button.WHEEL_UP: (1, NamedKey.UP), Button.WHEEL_DOWN: (-1, NamedKey.DOWN)}
+
+
+def press(client: Client, key: Key) -> None:
+    if client.reader.press(key):
+        return
+    typed = not (key.is_release or key.is_modifier)
+    if typed and (recorder := client.session.tapes.recorder):
+        recorder.typed(key)
+    for window in _listeners(client, typed):
+        if not window.awaits_new_shell:
+            window.pane.press(key)
+        elif typed and key.code == NamedKey.ENTER:
+            window.start_new_shell()
+
+
+def paste(client: Client, data: bytes) -> None:
+    if client.reader.paste(data):
+        return
+    windows = _listeners(client, typed=True)
+    is_bracketed = all(window.pane.terminal.mode(Mode.BRACKETED_PASTE) for window in windows)
+    if not is_bracketed and client.session.sessions.paste_buffer.could_run(data):
+        client.unconfirmed_paste = (windows, data)
+        client.send(ConfirmPaste(printable(shorten(data[:800].decode(errors="replace"), 200))))
+    else:
+        _paste_into(client, windows, data)
+
+
+def confirm_paste(client: Client) -> None:
+    if waiting := client.unconfirmed_paste:
+        client.unconfirmed_paste = None
+        _paste_into(client, *waiting)
+
+
+def _paste_into(client: Client, windows: list[LiveWindow], data: bytes) -> None:
+    if recorder := client.session.tapes.recorder:
+        recorder.typed(data)
+    for window in windows:
+        window.pane.paste(data)
+
+
+def point(client: Client, pointer: Pointer) -> None:
+    session, mouse = client.session, pointer.mouse
+    pane = session.windows[pointer.window].pane
+    terminal = pane.terminal
+    view = client.feed.view(pane.id)
+    if mouse.action is MouseAction.PRESS:
+        session.follow(client)
+
+    for_program = bool(terminal.mouse_tracking) and view.is_live and Mod.SHIFT not in mouse.mods
+    if client.reader.point(pointer, for_program):
+        return
+    if for_program:
+        client.feed.expect_echo(pane.id)
+        pane.point(mouse)
+    elif mouse.button in _WHEEL:
+        direction, arrow = _WHEEL[mouse.button]
+        lines = session.config.appearance.scroll_lines
+        if not (terminal.alternate and view.is_live):
+            scroll(client, pane.id, direction * lines)
+        elif terminal.mode(Mode.ALTERNATE_SCROLL):
+            client.feed.expect_echo(pane.id)
+            for _ in range(lines):
+                pane.press(Key(arrow))
+
+
+def scroll(client: Client, window: str, lines_up: int) -> None:
+    client.feed.view(window).scroll(lines_up)
+    client.feed.view_changed(window)
+
+
+def scroll_to(client: Client, place: ScrollTo) -> None:
+    view = client.feed.view(place.window)
+    view.scroll_to(round(place.height * view.history))
+    client.feed.view_changed(place.window)
+
+
+def typing_together(window: LiveWindow) -> list[LiveWindow]:
+    return [w for w in window.session.listed() if w.broadcast] if window.broadcast else [window]
+
+
+def _listeners(client: Client, typed: bool) -> list[LiveWindow]:
+    """The focused window or, if it is one of those that type together, all of them."""
+    session = client.session
+    focused = session.focused
+    if focused is None:
+        return []
+    windows = typing_together(focused)
+    if typed:
+        session.follow(client)
+        for window in windows:
+            window.commands.typed(by_script=client.is_scripted)
+            client.feed.expect_echo(window.id)
+            view = client.feed.view(window.id)
+            if not view.copy_mode and (view.selection or not view.is_live):
+                view.catch_up()
+                client.feed.view_changed(window.id)
+    return windows

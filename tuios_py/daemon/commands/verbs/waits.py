@@ -1,0 +1,129 @@
+import asyncio
+import signal
+from contextlib import suppress
+
+from tuios_py.commands.envelope import ErrorCode, Hint, VerbError
+from tuios_py.commands.events import ON_REQUEST, EventType
+from tuios_py.commands.verbs.waits import (
+    Run,
+    RunResult,
+    Subscribe,
+    Subscribed,
+    Unsubscribe,
+    Unsubscribed,
+    WaitFor,
+    WaitResult,
+)
+from tuios_py.daemon.commands.caller import Caller, find_window, handle
+from tuios_py.daemon.commands.conditions import CONDITIONS, advice_after_timeout, watching
+from tuios_py.daemon.commands.verbs.windows import checked_folder
+from tuios_py.daemon.core.transcript import screen_rows, text_of
+from tuios_py.daemon.core.window import LiveWindow
+from tuios_py.errors import TuiosError
+
+# The history of a pane of `run` is its output. It has limits only so that a command which prints
+# for ever cannot exhaust the memory of the daemon, which holds every session.
+_RUN_ROWS = 10_000_000
+_RUN_BYTES = 256 << 20
+# A progress bar can print any number of bytes without filling a row.
+_ROWS_ALWAYS_KEPT = 200_000
+# As timeout(1) has them.
+_TIMED_OUT = 124
+_FAILED = 125
+
+
+@handle.register
+def subscribe(verb: Subscribe, caller: Caller) -> Subscribed:
+    if caller.subscriber is None or caller.subscriber.is_subscribed:
+        hint = Hint("unsubscribe", detail="Unsubscribe first, or open another connection.")
+        raise VerbError(ErrorCode.INVALID_REQUEST, "This connection gets events already.", hint)
+    sessions = caller.sessions
+    window = find_window(sessions.find(verb.session), verb.window).id if verb.window else ""
+    types = verb.types or set(EventType) - ON_REQUEST
+    queue = verb.queue or Subscribe().queue
+    caller.subscriber.subscribe(
+        sessions.events, types, sessions.first_name(verb.session), window, queue
+    )
+    return Subscribed(sessions.events.seq)
+
+
+@handle.register
+def unsubscribe(verb: Unsubscribe, caller: Caller) -> Unsubscribed:
+    if caller.subscriber is None or not caller.subscriber.is_subscribed:
+        hint = Hint("subscribe")
+        raise VerbError(ErrorCode.INVALID_REQUEST, "This connection has not subscribed.", hint)
+    caller.subscriber.unsubscribe()
+    return Unsubscribed()
+
+
+@handle.register
+async def wait_for(verb: WaitFor, caller: Caller) -> WaitResult:
+    try:
+        async with asyncio.timeout(verb.seconds_to_wait()):
+            found = await CONDITIONS[verb.condition](verb, caller)
+    except TimeoutError:
+        problem = f"Waited {verb.timeout} ms for {verb.condition} in vain."
+        raise VerbError(ErrorCode.TIMEOUT, problem, advice_after_timeout(verb, caller)) from None
+    return WaitResult(verb.condition, True, **found)
+
+
+@handle.register
+async def run(verb: Run, caller: Caller) -> RunResult:
+    if not verb.command:
+        raise VerbError(ErrorCode.INVALID_PARAMS, "run needs a command.", Hint(param="command"))
+    window = _rejoin(verb, caller) if verb.rejoin else _start(verb, caller)
+    terminal = window.pane.terminal
+
+    def limit_history() -> None:
+        history = terminal.state.main.history
+        if window.pane.bytes_read > _RUN_BYTES:
+            history.limit = min(history.limit, max(history.size, _ROWS_ALWAYS_KEPT))
+
+    try:
+        with watching(window, limit_history) as stirred, suppress(TimeoutError):
+            async with asyncio.timeout(verb.seconds_to_wait()):
+                while not window.has_ended:
+                    stirred.clear()
+                    await stirred.wait()
+    finally:  # also when the caller is interrupted
+        timed_out = not window.has_ended
+        window.ticket = ""
+        if not verb.keep and window.session.is_listed(window):
+            window.session.close_window(window)
+
+    unfinished = _TIMED_OUT if timed_out else 128 + signal.SIGHUP
+    status = unfinished if window.exit_code is None else window.exit_code
+    while terminal.rewrap_some():
+        await asyncio.sleep(0)
+    rows = range(terminal.first_line, screen_rows(terminal).stop)
+    output = text_of(terminal, rows).decode().removesuffix("\n")
+    history = terminal.state.main.history
+    truncated = history.size >= history.limit
+    return RunResult(
+        window.id, status or (_FAILED if truncated else 0), output, timed_out, truncated
+    )
+
+
+def _start(verb: Run, caller: Caller) -> LiveWindow:
+    window = caller.session(verb).open_window(
+        verb.command,
+        cwd=checked_folder(verb.cwd),
+        name=verb.name,
+        focus=False,
+        history=_RUN_ROWS,
+    )
+    window.outlives_program, window.ticket = verb.keep, verb.ticket
+    window.is_guest = len(window.session.model.windows) == 1
+    window.session.scene_changed()
+    return window
+
+
+def _rejoin(verb: Run, caller: Caller) -> LiveWindow:
+    for session in caller.sessions:
+        for window in session.listed():
+            if verb.ticket and window.ticket == verb.ticket:
+                return window
+    raise TuiosError(
+        "The daemon went away, and this command's window with it.",
+        "The command was not run again.",
+    )

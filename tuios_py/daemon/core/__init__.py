@@ -1,0 +1,1 @@
+"""Live sessions and windows. They publish what happens, and know nobody who listens."""

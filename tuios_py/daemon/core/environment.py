@@ -1,0 +1,99 @@
+"""What a session's new panes start with: folder, variables, umask and shell."""
+
+import logging
+import os
+import pwd
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from tuios_py import __version__
+from tuios_py.commands.verbs.sessions import OFFERED_COMMAND, Origin, own_umask
+from tuios_py.config import paths
+from tuios_py.panes.children import Program
+
+# These describe the terminal outside, and would mislead a program about the one it runs in.
+_HOST_PREFIXES = (
+    "ALACRITTY_", "GHOSTTY_", "ITERM_", "KITTY_", "KONSOLE_", "LC_TERMINAL", "VTE_", "WEZTERM_",
+    "ZELLIJ",
+)  # fmt: skip
+_HOST_NAMES = {
+    "COLUMNS", "LINES", "STY", "TERMCAP", "TERM_SESSION_ID", "TMUX", "TMUX_PANE", "WT_SESSION",
+    "TUIOS_RESTORED", OFFERED_COMMAND,
+}  # fmt: skip
+# These belong to a login, so new panes take them from the client that is in use.
+_LOGIN_NAMES = ("DISPLAY", "WAYLAND_DISPLAY", "XAUTHORITY", "SSH_CONNECTION", "SSH_CLIENT")
+
+log = logging.getLogger(__name__)
+
+
+class Environment:
+    def __init__(self, session_id: str, session_name: str, origin: Origin | None) -> None:
+        inherited = _variables(origin) if origin else dict(os.environ)
+        self.cwd = os.fsdecode(origin.cwd) if origin else ""
+        self.umask = origin.umask if origin and origin.umask is not None else own_umask()
+        self._agent_link = paths.runtime_folder() / f"agent-{session_id[:8]}"
+        self.variables = {
+            name: value
+            for name, value in inherited.items()
+            if name not in _HOST_NAMES and not name.startswith(_HOST_PREFIXES)
+        } | {
+            "TERM": "xterm-256color",
+            "COLORTERM": "truecolor",
+            "TERM_PROGRAM": "TUIOS",
+            "TERM_PROGRAM_VERSION": __version__,
+            "TUIOS_ENV": "1",
+            "TUIOS_SESSION": session_name,
+            "TUIOS_SOCKET": str(paths.socket_path()),
+            "SSH_AUTH_SOCK": str(self._agent_link),
+        }
+        self._point_agent_at(inherited.get("SSH_AUTH_SOCK"))
+
+    def follow(self, origin: Origin) -> None:
+        variables = _variables(origin)
+        for name in _LOGIN_NAMES:
+            if name in variables:
+                self.variables[name] = variables[name]
+            else:
+                self.variables.pop(name, None)
+        self._point_agent_at(variables.get("SSH_AUTH_SOCK"))
+
+    def shell(self) -> str:
+        if shell := self.variables.get("SHELL"):
+            return shell
+        try:
+            return pwd.getpwuid(os.getuid()).pw_shell or "/bin/sh"
+        except KeyError:
+            return "/bin/sh"
+
+    def search_path(self) -> list[str]:
+        return os.get_exec_path(self.variables)
+
+    def program(self, window_id: str, argv: Sequence[str], cwd: str) -> Program:
+        """A folder that is gone gives way to the session's, then to the home folder."""
+        folders = (cwd, self.cwd, self.variables.get("HOME", ""), "/")
+        cwd = next(folder for folder in folders if folder and os.access(f"{folder}/.", os.X_OK))
+        own = {"TUIOS_WINDOW_ID": window_id, "TUIOS_PANE_ID": window_id, "PWD": cwd}
+        return Program(argv, cwd, self.variables | own, self.umask)
+
+    def close(self) -> None:
+        with suppress(OSError):
+            self._agent_link.unlink()
+
+    def _point_agent_at(self, agent: str | None) -> None:
+        """Panes know only the link, so that old ones reach the agent of a new login."""
+        # Resolved, since a client inside a pane names one of these links.
+        target = Path(os.path.realpath(agent)) if agent else self._agent_link
+        if target.name != self._agent_link.name:
+            draft = paths.runtime_folder() / "agent-draft"
+            try:
+                draft.unlink(missing_ok=True)
+                draft.symlink_to(target)
+                draft.replace(self._agent_link)
+            except OSError as error:
+                log.warning("cannot link to the ssh-agent: %s", error)
+
+
+def _variables(origin: Origin) -> dict[str, str]:
+    pairs = (os.fsdecode(entry).partition("=") for entry in origin.environment)
+    return {name: value for name, _, value in pairs if name}

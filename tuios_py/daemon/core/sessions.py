@@ -1,0 +1,227 @@
+"""All of the daemon's sessions, by name."""
+
+import asyncio
+import itertools
+import shlex
+from collections.abc import Awaitable, Callable, Iterator
+
+from tuios_py.commands.envelope import ErrorCode, Hint, VerbError
+from tuios_py.commands.events import EventType
+from tuios_py.commands.verbs.server import Restarted
+from tuios_py.commands.verbs.sessions import Origin
+from tuios_py.daemon.core.events import Events
+from tuios_py.daemon.core.paste_buffer import PasteBuffer
+from tuios_py.daemon.core.session import LiveSession
+from tuios_py.daemon.observers.closed_windows import ClosedWindows
+from tuios_py.daemon.observers.hooks import Hooks
+from tuios_py.daemon.observers.warnings import Warnings
+from tuios_py.daemon.persistence.saver import Saver
+from tuios_py.errors import nearest
+from tuios_py.panes.children import Children
+from tuios_py.panes.keeper_client import KeeperClient
+from tuios_py.protocol.attach import Viewport
+from tuios_py.protocol.frames import DaemonMessage, Goodbye
+from tuios_py.saved.format import SavedSession
+from tuios_py.wm import Session
+
+_NAME_LIMIT = 100
+
+
+class Sessions:
+    def __init__(
+        self, keeper_client: KeeperClient, restart: Callable[[str], Awaitable[Restarted]]
+    ) -> None:
+        self.keeper_client = custody
+        self.children = Children(keeper_client)
+        self.saver = Saver(self, keeper_client)
+        self.warnings = Warnings(self)
+        self.restart = restart
+        self.stop_requested = asyncio.Event()
+        self.events = Events()
+        self.hooks = Hooks()
+        self.departures = ClosedWindows()
+        self.paste_buffer = PasteBuffer(keeper_client)
+        self._by_name: dict[str, LiveSession] = {}
+
+    def __iter__(self) -> Iterator[LiveSession]:
+        return iter(list(self._by_name.values()))
+
+    def __len__(self) -> int:
+        return len(self._by_name)
+
+    def __contains__(self, name: str) -> bool:
+        return self.get(name) is not None
+
+    def get(self, name: str) -> LiveSession | None:
+        """A session answers to the name that it is shown with, and to the one it was made with."""
+        renamed = (each for each in self._by_name.values() if each.label == name)
+        return self._by_name.get(name) or next(renamed, None)
+
+    def first_name(self, name: str) -> str:
+        """The one that events carry."""
+        return session.name if (session := self.get(name)) else name
+
+    def saved_as(self, name: str) -> SavedSession | None:
+        """The newest of those that are saved but not running, by either of its names."""
+        found = [each for each in self.dormant() if name in (each.model.name, _label(each.model))]
+        return found[-1] if found else None
+
+    def has(self, session: LiveSession) -> bool:
+        return self._by_name.get(session.name) is session
+
+    def dormant(self) -> list[SavedSession]:
+        """Those that are saved but not running, oldest first."""
+        if not self.saver.lock.is_held:
+            return []
+        return self.saver.store.survey(but=self.not_dormant())[0]
+
+    def not_dormant(self) -> set[str]:
+        """The ids of those that are running, or whose files are about to be deleted."""
+        return self.saver.ended | {session.model.id for session in self}
+
+    def free_name(self, name: str) -> str:
+        others = (f"{name[: _NAME_LIMIT - 8]}-{number}" for number in itertools.count(2))
+        return next(each for each in itertools.chain([name], others) if each not in self)
+
+    def by_recency(self) -> list[LiveSession]:
+        return sorted(self, key=lambda session: session.last_active, reverse=True)
+
+    def find(self, name: str) -> LiveSession:
+        """The session of that name or, for no name, the most recently active."""
+        if session := self.get(name):
+            return session
+        if not name and self._by_name:
+            return self.by_recency()[0]
+        names = [each.label for each in self]
+        saved = [_label(each.model) for each in self.dormant()]
+        fix = ["resurrect", "-d", name] if name in saved else ["new", name[:80]]
+        if not name:
+            problem = "There are no sessions."
+        elif name in saved:
+            problem = f"Session {name!r} is saved, but not running."
+        else:
+            problem = f"No session named {name[:80]!r}. Running: {', '.join(names) or 'none'}."
+        if saved and name not in saved:
+            problem += f" Saved: {', '.join(saved)}."
+        hint = Hint(
+            verb="list-sessions",
+            command=shlex.join(["tuios", *fix]) if name else "tuios new",
+            param="session",
+            did_you_mean=nearest(name, names),
+            available=names,
+            detail=" ".join(self.warnings.warnings()) or None,
+        )
+        raise VerbError(ErrorCode.SESSION_NOT_FOUND, problem, hint)
+
+    def create(
+        self, name: str, origin: Origin | None, viewport: Viewport, on_show: bool = False
+    ) -> LiveSession:
+        """One that is about to be `on_show` may start without a window."""
+        if not name:
+            models = [each.model for each in (*self, *self.dormant())]
+            taken = {name for model in models for name in (model.name, _label(model))}
+            name = next(n for i in itertools.count() if (n := f"session-{i}") not in taken)
+        _check_name(name)
+        self._require_unused(name)
+        session = LiveSession(self, name, origin, viewport)
+        self._by_name[name] = session
+        try:
+            if session.config.startup.open_default_window or not on_show:
+                session.open_window()
+        except BaseException:
+            self.end(session, Goodbye(""))
+            raise
+        return session
+
+    def rename(self, session: LiveSession, name: str) -> None:
+        """Its first name goes on working, since the programs in its panes know only that."""
+        if name not in ("", session.name, session.label):
+            self._require_unused(name)
+        session.model.display_name = name
+        self.events.publish(EventType.SESSION_RENAMED, session.name, title=session.label)
+
+    def _require_unused(self, name: str) -> None:
+        if other := self.get(name):
+            problem, command = f"Session {name!r} already exists.", ["attach", other.label]
+            if other.label != name:
+                problem = f"{name!r} is the first name of session {other.label!r}."
+        elif self.saved_as(name):
+            problem, command = f"Session {name!r} already exists, saved.", ["resurrect", name]
+        else:
+            return
+        hint = Hint(command=shlex.join(["tuios", *command]), param="session")
+        raise VerbError(ErrorCode.INVALID_PARAMS, problem, hint)
+
+    def add(self, session: LiveSession) -> None:
+        """Take in a session that was adopted or restored."""
+        if session.model.display_name:
+            session.model.display_name = self.free_name(session.model.display_name)
+        self._by_name = {s.name: s for s in sorted([*self, session], key=lambda s: s.created)}
+        session.settle()
+
+    def end(self, session: LiveSession, goodbye: Goodbye) -> None:
+        del self._by_name[session.name]
+        session.close(goodbye)
+        self.saver.session_ended(session)
+
+    def kill(self, session: LiveSession) -> None:
+        self.end(session, Goodbye(f"[session {session.label} was killed]", 1))
+
+    def tell_everyone(self, message: DaemonMessage) -> None:
+        for session in self:
+            session.tell(message)
+
+    async def shut_down(self) -> None:
+        await self.saver.finish()
+        for session in self:
+            self.end(session, Goodbye("The daemon was stopped. Start it again with: tuios", 1))
+        self.keeper_client.quit()
+
+    def shows(self, outer: LiveSession, inner: LiveSession) -> bool:
+        """Whether `inner` is `outer`, or is on show in one of its panes at any depth."""
+        return outer is inner or any(
+            self.shows(outer, host)
+            for client in inner.clients + inner.viewers
+            for host in self.hosts(client.origin)
+        )
+
+    def hosts(self, origin: Origin) -> list[LiveSession]:
+        """The sessions that a command runs inside of, going by its tty and its environment."""
+        return [
+            session
+            for session in self
+            for window in session.windows.values()
+            if window.pane.tty == origin.tty
+            or f"TUIOS_PANE_ID={window.id}".encode() in origin.environment
+        ]
+
+    def would_mirror(self, origin: Origin, session: LiveSession) -> bool:
+        """Whether showing `session` at `origin` would show it inside itself."""
+        return any(self.shows(session, host) for host in self.hosts(origin))
+
+    def refuse_mirror(self, origin: Origin, session: LiveSession) -> None:
+        if self.would_mirror(origin, session):
+            raise VerbError(
+                ErrorCode.COMMAND_FAILED,
+                f"This terminal is inside session {session.label!r}, which cannot show itself.",
+                Hint(detail="Attach from another terminal (there, unset TUIOS_PANE_ID if set)."),
+            )
+
+
+def _label(model: Session) -> str:
+    return model.display_name or model.name
+
+
+def _check_name(name: str) -> None:
+    if (
+        name in (".", "..")
+        or name != name.strip()
+        or len(name) > _NAME_LIMIT
+        or any(char in "/\\" or char < " " or "\x7f" <= char <= "\x9f" for char in name)
+    ):
+        rule = (
+            f"Choose one of at most {_NAME_LIMIT} characters, other than . and .., "
+            "without slashes, control characters or outer spaces."
+        )
+        hint = Hint(param="session", detail=rule)
+        raise VerbError(ErrorCode.INVALID_PARAMS, f"{name[:80]!r} cannot name a session.", hint)

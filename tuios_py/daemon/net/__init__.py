@@ -1,0 +1,1 @@
+"""The socket: request lines, subscribers, and the connections of attached clients."""

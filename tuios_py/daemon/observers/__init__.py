@@ -1,0 +1,1 @@
+"""Subscribers to the core's events: hooks, alerts, warnings and the log."""

@@ -1,0 +1,1 @@
+"""Saving sessions, restoring them, and adopting the programs of an earlier daemon."""

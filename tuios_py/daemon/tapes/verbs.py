@@ -1,0 +1,150 @@
+import asyncio
+import concurrent.futures.thread  # noqa: F401  (or `to_thread` would import it late)
+from pathlib import Path
+
+import msgspec
+
+import tuios_py.daemon.tapes.steps  # noqa: F401  (registers the handlers)
+from tuios_py.automation.library import LIBRARIES, TAPES, load_tape
+from tuios_py.automation.parser import Tape, UnknownCommand, parse_command
+from tuios_py.automation.syntax import Fault
+from tuios_py.commands.envelope import ErrorCode, Hint, VerbError
+from tuios_py.commands.verb import Ok
+from tuios_py.commands.verbs.automation import (
+    CommandResult,
+    DecideProjectTape,
+    DeleteSaved,
+    GetWindow,
+    ListSaved,
+    PlayTape,
+    RecordTape,
+    ReviewProjectTape,
+    RunCommand,
+    SavedFile,
+    SavedList,
+    StopTape,
+    TapePlayed,
+    TapeReview,
+    WindowDetails,
+    with_data,
+)
+from tuios_py.config.files import read_text
+from tuios_py.daemon.commands.caller import Caller, handle
+from tuios_py.daemon.commands.verbs.windows import window_row
+from tuios_py.daemon.core.session import LiveSession
+from tuios_py.daemon.tapes import projects
+from tuios_py.daemon.tapes.player import Player
+from tuios_py.errors import TuiosError
+from tuios_py.wording import REPLACEMENT, printable
+
+_ATTACH_SECONDS = 60
+
+
+@handle.register
+async def run_command(verb: RunCommand, caller: Caller) -> CommandResult:
+    try:
+        step = parse_command(verb.command, verb.args)
+    except Fault as fault:
+        hint = Hint(verb.verb, param="command" if isinstance(fault, UnknownCommand) else "args")
+        raise VerbError(ErrorCode.INVALID_PARAMS, f"run-command: {fault}", hint) from None
+    player = _player(caller.session(verb), "")
+    result = await player.perform(step)
+    player.finish()
+    data = msgspec.to_builtins(result) if result else {}
+    own = {"command": verb.command, "routed": player.routed, "warnings": player.warnings}
+    return with_data(**data | own)
+
+
+@handle.register
+def get_window(verb: GetWindow, caller: Caller) -> WindowDetails:
+    window = caller.window(verb)
+    pane, workspace = window.pane, window.session.model.workspace_of(window.id)
+    frame = pane.terminal.frame()
+    return WindowDetails(
+        **msgspec.structs.asdict(window_row(window)),
+        id=window.id,
+        cwd=printable(pane.cwd(), REPLACEMENT),
+        fullscreen=workspace.zoomed and workspace.focus == window.id,
+        cursor_x=frame.cursor_x,
+        cursor_y=frame.cursor_y,
+        cursor_visible=frame.cursor_visible,
+        scrollback_lines=pane.terminal.screen_line - pane.terminal.first_line,
+        has_foreground_process=bool(pane.running()),
+        shell_pid=pane.pid,
+        shell_pgid=pane.pid,  # it leads a session of its own
+    )
+
+
+@handle.register
+async def play_tape(verb: PlayTape, caller: Caller) -> TapePlayed:
+    session = caller.session(verb)
+    player = _player(session, verb.folder)
+    tape = await asyncio.to_thread(_read, verb, player)
+
+    async def playback() -> None:
+        if verb.mode == "on-attach" and not await player.wait_until(
+            lambda: session.clients, _ATTACH_SECONDS
+        ):
+            raise TuiosError("No client came to watch the tape.")
+        await player.play(tape)
+
+    playing = session.tapes.play(playback)
+    if verb.mode == "wait":
+        await asyncio.wait([playing])
+        if not playing.cancelled():
+            playing.result()
+        elif not session.tapes.is_closed:
+            raise TuiosError("The tape was stopped before its end.")
+        elif not player.is_done:
+            raise TuiosError("The session ended before the tape did.")
+    return TapePlayed(session.name, len(tape.steps), player.warnings)
+
+
+@handle.register
+def record_tape(verb: RecordTape, caller: Caller) -> Ok:
+    caller.session(verb).tapes.record(verb.name)
+    return Ok()
+
+
+@handle.register
+def stop_tape(verb: StopTape, caller: Caller) -> Ok:
+    caller.session(verb).tapes.stop()
+    return Ok()
+
+
+@handle.register
+async def list_saved(verb: ListSaved, caller: Caller) -> SavedList:
+    entries = await asyncio.to_thread(LIBRARIES[verb.kind].entries, verb.name)
+    return SavedList([SavedFile(*entry) for entry in entries])
+
+
+@handle.register
+def delete_saved(verb: DeleteSaved, caller: Caller) -> Ok:
+    LIBRARIES[verb.kind].delete(verb.name)
+    return Ok()
+
+
+@handle.register
+def review_project_tape(verb: ReviewProjectTape, caller: Caller) -> TapeReview:
+    return projects.review(caller.session(verb))
+
+
+@handle.register
+def decide_project_tape(verb: DecideProjectTape, caller: Caller) -> Ok:
+    projects.decide(caller.session(verb), verb.sha256, verb.decision)
+    return Ok()
+
+
+def _player(session: LiveSession, folder: str) -> Player:
+    if "\0" in folder:
+        raise VerbError(ErrorCode.INVALID_PARAMS, "A folder cannot hold NUL.", Hint(param="folder"))
+    here = session.focused.pane.cwd() if session.focused else Path.home()
+    return Player(session, Path(here, folder))
+
+
+def _read(verb: PlayTape, player: Player) -> Tape:
+    if verb.text or not verb.name:
+        return load_tape(verb.text, verb.name or "tape", player.folder)
+    file = TAPES.find(verb.name)
+    player.folder = file.parent
+    return load_tape(read_text(file), file.name, file.parent)

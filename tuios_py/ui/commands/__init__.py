@@ -1,0 +1,1 @@
+"""What each command does that a client carries out itself."""

@@ -1,0 +1,1 @@
+"""The frontend object that overlays and commands act on, and its services."""

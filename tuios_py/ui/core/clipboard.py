@@ -1,0 +1,99 @@
+"""The clipboard of the machine that the user sits at: OSC 52, and a command if there is one."""
+
+import asyncio
+import base64
+import os
+import shlex
+import shutil
+import signal
+import sys
+from contextlib import suppress
+from subprocess import DEVNULL, PIPE
+
+from tuios_py.errors import TuiosError
+from tuios_py.protocol.frames import Copy
+from tuios_py.ui.core.frontend import Frontend
+from tuios_py.wording import counted, shorten
+
+_SECONDS = 3
+# The variable that shows a tool to be of use, how it copies, and how it pastes.
+_TOOLS = (
+    ("WAYLAND_DISPLAY", "wl-copy", "wl-paste --no-newline --type text"),
+    ("DISPLAY", "xclip -selection clipboard", "xclip -selection clipboard -out"),
+    ("DISPLAY", "xsel --clipboard --input", "xsel --clipboard --output"),
+    ("TERMUX_VERSION", "termux-clipboard-set", "termux-clipboard-get"),
+)
+
+
+class Clipboard:
+    def __init__(self, frontend: Frontend) -> None:
+        self._frontend = frontend
+        self._next: bytes | None = None
+        self._copying: asyncio.Task[None] | None = None
+
+    def take(self, copy: Copy) -> None:
+        from_pane = copy.source is not None
+        if from_pane and not self._frontend.state.config.clipboard.pane_writes:
+            return  # another machine's daemon goes by its own config
+        host = self._frontend.host
+        write = host.offer if from_pane else host.write
+        write(b"\x1b]52;c;%s\x1b\\" % base64.b64encode(copy.data))
+        if from_pane:
+            size = counted(len(copy.data), "byte")
+            self._frontend.notices.say(
+                f"{shorten(copy.source or '', 24)} set the clipboard ({size})"
+            )
+        if from_pane and self._frontend.link.is_remote:
+            return  # another machine starts no command here unasked
+        self._next = copy.data
+        self._copying = self._copying or asyncio.create_task(self._run_command())
+
+    async def _run_command(self) -> None:
+        """One at a time, so that the last copy wins and a pane cannot start a thousand."""
+        while self._next is not None:
+            data, self._next = self._next, None
+            if command := _commands(self._frontend)[0]:
+                with self._frontend.notices.showing_errors():
+                    await _run(command, data)
+        self._copying = None
+
+
+async def read_clipboard(frontend: Frontend) -> bytes | None:
+    """None if no command can read it."""
+    command = _commands(frontend)[1]
+    return await _run(command, None) if command else None
+
+
+def _commands(frontend: Frontend) -> tuple[str, str]:
+    """Those that copy and paste. Either may be empty."""
+    if chosen := frontend.state.config.clipboard.command.strip():
+        return "" if chosen == "none" else chosen, ""
+    if sys.platform == "darwin" and "SSH_CONNECTION" not in os.environ:
+        return "pbcopy", "pbpaste"
+    for variable, copy, paste in _TOOLS:
+        if os.environ.get(variable) and shutil.which(copy.split()[0]):
+            return copy, paste
+    return "", ""
+
+
+async def _run(command: str, data: bytes | None) -> bytes:
+    # A tool that copies may stay on to serve the clipboard, so it gets no pipe to hold open,
+    # and a session that outlasts the terminal's.
+    stdin, stdout = (DEVNULL, PIPE) if data is None else (PIPE, DEVNULL)
+    name = f"The clipboard command {shlex.quote(command)}"
+    advice = "Check clipboard.command in config.toml."
+    try:
+        process = await asyncio.create_subprocess_shell(
+            command, stdin=stdin, stdout=stdout, stderr=DEVNULL, start_new_session=True
+        )
+    except (OSError, ValueError) as error:
+        raise TuiosError(f"{name} cannot start: {error}.", advice) from None
+    try:
+        output, _ = await asyncio.wait_for(process.communicate(data), _SECONDS)
+    except TimeoutError:
+        with suppress(ProcessLookupError):
+            os.killpg(process.pid, signal.SIGKILL)
+        raise TuiosError(f"{name} did not finish in {_SECONDS} seconds.", advice) from None
+    if process.returncode:
+        raise TuiosError(f"{name} exited with {process.returncode}.", advice)
+    return output or b""

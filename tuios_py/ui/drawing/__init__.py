@@ -1,0 +1,1 @@
+"""From what the client knows to cells on the host."""

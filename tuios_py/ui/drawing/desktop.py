@@ -1,0 +1,154 @@
+"""The Textual screen: it stacks the surfaces and gets what changed to the host."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Iterable
+
+from textual.geometry import NULL_OFFSET, NULL_SPACING, Region, Size
+from textual.layout import ArrangeResult, Layout, WidgetPlacement
+from textual.strip import Strip
+from textual.widget import Widget
+
+from tuios_py.protocol.frames import Cursor, Frame
+from tuios_py.ui.drawing.display import Display
+from tuios_py.ui.drawing.internals import DirectScreen, Piece
+from tuios_py.ui.drawing.state import State
+from tuios_py.ui.drawing.surface import Surface
+from tuios_py.ui.drawing.widgets.backdrop import Backdrop, Target
+from tuios_py.ui.drawing.widgets.frame import WindowFrame
+from tuios_py.ui.drawing.widgets.pane import PaneView
+
+
+class _Stack(Layout):
+    """Each surface goes where it says, above those of a lesser depth or an earlier mount."""
+
+    name = "stack"
+
+    def arrange(
+        self, parent: Widget, children: list[Widget], size: Size, greedy: bool = True
+    ) -> ArrangeResult:
+        surfaces = sorted((c for c in children if isinstance(c, Surface)), key=lambda s: s.DEPTH)
+        return [
+            WidgetPlacement(area, NULL_OFFSET, NULL_SPACING, surface, order)
+            for order, surface in enumerate(surfaces)
+            if (area := surface.area).overlaps(size.region)
+        ]
+
+
+class Desktop(DirectScreen):
+    DEFAULT_CSS = "Desktop { overflow: hidden; }"
+
+    def __init__(self, state: State, display: Display) -> None:
+        super().__init__()
+        self.state = state
+        self.output = display
+        self.cursor_override: Callable[[], Cursor | None] = lambda: None
+        self.before_flush: Callable[[], None] = lambda: None
+        self.ready = asyncio.Event()
+        self._surfaces: list[Surface] = []
+        # The nth shows whichever window is nth from the back. Mounting is slow, so they stay.
+        self._slots: list[PaneView] = []
+        self._mounting = 0
+        self._all_is_stale = True
+        self._stale: list[Region] = []
+        self._soon: asyncio.Handle | None = None
+        self._when_shown: list[Callable[[], None]] = []
+
+    @property
+    def layout(self) -> Layout:
+        return _Stack()
+
+    def host_size(self) -> Size:
+        return Size(self.state.cols, self.state.rows)
+
+    def composited(self, pieces: Iterable[Piece]) -> None:
+        self.output.draw(pieces)
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        return []  # the backdrop covers it all
+
+    def on_mount(self) -> None:
+        self.add(Backdrop(self.state), Target(self.state))
+        self.ready.set()
+
+    def add(self, *surfaces: Surface) -> None:
+        """Nothing is painted until they are mounted, so that no half-built screen shows."""
+        self._surfaces += surfaces
+        self._mounting += 1
+        self.run_worker(self._finish_mounting(self.mount(*surfaces)))
+
+    def include(self, surface: Surface) -> None:
+        """Add it unless it is there. What is seldom shown then costs nothing at the start."""
+        if surface not in self._surfaces:
+            self.add(surface)
+
+    def discard(self, surface: Surface) -> None:
+        self._surfaces.remove(surface)
+        surface.retire()
+        self.call_later(surface.remove)
+        self.redraw()
+
+    def redraw(self) -> None:
+        """Something other than a pane's rows has changed."""
+        self._all_is_stale = True
+        self._soon = self._soon or asyncio.get_running_loop().call_soon(self.paint)
+
+    def show(self, frame: Frame, when_shown: Callable[[], None]) -> None:
+        state = self.state
+        if frame.scene:
+            state.take_scene(frame.scene)
+            self._all_is_stale = True
+            while len(self._slots) < len(state.placements):
+                pane = PaneView(state, len(self._slots))
+                self.add(WindowFrame(state, len(self._slots)), pane)
+                self._slots.append(pane)
+        updates = {update.window: update for update in frame.panes}
+        for placement in state.placements:
+            if update := updates.get(placement.window):
+                pane_state = state.panes[placement.window]
+                self._all_is_stale |= update.status.chrome != pane_state.status.chrome
+                pane_state.apply(update)
+                if update.rows:
+                    content = placement.content
+                    top, bottom = min(update.rows), max(update.rows) + 1
+                    y = content.y + state.desk_top + top
+                    self._stale.append(Region(content.x, y, content.width, bottom - top))
+        self._when_shown.append(when_shown)
+        self.paint()
+
+    def paint(self) -> None:
+        if self._soon:
+            self._soon.cancel()
+            self._soon = None
+        if self._mounting or self.output.is_busy:
+            return
+        if self.state.scene and self.state.cols and self.state.rows:
+            if self._all_is_stale:
+                for surface in self._surfaces:
+                    surface.renew()
+                self.composite_all()
+            elif self._stale:
+                self.composite(self._stale)
+            self._all_is_stale = False
+            self.before_flush()
+            self.output.flush(self.cursor_override() or self._pane_cursor())
+        self._stale.clear()
+        if not self.output.is_busy:
+            while self._when_shown:
+                self._when_shown.pop()()
+
+    async def _finish_mounting(self, mounting: Awaitable[None]) -> None:
+        await mounting
+        self._mounting -= 1
+        self.redraw()
+
+    def _pane_cursor(self) -> Cursor:
+        """The focused pane's cursor in the host's cells, hidden if anything covers it."""
+        state = self.state
+        for slot, placement in zip(self._slots, state.placements, strict=False):
+            if placement.window == state.focus:
+                cursor = state.focused_status.cursor
+                x, y = slot.area.x + cursor.x, slot.area.y + cursor.y
+                on_screen = self.host_size().contains(x, y)
+                in_view = on_screen and self.get_widget_at(x, y)[0] is slot
+                return Cursor(x, y, cursor.visible and in_view, cursor.shape)
+        return Cursor()

@@ -1,0 +1,131 @@
+"""All that a client knows: what the daemon last sent, and the little that is its own."""
+
+from dataclasses import dataclass, field
+
+from tuios_py.commands.actions import Command
+from tuios_py.config.keymap import Keymap, Table
+from tuios_py.config.options import Appearance, Config
+from tuios_py.config.settings import Settings
+from tuios_py.protocol.attach import Viewport
+from tuios_py.protocol.frames import PaneStatus, PaneUpdate, Scene, WindowLabel
+from tuios_py.ui.drawing.look import Look
+from tuios_py.ui.drawing.strips import RowStrip
+from tuios_py.wm import Placement, Rect
+
+
+@dataclass
+class PaneState:
+    status: PaneStatus = field(default_factory=PaneStatus)
+    rows: list[RowStrip] = field(default_factory=list)
+    width: int = 0
+
+    def fit(self, content: Rect) -> None:
+        if content.width != self.width:
+            self.width = content.width
+            self.rows = [RowStrip.of(row.packed, self.width) for row in self.rows]
+        self._pad(content.height)
+
+    def apply(self, update: PaneUpdate) -> None:
+        shown = len(self.rows)
+        self.status = update.status
+        del self.rows[self.status.height :]
+        self._pad(max(shown, self.status.height))
+        for y, packed in update.rows.items():
+            self.rows[y] = RowStrip.of(packed, self.width)
+
+    def _pad(self, height: int) -> None:
+        if len(self.rows) < height:
+            self.rows += [RowStrip.of(b"", self.width)] * (height - len(self.rows))
+
+
+@dataclass
+class State:
+    settings: Settings
+    look: Look
+    cols: int
+    rows: int
+    mode: Table
+    menu: Table | None = None
+    scene: Scene | None = None
+    panes: dict[str, PaneState] = field(default_factory=dict)
+    rows_are_stale: bool = False  # they came over an earlier connection
+    read_only: bool = False
+    borrowed_for: str | None = None  # the window whose copy mode left window mode for a while
+    mouse_is_moving: bool = False
+    # For the dock: the latest notice, the clock and the loads, and a tooltip with its column.
+    remark: str = ""
+    readings: list[str] = field(default_factory=list)
+    tooltip: tuple[int, str] | None = None
+
+    @property
+    def config(self) -> Config:
+        return self.settings.config
+
+    @property
+    def appearance(self) -> Appearance:
+        return self.settings.config.appearance
+
+    @property
+    def keymap(self) -> Keymap:
+        return self.settings.keymap
+
+    @property
+    def tiling(self) -> bool:
+        return self.scene is None or self.scene.tiling
+
+    @property
+    def placements(self) -> list[Placement]:
+        return self.scene.placements if self.scene else []
+
+    @property
+    def focus(self) -> str | None:
+        return self.scene.focus if self.scene else None
+
+    @property
+    def focused_status(self) -> PaneStatus:
+        pane = self.panes.get(self.focus or "")
+        return pane.status if pane else PaneStatus()
+
+    @property
+    def dock_row(self) -> int | None:
+        position = self.appearance.dockbar_position
+        if position == "hidden" or self.rows < 2:
+            return None
+        return 0 if position == "top" else self.rows - 1
+
+    @property
+    def desk_top(self) -> int:
+        """The host's row on which the desk's row 0 lies."""
+        return 1 if self.dock_row == 0 else 0
+
+    @property
+    def borders_are_resting(self) -> bool:
+        return self.appearance.zen_mode == "mouse" and not self.mouse_is_moving
+
+    def keys_for(self, command: Command) -> str:
+        """The best way to type a command in this mode, or "" if it has no key."""
+        return next(iter(self.keymap.keys_for(command, self.mode)), "")
+
+    def label(self, window: str) -> WindowLabel | None:
+        windows = self.scene.windows if self.scene else []
+        return next((label for label in windows if label.id == window), None)
+
+    def take_scene(self, scene: Scene) -> None:
+        self.scene = scene
+        if self.rows_are_stale:
+            self.panes, self.rows_are_stale = {}, False
+        self.panes = {p.window: self.panes.get(p.window) or PaneState() for p in scene.placements}
+        for placement in scene.placements:
+            self.panes[placement.window].fit(placement.content)
+
+
+def viewport_of(config: Config, cols: int, rows: int) -> Viewport:
+    appearance = config.appearance
+    bare = appearance.border_style == "hidden" or appearance.zen_mode == "always"
+    return Viewport(
+        cols,
+        rows,
+        dock_rows=0 if appearance.dockbar_position == "hidden" else 1,
+        borders="none" if bare else "shared" if appearance.shared_borders else "own",
+        zoom_max_width=appearance.zoom_max_width,
+    )

@@ -1,0 +1,1 @@
+"""Where keys and the mouse go."""

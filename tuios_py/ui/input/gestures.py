@@ -1,0 +1,75 @@
+"""What a press of a mouse button begins. Each gets the moves and the release that follow."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from msgspec.structs import replace
+
+from tuios_py.input import Mouse, MouseAction
+from tuios_py.protocol.messages import DragWindow, MoveEdges, Pointer, ScrollTo
+from tuios_py.ui.core.frontend import Frontend
+from tuios_py.wm import Direction, Placement, Split
+
+
+@dataclass
+class Gesture:
+    """`x` and `y` are cells of the desk, and may lie outside it."""
+
+    frontend: Frontend
+    placement: Placement
+    x: int
+    y: int
+    on_click: Callable[[], None] = lambda: None
+    _has_moved: bool = field(default=False, init=False)
+
+    def follow(self, mouse: Mouse, x: int, y: int) -> None:
+        released = mouse.action is MouseAction.RELEASE
+        self._has_moved |= (x, y) != (self.x, self.y)
+        if self._has_moved:
+            self.drag(x, y, released)
+        elif released:
+            self.on_click()
+
+    def drag(self, x: int, y: int, released: bool) -> None:
+        pass
+
+
+class InPane(Gesture):
+    """The pane keeps the mouse until the release, even outside its borders."""
+
+    def follow(self, mouse: Mouse, x: int, y: int) -> None:
+        point_at(self.frontend, self.placement, mouse, x, y)
+
+
+class Move(Gesture):
+    def drag(self, x: int, y: int, released: bool) -> None:
+        frame = self.placement.frame
+        grip = (self.x - frame.x, self.y - frame.y)
+        self.frontend.link.send(DragWindow(self.placement.window, grip, x, y, released))
+
+
+@dataclass
+class Resize(Gesture):
+    edges: list[Direction] = field(default_factory=list)
+
+    def drag(self, x: int, y: int, released: bool) -> None:
+        moved = {Split.VERTICAL: x - self.x, Split.HORIZONTAL: y - self.y}
+        edges = {edge: self.placement.frame.border(edge) + moved[edge.axis] for edge in self.edges}
+        self.frontend.link.send(MoveEdges(self.placement.window, edges))
+
+
+class Scroll(Gesture):
+    """Puts the scrollbar's thumb where the pointer is."""
+
+    def follow(self, mouse: Mouse, x: int, y: int) -> None:
+        content = self.placement.content
+        height = (content.bottom - 1 - y) / max(1, content.height - 1)
+        self.frontend.link.send(ScrollTo(self.placement.window, min(max(height, 0.0), 1.0)))
+
+
+def point_at(frontend: Frontend, placement: Placement, mouse: Mouse, x: int, y: int) -> None:
+    content = placement.content
+    x, y = x - content.x, y - content.y
+    inside_x, inside_y = max(0, min(x, content.width - 1)), max(0, min(y, content.height - 1))
+    inside = replace(mouse, x=inside_x, y=inside_y)
+    frontend.link.send(Pointer(placement.window, inside, (x - inside_x, y - inside_y)))

@@ -1,0 +1,98 @@
+"""Who gets a key: an overlay, a menu, a binding, or the focused pane."""
+
+from collections.abc import Sequence
+
+from tuios_py.commands.actions import Command
+from tuios_py.config.keymap import Table, display
+from tuios_py.input import Key, NamedKey, Paste, chords_of
+from tuios_py.protocol.frames import Notice
+from tuios_py.ui.core import reading
+from tuios_py.ui.core.frontend import Frontend
+from tuios_py.ui.input.holding import Holding
+from tuios_py.ui.overlays.show_keys import ShowKeys
+from tuios_py.ui.overlays.which_key import WhichKey
+
+# A full-screen program has no history to scroll, and may well use these keys itself.
+_SCROLLING = (Command("scroll_up"), Command("scroll_down"))
+
+
+class Keyboard:
+    def __init__(self, frontend: Frontend, which_key: WhichKey) -> None:
+        self._frontend = frontend
+        self._state = frontend.state
+        # A pane hears of a key's release only if it heard of the press.
+        self._kept: set[int] = set()
+        self._which_key = which_key
+        self._holding = Holding(frontend)
+        self._show_keys = ShowKeys(frontend)
+
+    def press(self, key: Key) -> None:
+        if seen := self._holding.take(key):
+            self._route(seen)
+
+    def _route(self, key: Key) -> None:
+        frontend, state = self._frontend, self._state
+        if key.is_release or key.is_modifier:
+            if key.code not in self._kept and self._is_typing:
+                frontend.link.send(key)
+            return
+        self._show_keys.pressed(key)
+        self._kept.add(key.code)
+        chords = chords_of(key)
+        if key.code == NamedKey.ESCAPE and self._dismiss_notices():
+            return
+        if frontend.overlays:
+            overlay = frontend.overlays[-1]
+            frontend.attempt(lambda: overlay.press(key, chords))
+            frontend.desktop.redraw()
+            return
+
+        table = state.menu or state.mode
+        target = state.keymap.lookup(table, chords, state.tiling)
+        if not state.menu and state.scene and state.scene.tape in ("playing", "paused"):
+            target = state.keymap.lookup(Table.PLAYBACK, chords, state.tiling) or target
+        if table is Table.TERMINAL and target in _SCROLLING and state.focused_status.alternate:
+            target = None
+        leader_twice = table is Table.LEADER and target is Table.LEADER
+        self._which_key.enter(target if isinstance(target, Table) and not leader_twice else None)
+        if isinstance(target, Command):
+            frontend.run(target)
+        elif self._is_typing and (leader_twice or table is Table.TERMINAL):
+            self._kept.discard(key.code)
+            frontend.link.send(key)
+            reading.after_key(frontend, chords)
+        elif target is None and chords:
+            self._say_if_unbound(table, chords)
+
+    def _dismiss_notices(self) -> bool:
+        """Say whether that used the Esc up. An error asks for one, which a shell would misread.
+
+        A full-screen program still gets it: to lose one there is to type in the wrong mode.
+        """
+        state, notices = self._state, self._frontend.notices
+        asked_for = notices.shows_an_error
+        notices.dismiss_all()
+        needed = state.menu or (self._is_typing and state.focused_status.alternate)
+        return asked_for and not needed
+
+    def _say_if_unbound(self, table: Table, chords: Sequence[str]) -> None:
+        """After the leader, that is. In window mode the dock would never be quiet."""
+        keymap = self._state.keymap
+        if (route := keymap.route(table)) and keymap.claims(table).keys().isdisjoint(chords):
+            text = f"{' '.join(route)} {display(chords[0])} does nothing. Help:"
+            self._frontend.notices.show(Notice(text, action="toggle_help"))
+
+    def paste(self, paste: Paste) -> None:
+        frontend = self._frontend
+        self._which_key.enter(None)
+        if frontend.overlays:
+            overlay = frontend.overlays[-1]
+            frontend.attempt(lambda: overlay.paste(paste.data.decode(errors="replace")))
+            frontend.desktop.redraw()
+        else:
+            frontend.link.send(paste)
+
+    @property
+    def _is_typing(self) -> bool:
+        state = self._state
+        return state.mode is Table.TERMINAL and not state.menu and not self._frontend.overlays
