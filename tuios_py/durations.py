@@ -1,5 +1,6 @@
 """Durations as Go writes them, which both kinds of tape use."""
 
+import math
 import re
 from decimal import Decimal
 
@@ -31,3 +32,8 @@ def parse_duration_or_zero(text: str) -> float:
 def format_duration(seconds: float) -> str:
     number, unit = (f"{seconds * 1000:.6f}", "ms") if seconds < 1 else (f"{seconds:.9f}", "s")
     return number.rstrip("0").rstrip(".") + unit
+
+
+def parse_milliseconds(text: str) -> int:
+    """A bare number is seconds, and 0 is no limit, as for timeout(1)."""
+    return math.ceil(parse_duration_or_zero(f"{text}s" if text[-1:].isdigit() else text) * 1000)

@@ -13,9 +13,9 @@ class TuiosError(Exception):
         super().__init__(f"{problem} {next_step}".rstrip())
 
 
-def nearest(word: str, known: Iterable[str]) -> str | None:
+def nearest(word: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:
     """The known word that `word` is most likely a misspelling of."""
-    return next(iter(get_close_matches(word[:80], list(known), n=1)), None)
+    return next(iter(get_close_matches(word[:80], list(known), n=1, cutoff=cutoff)), None)
 
 
 def did_you_mean(word: str, known: Iterable[str]) -> str:

@@ -3,9 +3,10 @@ whatever is added there is fuzzed."""
 
 from collections.abc import Iterator
 from functools import cache
-from itertools import product
+from itertools import groupby, islice, product
 
-from tuios_py.commands.actions import ACTIONS, Command, Group
+from tuios_py.commands.actions import ACTIONS, Action
+from tuios_py.commands.groups import Group
 from tuios_py.config.keybindings import DEFAULT_LEADER, default_bindings
 from tuios_py.config.keymap import Keymap, Table, split_chord
 from tuios_py.config.options import OPTIONS
@@ -50,12 +51,12 @@ def key_line(chord: str) -> str:
 
 
 @cache
-def _ways() -> dict[Command | Table, list[str]]:
+def _ways() -> dict[Action | Table, list[str]]:
     """Every way to reach each command and menu by keys, from either mode."""
     leader = key_line(_KEYMAP.leader)
     entered = {Table.LEADER: leader, Table.WINDOW: f"{leader}\n{_ESC}"}
     entered[Table.TERMINAL] = f"{entered[Table.WINDOW]}\nKey i"
-    ways: dict[Command | Table, list[str]] = {Table.LEADER: [leader]}
+    ways: dict[Action | Table, list[str]] = {Table.LEADER: [leader]}
     for table in [Table.LEADER, *(each for each in Table if each is not Table.LEADER)]:
         # No key opens the table of a tape that is playing.
         opening = entered.get(table) or ways.get(table, [""])[0]
@@ -65,17 +66,17 @@ def _ways() -> dict[Command | Table, list[str]]:
     return ways
 
 
-def _way_to(command: Command) -> str:
+def _way_to(command: Action) -> str:
     if command in _ways():
         return _ways()[command][0]
-    return f"{_way_to(Command('command_palette'))}\nType {command.summary}\nKey Enter"
+    return f"{_way_to(ACTIONS['command_palette'])}\nType {command.title}\nKey Enter"
 
 
 def _encode(lines: str) -> bytes:
     return b"".join(each.encode() for each in parse_tape(lines) if isinstance(each, Input))
 
 
-def keystrokes(command: Command) -> bytes:
+def keystrokes(command: Action) -> bytes:
     return _encode(_way_to(command))
 
 
@@ -83,9 +84,9 @@ ESCAPE = _encode(_ESC)
 
 
 def _actions() -> Iterator[str]:
-    for action in ACTIONS.values():
-        commands = action.commands[:3]
-        ways = [way for each in commands for way in _ways().get(each) or [_way_to(each)]]
+    for _, family in groupby(ACTIONS.values(), lambda each: each.family or each.name):
+        action, *others = islice(family, 3)
+        ways = [way for each in (action, *others) for way in _ways().get(each) or [_way_to(each)]]
         if action.name in _LAST_WORDS:
             yield ways[0]
             if action.name != "detach":  # the others ask first
@@ -98,7 +99,7 @@ def _actions() -> Iterator[str]:
 
 
 def _settings() -> Iterator[str]:
-    page = _way_to(Command("open_settings"))
+    page = _way_to(ACTIONS["open_settings"])
     for option in OPTIONS.values():
         changes = ["Key Enter\nType 9\nKey Enter"]
         if option.kind == "bool" or option.choices or option.key == "theme":
@@ -122,13 +123,13 @@ def _mouse() -> Iterator[str]:
 
 def gestures() -> list[str]:
     """An entry is listed as often as it should be drawn."""
-    typing = f"{_ESC}\n{_way_to(Command('enter_terminal_mode'))}"
+    typing = f"{_ESC}\n{_way_to(ACTIONS['enter_terminal_mode'])}"
     panes = [f"{typing}\nKey {key}" for key in _PANE_KEYS] * 40 + [f"{typing}\nKey Ctrl+F12"] * 8
     for key, action in product(_DELAYED_PANE_KEYS, ACTIONS.values()):
-        if action.name not in _LAST_WORDS and not action.count and action.group in _ABOUT_PANES:
-            way = _way_to(action.commands[0])
+        if action.name not in _LAST_WORDS and not action.family and action.group in _ABOUT_PANES:
+            way = _way_to(action)
             panes.append(f"{typing}\nKey {key}\n{way}\n{_SQUEEZE}\nKey Enter\n{_ESC}")
     menus = [f"{ways[0]}\nExpectNoCrash" for to, ways in _ways().items() if isinstance(to, Table)]
     arranging = ["toggle_tiling", "next_layout", "new_window", "split_vertical", "copy_mode"]
-    common = [_way_to(Command(name)) for name in arranging] + [_ESC, "Resize 80 24"] * 2
+    common = [_way_to(ACTIONS[name]) for name in arranging] + [_ESC, "Resize 80 24"] * 2
     return [*_actions(), *_settings(), *[*_mouse()] * 2, *panes, *menus * 5, *common * 40]

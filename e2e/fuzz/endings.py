@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from tuios_py.commands.actions import Command
+from tuios_py.commands.actions import ACTIONS
 from tuios_py.harness import ProgramExited, Screen, Terminal, WaitTimeout
 from tuios_py.saved.store import Store
 from tuios_py.wm import Rect
@@ -31,7 +31,7 @@ def reattaching_changes_nothing(world: World, terminal: Terminal) -> None:
         before, claims = _come_to_rest(world, terminal)
     except ProgramExited:  # with its last pane
         return
-    terminal.send(keystrokes(Command("detach")))
+    terminal.send(keystrokes(ACTIONS["detach"]))
     terminal.wait_for_exit()
     (world.box.root / FILE).unlink()
     fresh = world.box.spawn([*SUBJECT, "attach", "--", claims.scene.session], size=terminal.size)
@@ -57,7 +57,7 @@ def what_is_saved_can_be_read(world: World, terminal: Terminal) -> None:
 
 def _come_to_rest(world: World, terminal: Terminal) -> tuple[Screen, Claims]:
     """Leave every overlay and mode, and return the screen once the other oracles accept it."""
-    back_to_the_pane = ESCAPE * _DEEPEST_OVERLAY + keystrokes(Command("enter_terminal_mode"))
+    back_to_the_pane = ESCAPE * _DEEPEST_OVERLAY + keystrokes(ACTIONS["enter_terminal_mode"])
     # Twice: copy mode may be waiting under window mode, where Esc does not reach it.
     terminal.send(_LOOSE_ENDS + back_to_the_pane * 2)
     terminal.wait_until_read()

@@ -7,12 +7,10 @@ from tuios_py.automation.parser import MAX_STEPS, parse
 from tuios_py.automation.recording import Recording
 from tuios_py.automation.syntax import quote
 from tuios_py.automation.verbs import PRESS, VERBS
-from tuios_py.commands.actions import Command
+from tuios_py.commands.actions import ACTIONS
 from tuios_py.config.files import read_text
-from tuios_py.daemon.tapes import (
-    player,  # noqa: F401  (registers the handlers)
-    steps,
-)
+from tuios_py.daemon.tapes import player
+from tuios_py.daemon.tapes import steps as _handlers  # noqa: F401  (registers them)
 from tuios_py.errors import TuiosError
 from tuios_py.harness import tape as tuitest
 from tuios_py.input import key_for
@@ -37,7 +35,7 @@ def steps(text, **options):
         ("Rename new", ("RenameWindow", None, "new")),
         ("RenameWindow old 'new name'", ("RenameWindow", "old", "new name")),
         ("NewWindow logs tail -f x", ("NewWindow", "logs", ["tail", "-f", "x"])),
-        ("Action select_window_2", ("Action", Command("select_window", 2))),
+        ("Action select_window_2", ("Action", ACTIONS["select_window_2"])),
         ("Set TypingSpeed 20ms", ("Set", "typingspeed", 0.02)),
     ],
 )
@@ -125,9 +123,9 @@ def test_a_recording():
     recording = Recording()
     for chord in ["l", "S", '"', "enter", "up", "up", "ctrl+c", "alt+1"]:
         recording.press(key_for(chord), 0)
-    recording.act(Command("split_vertical"), 2.04)
-    recording.act(Command("switch_workspace", 2), 2.1)
-    recording.act(Command("swap_left"), 2.1)
+    recording.act(ACTIONS["split_vertical"], 2.04)
+    recording.act(ACTIONS["switch_workspace_2"], 2.1)
+    recording.act(ACTIONS["swap_left"], 2.1)
     recording.paste(b"a\nb", 1000)
     assert recording.text().splitlines() == [
         r'Type "lS\""', "Enter", "Up 2", "Ctrl+c", r'Type "\x{1b}1"', "Sleep 2s", "Split vertical",

@@ -1,6 +1,6 @@
 import pytest
 
-from tuios_py.commands.actions import ACTIONS, Command
+from tuios_py.commands.actions import ACTIONS
 from tuios_py.config.keybindings import command_name, default_bindings
 from tuios_py.config.keymap import Table, display
 from tuios_py.input.chords import chords_of, key_for, parse_chord
@@ -18,29 +18,29 @@ def rows(keymap, table, tiling=None):
     ("table", "key", "target"),
     [
         (Table.TERMINAL, "ctrl+b", Table.LEADER),
-        (Table.TERMINAL, "alt+left", Command("focus_left")),
-        (Table.TERMINAL, "alt+3", Command("switch_workspace", 3)),
-        (Table.TERMINAL, "alt+shift+3", Command("move_and_follow", 3)),
-        (Table.TERMINAL, "alt+shift+n", Command("next_session")),
-        (Table.TERMINAL, "alt+n", Command("next_window")),
-        (Table.TERMINAL, "alt+space", Command("launcher")),
-        (Table.TERMINAL, "alt+esc", Command("enter_window_mode")),
+        (Table.TERMINAL, "alt+left", ACTIONS["focus_left"]),
+        (Table.TERMINAL, "alt+3", ACTIONS["switch_workspace_3"]),
+        (Table.TERMINAL, "alt+shift+3", ACTIONS["move_and_follow_3"]),
+        (Table.TERMINAL, "alt+shift+n", ACTIONS["next_session"]),
+        (Table.TERMINAL, "alt+n", ACTIONS["next_window"]),
+        (Table.TERMINAL, "alt+space", ACTIONS["launcher"]),
+        (Table.TERMINAL, "alt+esc", ACTIONS["enter_window_mode"]),
         (Table.WINDOW, "ctrl+b", Table.LEADER),
-        (Table.WINDOW, "ctrl+p", Command("command_palette")),
-        (Table.WINDOW, "m", Command("minimize_window")),
-        (Table.WINDOW, "M", Command("restore_all")),
-        (Table.WINDOW, "@", Command("restore_minimized", 2)),
-        (Table.WINDOW, "\\", Command("split_vertical")),
-        (Table.WINDOW, "J", Command("swap_down")),
-        (Table.WINDOW, "h", Command("snap_left")),
+        (Table.WINDOW, "ctrl+p", ACTIONS["command_palette"]),
+        (Table.WINDOW, "m", ACTIONS["minimize_window"]),
+        (Table.WINDOW, "M", ACTIONS["restore_all"]),
+        (Table.WINDOW, "@", ACTIONS["restore_minimized_2"]),
+        (Table.WINDOW, "\\", ACTIONS["split_vertical"]),
+        (Table.WINDOW, "J", ACTIONS["swap_down"]),
+        (Table.WINDOW, "h", ACTIONS["snap_left"]),
         (Table.LEADER, "ctrl+b", Table.LEADER),
-        (Table.LEADER, "|", Command("split_vertical")),
-        (Table.LEADER, "0", Command("select_window", 10)),
-        (Table.LEADER, "s", Command("browse_commands")),
-        (Table.LEADER, "X", Command("kill_session")),
+        (Table.LEADER, "|", ACTIONS["split_vertical"]),
+        (Table.LEADER, "0", ACTIONS["select_window_0"]),
+        (Table.LEADER, "s", ACTIONS["browse_commands"]),
+        (Table.LEADER, "X", ACTIONS["kill_session"]),
         (Table.LEADER, "w", Table.WORKSPACE_MENU),
         (Table.LEADER, "b", None),
-        (Table.WORKSPACE_MENU, "(", Command("move_to_workspace", 9)),
+        (Table.WORKSPACE_MENU, "(", ACTIONS["move_to_workspace_9"]),
         (Table.WORKSPACE_MENU, "esc", None),
     ],
 )
@@ -58,9 +58,9 @@ def test_terminal_mode_leaves_the_shell_its_keys(load):
 @pytest.mark.parametrize("config", ["", '[keybindings.layout]\nsnap_corner_2 = ["2"]'])
 def test_digits_select_while_tiling_and_snap_while_floating(load, config):
     keymap = load(config).keymap
-    assert press(keymap, Table.WINDOW, "2", tiling=True) == Command("select_window", 2)
-    assert press(keymap, Table.WINDOW, "2", tiling=False) == Command("snap_corner", 2)
-    assert press(keymap, Table.WINDOW, "5", tiling=False) == Command("select_window", 5)
+    assert press(keymap, Table.WINDOW, "2", tiling=True) == ACTIONS["select_window_2"]
+    assert press(keymap, Table.WINDOW, "2", tiling=False) == ACTIONS["snap_corner_2"]
+    assert press(keymap, Table.WINDOW, "5", tiling=False) == ACTIONS["select_window_5"]
 
 
 def test_every_default_key_reaches_its_binding(load):
@@ -86,23 +86,23 @@ def test_every_command_can_be_bound_by_its_name(load):
 @pytest.mark.parametrize("name", ["prefix_split_vertical", "split_vertical"])
 def test_a_binding_replaces_its_own_defaults_only(load, name):
     keymap = load(f'[keybindings.prefix_mode]\n{name} = "%"').keymap
-    assert keymap.keys_for(Command("split_vertical")) == ["Ctrl+B %", "|", "\\"]
+    assert keymap.keys_for(ACTIONS["split_vertical"]) == ["Ctrl+B %", "|", "\\"]
 
 
 def test_a_chosen_key_beats_a_default_of_a_later_section(load):
     keymap = load('[keybindings.window_management]\nnew_window = ["q"]').keymap
-    assert press(keymap, Table.WINDOW, "q") == Command("new_window")
-    assert keymap.keys_for(Command("quit")) == ["Ctrl+B q"]
+    assert press(keymap, Table.WINDOW, "q") == ACTIONS["new_window"]
+    assert keymap.keys_for(ACTIONS["quit"]) == ["Ctrl+B q"]
 
 
 def test_between_chosen_keys_the_later_section_wins(load):
     config = '[keybindings]\nmode_control.quit = ["e"]\nlayout.unsnap = ["e"]'
-    assert press(load(config).keymap, Table.WINDOW, "e") == Command("quit")
+    assert press(load(config).keymap, Table.WINDOW, "e") == ACTIONS["quit"]
 
 
 def test_global_keys_work_in_both_modes_but_never_take_typing(load):
     keymap = load('[keybindings.global]\ntoggle_zoom = ["f11", "alt+z", "Z"]').keymap
-    zoom = Command("toggle_zoom")
+    zoom = ACTIONS["toggle_zoom"]
     assert keymap.keys_for(zoom, Table.TERMINAL) == ["Ctrl+B z", "F11", "Alt+Z"]
     assert keymap.keys_for(zoom, Table.WINDOW) == ["Ctrl+B z", "F11", "Alt+Z", "Z", "z"]
 
@@ -111,13 +111,13 @@ def test_another_leader(load):
     keymap = load('[keybindings]\nleader_key = "Ctrl+A"').keymap
     assert press(keymap, Table.TERMINAL, "ctrl+a") is Table.LEADER
     assert press(keymap, Table.TERMINAL, "ctrl+b") is None
-    assert keymap.keys_for(Command("rename_workspace")) == ["Ctrl+A w r"]
+    assert keymap.keys_for(ACTIONS["rename_workspace"]) == ["Ctrl+A w r"]
 
 
 def test_unbinding_warns_and_a_closed_menu_offers_no_keys(load, told):
     settings = load("[keybindings.prefix_mode]\nprefix_workspace = []")
     assert press(settings.keymap, Table.LEADER, "w") is None
-    assert settings.keymap.keys_for(Command("rename_workspace")) == []
+    assert settings.keymap.keys_for(ACTIONS["rename_workspace"]) == []
     assert told(settings) == [
         "config.toml:2: keybindings.prefix_mode.prefix_workspace: it is unbound. "
         "Remove the line to get its default keys back."
@@ -134,8 +134,8 @@ def test_a_misspelt_key_is_an_error_that_takes_nothing_away(load, told):
     assert leader.startswith("config.toml:2: ") and leader.endswith("Did you mean ctrl?")
     assert detach.startswith("config.toml:4: ") and detach.endswith("Did you mean enter?")
     assert "1 is not a key" in number
-    assert settings.keymap.keys_for(Command("detach")) == ["Ctrl+B d"]
-    assert settings.keymap.keys_for(Command("quit"), Table.TERMINAL) == ["Ctrl+B Q"]
+    assert settings.keymap.keys_for(ACTIONS["detach"]) == ["Ctrl+B d"]
+    assert settings.keymap.keys_for(ACTIONS["quit"], Table.TERMINAL) == ["Ctrl+B Q"]
 
 
 def test_families_fold_while_they_are_a_run(load):
@@ -171,5 +171,5 @@ def test_option_tab_changes_window_only_on_macos(load, monkeypatch, request, pla
     request.addfinalizer(default_bindings.cache_clear)
     keymap = load("[keybindings]").keymap
     found = [press(keymap, Table.TERMINAL, key) for key in ("alt+tab", "alt+shift+tab")]
-    on_macos = [Command("next_window"), Command("prev_window")]
+    on_macos = [ACTIONS["next_window"], ACTIONS["prev_window"]]
     assert found == (on_macos if platform == "darwin" else [None, None])

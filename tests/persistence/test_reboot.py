@@ -60,8 +60,7 @@ def test_a_shutdown_that_ends_the_programs_first(box, world):
     box.wait_until_saved("precious")
     daemon = box.daemon_pid
     os.kill(*world.pids().values(), signal.SIGHUP)
-    while world.names():
-        pass
+    world.wait_for("was ended by signal")
     os.kill(daemon, signal.SIGTERM)
     world.wait_until_ended(daemon)
     box.run("start-server")

@@ -102,6 +102,22 @@ def test_a_keys_command_shares_one_session_and_no_flag_shares_none(box, machine,
     assert "No session is shared" in complaint(laptop.attach(port, "secret", **WIDE))
 
 
+def test_a_session_that_is_shared_by_its_shown_name_is_found_again(box, machine, laptop, viewers):
+    box.run("new", "-d", "session-0")
+    box.call("set-session-name", session="session-0", name="shop")
+    port = machine.serve("--read-only-keys", str(viewers), "--share", "shop")
+    watching = [laptop.ssh(port, user="shop"), laptop.attach(port, "shop")]
+    for viewer in watching:
+        viewer.wait_for_text("VIEWER")
+    box.run("restart-server")
+    for viewer in watching:
+        viewer.wait_for_text("Reconnected")
+
+    box.call("set-session-name", session="session-0", name="private")
+    for name in ("shop", "private", "session-0"):
+        assert "No session named" in complaint(laptop.attach(port, name, **WIDE))
+
+
 def test_a_first_name_that_has_passed_to_another_session_opens_nothing(box, peer):
     box.run("new", "-d", "session-0")
     viewer = peer()

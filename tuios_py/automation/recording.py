@@ -1,13 +1,11 @@
-"""Writes down keys and actions as a tape that does the same."""
+"""Writes down keys and commands as a tape that does the same."""
 
 import re
 
 from tuios_py.automation.parser import MAX_STEPS
 from tuios_py.automation.syntax import quote
-from tuios_py.automation.verbs import KEY_NAMES, MOST_REPEATS, VERBS
-from tuios_py.commands.actions import Command
+from tuios_py.automation.verbs import KEY_NAMES, MOST_REPEATS
 from tuios_py.config.files import MAX_BYTES
-from tuios_py.config.keybindings import command_name
 from tuios_py.durations import format_duration
 from tuios_py.input import Key, Mod, NamedKey, chords_of, parse_chord
 
@@ -16,11 +14,6 @@ _PAUSES = (0.5, 10.0)
 _ROOM_FOR_A_LINE = 2048
 _SPELLINGS = {parse_chord(name): name for name in KEY_NAMES} | {
     mod: mod.title() for mod in ("ctrl", "alt", "shift", "super")
-}
-_BY_ACTION = {verb.action: verb.name for verb in VERBS.values() if verb.action} | {
-    "new_window": "NewWindow",
-    "split_vertical": "Split vertical",
-    "split_horizontal": "Split horizontal",
 }
 
 
@@ -62,11 +55,12 @@ class Recording:
         line = f"Paste {quote(data[:MAX_BYTES].decode(errors='replace').replace(chr(0), ''))}"
         self.add(line, now)
 
-    def act(self, command: Command, now: float) -> None:
-        if name := _BY_ACTION.get(command.action):
-            self.add(f"{name} {command.number}" if command.number else name, now)
-        else:
-            self.add(f"Action {command_name(command)}", now)
+    def replace_last(self, line: str) -> None:
+        self._size -= len(self._lines.pop().encode()) + 1
+        self._append(line)
+
+    def ends_with(self, line: str) -> bool:
+        return self._lines[-1:] == [line] and not (self._typed or self._pressed[1])
 
     def add(self, line: str, now: float) -> None:
         self._pause(now)

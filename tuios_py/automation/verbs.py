@@ -10,16 +10,16 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from tuios_py.commands.actions import ACTIONS, Command
-from tuios_py.config.keybindings import command_name
+from tuios_py.commands.actions import ACTIONS, Action, lines_for
+from tuios_py.commands.line import parse
+from tuios_py.commands.placeholders import ASK
 from tuios_py.durations import parse_duration, parse_duration_or_zero
-from tuios_py.errors import nearest
+from tuios_py.errors import TuiosError, nearest
 from tuios_py.patterns import compile_pattern
 from tuios_py.wm import Direction, LayoutMode, Split
 
 FLOATING = "floating"
 MOST_REPEATS = 10_000
-_COMMANDS = {command_name(each): each for action in ACTIONS.values() for each in action.commands}
 
 
 def _number(least: int, most: int) -> Callable[[str], int]:
@@ -50,12 +50,23 @@ def _pattern(word: str) -> str:
     return compile_pattern(word).pattern
 
 
-def _action(word: str) -> Command:
-    if word not in _COMMANDS:
-        guess = nearest(word, _COMMANDS)
+def _action(word: str) -> Action:
+    if word not in ACTIONS:
+        guess = nearest(word, ACTIONS)
         advice = f"did you mean {guess}?" if guess else "see: tuios keybinds list"
         raise ValueError(f"there is no action {word[:40]!r}; {advice}")
-    return _COMMANDS[word]
+    return ACTIONS[word]
+
+
+def _command_line(word: str) -> str:
+    try:
+        for line in map(parse, lines_for(word)):
+            line.check()
+            if any(name.startswith(ASK) for name in line.placeholders):
+                raise ValueError("a tape has nobody to ask")
+    except TuiosError as error:
+        raise ValueError(str(error)) from None
+    return word
 
 
 # Each converts a word, or raises ValueError.
@@ -72,6 +83,7 @@ KINDS: dict[str, Callable[[str], Any]] = {
     "DURATION": parse_duration_or_zero,
     "Enter": _one_of(["Enter"]),
     "LEVEL": _one_of(["info", "warning", "error"], success="info", warn="warning"),
+    "LINE": _command_line,
     "MODE": _one_of([*LayoutMode, FLOATING]),
     "PATTERN": _pattern,
     "SCOPE": _one_of(["session", "current"]),
@@ -91,8 +103,14 @@ class Parameter:
 class TapeVerb:
     usage: str
     summary: str
-    # The action that it stands for. Its argument, if any, is that action's number or window.
-    action: str = ""
+    run: str | tuple[str, ...] = ()
+    """The command lines that it stands for. Without any, the player has a handler for it."""
+    fills: str = ""
+    """For each of its arguments, the parameter of the last line that gets it."""
+
+    @property
+    def lines(self) -> tuple[str, ...]:
+        return (self.run,) if isinstance(self.run, str) else self.run
 
     @cached_property
     def name(self) -> str:
@@ -125,38 +143,51 @@ GROUPS = {
                  "Wait until the screen matches. After the timeout (5000 ms), the tape fails."),
     ],
     "Windows": [
-        TapeVerb("NewWindow [NAME] [ARGV...]", "Open a shell, or start that program."),
-        TapeVerb("Split AXIS", "Split the window: vertical (v) or horizontal (h)."),
-        TapeVerb("SmartSplit", "Split the window's longer side.", "smart_split"),
-        TapeVerb("CloseWindow [WINDOW]", "Close a window, without asking."),
-        TapeVerb("RenameWindow [WINDOW] NAME", "Name a window."),
-        TapeVerb("MinimizeWindow [WINDOW]", "Minimise a window.", "minimize_window"),
-        TapeVerb("RestoreWindow [WINDOW]", "Bring back a minimised window."),
-        TapeVerb("FocusWindow WINDOW", "Focus a window, on whichever workspace it is."),
-        TapeVerb("FocusDirection DIRECTION", "Focus the window to the left, right, up or down."),
-        TapeVerb("NextWindow", "Focus the next window.", "next_window"),
-        TapeVerb("PrevWindow", "Focus the previous window.", "prev_window"),
-        TapeVerb("ToggleZoom", "Zoom the window, or put it back.", "toggle_zoom"),
+        TapeVerb("NewWindow [NAME] [ARGV...]", "Open a shell, or start that program.",
+                 "new-window", "name command"),
+        TapeVerb("Split AXIS", "Split the window: vertical (v) or horizontal (h).",
+                 ("set-layout --tiling true", "split-window"), "direction"),
+        TapeVerb("SmartSplit", "Split the window's longer side.", "split-window auto"),
+        TapeVerb("CloseWindow [WINDOW]", "Close a window, without asking.",
+                 "close-window", "window"),
+        TapeVerb("RenameWindow [WINDOW] NAME", "Name a window.", "set-window", "window name"),
+        TapeVerb("MinimizeWindow [WINDOW]", "Minimise a window.",
+                 "set-window --minimize", "window"),
+        TapeVerb("RestoreWindow [WINDOW]", "Bring back a minimised window.",
+                 "restore-window", "window"),
+        TapeVerb("FocusWindow WINDOW", "Focus a window, on whichever workspace it is.",
+                 "focus-window", "window"),
+        TapeVerb("FocusDirection DIRECTION", "Focus the window to the left, right, up or down.",
+                 "focus-window", "direction"),
+        TapeVerb("NextWindow", "Focus the next window.", "focus-window --relative next"),
+        TapeVerb("PrevWindow", "Focus the previous window.", "focus-window --relative prev"),
+        TapeVerb("ToggleZoom", "Zoom the window, or put it back.", "zoom-window"),
     ],
     "Workspaces": [
         TapeVerb("SwitchWorkspace WORKSPACE", "Go there. So does Alt+1 to Alt+9.",
-                 "switch_workspace"),
-        TapeVerb("Workspace WORKSPACE", "Go there, and open a shell if it has no window."),
-        TapeVerb("MoveToWorkspace WORKSPACE", "Send the window there.", "move_to_workspace"),
-        TapeVerb("MoveAndFollowWorkspace WORKSPACE", "Take the window there.", "move_and_follow"),
+                 "select-workspace", "workspace"),
+        TapeVerb("Workspace WORKSPACE", "Go there, and open a shell if it has no window.",
+                 "select-workspace --open", "workspace"),
+        TapeVerb("MoveToWorkspace WORKSPACE", "Send the window there.", "move-window", "workspace"),
+        TapeVerb("MoveAndFollowWorkspace WORKSPACE", "Take the window there.",
+                 "move-window --follow", "workspace"),
     ],
     "Arranging": [
-        TapeVerb("EnableTiling", "Tile the workspace."),
-        TapeVerb("DisableTiling", "Let its windows float."),
-        TapeVerb("ToggleTiling", "Change from one to the other.", "toggle_tiling"),
-        TapeVerb("RotateSplit", "Turn the window's divider.", "rotate_split"),
-        TapeVerb("EqualizeSplits", "Give all windows the same room.", "equalize_splits"),
-        TapeVerb("Preselect DIRECTION", "Open the next window on that side."),
-        TapeVerb("SnapLeft", "Float the window on the left half.", "snap_left"),
-        TapeVerb("SnapRight", "Float the window on the right half.", "snap_right"),
-        TapeVerb("SnapFullscreen", "Fill the screen with the window.", "snap_fullscreen"),
-        TapeVerb("SaveLayout NAME", "Save the workspace as a layout template."),
-        TapeVerb("LoadLayout NAME", "Load a layout template."),
+        TapeVerb("EnableTiling", "Tile the workspace.", "set-layout --tiling true"),
+        TapeVerb("DisableTiling", "Let its windows float.", "set-layout --tiling false"),
+        TapeVerb("ToggleTiling", "Change from one to the other.", "set-layout --toggle"),
+        TapeVerb("RotateSplit", "Turn the window's divider.", "set-layout --rotate"),
+        TapeVerb("EqualizeSplits", "Give all windows the same room.", "set-layout --equalize"),
+        TapeVerb("Preselect DIRECTION", "Open the next window on that side.",
+                 "preselect", "direction"),
+        TapeVerb("SnapLeft", "Float the window on the left half.",
+                 ("set-layout --tiling false", "snap-window left")),
+        TapeVerb("SnapRight", "Float the window on the right half.",
+                 ("set-layout --tiling false", "snap-window right")),
+        TapeVerb("SnapFullscreen", "Fill the screen with the window.", "snap-window fullscreen"),
+        TapeVerb("SaveLayout NAME", "Save the workspace as a layout template.",
+                 "save-layout", "name"),
+        TapeVerb("LoadLayout NAME", "Load a layout template.", "load-layout", "name"),
         TapeVerb("Pane X Y WIDTH HEIGHT [NAME] [FOLDER] [ARGV...]",
                  "Describe one window for the next Arrange."),
         TapeVerb("MinimizedPane X Y WIDTH HEIGHT [NAME] [FOLDER] [ARGV...]",
@@ -165,15 +196,20 @@ GROUPS = {
                  "Load those panes as a layout made on a screen of that size, and focus the Nth."),
     ],
     "The app": [
-        TapeVerb("TerminalMode", "Send the user's keys to the pane.", "enter_terminal_mode"),
-        TapeVerb("WindowManagementMode", "Send them to the manager.", "enter_window_mode"),
-        TapeVerb("CommandPalette", "Open the palette. Needs a client.", "command_palette"),
+        TapeVerb("TerminalMode", "Send the user's keys to the pane.", "set-mode terminal"),
+        TapeVerb("WindowManagementMode", "Send them to the manager.", "set-mode window"),
+        TapeVerb("CommandPalette", "Open the palette. Needs a client.", "open-overlay palette"),
         TapeVerb("Action ACTION", "Do anything that a key can be bound to, by its name."),
-        TapeVerb("ShowNotification TEXT [LEVEL]", "Show a notice: info, warning or error."),
-        TapeVerb("SetConfig OPTION VALUE", "Set an option for this session."),
-        TapeVerb("SetTheme VALUE", "Set appearance.theme."),
-        TapeVerb("SetDockbarPosition VALUE", "Set appearance.dockbar_position."),
-        TapeVerb("SetBorderStyle VALUE", "Set appearance.border_style."),
+        TapeVerb("Command LINE", "Run any command, spelt as on the command line."),
+        TapeVerb("ShowNotification TEXT [LEVEL]", "Show a notice: info, warning or error.",
+                 "show-message", "text level"),
+        TapeVerb("SetConfig OPTION VALUE", "Set an option for this session.",
+                 "set-config", "key value"),
+        TapeVerb("SetTheme VALUE", "Set appearance.theme.", "set-config theme", "value"),
+        TapeVerb("SetDockbarPosition VALUE", "Set appearance.dockbar_position.",
+                 "set-config dockbar_position", "value"),
+        TapeVerb("SetBorderStyle VALUE", "Set appearance.border_style.",
+                 "set-config border_style", "value"),
         *(
             TapeVerb(f"{switch}Animations", "Accepted; there are no animations.")
             for switch in ("Enable", "Disable", "Toggle")
@@ -188,9 +224,10 @@ GROUPS = {
         TapeVerb("Scope SCOPE", "session, or current to build in the session on show."),
     ],
     "Questions, for run-command": [
-        TapeVerb("ListWindows", "As list-windows."),
-        TapeVerb("GetWindow [WINDOW]", "A window's place, process and cursor."),
-        TapeVerb("GetSessionInfo", "As session-info."),
+        TapeVerb("ListWindows", "As list-windows.", "list-windows"),
+        TapeVerb("GetWindow [WINDOW]", "A window's place, process and cursor.",
+                 "get-window", "window"),
+        TapeVerb("GetSessionInfo", "As session-info.", "session-info"),
     ],
 }
 # fmt: on

@@ -57,10 +57,18 @@ def new(earlier: dict[str, Any], name: str, detach: bool, overrides: dict[str, A
 @click.argument("name", default="", shell_complete=complete_session)
 @click.option("-c", "--create", is_flag=True, help="Start the session if it does not exist.")
 @click.option("--read-only", is_flag=True, help="Only watch and scroll.")
+@click.option("--follow", is_flag=True, help="Mirror the client used last, as for pairing.")
+@click.option("-d", "--detach-others", is_flag=True, help="Detach the session's other clients.")
 @override_options
 @click.pass_obj
 def attach(
-    earlier: dict[str, Any], name: str, create: bool, read_only: bool, overrides: dict[str, Any]
+    earlier: dict[str, Any],
+    name: str,
+    create: bool,
+    read_only: bool,
+    follow: bool,
+    detach_others: bool,
+    overrides: dict[str, Any],
 ) -> None:
     """Go back to a session, by default the one used last.
 
@@ -69,11 +77,14 @@ def attach(
     earlier = json.loads(os.environ.pop(_OVERRIDES, "{}")) | earlier
     if read_only and create:
         raise TuiosError("A viewer cannot start a session.", "Leave out --create.")
+    if detach_others and (read_only or follow):
+        raise TuiosError("That would leave nobody to watch.", "Leave out --detach-others.")
+    sharing = {"follow": follow, "detach_others": detach_others}
     if name.lower().startswith("ssh://"):
-        _open_remote(name, create, read_only, earlier | overrides)
+        _open_remote(name, create, read_only, earlier | overrides, **sharing)
     if read_only:
         _watch(name, earlier | overrides)
-    _open(name, "create" if create else "attach", earlier | overrides)
+    _open(name, "create" if create else "attach", earlier | overrides, **sharing)
 
 
 def resume(overrides: dict[str, Any], standalone: bool) -> NoReturn:
@@ -89,14 +100,16 @@ def open_prepared(prepare: Callable[[str], None], overrides: dict[str, Any]) -> 
     _open(name, "attach", overrides)
 
 
-def _open(name: str, how: How, overrides: dict[str, Any], standalone: bool = False) -> NoReturn:
+def _open(
+    name: str, how: How, overrides: dict[str, Any], standalone: bool = False, **sharing: bool
+) -> NoReturn:
     _require_terminal()
     launch = _launch_private_daemon() if standalone else launch_daemon()
 
     # The daemon starts while the frontend loads.
     from tuios_py.ui.link.local import LocalDial
 
-    _show(LocalDial(launch, standalone), name, how, origin_here(overrides))
+    _show(LocalDial(launch, standalone), name, how, origin_here(overrides), **sharing)
 
 
 def _watch(name: str, overrides: dict[str, Any]) -> NoReturn:
@@ -106,7 +119,9 @@ def _watch(name: str, overrides: dict[str, Any]) -> NoReturn:
     _show(dial_running, name, "attach", origin_here(overrides), read_only=True)
 
 
-def _open_remote(url: str, create: bool, read_only: bool, overrides: dict[str, Any]) -> NoReturn:
+def _open_remote(
+    url: str, create: bool, read_only: bool, overrides: dict[str, Any], **sharing: bool
+) -> NoReturn:
     from tuios_py.ssh import client
     from tuios_py.ssh.address import Address
 
@@ -115,7 +130,7 @@ def _open_remote(url: str, create: bool, read_only: bool, overrides: dict[str, A
     how: How = "create" if create or not address.session else "attach"
     dial, origin = client.RemoteDial(address, read_only), client.origin_abroad(overrides)
     with client.quoting_refusals(address):
-        _show(dial, address.session, how, origin, read_only, is_remote=True)
+        _show(dial, address.session, how, origin, read_only, is_remote=True, **sharing)
 
 
 def _show(
@@ -125,6 +140,8 @@ def _show(
     origin: Origin,
     read_only: bool = False,
     is_remote: bool = False,
+    follow: bool = False,
+    detach_others: bool = False,
 ) -> NoReturn:
     gc.disable()  # until the frontend has started: loading it leaves no garbage to look for
     from tuios_py.config.watch import WatchedSettings
@@ -137,7 +154,15 @@ def _show(
     if how == "resume" and not settings.current.config.startup.daemon:
         how = "new"
     viewport = viewport_of(settings.current.config, *host_size())
-    request = Attach(session=name, how=how, origin=origin, viewport=viewport, read_only=read_only)
+    request = Attach(
+        session=name,
+        how=how,
+        origin=origin,
+        viewport=viewport,
+        read_only=read_only,
+        follow=follow,
+        detach_others=detach_others,
+    )
     link = Link(dial, request, is_remote)
     link.outbox.is_in_doubt = os.environ.pop(_LOST_INPUT, None) is not None
     try:
@@ -147,18 +172,20 @@ def _show(
             raise
         if not link.outbox.is_empty:
             os.environ[_LOST_INPUT] = "1"
-        _become_the_installed_version(error.session, origin.overrides, read_only)
+        _become_the_installed_version(
+            error.session, origin.overrides, {"--read-only": read_only, "--follow": follow}
+        )
     with suppress(OSError):  # the terminal may be what went away
         click.echo(printable(goodbye.text, ""), err=bool(goodbye.exit_code))
     sys.exit(goodbye.exit_code)
 
 
 def _become_the_installed_version(
-    session: str, overrides: Mapping[str, Any], read_only: bool
+    session: str, overrides: Mapping[str, Any], flags: Mapping[str, bool]
 ) -> NoReturn:
     """The daemon was upgraded while we were attached, and so, most likely, were our files."""
     os.environ[_OVERRIDES] = json.dumps(overrides)
-    attach = ["attach", *["--read-only"] * read_only, "--", session]
+    attach = ["attach", *(flag for flag, is_set in flags.items() if is_set), "--", session]
     try:
         os.execv(sys.executable, [sys.executable, "-P", "-m", "tuios_py", *attach])
     except OSError:

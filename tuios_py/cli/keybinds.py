@@ -7,7 +7,7 @@ import click
 import msgspec
 
 from tuios_py.commands.tables import columns
-from tuios_py.config.diagnosis import Act, Diagnosis, diagnose, explain
+from tuios_py.config.diagnosis import Diagnosis, KeyUse, diagnose, explain
 from tuios_py.config.guests import find_guest
 from tuios_py.config.keybindings import DEFAULT_LEADER
 from tuios_py.config.keymap import Keymap, Table, display
@@ -34,14 +34,16 @@ def keybinds() -> None:
 def list_all() -> None:
     """List every key, with the name that changes it."""
     keymap = _load_keymap()
-    click.echo(f"The leader is {display(keymap.leader)}. Names are under [keybindings].")
+    click.echo(
+        f"The leader is {display(keymap.leader)}. Names are under [keybindings], but for bind."
+    )
     for table in Table:
         route = keymap.route(table)
         way_in = "no key opens it" if route is None else " ".join(route)
         _print_section(
             f"{table.summary} ({way_in})" if way_in else table.summary,
             (
-                (" ".join(entry.keys), entry.summary, " ".join(keymap.names(table, entry.target)))
+                (" ".join(entry.keys), entry.summary, " ".join(keymap.names(table, entry)))
                 for entry in keymap.entries(table)
             ),
         )
@@ -51,7 +53,13 @@ def list_all() -> None:
 def list_custom() -> None:
     """List the keys that differ from the defaults."""
     keymap = _load_keymap()
-    changes = [(b.path, _keys(b.chords), _keys(b.defaults)) for b in keymap.bindings if b.is_custom]
+    changes = list(
+        dict.fromkeys(
+            (b.path, b.summary if b.is_own else _keys(b.chords), _keys(b.defaults))
+            for b in keymap.bindings
+            if b.is_custom
+        )
+    )
     if keymap.leader != DEFAULT_LEADER:
         changes.insert(0, ("leader_key", display(keymap.leader), display(DEFAULT_LEADER)))
     if changes:
@@ -127,7 +135,7 @@ def _print_diagnosis(diagnosis: Diagnosis) -> None:
     )
 
 
-def _describe_act(act: Act) -> tuple[str, str, str]:
+def _describe_act(act: KeyUse) -> tuple[str, str, str]:
     caveat = " (hidden by another binding)" if act.shadowed else act.when and f" (while {act.when})"
     name = f"{act.section}.{act.action}" if act.section else act.action
     return act.scope.summary, act.description + caveat, name

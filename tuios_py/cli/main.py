@@ -43,6 +43,7 @@ COMMANDS = {
 }
 ALIASES = {
     "a": "attach",
+    "detach": "detach-client",
     "kb": "keybinds",
     "keys": "keybinds",
     "list-sessions": "ls",
@@ -51,7 +52,6 @@ ALIASES = {
 }
 # What people type from other programs, where the nearest spelling would mislead.
 _HABITS = {
-    "detach": "In a session, press the leader (Ctrl+B) and then d.",
     "kill": "Use tuios kill-server or tuios kill-session.",
 }
 
@@ -64,22 +64,26 @@ def _load(where: str) -> click.Command:
 
 class _LazyGroup(click.Group):
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        from tuios_py.cli import remote
+        from tuios_py.commands.groups import Group
+
+        groups = {name: verb.group() for name, verb in remote.commands() if name not in COMMANDS}
         commands = {name: self.get_command(ctx, name) for name in self.list_commands(ctx)}
         width = formatter.width - max(map(len, commands)) - 6
-        for heading, is_remote in {"Commands": False, "Remote control": True}.items():
-            with formatter.section(heading):
-                formatter.write_dl(
-                    [
-                        (name, command.get_short_help_str(width))
-                        for name, command in commands.items()
-                        if command and not command.hidden and (name not in COMMANDS) == is_remote
-                    ]
-                )
+        for heading in ("Commands", *Group):
+            rows = [
+                (name, command.get_short_help_str(width))
+                for name, command in commands.items()
+                if command and not command.hidden and groups.get(name, "Commands") == heading
+            ]
+            if rows:
+                with formatter.section(heading):
+                    formatter.write_dl(rows)
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         from tuios_py.cli import remote
 
-        return sorted([*COMMANDS, *(name for name, _ in remote.commands())])
+        return sorted({*COMMANDS, *(name for name, _ in remote.commands())} - ALIASES.keys())
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         name = ALIASES.get(cmd_name, cmd_name)

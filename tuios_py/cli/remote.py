@@ -13,8 +13,9 @@ import click
 import msgspec
 
 from tuios_py.cli.names import complete_session, complete_window
-from tuios_py.commands.parameters import Parameter, parameters_of
-from tuios_py.commands.verb import Cli, R, Result, Verb
+from tuios_py.commands.parameters import Parameter
+from tuios_py.commands.syntax import syntax_of
+from tuios_py.commands.verb import R, Result, Verb
 from tuios_py.commands.verbs import declared
 from tuios_py.commands.verbs.panes import PaneContent
 from tuios_py.config import paths
@@ -23,7 +24,6 @@ from tuios_py.escaping import as_json_text, as_text
 from tuios_py.protocol.client import PATIENCE, Client, HungUp, NoDaemon
 
 _MOST_RETRIES = 5
-_FLAGS = {"session": "-s --session", "window": "-w --window"}
 _COMPLETERS = {"session": complete_session, "window": complete_window}
 _TYPES = {
     "boolean": click.BOOL,
@@ -58,23 +58,17 @@ def commands() -> Iterator[tuple[str, type[Verb[Any]]]]:
 
 
 def command_for(name: str, verb: type[Verb[Any]]) -> click.Command:
-    cli = verb.cli or Cli()
-    parameters = {parameter.name: parameter for parameter in parameters_of(verb)}
-    arguments = [parameters.pop(name) for name in cli.arguments]
-    flags = {name: f"--{name.replace('_', '-')}" for name in parameters} | _FLAGS | dict(cli.flags)
+    syntax = syntax_of(verb)
     summary, _, details = (verb.__doc__ or "").partition("\n")
     return _Command(
         name,
-        arguments,
+        syntax.arguments,
+        context_settings={"allow_interspersed_args": not syntax.arguments_end_options},
         callback=partial(_run, verb),
         help=f"{summary}\n{dedent(details)}",
         params=[
-            *map(_argument, arguments),
-            *(
-                _option(each, flags[name].split())
-                for name, each in parameters.items()
-                if flags[name]
-            ),
+            *map(_argument, syntax.arguments),
+            *(_option(syntax.parameters[name], flags) for name, flags in syntax.options.items()),
             click.Option(["--json", "as_json"], is_flag=True, help="Print the result as JSON."),
         ],
     )
@@ -105,7 +99,7 @@ def _argument(parameter: Parameter) -> click.Argument:
     return click.Argument(
         [parameter.name],
         required=parameter.required,
-        nargs=-1 if parameter.type.endswith("[]") else 1,
+        nargs=-1 if parameter.is_list else 1,
         **_values(parameter),
     )
 
@@ -120,7 +114,7 @@ def _option(parameter: Parameter, flags: list[str]) -> click.Option:
     return click.Option(
         [*flags, parameter.name],
         required=parameter.required,
-        multiple=parameter.type.endswith("[]"),
+        multiple=parameter.is_list,
         help=help,
         **shape,
     )

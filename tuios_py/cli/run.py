@@ -1,6 +1,5 @@
 """`tuios run`: a command in a pane, with its output and status brought back."""
 
-import math
 import os
 
 import click
@@ -8,12 +7,7 @@ import click
 from tuios_py.cli import remote
 from tuios_py.cli.names import session_option
 from tuios_py.commands.verbs.waits import Run
-from tuios_py.durations import parse_duration_or_zero
-
-
-def _milliseconds(text: str) -> int:
-    """A bare number is seconds, and 0 is no limit, as for timeout(1)."""
-    return math.ceil(parse_duration_or_zero(text + "s" * text[-1:].isdigit()) * 1000)
+from tuios_py.durations import parse_milliseconds
 
 
 @click.command(context_settings={"allow_interspersed_args": False})
@@ -22,7 +16,7 @@ def _milliseconds(text: str) -> int:
 @click.option("--cwd", type=click.Path(), default=".", help="Default: the current folder.")
 @click.option(
     "--timeout",
-    type=_milliseconds,
+    type=parse_milliseconds,
     default="0",
     metavar="TIME",
     help="Give up after this long: 30, 500ms, 2m. The status is then 124.",

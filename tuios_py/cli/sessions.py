@@ -3,7 +3,6 @@
 import os
 import shlex
 import signal
-import time
 
 import click
 import msgspec
@@ -19,9 +18,9 @@ from tuios_py.commands.verbs.sessions import (
 )
 from tuios_py.config import paths
 from tuios_py.errors import TuiosError, nearest
+from tuios_py.escaping import as_text
 from tuios_py.protocol import ownership
 from tuios_py.protocol.client import Client, NoDaemon, NoneRunning
-from tuios_py.wording import counted
 
 
 def _complete_saved(context: click.Context, parameter: click.Parameter, start: str) -> list[str]:
@@ -104,10 +103,7 @@ def _show(rows: list[SessionRow], as_json: bool) -> None:
         click.echo(msgspec.json.encode(rows))
         return
     for row in rows:
-        windows = counted(row.window_count, "window")
-        created = time.strftime("%Y-%m-%d %H:%M", time.localtime(row.created))
-        state = " (attached)" if row.attached else " (saved)" if row.saved else ""
-        click.echo(f"{row.label}: {windows}, {row.width}x{row.height}, since {created}{state}")
+        click.echo(as_text(row.plain()))
 
 
 def _saved_rows(quiet: bool = False) -> list[SessionRow]:

@@ -38,8 +38,5 @@ Each has `--help`.
 
 
 def guide() -> str:
-    summaries = (
-        f"- `tuios {name}`: {(verb.__doc__ or '').splitlines()[0]}"
-        for name, verb in remote.commands()
-    )
+    summaries = (f"- `tuios {name}`: {verb.summary()}" for name, verb in remote.commands())
     return "\n".join([_GUIDE, *summaries])

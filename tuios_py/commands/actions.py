@@ -1,136 +1,130 @@
-"""Everything that a key can do. The keymap, the palette, which-key and help all read this table.
+"""Actions: command lines under a name, with a title and default keys. All of it is data.
 
-An action lists each `[keybindings]` entry that reaches it, as "section.name": "default keys".
-In a numbered family `{n}` stands for the digit.
+The keymap, the palette, which-key, help and the `Action` of tapes read this table. A row lists
+each `[keybindings]` entry that reaches it, as "section.name": "default keys".
 """
 
-from collections.abc import Mapping
-from dataclasses import KW_ONLY, dataclass, field
-from enum import StrEnum
+from collections.abc import Iterator, Mapping
+from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import Literal
 
-
-class Group(StrEnum):
-    """The headings of help and the palette, in the order that they are shown."""
-
-    WINDOWS = "Windows"
-    FOCUS = "Focus"
-    TILING = "Tiling"
-    FLOATING = "Floating"
-    HISTORY = "History and clipboard"
-    WORKSPACES = "Workspaces"
-    SESSIONS = "Sessions"
-    AUTOMATION = "Tapes and layouts"
-    GENERAL = "General"
-    MENUS = "Menus"
-
-
-@dataclass(frozen=True)
-class Command:
-    """What a key means: an action and, in a numbered family, which member."""
-
-    action: str
-    number: int = 0
-
-    @property
-    def summary(self) -> str:
-        summary = ACTIONS[self.action].summary
-        return f"{summary} {self.number}" if self.number else summary
+from tuios_py.commands.groups import Group
 
 
 @dataclass(frozen=True)
 class Action:
     name: str
-    summary: str
-    group: Group
+    title: str
+    run: str | tuple[str, ...]
+    """A command line, or several to run in order."""
     bindings: Mapping[str, str] = field(default_factory=dict, compare=False)
     _: KW_ONLY
-    # A family's members are numbered from 1 to this.
-    count: int = 0
-    # In the other arrangement the action yields a shared key.
+    group: Group = Group.CUSTOM
+    in_tape: str = ""
+    """What a tape runs instead, since nobody is there to be asked."""
     needs: Literal["tiling", "floating"] | None = None
-    # Its window-mode chords work in terminal mode as well.
+    """In the other arrangement it yields a shared key."""
     in_terminal: bool = False
-    # The module of `ui.overlays` that handles it. Importing that on first use keeps start-up short.
-    overlay: str = ""
+    """Its window-mode chords work in terminal mode as well."""
+    repeat: bool = False
+    unless: tuple[str, ...] = ()
+    family: str = ""
+    """The title that the members of a numbered family share."""
+    number: int = 0
 
     @property
-    def commands(self) -> list[Command]:
-        return [Command(self.name, n) for n in range(1, self.count + 1)] or [Command(self.name)]
+    def lines(self) -> tuple[str, ...]:
+        return (self.run,) if isinstance(self.run, str) else self.run
 
     def applies(self, tiling: bool) -> bool:
         return self.needs in (None, "tiling" if tiling else "floating")
 
 
+def _family(members: int | list[str], row: Action) -> Iterator[Action]:
+    """`{n}` is a member's number or word in its command, and its digit in names and keys."""
+    words = members if isinstance(members, list) else map(str, range(1, members + 1))
+    for number, word in enumerate(words, 1):
+        digit = str(number % 10)
+        yield replace(
+            row,
+            name=f"{row.name}_{digit}",
+            title=f"{row.title} {number}",
+            run=row.lines[0].format(n=word),
+            bindings={path.format(n=digit): k.format(n=digit) for path, k in row.bindings.items()},
+            family=row.title,
+            number=number,
+        )
+
+
+_DIRECTIONS = {"left": "h", "down": "j", "up": "k", "right": "l"}
+
 # fmt: off
 _WINDOWS = [
-    Action("new_window", "New window", Group.WINDOWS, {
+    Action("new_window", "New window", "new-window", {
         "window_management.new_window": "n",
         "prefix_mode.prefix_new_window": "c",
         "window_prefix.window_prefix_new": "n",
     }),
-    Action("split_vertical", "Split left and right", Group.WINDOWS, {
+    Action("split_vertical", "Split left and right", "split-window vertical", {
         "layout.split_vertical": "| \\",
         "prefix_mode.prefix_split_vertical": "| \\ %",
     }),
-    Action("split_horizontal", "Split top and bottom", Group.WINDOWS, {
+    Action("split_horizontal", "Split top and bottom", "split-window horizontal", {
         "layout.split_horizontal": "-",
         "prefix_mode.prefix_split_horizontal": '- "',
     }),
-    Action("smart_split", "Split the longer side", Group.WINDOWS),
-    Action("close_window", "Close window", Group.WINDOWS, {
+    Action("smart_split", "Split the longer side", "split-window auto"),
+    Action("close_window", "Close window", "open-overlay close-window", {
         "window_management.close_window": "w x",
         "prefix_mode.prefix_close_window": "x &",
         "window_prefix.window_prefix_close": "x",
-    }),
-    Action("undo_close", "Undo close", Group.WINDOWS, {"prefix_mode.prefix_undo_close": "u"}),
-    Action("toggle_zoom", "Zoom window", Group.WINDOWS, {
+    }, in_tape="close-window --undoable"),
+    Action("undo_close", "Undo close", "undo-close", {"prefix_mode.prefix_undo_close": "u"}),
+    Action("toggle_zoom", "Zoom window", "zoom-window", {
         "window_management.toggle_zoom": "z",
         "prefix_mode.prefix_fullscreen": "z",
     }),
-    Action("rename_window", "Rename window", Group.WINDOWS, {
+    Action("rename_window", "Rename window", "open-overlay rename-window", {
         "window_management.rename_window": "r",
         "prefix_mode.prefix_rename_window": "r",
         "window_prefix.window_prefix_rename": "r",
-    }, overlay="naming"),
-    Action("set_accent", "Colour the title", Group.WINDOWS, overlay="accents"),
-    Action("minimize_window", "Minimise window", Group.WINDOWS, {
+    }),
+    Action("set_accent", "Colour the title", "open-overlay window-accent"),
+    Action("minimize_window", "Minimise window", "set-window --minimize", {
         "window_management.minimize_window": "m",
         "minimize_prefix.minimize_prefix_focused": "m",
     }),
-    Action("restore_minimized", "Restore minimised window", Group.WINDOWS, {
+    *_family(9, Action("restore_minimized", "Restore minimised window", "restore-window {n}", {
         "restore_minimized.restore_minimized_{n}": "shift+{n}",
         "minimize_prefix.minimize_prefix_restore_{n}": "{n}",
-    }, count=9),
-    Action("restore_all", "Restore all windows", Group.WINDOWS, {
+    })),
+    Action("restore_all", "Restore all windows", "restore-window --all", {
         "window_management.restore_all": "M",
         "minimize_prefix.minimize_prefix_restore_all": "M",
     }),
-    Action("toggle_broadcast", "Broadcast: this pane", Group.WINDOWS, {
+    Action("toggle_broadcast", "Broadcast: this pane", "broadcast", {
         "prefix_mode.prefix_toggle_broadcast": "B",
     }),
-    Action("toggle_broadcast_all", "Broadcast: all panes", Group.WINDOWS, {
+    Action("toggle_broadcast_all", "Broadcast: all panes", "broadcast --all", {
         "prefix_mode.prefix_toggle_broadcast_all": "A",
     }),
 ]
 
-_DIRECTIONS = {"left": "h", "down": "j", "up": "k", "right": "l"}
-
 _FOCUS = [
-    Action("next_window", "Next window", Group.FOCUS, {
+    Action("next_window", "Next window", "focus-window --relative next", {
         "window_management.next_window": "tab",
         "terminal_mode.terminal_next_window": "alt+n",
         "prefix_mode.prefix_next_window": "n tab o",
         "window_prefix.window_prefix_next": "tab",
     }),
-    Action("prev_window", "Previous window", Group.FOCUS, {
+    Action("prev_window", "Previous window", "focus-window --relative prev", {
         "window_management.prev_window": "shift+tab",
         "terminal_mode.terminal_prev_window": "alt+p",
         "prefix_mode.prefix_prev_window": "p shift+tab",
         "window_prefix.window_prefix_prev": "shift+tab",
     }),
     *(
-        Action(f"focus_{way}", f"Focus {way}", Group.FOCUS, {
+        Action(f"focus_{way}", f"Focus {way}", f"focus-window --direction {way}", {
             f"navigation.nav_{way}": f"{way} alt+{way}",
             f"terminal_mode.terminal_focus_{way}": f"alt+{way}",
             f"prefix_mode.prefix_focus_{way}": way,
@@ -138,70 +132,74 @@ _FOCUS = [
         })
         for way in _DIRECTIONS
     ),
-    Action("select_window", "Select window", Group.FOCUS, {
+    *_family(10, Action("select_window", "Select window", "focus-window --number {n}", {
         "window_management.select_window_{n}": "{n}",
         "prefix_mode.prefix_select_{n}": "{n}",
-    }, count=10),
-    Action("window_switcher", "Find a window", Group.FOCUS, {
+    })),
+    Action("window_switcher", "Find a window", "open-overlay windows", {
         "prefix_mode.prefix_window_switcher": "F",
-    }, overlay="switchers"),
-    Action("jump_to_notice", "Go to who needs you", Group.FOCUS, {
+    }),
+    Action("jump_to_notice", "Go to who needs you", "focus-alert", {
         "prefix_mode.prefix_jump_notif": "j",
     }),
 ]
 
 _TILING = [
-    Action("toggle_tiling", "Tile or float", Group.TILING, {
+    Action("toggle_tiling", "Tile or float", "set-layout --toggle", {
         "layout.toggle_tiling": "t",
         "prefix_mode.prefix_toggle_tiling": "space",
         "window_prefix.window_prefix_tiling": "t",
     }),
-    Action("next_layout", "Next layout", Group.TILING, {"layout_prefix.layout_prefix_next": "n"}),
-    Action("layout_bsp", "Layout: BSP", Group.TILING, {"layout_prefix.layout_prefix_bsp": "b"}),
-    Action("layout_master_stack", "Layout: master and stack", Group.TILING, {
+    Action("next_layout", "Next layout", "set-layout --next", {
+        "layout_prefix.layout_prefix_next": "n",
+    }),
+    Action("layout_bsp", "Layout: BSP", "set-layout --mode bsp", {
+        "layout_prefix.layout_prefix_bsp": "b",
+    }),
+    Action("layout_master_stack", "Layout: master and stack", "set-layout --mode master-stack", {
         "layout_prefix.layout_prefix_master_stack": "m",
     }),
-    Action("layout_scrolling", "Layout: scrolling columns", Group.TILING, {
+    Action("layout_scrolling", "Layout: scrolling columns", "set-layout --mode scrolling", {
         "layout_prefix.layout_prefix_scrolling": "c",
     }),
-    Action("rotate_split", "Rotate split", Group.TILING, {
+    Action("rotate_split", "Rotate split", "set-layout --rotate", {
         "layout.rotate_split": "R",
         "prefix_mode.prefix_rotate_split": "R",
     }),
-    Action("equalize_splits", "Equalise splits", Group.TILING, {
+    Action("equalize_splits", "Equalise splits", "set-layout --equalize", {
         "layout.equalize_splits": "=",
         "prefix_mode.prefix_equalize_splits": "=",
     }),
     *(
-        Action(f"swap_{way}", f"Swap {way}", Group.TILING, {
+        Action(f"swap_{way}", f"Swap {way}", f"swap-window --direction {way}", {
             f"layout.swap_{way}": f"{letter.upper()} ctrl+{way}",
         })
         for way, letter in _DIRECTIONS.items()
     ),
     *(
-        Action(f"preselect_{way}", f"Open the next window {side}", Group.TILING, {
+        Action(f"preselect_{way}", f"Open the next window {side}", f"preselect {way}", {
             f"layout.preselect_{way}": f"alt+{_DIRECTIONS[way]}",
         })
         for way, side in {"left": "left", "down": "below", "up": "above", "right": "right"}.items()
     ),
     *(
-        Action(name, summary, Group.TILING, {f"layout.{name}": key})
-        for name, summary, key in [
-            ("resize_master_shrink", "Narrower from the right", "<"),
-            ("resize_master_grow", "Wider to the right", ">"),
-            ("resize_master_shrink_left", "Narrower from the left", ""),
-            ("resize_master_grow_left", "Wider to the left", "."),
-            ("resize_height_shrink", "Shorter from the bottom", "{"),
-            ("resize_height_grow", "Taller to the bottom", "}"),
-            ("resize_height_shrink_top", "Shorter from the top", "["),
-            ("resize_height_grow_top", "Taller to the top", "]"),
+        Action(f"resize_{name}", title, f"grow-window {how}", {f"layout.resize_{name}": key})
+        for name, title, how, key in [
+            ("master_shrink", "Narrower from the right", "right --shrink", "<"),
+            ("master_grow", "Wider to the right", "right", ">"),
+            ("master_shrink_left", "Narrower from the left", "left --shrink", ""),
+            ("master_grow_left", "Wider to the left", "left", "."),
+            ("height_shrink", "Shorter from the bottom", "down --shrink", "{"),
+            ("height_grow", "Taller to the bottom", "down", "}"),
+            ("height_shrink_top", "Shorter from the top", "up --shrink", "["),
+            ("height_grow_top", "Taller to the top", "up", "]"),
         ]
     ),
     *(
-        Action(f"scroll_{name}", summary, Group.TILING, {
+        Action(f"scroll_{name}", title, f"change-column {name.replace('_', '-')}", {
             f"layout_prefix.layout_prefix_{name}": key,
         })
-        for name, summary, key in [
+        for name, title, key in [
             ("cycle_width", "Column: next width", "w"),
             ("consume", "Column: take in the next window", ","),
             ("expel", "Column: push the window out", "."),
@@ -212,176 +210,199 @@ _TILING = [
 ]
 
 _FLOATING = [
-    Action("snap_left", "Snap to the left half", Group.FLOATING, {
+    Action("snap_left", "Snap to the left half", "snap-window left", {
         "layout.snap_left": "h",
     }, needs="floating"),
-    Action("snap_right", "Snap to the right half", Group.FLOATING, {
+    Action("snap_right", "Snap to the right half", "snap-window right", {
         "layout.snap_right": "l",
     }, needs="floating"),
-    Action("snap_corner", "Snap to corner", Group.FLOATING, {
-        "layout.snap_corner_{n}": "{n}",
-    }, count=4, needs="floating"),
-    Action("snap_fullscreen", "Fill the screen", Group.FLOATING, {"layout.snap_fullscreen": "f"}),
-    Action("unsnap", "Undo the snap", Group.FLOATING, {"layout.unsnap": "u"}),
+    *_family(
+        ["top-left", "top-right", "bottom-left", "bottom-right"],
+        Action("snap_corner", "Snap to corner", "snap-window {n}", {
+            "layout.snap_corner_{n}": "{n}",
+        }, needs="floating"),
+    ),
+    Action("snap_fullscreen", "Fill the screen", "snap-window fullscreen", {
+        "layout.snap_fullscreen": "f",
+    }),
+    Action("unsnap", "Undo the snap", "snap-window none", {"layout.unsnap": "u"}),
 ]
 
 _HISTORY = [
-    Action("copy_mode", "Copy mode", Group.HISTORY, {"prefix_mode.prefix_selection": "["}),
-    Action("browse_commands", "Browse commands", Group.HISTORY, {
+    Action("copy_mode", "Copy mode", "copy-mode", {"prefix_mode.prefix_selection": "["}),
+    Action("browse_commands", "Browse commands", "open-overlay shell-commands", {
         "prefix_mode.prefix_scrollback": "s",
-    }, overlay="history"),
-    Action("search_history", "Search every pane", Group.HISTORY, {
+    }),
+    Action("search_history", "Search every pane", "open-overlay search", {
         "prefix_mode.prefix_search_history": "/",
-    }, overlay="history"),
-    Action("copy_hint", "Copy a URL, path or hash", Group.HISTORY, {
+    }),
+    Action("copy_hint", "Copy a URL, path or hash", "show-hints", {
         "prefix_mode.prefix_copy_hint": "f",
     }),
-    Action("copy_last_output", "Copy the last output", Group.HISTORY, {
+    Action("copy_last_output", "Copy the last output", "copy-output", {
         "prefix_mode.prefix_copy_last_output": "y",
     }),
-    Action("copy_selection", "Copy the selection", Group.HISTORY, {
+    Action("copy_selection", "Copy the selection", "copy-selection", {
         "window_management.copy_selection": "c",
     }),
-    Action("clear_selection", "Clear the selection", Group.HISTORY),
-    Action("paste_buffer", "Paste the last copy", Group.HISTORY, {
+    Action("clear_selection", "Clear the selection", "clear-selection"),
+    Action("paste_buffer", "Paste the last copy", "paste-buffer", {
         "prefix_mode.prefix_paste_buffer": "]",
     }),
-    Action("paste_clipboard", "Paste the clipboard", Group.HISTORY, {
+    Action("paste_clipboard", "Paste the clipboard", "paste-clipboard", {
         "terminal_mode.terminal_paste_host": "ctrl+shift+v super+v super+shift+v",
     }),
-    Action("scroll_up", "Scroll up", Group.HISTORY, {
-        "terminal_mode.terminal_scroll_up": "shift+up",
-    }),
-    Action("scroll_down", "Scroll down", Group.HISTORY, {
+    Action("scroll_up", "Scroll up", "scroll up", {"terminal_mode.terminal_scroll_up": "shift+up"}),
+    Action("scroll_down", "Scroll down", "scroll down", {
         "terminal_mode.terminal_scroll_down": "shift+down",
     }),
-    Action("previous_prompt", "Previous prompt", Group.HISTORY, {
+    Action("previous_prompt", "Previous prompt", "scroll-to-prompt prev", {
         "prefix_mode.prefix_previous_prompt": "{",
     }),
-    Action("next_prompt", "Next prompt", Group.HISTORY, {"prefix_mode.prefix_next_prompt": "}"}),
+    Action("next_prompt", "Next prompt", "scroll-to-prompt next", {
+        "prefix_mode.prefix_next_prompt": "}",
+    }),
 ]
 
 _WORKSPACES = [
-    Action("switch_workspace", "Go to workspace", Group.WORKSPACES, {
+    *_family(9, Action("switch_workspace", "Go to workspace", "select-workspace {n}", {
         "workspaces.switch_workspace_{n}": "alt+{n}",
         "workspace_prefix.workspace_prefix_switch_{n}": "{n}",
-    }, count=9, in_terminal=True),
-    Action("move_and_follow", "Take window to workspace", Group.WORKSPACES, {
+    }, in_terminal=True)),
+    *_family(9, Action("move_and_follow", "Take window to workspace", "move-window {n} --follow", {
         "workspaces.move_and_follow_{n}": "alt+shift+{n}",
-    }, count=9, in_terminal=True),
-    Action("move_to_workspace", "Send window to workspace", Group.WORKSPACES, {
+    }, in_terminal=True)),
+    *_family(9, Action("move_to_workspace", "Send window to workspace", "move-window {n}", {
         "workspace_prefix.workspace_prefix_move_{n}": "shift+{n}",
-    }, count=9),
-    Action("workspace_switcher", "Find a workspace", Group.WORKSPACES, {
+    })),
+    Action("workspace_switcher", "Find a workspace", "open-overlay workspaces", {
         "prefix_mode.prefix_workspace_switcher": "W",
-    }, overlay="switchers"),
-    Action("rename_workspace", "Rename workspace", Group.WORKSPACES, {
+    }),
+    Action("rename_workspace", "Rename workspace", "open-overlay rename-workspace", {
         "workspace_prefix.workspace_prefix_rename": "r",
-    }, overlay="naming"),
+    }),
 ]
 
 _SESSIONS = [
-    Action("detach", "Detach", Group.SESSIONS, {"prefix_mode.prefix_detach": "d"}),
-    Action("session_switcher", "Find a session", Group.SESSIONS, {
+    Action("detach", "Detach", "detach-client", {"prefix_mode.prefix_detach": "d"}),
+    Action("session_switcher", "Find a session", "open-overlay sessions", {
         "prefix_mode.prefix_session_switcher": "S",
-    }, overlay="switchers"),
-    Action("new_session", "New session", Group.SESSIONS, {"prefix_mode.prefix_new_session": "N"}),
-    Action("next_session", "Next session", Group.SESSIONS, {
+    }),
+    Action("new_session", "New session", "new-session --switch", {
+        "prefix_mode.prefix_new_session": "N",
+    }),
+    Action("next_session", "Next session", "switch-session --relative next", {
         "window_management.next_session": "alt+shift+n",
     }, in_terminal=True),
-    Action("prev_session", "Previous session", Group.SESSIONS, {
+    Action("prev_session", "Previous session", "switch-session --relative prev", {
         "window_management.prev_session": "alt+shift+p",
     }, in_terminal=True),
-    Action("rename_session", "Rename session", Group.SESSIONS, {
+    Action("rename_session", "Rename session", "open-overlay rename-session", {
         "prefix_mode.prefix_rename_session": "$",
-    }, overlay="naming"),
-    Action("set_session_accent", "Colour the session", Group.SESSIONS, overlay="accents"),
-    Action("kill_session", "Kill session", Group.SESSIONS, {
-        "prefix_mode.prefix_close_session": "X",
     }),
-    Action("quit", "Quit", Group.SESSIONS, {
+    Action("set_session_accent", "Colour the session", "open-overlay session-accent"),
+    Action("kill_session", "Kill session", "open-overlay kill-session", {
+        "prefix_mode.prefix_close_session": "X",
+    }, in_tape="kill-session -- {session}"),
+    Action("quit", "Quit", "open-overlay quit", {
         "mode_control.quit": "q",
         "prefix_mode.prefix_quit": "q",
     }),
-    Action("discard_input", "Discard held input", Group.SESSIONS, {
+    Action("discard_input", "Discard held input", "held-input discard", {
         "prefix_mode.prefix_discard_input": "backspace",
     }),
-    Action("send_input", "Send held input", Group.SESSIONS, {
+    Action("send_input", "Send held input", "held-input send", {
         "prefix_mode.prefix_send_input": "enter",
     }),
 ]
 
 _AUTOMATION = [
-    Action("load_layout", "Load a layout", Group.AUTOMATION, {
+    Action("load_layout", "Load a layout", "open-overlay layouts", {
         "layout_prefix.layout_prefix_load": "l",
-    }, overlay="saved"),
-    Action("save_layout", "Save this layout", Group.AUTOMATION, {
+    }),
+    Action("save_layout", "Save this layout", "open-overlay save-layout", {
         "layout_prefix.layout_prefix_save": "s",
-    }, overlay="saved"),
-    Action("toggle_tape_manager", "Play or delete a tape", Group.AUTOMATION, {
+    }),
+    Action("toggle_tape_manager", "Play or delete a tape", "open-overlay tapes", {
         "tape_prefix.tape_prefix_manager": "m",
-    }, overlay="saved"),
-    Action("record_tape", "Record a tape", Group.AUTOMATION, {
+    }),
+    Action("record_tape", "Record a tape", "open-overlay record-tape", {
         "tape_prefix.tape_prefix_record": "r",
-    }, overlay="saved"),
-    Action("stop_recording", "Stop recording or playing", Group.AUTOMATION, {
+    }),
+    Action("stop_recording", "Stop recording or playing", "stop-tape", {
         "tape_prefix.tape_prefix_stop": "s",
     }),
-    Action("review_tape", "Review the project tape", Group.AUTOMATION, {
+    Action("review_tape", "Review the project tape", "open-overlay review-tape", {
         "tape_prefix.tape_prefix_review": "t",
-    }, overlay="review"),
-    Action("pause_tape", "Pause or resume the tape", Group.AUTOMATION, {
+    }),
+    Action("pause_tape", "Pause or resume the tape", "pause-tape", {
         "script.script_pause": "ctrl+p",
     }),
 ]
 
 _GENERAL = [
-    Action("toggle_help", "Help", Group.GENERAL, {
+    Action("toggle_help", "Help", "open-overlay help", {
         "mode_control.toggle_help": "?",
         "prefix_mode.prefix_help": "?",
         "prefix_mode.prefix_keybinds": "k",
-    }, overlay="help"),
-    Action("command_palette", "Command palette", Group.GENERAL, {
+    }),
+    Action("command_palette", "Command palette", "open-overlay palette", {
         "global.command_palette": "ctrl+p",
         "prefix_mode.prefix_command_palette": "P",
-    }, overlay="palette"),
-    Action("launcher", "Launch a program", Group.GENERAL, {
+    }),
+    Action("command_prompt", "Type a command", "open-overlay prompt", {
+        "mode_control.command_prompt": ":",
+        "prefix_mode.prefix_command_prompt": ":",
+    }),
+    Action("launcher", "Launch a program", "open-overlay launcher", {
         "global.launcher": "alt+space",
         "prefix_mode.prefix_launcher": "a",
-    }, overlay="launcher"),
-    Action("enter_terminal_mode", "Terminal mode", Group.GENERAL, {
+    }),
+    Action("enter_terminal_mode", "Terminal mode", "set-mode terminal", {
         "mode_control.enter_terminal_mode": "i enter",
     }),
-    Action("enter_window_mode", "Window mode", Group.GENERAL, {
+    Action("enter_window_mode", "Window mode", "set-mode window", {
         "mode_control.enter_window_mode": "esc",
         "terminal_mode.terminal_exit_mode": "alt+esc",
         "prefix_mode.prefix_exit_mode": "esc",
     }),
-    Action("hold_window_mode", "Window mode while held", Group.GENERAL, in_terminal=True),
-    Action("open_settings", "Settings", Group.GENERAL, {
+    Action("hold_window_mode", "Window mode while held", "set-mode window", in_terminal=True),
+    Action("open_settings", "Settings", "open-overlay settings", {
         "mode_control.open_settings": ",",
         "prefix_mode.prefix_settings": ",",
-    }, overlay="settings"),
-    Action("theme_picker", "Choose a theme", Group.GENERAL, {
+    }),
+    Action("theme_picker", "Choose a theme", "open-overlay themes", {
         "prefix_mode.prefix_theme_picker": "C",
-    }, overlay="themes"),
-    Action("reload_config", "Reload the config", Group.GENERAL, {
+    }),
+    Action("reload_config", "Reload the config", "reload-config", {
         "debug_prefix.debug_prefix_reload": "r",
     }),
-    Action("toggle_show_keys", "Show keys as they are typed", Group.GENERAL, {
+    Action("toggle_show_keys", "Show keys as they are typed", "show-keys", {
         "debug_prefix.debug_prefix_showkeys": "k",
     }),
-    Action("toggle_logs", "Show the log", Group.GENERAL, {
+    Action("toggle_logs", "Show the log", "open-overlay log", {
         "debug_prefix.debug_prefix_logs": "l",
-    }, overlay="log"),
+    }),
 ]
 # fmt: on
 
 ACTIONS: Mapping[str, Action] = {
-    action.name: action
-    for group in (
-        _WINDOWS, _FOCUS, _TILING, _FLOATING, _HISTORY, _WORKSPACES, _SESSIONS, _AUTOMATION,
-        _GENERAL,
-    )
-    for action in group
-}  # fmt: skip
+    row.name: replace(row, group=group)
+    for group, rows in {
+        Group.WINDOWS: _WINDOWS,
+        Group.FOCUS: _FOCUS,
+        Group.TILING: _TILING,
+        Group.FLOATING: _FLOATING,
+        Group.HISTORY: _HISTORY,
+        Group.WORKSPACES: _WORKSPACES,
+        Group.SESSIONS: _SESSIONS,
+        Group.AUTOMATION: _AUTOMATION,
+        Group.GENERAL: _GENERAL,
+    }.items()
+    for row in rows
+}
+
+
+def lines_for(text: str) -> tuple[str, ...]:
+    """An action's name may stand wherever a command line does."""
+    return action.lines if (action := ACTIONS.get(text.strip())) else (text,)

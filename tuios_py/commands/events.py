@@ -59,6 +59,7 @@ class Event(Struct, omit_defaults=True):
     width: int = 0
     height: int = 0
     layout: str = ""
+    prev_workspace: int = 0
 
 
 class Gap(Struct, tag_field="type", tag="gap"):

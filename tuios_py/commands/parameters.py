@@ -27,6 +27,12 @@ class Parameter(Struct, omit_defaults=True):
     default: Any = None
     path: bool = False
     """It must be absolute, which the command sees to."""
+    role: str = ""
+    """How a command line fills it in: as an argv, as text that is typed, as code or a duration."""
+
+    @property
+    def is_list(self) -> bool:
+        return self.type.endswith("[]")
 
 
 def parameters_of(struct: type[Struct]) -> list[Parameter]:
@@ -51,13 +57,14 @@ def _parameter(field: types.Field) -> Parameter:
         accepted=list(map(str, choices)) or None,
         default=None if field.default in (NODEFAULT, "") else field.default,
         path=notes.get("path", False),
+        role=notes.get("role", ""),
     )
 
 
 def _bare(kind: types.Type, notes: dict[str, Any]) -> types.Type:
     """The type inside `Annotated` and `| None`. What the annotations say goes into `notes`."""
     if isinstance(kind, types.Metadata):
-        notes |= (kind.extra_json_schema or {}) | (kind.extra or {})
+        notes |= (kind.extra_json_schema or {}) | (kind.extra or {}) | notes
         return _bare(kind.type, notes)
     if isinstance(kind, types.UnionType):
         return _bare(kind.types[0], notes)

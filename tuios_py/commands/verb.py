@@ -1,12 +1,15 @@
-"""What a verb is. Its class is its whole declaration: name, parameters, result, command, help."""
+"""What a verb is. It declares one command, whole: name, parameters, result, spelling and help."""
 
+import sys
 from collections.abc import Mapping, Sequence
+from enum import Flag, auto
 from typing import Annotated, Any, ClassVar, Generic, TypeVar, cast, get_args
 
 import msgspec
 from msgspec import Meta, Struct
 
 from tuios_py.commands.envelope import Reply, Request, VerbError
+from tuios_py.commands.groups import Group
 from tuios_py.commands.tables import columns
 
 
@@ -25,6 +28,28 @@ class Cli(Struct, frozen=True):
     """Other spellings, as in "-l --literal" or "--on/--off". An empty one leaves it out."""
     bare_json: bool = False
     """--json prints the result as it came, and an error as plain text."""
+    arguments_end_options: bool = False
+    """All from the first argument on is a program's, even without `--`."""
+
+
+class Trait(Flag):
+    """What `execute`, the recorder and the guards must know about a command."""
+
+    NONE = 0
+    QUERY = auto()
+    """It changes nothing, and a key or the prompt that runs it shows its result."""
+    PASSIVE = auto()
+    """It leaves the layout as it is, and does not make its client the one used last."""
+    RECORDED = auto()
+    """A recording writes it down."""
+    IN_CLIENT = auto()
+    """A frontend carries it out. One on another machine takes none from its daemon."""
+    FOR_VIEWERS = auto()
+    """A read-only connection may use it, on its own client."""
+    TAKES_KEYS = auto()
+    """It may decide who gets the next keys, so a frontend holds those until it is answered."""
+    COPIES = auto()
+    """It lets another machine's daemon set the clipboard once."""
 
 
 class Result(Struct, tag_field="type", omit_defaults=True):
@@ -65,13 +90,24 @@ class Verb(Struct, Generic[R], forbid_unknown_fields=True, omit_defaults=True, k
 
     verb: ClassVar[str]
     returns: ClassVar[type[Result]]
-    cli: ClassVar[Cli | None] = None
+    traits: ClassVar[Trait] = Trait.NONE
+    cli: ClassVar[Cli | None] = Cli()
+    """None for one that only makes sense on the socket."""
     examples: ClassVar[Sequence[Mapping[str, object]]] = ()
 
     def __init_subclass__(cls) -> None:
         if "verb" in vars(cls):
             (cls.returns,) = get_args(vars(cls)["__orig_bases__"][0])
             VERBS[cls.verb] = cls
+
+    @classmethod
+    def summary(cls) -> str:
+        return (cls.__doc__ or "").partition("\n")[0]
+
+    @classmethod
+    def group(cls) -> Group:
+        """Each module of declarations names one."""
+        return cast(Group, sys.modules[cls.__module__].GROUP)
 
     def default_to(self, session: str, window: str) -> None:
         """The command was typed in this pane."""
@@ -101,9 +137,13 @@ WorkspaceNumber = Annotated[int, about("From 1 to 9.", ge=1, le=9)]
 
 class SessionVerb(Verb[R], kw_only=True):
     session: Annotated[str, about("Default: the most recently active.")] = ""
+    client: Annotated[
+        str, about("An id or terminal from list-clients. Default: the one used last.")
+    ] = ""
 
     def default_to(self, session: str, window: str) -> None:
-        self.session = self.session or session
+        if not self.client:
+            self.session = self.session or session
 
 
 class WindowVerb(SessionVerb[R], kw_only=True):
@@ -112,5 +152,5 @@ class WindowVerb(SessionVerb[R], kw_only=True):
     ] = ""
 
     def default_to(self, session: str, window: str) -> None:
-        if self.session in ("", session):
+        if self.session in ("", session) and not self.client:
             self.session, self.window = session, self.window or window

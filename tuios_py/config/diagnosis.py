@@ -20,7 +20,7 @@ _EVIDENCE = {
 }
 
 
-class Act(Struct):
+class KeyUse(Struct):
     """One thing that one key is bound to."""
 
     scope: Table
@@ -56,7 +56,7 @@ class Ambiguity(Struct):
 
 class Fate(Struct, omit_defaults=True):
     key: str
-    acts: list[Act]
+    acts: list[KeyUse]
     swallowed_in_terminal: bool
     free: bool
     swallow_reason: str = ""
@@ -69,16 +69,16 @@ class Diagnosis(Struct):
     evidence_note: dict[str, str]
     pane: dict[str, str]
     observations: list[str]
-    bindings: list[Act]
+    bindings: list[KeyUse]
     collisions: list[Collision]
-    terminal_mode_swallowed: list[Act]
+    terminal_mode_swallowed: list[KeyUse]
     guest_clashes: list[GuestClash]
     ambiguous_bindings: list[Ambiguity]
 
 
 def explain(keymap: Keymap, chord: str, guest: str | None) -> Fate:
     acts = [act for act in _acts(keymap) if act.key == chord]
-    takers = [act.description for act in acts if act.scope is Table.TERMINAL and not act.shadowed]
+    takers = [act.description for act in acts if _swallows(keymap, act)]
     return Fate(
         key=chord,
         acts=acts,
@@ -93,7 +93,7 @@ def explain(keymap: Keymap, chord: str, guest: str | None) -> Fate:
 def diagnose(settings: Settings, guest: str | None) -> Diagnosis:
     acts = _acts(settings.keymap)
     live = [act for act in acts if not act.shadowed]
-    swallowed = [act for act in live if act.scope is Table.TERMINAL]
+    swallowed = [act for act in live if _swallows(settings.keymap, act)]
     collisions = []
     for act in live:
         rivals = [other for other in acts if (other.scope, other.key) == (act.scope, act.key)]
@@ -116,22 +116,27 @@ def diagnose(settings: Settings, guest: str | None) -> Diagnosis:
     )
 
 
-def _acts(keymap: Keymap) -> list[Act]:
+def _swallows(keymap: Keymap, act: KeyUse) -> bool:
+    is_bound = keymap.lookup(Table.TERMINAL, [act.key], tiling=True) is not None
+    return act.scope is Table.TERMINAL and not act.shadowed and is_bound
+
+
+def _acts(keymap: Keymap) -> list[KeyUse]:
     acts = []
     for table in Table:
         claims = keymap.claims(table)
         if table in (Table.TERMINAL, Table.WINDOW) or keymap.leader in claims:
-            acts.append(Act(table, keymap.leader, "leader_key", "The leader"))
+            acts.append(KeyUse(table, keymap.leader, "leader_key", "The leader"))
         for chord, bindings in claims.items():
             acts += [_act(keymap, table, chord, binding) for binding in bindings]
     return acts
 
 
-def _act(keymap: Keymap, table: Table, chord: str, binding: Binding) -> Act:
+def _act(keymap: Keymap, table: Table, chord: str, binding: Binding) -> KeyUse:
     arrangements = {"tiling": True, "floating": False}
     wins = [name for name, on in arrangements.items() if keymap.winner(table, chord, on) is binding]
     when = wins[0] if len(wins) == 1 else ""
-    return Act(table, chord, binding.name, binding.summary, binding.section, not wins, when)
+    return KeyUse(table, chord, binding.name, binding.summary, binding.section, not wins, when)
 
 
 def _wanted_by(chord: str, guest: str | None) -> list[GuestClash]:

@@ -1,12 +1,12 @@
 """The `[keybindings]` table of config.toml: its sections, its defaults, and reading it."""
 
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import cache
 from itertools import chain
 
-from tuios_py.commands.actions import ACTIONS, Command
+from tuios_py.commands.actions import ACTIONS, Action
 from tuios_py.config.keymap import Binding, Keymap, Table, Target
 from tuios_py.config.options import NO_ANIMATIONS, NO_SIDEBAR, OPTIONS
 from tuios_py.config.problems import Report
@@ -67,9 +67,7 @@ ABSENT = {
 def _declared() -> Iterator[tuple[str, str, Target]]:
     for action in ACTIONS.values():
         for path, keys in action.bindings.items():
-            for command in action.commands:
-                digit = str(command.number % 10)
-                yield path.replace("{n}", digit), keys.replace("{n}", digit), command
+            yield path, keys, action
     for section, key in _MENUS.items():
         yield f"prefix_mode.prefix_{section.removesuffix('_prefix')}", key, SECTIONS[section]
         yield f"{section}.{section}_cancel", "esc", None
@@ -86,22 +84,17 @@ def default_bindings() -> tuple[Binding, ...]:
     return tuple(bindings)
 
 
-def command_name(command: Command) -> str:
-    """The name that binds `command` in any section."""
-    return f"{command.action}_{command.number % 10}" if command.number else command.action
-
-
 @cache
-def _targets() -> dict[str, Command]:
+def _targets() -> dict[str, Action]:
     """An action can be bound anywhere, by its own name or that of one of its bindings."""
     return {
-        **{b.name: b.target for b in default_bindings() if isinstance(b.target, Command)},
-        **{command_name(c): c for action in ACTIONS.values() for c in action.commands},
+        **{b.name: b.target for b in default_bindings() if isinstance(b.target, Action)},
+        **ACTIONS,
     }
 
 
-def read_keymap(given: Mapping[str, object], report: Report) -> Keymap:
-    """The default keymap with `given` laid over it. What is wrong is reported and left out."""
+def read_keymap(given: Mapping[str, object], own: Iterable[Binding], report: Report) -> Keymap:
+    """The default keymap under `given` and `own`. What is wrong is reported and left out."""
     leader = DEFAULT_LEADER
     bindings = {binding.path: binding for binding in default_bindings()}
     for section, entries in given.items():
@@ -118,7 +111,7 @@ def read_keymap(given: Mapping[str, object], report: Report) -> Keymap:
         else:
             _read_section(section, entries, bindings, report)
     order = list(SECTIONS)
-    return Keymap(leader, sorted(bindings.values(), key=lambda b: order.index(b.section)))
+    return Keymap(leader, [*sorted(bindings.values(), key=lambda b: order.index(b.section)), *own])
 
 
 def _report_unknown_section(section: str, given: object, report: Report) -> None:

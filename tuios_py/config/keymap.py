@@ -7,9 +7,14 @@ then the later section wins. An action that needs the other arrangement yields t
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from itertools import groupby
 
-from tuios_py.commands.actions import ACTIONS, Command, Group
+from tuios_py.commands.actions import ACTIONS, Action
+from tuios_py.commands.groups import Group
 from tuios_py.input.chords import MODIFIER_KEYS, parse_chord
+
+# The table of config.toml that binds keys to command lines.
+OWN_SECTION = "bind"
 
 
 class Table(StrEnum):
@@ -23,6 +28,7 @@ class Table(StrEnum):
     DEBUG_MENU = "debug-menu"
     TAPE_MENU = "tape-menu"
     PLAYBACK = "playback"
+    COPY = "copy"
 
     @property
     def summary(self) -> str:
@@ -40,15 +46,16 @@ _TITLES = {
     Table.DEBUG_MENU: "Debug menu",
     Table.TAPE_MENU: "Tape menu",
     Table.PLAYBACK: "While a tape plays",
+    Table.COPY: "Copy mode",
 }
 
-# What a key leads to: a command, a menu, or (None) the way out of a menu.
-Target = Command | Table | None
+# What a key leads to: an action, a menu, or (None) nothing, which also leaves a menu.
+Target = Action | Table | None
 
 
 @dataclass(frozen=True)
 class Binding:
-    """One entry of a `[keybindings.<section>]` table, set by the user or not."""
+    """One entry of a `[keybindings.<section>]` table, default or not, or of `[bind]`."""
 
     section: str
     name: str
@@ -56,26 +63,29 @@ class Binding:
     target: Target
     defaults: tuple[str, ...]
     chords: tuple[str, ...]
+    is_own: bool = False
 
     @property
     def path(self) -> str:
-        return f"{self.section}.{self.name}"
+        return f'{self.section}."{self.name}"' if self.is_own else f"{self.section}.{self.name}"
 
     @property
     def summary(self) -> str:
-        return "Cancel" if self.target is None else self.target.summary
+        if self.target is None:
+            return "Unbound" if self.is_own else "Cancel"
+        return self.target.title if isinstance(self.target, Action) else self.target.summary
 
     @property
     def is_custom(self) -> bool:
         return set(self.chords) != set(self.defaults)
 
     def applies(self, tiling: bool) -> bool:
-        return not isinstance(self.target, Command) or ACTIONS[self.target.action].applies(tiling)
+        return not isinstance(self.target, Action) or self.target.applies(tiling)
 
     def tables(self, chord: str) -> list[Table]:
         """Where `chord` reaches this binding."""
         shared = self.section == "global" or (
-            isinstance(self.target, Command) and ACTIONS[self.target.action].in_terminal
+            isinstance(self.target, Action) and self.target.in_terminal
         )
         # Ctrl+P is the shell's history, yet every Go TUIOS config lists it under `global`.
         if shared and self.table is Table.WINDOW and not is_typing(chord) and chord != "ctrl+p":
@@ -85,12 +95,14 @@ class Binding:
 
 @dataclass(frozen=True)
 class Entry:
-    """A row of which-key or help. A folded family has a `Command` with the number 0."""
+    """A row of which-key or help."""
 
     keys: tuple[str, ...]
     summary: str
     group: Group
-    target: Command | Table
+    target: Action | Table
+    is_folded: bool = False
+    """It stands for several actions, of which `target` is the first, and so cannot be run."""
 
 
 class Keymap:
@@ -98,6 +110,8 @@ class Keymap:
         """`bindings` come in the order of their sections."""
         self.leader = leader
         self.bindings = tuple(bindings)
+        own = (b.target for b in self.bindings if b.is_own and isinstance(b.target, Action))
+        self.actions = [*dict.fromkeys(own), *ACTIONS.values()]
         self._claims: dict[Table, dict[str, list[Binding]]] = {table: {} for table in Table}
         self._reached: dict[tuple[Table, bool | None], dict[Target, list[str]]] = {}
         for binding in self.bindings:
@@ -137,48 +151,46 @@ class Keymap:
         """What can be done in `table`, in the order of the actions, then the menus."""
         reach = self._reach(table, tiling)
         rows = []
-        for action in ACTIONS.values():
-            if tiling is not None and not action.applies(tiling):
-                continue
-            members = {command: reach[command] for command in action.commands if command in reach}
+        bound = (a for a in self.actions if a in reach and (tiling is None or a.applies(tiling)))
+        for _, family in groupby(bound, lambda action: action.family or action.name):
+            members = {action: reach[action] for action in family}
+            first = next(iter(members))
             if span := _fold(members):
-                rows.append(Entry(span, action.summary, action.group, Command(action.name)))
-                continue
-            for command, chords in members.items():
-                rows.append(Entry(_displayed(chords), command.summary, action.group, command))
+                rows.append(Entry(span, first.family, first.group, first, is_folded=True))
+            else:
+                rows += [Entry(_displayed(c), a.title, a.group, a) for a, c in members.items()]
         menus = [menu for menu in Table if menu in reach]
         return rows + [Entry(_displayed(reach[m]), m.summary, Group.MENUS, m) for m in menus]
 
-    def keys_for(self, command: Command, mode: Table | None = None) -> list[str]:
-        """The ways to type `command`, such as "Ctrl+B c", those that work in any mode first.
+    def keys_for(self, action: Action, mode: Table | None = None) -> list[str]:
+        """The ways to type `action`, such as "Ctrl+B c", those that work in any mode first.
 
         Given a mode, keys that work only in the other one are left out.
         """
-        tables = [Table.LEADER, *(t for t in Table if t not in (Table.LEADER, *_MODES))]
+        tables = [Table.LEADER, *(t for t in Table if t not in (Table.LEADER, Table.COPY, *_MODES))]
         tables += _MODES if mode is None else [mode]
         ways = (
             " ".join([*route, display(chord)])
             for table in tables
             if (route := self.route(table)) is not None
-            for chord in self._reach(table, None).get(command, [])
+            for chord in self._reach(table, None).get(action, [])
         )
         return list(dict.fromkeys(ways))
 
-    def names(self, table: Table, target: Command | Table) -> list[str]:
+    def names(self, table: Table, entry: Entry) -> list[str]:
         """The entries of config.toml behind a row of `entries`. A family's end in N."""
-        family = ACTIONS[target.action].commands if isinstance(target, Command) else []
-        is_folded = bool(family) and target not in family
+        family = [action for action in self.actions if action.family == entry.summary]
         paths = (
-            binding.path[:-1] + "N" if is_folded else binding.path
+            binding.path[:-1] + "N" if entry.is_folded else binding.path
             for bindings in self._claims[table].values()
             for binding in bindings
-            if binding.target in (family if is_folded else [target])
+            if binding.target in (family if entry.is_folded else [entry.target])
         )
         return list(dict.fromkeys(paths))
 
     def route(self, table: Table) -> list[str] | None:
         """The keys that lead to `table`, for display; None if nothing opens it."""
-        if table in (*_MODES, Table.PLAYBACK):
+        if table in (*_MODES, Table.PLAYBACK, Table.COPY):
             return []
         if table is Table.LEADER:
             return [display(self.leader)]
@@ -225,9 +237,9 @@ def _displayed(chords: list[str]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(map(display, chords)))
 
 
-def _fold(members: dict[Command, list[str]]) -> tuple[str, ...]:
+def _fold(members: dict[Action, list[str]]) -> tuple[str, ...]:
     """`Alt+1…9`, if the members of a family are a run on the digits under the same modifiers."""
-    numbers = [command.number for command in members]
+    numbers = [action.number for action in members]
     if len(numbers) < 3 or numbers != list(range(numbers[0], numbers[-1] + 1)):
         return ()
     modifiers, _ = split_chord(next(iter(members.values()))[0])

@@ -11,7 +11,9 @@ from tuios_py.wording import printable, shorten
 # Nobody reads more than this, and each suggestion takes time.
 MAX_PROBLEMS = 50
 
-_HEADER_OR_KEY = re.compile(r"\s*(?:\[+([^\]]+)\]|([^#=]+)=)")
+_QUOTED = r"""(?:"(?:[^"\\]|\\.)*+"|'[^']*+')"""
+_HEADER_OR_KEY = re.compile(rf"\s*(?:\[+([^\]]+)\]|((?:{_QUOTED}|[^#=])++)=)")
+_KEY_PART = re.compile(rf"\s*({_QUOTED}|[^.]+)")
 
 
 @dataclass(frozen=True)
@@ -77,10 +79,16 @@ def _lines_of_keys(text: str) -> dict[str, int]:
     table: list[str] = []
     for number, line in enumerate(text.split("\n"), 1):
         if match := _HEADER_OR_KEY.match(line.strip()):
-            parts = [part.strip(" \t\"'") for part in (match[1] or match[2]).split(".")]
+            parts = [_unquoted(part) for part in _KEY_PART.findall((match[1] or match[2]).strip())]
             if match[1]:
                 table, parts = parts, []
             path = table + parts
             for depth in range(len(path)):
                 lines.setdefault(".".join(path[: depth + 1]), number)
     return lines
+
+
+def _unquoted(part: str) -> str:
+    if part.startswith('"'):
+        return re.sub(r"\\(.)", r"\1", part[1:-1])
+    return part[1:-1] if part.startswith("'") else part.strip()

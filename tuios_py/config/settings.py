@@ -8,9 +8,11 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from tuios_py.commands.actions import Action
+from tuios_py.config.bind import read_bindings, take_hook_actions
 from tuios_py.config.files import FileError, parse_toml, read_text
 from tuios_py.config.keybindings import SECTIONS, read_keymap
-from tuios_py.config.keymap import Keymap
+from tuios_py.config.keymap import OWN_SECTION, Keymap
 from tuios_py.config.options import ABSENT_FEATURES, OPTIONS, Config
 from tuios_py.config.paths import config_path, expanded
 from tuios_py.config.problems import Problem, Report
@@ -44,6 +46,8 @@ class Settings:
     # None keeps the host's colours.
     theme: Theme | None
     problems: list[Problem]
+    # The entries of [hooks] that are command lines, by event. The others are options.
+    hook_actions: Mapping[str, list[Action]]
 
 
 def load_settings(
@@ -131,7 +135,8 @@ def _interpret(tables: dict[str, Any], report: Report, overrides: Mapping[str, o
     if not isinstance(keybindings, dict):
         report.add("keybindings", "this should be a table, [keybindings].")
         keybindings = {}
-    keymap = read_keymap(keybindings, report)
+    keymap = read_keymap(keybindings, read_bindings(tables.pop(OWN_SECTION, {}), report), report)
+    hook_actions = take_hook_actions(tables.get("hooks"), report)
     config = with_values(Config(), dict(_read_table(tables, "", report)))
     theme = None
     if config.appearance.theme and THEME not in overrides:
@@ -144,7 +149,7 @@ def _interpret(tables: dict[str, Any], report: Report, overrides: Mapping[str, o
             require_shell(config.appearance.preferred_shell, os.get_exec_path())
         except TuiosError as error:
             report.add(SHELL, f"{error} Using $SHELL.")
-    return Settings(config, keymap, theme, report.problems())
+    return Settings(config, keymap, theme, report.problems(), hook_actions)
 
 
 def _override(settings: Settings, overrides: Mapping[str, object]) -> Settings:
@@ -158,7 +163,8 @@ def _override(settings: Settings, overrides: Mapping[str, object]) -> Settings:
             values[find_option(path).path] = value
         except TuiosError as error:
             problems.append(Problem("command line", str(error)))
-    return Settings(with_values(settings.config, values), settings.keymap, theme, problems)
+    config = with_values(settings.config, values)
+    return replace(settings, config=config, theme=theme, problems=problems)
 
 
 def _read_table(table: dict[str, Any], prefix: str, report: Report) -> Iterator[tuple[str, Value]]:
@@ -191,7 +197,12 @@ def _read_value(option: Option, given: object, report: Report) -> Value:
 def _explain_unknown(path: str, is_table: bool) -> str:
     table, _, key = path.rpartition(".")
     if is_table:
-        known = [*_TABLES, "keybindings", *(f"keybindings.{section}" for section in SECTIONS)]
+        known = [
+            *_TABLES,
+            OWN_SECTION,
+            "keybindings",
+            *(f"keybindings.{section}" for section in SECTIONS),
+        ]
         meant = [name for name in known if name.endswith(f".{key}")]
         return f"there is no such table. {did_you_mean(path, meant or known)}".rstrip()
     if key == "leader_key":

@@ -19,8 +19,9 @@ import psutil
 from tuios_py import __version__
 from tuios_py.commands.verbs.server import RESTART_SECONDS
 from tuios_py.config import paths
-from tuios_py.daemon.core.sessions import Sessions
+from tuios_py.daemon.commands.services import Services
 from tuios_py.daemon.persistence.adoption import Handed
+from tuios_py.daemon.tapes.tape_state import tapes_of
 from tuios_py.errors import TuiosError
 from tuios_py.panes.keeper import receive, send
 from tuios_py.panes.pane import Pane
@@ -66,21 +67,22 @@ class Successor:
         except OSError as error:
             raise self._gave_up(error) from None
 
-    def hand_over(self, sessions: Sessions, lock: int, listener: socket.socket) -> str:
+    def hand_over(self, daemon: Services, lock: int, listener: socket.socket) -> str:
         """Blocks the loop, as it must. Returns the new version, which begins when we end."""
+        sessions, saver = daemon.sessions, daemon.saver
         for session in sessions:
             try:
-                session.tapes.save_recording()
+                tapes_of(daemon, session).save_recording()
             except TuiosError as error:
                 raise TuiosError(f"A recording would be lost: {error}") from None
-        sessions.saver.update_notes(sessions)
-        sessions.keeper_client.flush()
+        saver.update_notes(sessions)
+        saver.keeper_client.flush()
         panes = {id: _pack(w.pane) for session in sessions for id, w in session.windows.items()}
         self._channel.settimeout(_PATIENCE)
         try:
             send(
                 self._channel,
-                (panes, sessions.keeper_client.keeper_version),
+                (panes, saver.keeper_client.keeper_version),
                 [lock, listener.fileno()],
             )
             return str(receive(self._channel)[0][0])

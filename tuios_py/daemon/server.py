@@ -16,16 +16,27 @@ from typing import NoReturn
 from tuios_py import __version__
 from tuios_py.commands.verbs.server import Restarted
 from tuios_py.config import paths
+from tuios_py.daemon.commands.caller import Caller
+from tuios_py.daemon.commands.execute import run_lines
+from tuios_py.daemon.commands.services import Services
+from tuios_py.daemon.core.session import Shared
 from tuios_py.daemon.core.sessions import Sessions
 from tuios_py.daemon.handover import Predecessor, Successor
 from tuios_py.daemon.net.connection import Connection
+from tuios_py.daemon.observers.alerts import Alerts
+from tuios_py.daemon.observers.closed_windows import ClosedWindows
+from tuios_py.daemon.observers.hooks import Hooks
 from tuios_py.daemon.observers.log import note_events, start_log
+from tuios_py.daemon.observers.warnings import Warnings
 from tuios_py.daemon.persistence import adoption, restoration
+from tuios_py.daemon.persistence.saver import Saver
+from tuios_py.daemon.tapes.projects import Projects
 from tuios_py.errors import TuiosError
 from tuios_py.panes.keeper import raise_file_limit
 from tuios_py.panes.keeper_client import KeeperClient
 from tuios_py.protocol import discovery
 from tuios_py.protocol.client import PATIENCE
+from tuios_py.protocol.frames import Goodbye
 
 # For requests that were on their way when we stopped accepting connections.
 _LAST_CALL_SECONDS = 0.05
@@ -83,15 +94,15 @@ class _Server:
             raise TuiosError("The keeper is out of reach.")
         if keeper_client.other_daemons and not predecessor:
             self._give_way(keeper_client.other_daemons[0])
-        sessions = self._sessions = Sessions(keeper_client, self._restart)
-        note_events(sessions.events)
+        daemon = self._daemon = self._assemble(keeper_client)
+        saver = daemon.saver
         if predecessor:
-            adoption.take_over(sessions, predecessor.panes)
+            adoption.take_over(saver, predecessor.panes)
             predecessor.panes.clear()
             predecessor.relieve()
             discovery.sign(self._lock, os.getpid())
         keeper_client.take_charge()
-        sessions.saver.start()
+        saver.start()
         if not predecessor:
             self._find_sessions(restore)
         self._listen(listener)
@@ -99,26 +110,44 @@ class _Server:
         log.info("tuios %s is listening, pid %d", __version__, os.getpid())
         on_ready()
 
-        await sessions.stop_requested.wait()
+        await daemon.stop_requested.wait()
         (await self._listening).close()
-        if self._signalled and await sessions.saver.last_round():
+        if self._signalled and await saver.last_round():
             log.warning("stopped, but left the programs running, since not all could be saved")
             return
-        await sessions.shut_down()
+        await saver.finish()
+        for session in daemon.sessions:
+            session.end(Goodbye("The daemon was stopped. Start it again with: tuios", 1))
+        keeper_client.quit()
         log.info("stopped")
         with suppress(OSError):  # stale files mislead nobody
             self._remove_files()
 
+    def _assemble(self, keeper_client: KeeperClient) -> Services:
+        """The core, and all that subscribes to it."""
+        sessions = Sessions(Shared(keeper_client))
+        warnings, closed_windows = Warnings(sessions), ClosedWindows(sessions.shared)
+        saver = Saver(sessions, keeper_client, warnings, closed_windows)
+        daemon = Services(sessions, saver, warnings, closed_windows, self._restart)
+        note_events(sessions.events)
+        Alerts(sessions)
+        Hooks(
+            sessions,
+            lambda lines, home, window: run_lines(lines, Caller(daemon, home=home), window),
+        )
+        daemon.feature(Projects)
+        return daemon
+
     def _find_sessions(self, restore: bool) -> None:
-        sessions = self._sessions
-        sessions.saver.claim_folder(patiently=True)
-        if adopted := adoption.recover(sessions):
+        saver = self._daemon.saver
+        saver.claim_folder(patiently=True)
+        if adopted := adoption.recover(saver):
             log.warning("the last daemon died; adopted %d of its sessions", adopted)
         if restore and not adopted:
-            restoration.restore_all(sessions)
+            restoration.restore_all(saver)
         else:
-            restoration.resume(sessions)
-        sessions.saver.drop_stale_notes()
+            restoration.resume(saver)
+        saver.drop_stale_notes()
 
     def _give_way(self, daemon: int) -> NoReturn:
         """The programs have a daemon already, which only lost its socket and its pid file."""
@@ -130,8 +159,8 @@ class _Server:
         raise AlreadyRunning
 
     def _stop(self) -> None:
-        self._signalled |= not self._sessions.stop_requested.is_set()
-        self._sessions.stop_requested.set()
+        self._signalled |= not self._daemon.stop_requested.is_set()
+        self._daemon.stop_requested.set()
 
     async def _restart(self, python: str) -> Restarted:
         """If this returns, the process must end before the loop runs anything else."""
@@ -140,7 +169,7 @@ class _Server:
         self._listen_again(if_gone=True)
         successor = Successor(python or sys.executable, self._lifeline)
         self._restarting = True
-        saver, paused = self._sessions.saver, False
+        saver, paused = self._daemon.saver, False
         try:
             await successor.loaded()
             await saver.flush()
@@ -148,30 +177,30 @@ class _Server:
             paused = asyncio.get_running_loop().remove_reader(self._listener)
             await asyncio.sleep(_LAST_CALL_SECONDS)
             async with saver.between_rounds:
-                if self._sessions.stop_requested.is_set():
+                if self._daemon.stop_requested.is_set():
                     raise TuiosError("The daemon is stopping.")
-                version = successor.hand_over(self._sessions, self._lock, self._listener)
+                version = successor.hand_over(self._daemon, self._lock, self._listener)
         except BaseException:
             successor.dismiss()
             self._restarting = False
-            if paused and not self._sessions.stop_requested.is_set():
+            if paused and not self._daemon.stop_requested.is_set():
                 self._listen(self._listener)
             raise
         discovery.sign(self._lock, successor.pid)
         log.info("handed over to tuios %s, pid %d", version, successor.pid)
-        return Restarted(version, successor.pid, len(self._sessions))
+        return Restarted(version, successor.pid, len(self._daemon.sessions))
 
     def _listen(self, listener: socket.socket) -> None:
         loop = asyncio.get_running_loop()
         self._listener = listener
         self._listening = loop.create_task(
             loop.create_unix_server(
-                lambda: Connection(self._sessions), sock=listener, backlog=socket.SOMAXCONN
+                lambda: Connection(self._daemon), sock=listener, backlog=socket.SOMAXCONN
             )
         )
 
     def _listen_again(self, if_gone: bool = False) -> None:
-        if self._restarting or self._sessions.stop_requested.is_set():
+        if self._restarting or self._daemon.stop_requested.is_set():
             return
         if not self._listening.done() or (if_gone and paths.socket_path().exists()):
             return
@@ -181,7 +210,7 @@ class _Server:
             os.close(self._lock)
             self._lock, listener = claimed
             self._log_file.close()  # the next line opens it anew
-            self._sessions.keeper_client.flush()
+            self._daemon.saver.keeper_client.flush()
         else:
             return
         log.info("the socket was gone; bound it again")

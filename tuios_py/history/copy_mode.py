@@ -160,6 +160,11 @@ class CopyMode:
         return self._query is not None
 
     @property
+    def takes_text(self) -> bool:
+        """Whether the next key is part of a search, or the character that `f` or `t` goes to."""
+        return self.is_asking or bool(self._pending)
+
+    @property
     def highlighted(self) -> Pattern | None:
         if self._query:
             return self._query.pattern

@@ -36,7 +36,7 @@ class Children:
     """The programs in the keeper's keeper_client, by the ids of their windows."""
 
     def __init__(self, keeper_client: KeeperClient) -> None:
-        self._keeper_client = custody
+        self._keeper_client = keeper_client
         self._waiting: dict[str, OnExit] = {}
         self._pidfds: dict[str, int] = {}
         self._loop = asyncio.get_running_loop()

@@ -1,8 +1,9 @@
-"""The jobs that a shell has stopped, or runs in the background."""
+"""A pane's processes: those in the foreground, and stopped or background jobs."""
 
 import os
 from collections.abc import Iterable
 from contextlib import suppress
+from pathlib import Path
 
 import psutil
 
@@ -30,3 +31,16 @@ def background_jobs(panes: Iterable[Pane]) -> dict[str, list[str]]:
             if not (in_front or is_part_of_another or process.status() == psutil.STATUS_ZOMBIE):
                 jobs.setdefault(pane.id, []).append(printable(process.name(), REPLACEMENT))
     return jobs
+
+
+def foreground_programs(pane: Pane) -> list[str]:
+    """Of every process that the pane's keys may reach, as the editor that `git commit` opens."""
+    names: dict[str, None] = {}
+    group = pane.foreground_group
+    for pid in psutil.pids():
+        with suppress(OSError, psutil.Error):
+            if os.getpgid(pid) == group:
+                process = psutil.Process(pid)
+                spelled = [Path(word).name for word in process.cmdline()[:1]]
+                names |= dict.fromkeys([process.name(), *spelled])
+    return [printable(name, REPLACEMENT) for name in names]

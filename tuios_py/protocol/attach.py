@@ -5,15 +5,18 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from tuios_py.commands.envelope import ErrorCode, Hint, VerbError
-from tuios_py.commands.verb import Ok, Result, Verb
+from tuios_py.commands.groups import Group
+from tuios_py.commands.verb import Ok, Result, Trait, Verb
 from tuios_py.commands.verbs.sessions import Origin
 
+GROUP = Group.SESSIONS
 # Goes up with any change to this module, messages.py, frames.py or the packing of rows.
-FRAME_FORMAT = 2
+FRAME_FORMAT = 3
 # The columns or rows of a terminal past this are unused.
 LARGEST_SIDE = 2000
 
 Cells = Annotated[int, Meta(ge=0, le=0xFFFF)]
+Count = Annotated[int, Meta(ge=0, le=1 << 60)]
 How = Literal["attach", "create", "new", "resume"]
 
 
@@ -27,9 +30,30 @@ class Viewport(Struct, frozen=True):
     zoom_max_width: Cells = 0
 
 
+class Resume(Struct, frozen=True):
+    """Who a client is across its connections, and how many input messages it has sent over them."""
+
+    client: Annotated[str, Meta(pattern=r"\A[0-9a-f]{32}\Z")]
+    sent: Count = 0
+    confirmed: Count = 0
+
+
+class Resumed(Struct, frozen=True):
+    """The first `received` input messages must not be sent again.
+
+    With a `gap`, some of those may never have reached their pane. With `moved`, input would now
+    go elsewhere than before.
+    """
+
+    received: int = 0
+    gap: bool = False
+    moved: bool = False
+
+
 class Attached(Result, tag="attached"):
     session: str
     read_only: bool = False
+    resumed: Resumed = Resumed()
 
 
 class Attach(Verb[Attached], kw_only=True):
@@ -44,11 +68,16 @@ class Attach(Verb[Attached], kw_only=True):
     """
 
     verb = "attach"
+    traits = Trait.FOR_VIEWERS
+    cli = None
     session: str = ""
     how: How = "attach"
     origin: Origin
     viewport: Viewport
     read_only: bool = False
+    follow: bool = False
+    detach_others: bool = False
+    identity: Resume | None = None
 
 
 class Bridge(Verb[Ok], kw_only=True):
@@ -61,6 +90,7 @@ class Bridge(Verb[Ok], kw_only=True):
     """
 
     verb = "bridge"
+    cli = None
     origin: Origin
     session: str = ""
     read_only: bool = False

@@ -4,7 +4,6 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from tuios_py.commands.actions import Command
 from tuios_py.input import Key
 from tuios_py.wm import Desk, Direction, LayoutMode, Placement, Rect
 
@@ -58,6 +57,7 @@ class Scene(_Data, frozen=True):
     preselection: Direction | None
     drop_target: Rect | None  # where the window that this client drags would land
     tape: TapeStatus = ""
+    single: bool = False  # a narrow client shows only the focused window
 
 
 class Cursor(_Data, frozen=True):
@@ -96,6 +96,7 @@ class Highlight(_Data, frozen=True):
 
 
 class PaneStatus(_Data, frozen=True):
+    width: int = 0
     height: int = 0
     cursor: Cursor = Cursor()
     scrollback: Scrollback | None = None
@@ -109,7 +110,7 @@ class PaneStatus(_Data, frozen=True):
     @property
     def chrome(self) -> tuple[object, ...]:
         """The part that shows beside the pane's rows, or over them."""
-        return self.height, self.scrollback, self.reading, self.highlights
+        return self.width, self.height, self.scrollback, self.reading, self.highlights
 
 
 class PaneUpdate(_Data, frozen=True):
@@ -126,7 +127,8 @@ class Frame(_Message, frozen=True):
     received: int = 0  # how many input messages the daemon has had from this client
 
 
-Level = Literal["info", "warning", "error"]
+# A failure is a remark in the dock, like info. The last two get a box.
+Level = Literal["info", "failure", "warning", "error"]
 
 
 class Notice(_Message, frozen=True):
@@ -161,18 +163,6 @@ class ConfirmPaste(_Message, frozen=True):
     excerpt: str
 
 
-class Resumed(_Message, frozen=True):
-    """The answer to `Resume`: the first `received` input messages must not be sent again.
-
-    With a `gap`, some of those may never have reached their pane. With `moved`, input would now
-    go elsewhere than before.
-    """
-
-    received: int
-    gap: bool = False
-    moved: bool = False
-
-
 class KeysTaken(_Message, frozen=True):
     """Copy mode or hints have begun in this window, and want the keys."""
 
@@ -189,11 +179,15 @@ class SessionOptions(_Message, frozen=True):
     options: dict[str, str]
 
 
+class ConfigReloaded(_Message, frozen=True):
+    """reload-config was run, so the client reads its own file again too."""
+
+
 class Press(_Message, frozen=True):
     """Run the command and act as if these keys were typed, then send `Pressed`."""
 
     keys: list[Key]
-    command: Command | None = None
+    line: bytes = b""  # the request of a command that runs in the client
 
 
 class Answer(_Message, frozen=True):
@@ -217,7 +211,7 @@ DaemonMessage = (
     | Notify
     | Copy
     | ConfirmPaste
-    | Resumed
+    | ConfigReloaded
     | SessionOptions
     | Press
     | Answer

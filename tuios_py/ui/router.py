@@ -5,7 +5,14 @@ import os
 import signal
 from functools import partial
 
-from tuios_py.commands.actions import Command
+import msgspec
+
+from tuios_py.commands.actions import ACTIONS
+from tuios_py.commands.envelope import Request
+from tuios_py.commands.validation import make_verb
+from tuios_py.commands.verb import VERBS
+from tuios_py.commands.verbs.copying import PasteBuffer, Scroll
+from tuios_py.errors import TuiosError
 from tuios_py.input import (
     PASTE_LIMIT,
     ColorReport,
@@ -19,10 +26,10 @@ from tuios_py.input import (
     PasteRefused,
 )
 from tuios_py.protocol import frames
-from tuios_py.protocol.messages import HostFocus, PasteConfirmed, Pressed, ScrollTo, Shown
+from tuios_py.protocol.messages import HostFocus, Pressed, Shown
 from tuios_py.ui.core import reading
 from tuios_py.ui.core.clipboard import Clipboard
-from tuios_py.ui.core.frontend import Frontend
+from tuios_py.ui.core.frontend import Frontend, handle
 from tuios_py.ui.core.gauges import Gauges
 from tuios_py.ui.core.styling import Styling
 from tuios_py.ui.drawing.widgets.dock import Dock, Tooltip
@@ -49,7 +56,7 @@ class Router:
         self._clipboard = Clipboard(frontend)
         self._styling = Styling(frontend)
         self._gauges = Gauges(frontend)
-        self._scrolled: list[ScrollTo] = []  # where the panes stood when the link was lost
+        self._scrolled: list[Scroll] = []  # where the panes stood when the link was lost
         self._acknowledge = partial(frontend.link.send, Shown())
 
     async def start(self) -> None:
@@ -118,32 +125,48 @@ class Router:
                 self._clipboard.take(message)
             case frames.ConfirmPaste(excerpt):
                 question = f"A program put this on the clipboard, and it could run: {excerpt}"
-                agree = partial(frontend.link.send, PasteConfirmed())
+                agree = partial(frontend.link.post, PasteBuffer(confirmed=True))
                 frontend.open(Confirm(frontend, "Paste it?", question, agree))
             case frames.KeysTaken() | frames.KeysReturned():
                 reading.follow(frontend, message)
             case frames.SessionOptions(options):
                 self._styling.follow_session(options)
-            case frames.Press(keys, command):
-                if command:
-                    frontend.inbox.handle(partial(frontend.run, command))
+            case frames.ConfigReloaded():
+                self._styling.reload()
+                frontend.notices.say("Config reloaded.")
+            case frames.Press(keys, line) if not line:
                 for key in keys:
                     self.from_host(key)
                 frontend.inbox.handle(partial(frontend.link.send, Pressed()))
+            case frames.Press(_, line):
+                frontend.inbox.handle(partial(frontend.attempt, partial(self._obey, line)))
             case frames.Goodbye():
                 frontend.finish(message)
+
+    async def _obey(self, line: bytes) -> None:
+        """Carry out a command for a script, which hears of a refusal."""
+        refusal = ""
+        try:
+            request = msgspec.json.decode(line, type=Request)
+            verb = make_verb(VERBS[request.verb], request.params)
+            if (waiting := handle(verb, self._frontend)) is not None:
+                await waiting
+        except (TuiosError, KeyError) as error:
+            refusal = str(error) if isinstance(error, TuiosError) else "The client lacks that."
+        finally:
+            self._frontend.link.send(Pressed(refusal))
 
     def link_lost(self, reason: str) -> None:
         state = self._frontend.state
         state.rows_are_stale = True
         self._scrolled = [
-            ScrollTo(window, scrollback.offset / scrollback.history)
+            Scroll(window=window, to=scrollback.offset / scrollback.history)
             for window, pane in state.panes.items()
             if (scrollback := pane.status.scrollback) and not pane.status.reading
         ]
         text = f"Reconnecting. {reason}".rstrip()
         if not state.read_only:
-            text += f" What you type waits; {state.keys_for(Command('discard_input'))} discards it."
+            text += f" What you type waits; {state.keys_for(ACTIONS['discard_input'])} discards it."
         self._frontend.notices.pin(frames.Notice(f"{text} To detach:", "warning", "detach"))
 
     def link_restored(self) -> None:
@@ -151,11 +174,11 @@ class Router:
         frontend.notices.pin(None)
         frontend.notices.say("Reconnected.")
         for place in [] if frontend.link.outbox.waiting else self._scrolled:
-            frontend.link.send(place)
+            frontend.execute(place)
 
     def input_held(self, is_held: bool) -> None:
         send, discard = (
-            self._frontend.state.keys_for(Command(each)) for each in ("send_input", "discard_input")
+            self._frontend.state.keys_for(ACTIONS[each]) for each in ("send_input", "discard_input")
         )
         text = (
             "Some keys may not have reached their pane, so what you typed since is held back. "

@@ -5,7 +5,9 @@ import gc
 import signal
 import traceback
 
-import tuios_py.ui.commands.handlers  # noqa: F401  (registers the handlers)
+import tuios_py.ui.commands.handlers
+import tuios_py.ui.commands.scripts  # noqa: F401  (these register the handlers)
+from tuios_py.commands.verbs import declared
 from tuios_py.config import paths
 from tuios_py.config.watch import WatchedSettings
 from tuios_py.errors import TuiosError
@@ -67,6 +69,7 @@ async def _show(link: Link, settings: WatchedSettings) -> Goodbye:
 
 async def _run(frontend: Frontend) -> None:
     try:
+        list(declared())  # now, so that keys still work if our files are replaced later
         router = Router(frontend)
         await router.start()
         gc.freeze()  # a collection then never walks the modules while somebody types

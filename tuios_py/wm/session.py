@@ -50,6 +50,8 @@ class Session(Struct):
     workspace_order: list[int] = []
     """The order in which they are listed to the user."""
     current: int = 1
+    desks: dict[int, Desk] = {}
+    """For each workspace that has another size than `desk`, by its number."""
 
     def __post_init__(self) -> None:
         if not self.workspaces:
@@ -80,17 +82,25 @@ class Session(Struct):
             raise TuiosError(f"There is no window {window!r}.", "See: tuios list-windows")
         return self.workspace_at(self.windows[window].workspace)
 
+    def desk_of(self, number: int | None = None) -> Desk:
+        return self.desks.get(number or self.current, self.desk)
+
+    def _desk_under(self, window: str) -> Desk:
+        return self.desk_of(self.workspace_of(window).number)
+
     def windows_in(self, number: int) -> list[Window]:
         """In order of creation, minimised ones included."""
         return [window for window in self.windows.values() if window.workspace == number]
 
     def placements(self, number: int | None = None) -> list[Placement]:
         """The windows that a workspace shows, from back to front."""
-        return self.workspace_at(number).placements(self.desk)
+        return self.workspace_at(number).placements(self.desk_of(number))
 
     def placement_of(self, window: str) -> Placement:
         """Where a window is or, if minimised or behind a zoom, where it will be once it shows."""
-        return self.desk.place(window, self.workspace_of(window).frame(window, self.desk))
+        return self._desk_under(window).place(
+            window, self.workspace_of(window).frame(window, self._desk_under(window))
+        )
 
     # Opening and closing
 
@@ -120,9 +130,9 @@ class Session(Struct):
         if split:
             space.require_tiling("Splitting")
             side = side if side and side.axis == split else split.forward
-        space.require_room(beside, side, self.desk)
-        space.insert(window_id, self.desk, beside, side)
-        space.show(window_id, self.desk, focus=False)
+        space.require_room(beside, side, self.desk_of(space.number))
+        space.insert(window_id, self.desk_of(space.number), beside, side)
+        space.show(window_id, self.desk_of(space.number), focus=False)
         space.preselection = None
         window = self.windows[window_id] = Window(window_id, name, space.number)
         if focus:
@@ -130,7 +140,7 @@ class Session(Struct):
         return window
 
     def remove(self, window: str) -> Removed:
-        vacancy = self.workspace_of(window).remove(window, self.desk)
+        vacancy = self.workspace_of(window).remove(window, self._desk_under(window))
         index = list(self.windows).index(window)
         return Removed(self.windows.pop(window), index, vacancy)
 
@@ -157,7 +167,7 @@ class Session(Struct):
             self.focus(ring[(ring.index(focus) + step) % len(ring)])
 
     def focus_toward(self, direction: Direction) -> None:
-        if window := self.workspace.neighbour(direction, self.desk):
+        if window := self.workspace.neighbour(direction, self.desk_of()):
             self.focus(window)
 
     def switch_workspace(self, number: int) -> None:
@@ -173,7 +183,7 @@ class Session(Struct):
         if self.workspace_of(window) is not target:
             shows = follow or not self.windows[window].minimized
             if shows:
-                target.require_room(None, None, self.desk)
+                target.require_room(None, None, self.desk_of(target.number))
             self._transfer(window, target)
             if shows:
                 self.restore(window)
@@ -183,12 +193,12 @@ class Session(Struct):
     # Minimising
 
     def minimize(self, window: str) -> None:
-        self.workspace_of(window).hide(window, self.desk)
+        self.workspace_of(window).hide(window, self._desk_under(window))
         self.windows[window].minimized = True
 
     def restore(self, window: str) -> None:
         """Show a window and give it the focus of its own workspace, without going there."""
-        self.workspace_of(window).show(window, self.desk, focus=True)
+        self.workspace_of(window).show(window, self._desk_under(window), focus=True)
         self.windows[window].minimized = False
 
     def restore_all(self) -> None:
@@ -205,11 +215,11 @@ class Session(Struct):
         self.workspace.toggle_zoom()
 
     def set_tiling(self, tiling: bool) -> None:
-        self.workspace.set_layout(tiling, self.workspace.mode, self.desk)
+        self.workspace.set_layout(tiling, self.workspace.mode, self.desk_of())
 
     def set_mode(self, mode: LayoutMode) -> None:
         """Choose a tiling layout, which also turns tiling on."""
-        self.workspace.set_layout(True, mode, self.desk)
+        self.workspace.set_layout(True, mode, self.desk_of())
 
     def arrange_as(self, number: int, rects: dict[str, Rect], tiling: bool) -> None:
         """Put these windows in these frames on one workspace, and minimise its others.
@@ -219,7 +229,7 @@ class Session(Struct):
         target = self.workspace_at(number)
         for window in [window for window in rects if self.workspace_of(window) is not target]:
             self._transfer(window, target)
-        target.arrange_as(rects, tiling, self.desk)
+        target.arrange_as(rects, tiling, self.desk_of(target.number))
         for each in self.windows_in(number):
             each.minimized = each.id not in rects
 
@@ -227,10 +237,10 @@ class Session(Struct):
         self.workspace.preselect(direction)
 
     def rotate(self) -> None:
-        self.workspace.rotate(self.desk)
+        self.workspace.rotate(self.desk_of())
 
     def equalize(self) -> None:
-        self.workspace.equalize(self.desk)
+        self.workspace.equalize(self.desk_of())
 
     def swap(self, a: str, b: str) -> None:
         if self._showing(a) is not self._showing(b):
@@ -238,15 +248,15 @@ class Session(Struct):
                 "These windows are on different workspaces.", "Move one to the other's first."
             )
         if a != b:
-            self.workspace_of(a).swap(a, b, self.desk)
+            self.workspace_of(a).swap(a, b, self._desk_under(a))
 
     def swap_toward(self, direction: Direction) -> None:
-        self.workspace.swap_toward(direction, self.desk)
+        self.workspace.swap_toward(direction, self.desk_of())
 
     # Moving and resizing
 
     def move_to(self, window: str, x: int, y: int) -> None:
-        self.workspace_of(window).move_to(window, x, y, self.desk)
+        self.workspace_of(window).move_to(window, x, y, self._desk_under(window))
 
     def move_edge(self, window: str, edge: Direction, position: int) -> None:
         """Put one border line of a window on this column or row, or as near as it can get."""
@@ -254,50 +264,50 @@ class Session(Struct):
 
     def nudge_edge(self, window: str, edge: Direction, cells: int) -> None:
         """Move one border line right or down; negative, left or up."""
-        self.workspace_of(window).shift_edge(window, edge, cells, self.desk)
+        self.workspace_of(window).shift_edge(window, edge, cells, self._desk_under(window))
 
     def grow(self, edge: Direction, cells: int) -> None:
         """Enlarge the focused window at one edge (or, if that is stuck, the opposite one).
 
         A negative number shrinks it. Between master and stack, it is always the master that grows.
         """
-        self.workspace.grow(edge, cells, self.desk)
+        self.workspace.grow(edge, cells, self.desk_of())
 
     def resize(self, window: str, width: int, height: int) -> None:
         """Bring a window's frame as near to this size as its layout allows."""
-        self._showing(window).resize(window, width, height, self.desk)
+        self._showing(window).resize(window, width, height, self._desk_under(window))
 
     def snap(self, window: str, snap: Snap) -> None:
-        self._showing(window).snap(window, snap, self.desk)
+        self._showing(window).snap(window, snap, self._desk_under(window))
 
     def unsnap(self, window: str) -> None:
-        self._showing(window).snap(window, None, self.desk)
+        self._showing(window).snap(window, None, self._desk_under(window))
 
     def drop(self, window: str, x: int, y: int) -> None:
         """End a drag by the title bar, with the pointer on this cell."""
-        self.workspace_of(window).drop(window, x, y, self.desk)
+        self.workspace_of(window).drop(window, x, y, self._desk_under(window))
 
     def drop_target(self, window: str, x: int, y: int) -> Rect | None:
         """The frame that `drop` would give the window, if it would do anything."""
-        return self.workspace_of(window).drop_target(window, x, y, self.desk)
+        return self.workspace_of(window).drop_target(window, x, y, self._desk_under(window))
 
     # Scrolling columns
 
     def move_column(self, step: int) -> None:
-        self.workspace.move_column(step, self.desk)
+        self.workspace.move_column(step, self.desk_of())
 
     def cycle_column_width(self) -> None:
-        self.workspace.cycle_column_width(self.desk)
+        self.workspace.cycle_column_width(self.desk_of())
 
     def consume(self) -> None:
-        self.workspace.consume(self.desk)
+        self.workspace.consume(self.desk_of())
 
     def expel(self) -> None:
-        self.workspace.expel(self.desk)
+        self.workspace.expel(self.desk_of())
 
     def pan(self, cells: int) -> None:
         """Look further right (negative: left). The focus moves on once it is half out of view."""
-        self.workspace.pan(cells, self.desk)
+        self.workspace.pan(cells, self.desk_of())
 
     def _require_unused(self, window: str) -> None:
         if window in self.windows:
@@ -311,8 +321,8 @@ class Session(Struct):
         return workspace
 
     def _transfer(self, window: str, target: Workspace) -> None:
-        vacancy = self.workspace_of(window).remove(window, self.desk)
-        target.insert(window, self.desk)
+        vacancy = self.workspace_of(window).remove(window, self._desk_under(window))
+        target.insert(window, self.desk_of(target.number))
         if vacancy.floating.chosen or vacancy.floating.snap:
             target.floating.put_back(window, vacancy.floating)
         self.windows[window].workspace = target.number

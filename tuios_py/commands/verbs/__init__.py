@@ -1,4 +1,8 @@
-"""Every verb, declared once. Its handler is in the module of the same name in daemon/verbs."""
+"""Every command, declared once.
+
+Its handler is in the module of the same name in daemon/commands/verbs. Those about tapes are in
+daemon/tapes, those about a connection in daemon/net, and a client's own in ui/commands.
+"""
 
 from collections.abc import Iterator
 from importlib import import_module
@@ -13,7 +17,11 @@ MODULES = (
     "agents",
     "waits",
     "workspaces",
+    "layouts",
     "sessions",
+    "clients",
+    "shell",
+    "copying",
     "options",
     "server",
     "automation",

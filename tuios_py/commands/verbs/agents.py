@@ -3,7 +3,10 @@
 from collections.abc import Iterable
 from typing import Annotated, Literal, get_args
 
-from tuios_py.commands.verb import Cli, Name, Result, WindowVerb, about
+from tuios_py.commands.groups import Group
+from tuios_py.commands.verb import Cli, Name, Result, Trait, WindowVerb, about
+
+GROUP = Group.PANES
 
 # From the least urgent to the most.
 AgentState = Literal["none", "idle", "working", "done", "errored", "needs_input"]
@@ -32,6 +35,7 @@ class SetAgentState(WindowVerb[AgentStateSet], kw_only=True):
     """Say what the agent in a window is doing. Its title and the dock show that."""
 
     verb = "set-agent-state"
+    traits = Trait.PASSIVE
     cli = Cli(arguments=["state"], flags={"message": "-m --message"})
     examples = ({"state": "needs_input", "message": "May I push?"},)
     state: Annotated[AgentState, about("none clears it.")]
@@ -59,4 +63,4 @@ class GetAgentState(WindowVerb[AgentStatus]):
     """Read the state of the agent in a window."""
 
     verb = "get-agent-state"
-    cli = Cli()
+    traits = Trait.QUERY

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 import msgspec
 from msgspec import Struct, field
 
+from tuios_py.commands.groups import Group
 from tuios_py.commands.tables import columns
 from tuios_py.commands.verb import (
     Cli,
@@ -12,11 +13,14 @@ from tuios_py.commands.verb import (
     Ok,
     Result,
     SessionVerb,
+    Trait,
     Verb,
     WindowVerb,
     about,
 )
 from tuios_py.commands.verbs.windows import WindowRow
+
+GROUP = Group.AUTOMATION
 
 Kind = Annotated[Literal["tape", "layout"], about("Which folder.")]
 Standing = Literal["new", "changed", "trusted", "denied"]
@@ -39,11 +43,15 @@ class RunCommand(SessionVerb[CommandResult], kw_only=True):
     """Run one command of the tape language."""
 
     verb = "run-command"
+    cli = Cli(arguments=["command", "args"])
+    traits = Trait.PASSIVE
     examples = ({"command": "RenameWindow", "args": ["editor"]},)
-    command: Annotated[str, about("Its name, such as NewWindow.", max_length=100)]
-    args: Annotated[list[str], about("Its arguments, unquoted.", max_length=4096)] = field(
-        default_factory=list
-    )
+    command: Annotated[
+        str, about("Its name, such as NewWindow.", max_length=100, extra={"role": "code"})
+    ]
+    args: Annotated[
+        list[str], about("Its arguments, unquoted.", max_length=4096, extra={"role": "code"})
+    ] = field(default_factory=list)
 
     def seconds_to_wait(self) -> None:
         return None
@@ -82,6 +90,7 @@ class GetWindow(WindowVerb[WindowDetails]):
     """Show a window's place, process and cursor."""
 
     verb = "get-window"
+    traits = Trait.QUERY
     cli = Cli(arguments=["window"])
     examples = ({"window": "0"},)
 
@@ -96,8 +105,10 @@ class PlayTape(SessionVerb[TapePlayed], kw_only=True):
     """Play an automation tape. The first command that fails ends it."""
 
     verb = "play-tape"
+    cli = Cli(arguments=["name"])
+    traits = Trait.PASSIVE
     examples = ({"text": 'Split vertical\nRenameWindow "tests"\n'},)
-    text: Annotated[str, about("The tape.", max_length=256 * 1024)] = ""
+    text: Annotated[str, about("The tape.", max_length=256 * 1024, extra={"role": "code"})] = ""
     name: Annotated[
         str, about("What messages call it. Without text, the saved tape to play.", max_length=4096)
     ] = ""
@@ -115,6 +126,7 @@ class RecordTape(SessionVerb[Ok], kw_only=True):
     """Start recording what the session's clients do."""
 
     verb = "record-tape"
+    cli = Cli(arguments=["name"])
     examples = ({"name": "demo"},)
     name: Annotated[Name, about("What to save it as. It must be new.")]
 
@@ -124,6 +136,44 @@ class StopTape(SessionVerb[Ok]):
 
     verb = "stop-tape"
     examples = ({},)
+
+
+class PauseTape(SessionVerb[Ok]):
+    """Pause the tape that is playing, or let it go on."""
+
+    verb = "pause-tape"
+
+
+class LayoutDone(Result, tag="layout_done"):
+    warnings: list[str]
+    complete: bool = True
+    """False if a window could not be opened in its folder."""
+
+    def plain(self) -> str:
+        return ""
+
+    def remark(self) -> str:
+        return "\n".join(self.warnings)
+
+    def status(self) -> int:
+        return 0 if self.complete else 1
+
+
+class SaveLayout(SessionVerb[LayoutDone], kw_only=True):
+    """Save the current workspace as a layout template."""
+
+    verb = "save-layout"
+    cli = Cli(arguments=["name"])
+    name: Annotated[str, about("What to save it as.", max_length=4096)]
+
+
+class LoadLayout(SessionVerb[LayoutDone], kw_only=True):
+    """Arrange the current workspace by a layout template, opening the windows that it lacks."""
+
+    verb = "load-layout"
+    traits = Trait.RECORDED
+    cli = Cli(arguments=["name"])
+    name: Annotated[str, about("A saved one.", max_length=4096)]
 
 
 class SavedFile(Struct):
@@ -141,6 +191,8 @@ class ListSaved(Verb[SavedList], kw_only=True):
     """List the saved tapes or layout templates."""
 
     verb = "list-saved"
+    traits = Trait.QUERY
+    cli = None
     examples = ({"kind": "layout"},)
     kind: Kind
     name: Annotated[Name, about("Only the one that saving under this name would replace.")] = ""
@@ -150,6 +202,7 @@ class DeleteSaved(Verb[Ok], kw_only=True):
     """Delete a saved tape or layout template."""
 
     verb = "delete-saved"
+    cli = Cli(arguments=["kind", "name"])
     kind: Kind
     name: Annotated[Name, about("As list-saved gives it.")]
 
@@ -167,6 +220,7 @@ class ReviewProjectTape(SessionVerb[TapeReview]):
     """Read the .tuios.tape in the focused window's folder. Nothing is run."""
 
     verb = "review-project-tape"
+    traits = Trait.QUERY
 
 
 class DecideProjectTape(SessionVerb[Ok], kw_only=True):

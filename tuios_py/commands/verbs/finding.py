@@ -4,7 +4,10 @@ from typing import Annotated
 
 from msgspec import Struct
 
-from tuios_py.commands.verb import Result, SessionVerb, Verb, WindowVerb, about
+from tuios_py.commands.groups import Group
+from tuios_py.commands.verb import Result, SessionVerb, Trait, Verb, WindowVerb, about
+
+GROUP = Group.GENERAL
 
 
 class WindowGlance(Struct):
@@ -38,6 +41,8 @@ class Overview(Verb[Everything]):
     """List every window of every session. An attached caller's comes first, then by last use."""
 
     verb = "overview"
+    traits = Trait.QUERY
+    cli = None
 
 
 class PreviewPane(Struct):
@@ -58,6 +63,8 @@ class Preview(WindowVerb[Picture], kw_only=True):
     """Get the screens of a workspace, back to front, or of one window, packed as in frames."""
 
     verb = "preview"
+    traits = Trait.QUERY
+    cli = None
     examples = ({"workspace": 1},)
     workspace: Annotated[int, about("From 1 to 9. Default: the current one.", ge=0, le=9)] = 0
 
@@ -70,6 +77,8 @@ class ListPrograms(SessionVerb[ProgramList]):
     """List the programs on a session's PATH by folder, without those that another one hides."""
 
     verb = "list-programs"
+    traits = Trait.QUERY
+    cli = None
 
 
 class LogTail(Result, tag="log"):
@@ -80,3 +89,5 @@ class ReadLog(Verb[LogTail]):
     """Read the last 128 KiB of the daemon's log."""
 
     verb = "read-log"
+    traits = Trait.QUERY
+    cli = None

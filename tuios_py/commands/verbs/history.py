@@ -4,9 +4,12 @@ from typing import Annotated
 
 from msgspec import Struct
 
+from tuios_py.commands.groups import Group
 from tuios_py.commands.tables import columns
-from tuios_py.commands.verb import Cli, Result, Verb, WindowVerb, about
+from tuios_py.commands.verb import Cli, Result, Trait, Verb, WindowVerb, about
 from tuios_py.wording import counted
+
+GROUP = Group.HISTORY
 
 SEARCH_SECONDS = 10
 
@@ -60,6 +63,7 @@ class Search(Verb[Hits], kw_only=True):
     """
 
     verb = "search"
+    traits = Trait.QUERY
     cli = Cli(
         arguments=["pattern"],
         flags={
@@ -104,6 +108,6 @@ class ListCommands(WindowVerb[ShellCommands], kw_only=True):
     """
 
     verb = "list-commands"
-    cli = Cli()
+    traits = Trait.QUERY
     examples = ({"output": 5},)
     output: Annotated[int, about("How many rows of each one's output to add.", ge=0, le=50)] = 0

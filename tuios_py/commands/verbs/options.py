@@ -4,8 +4,11 @@ from typing import Annotated
 
 from msgspec import Struct, field
 
+from tuios_py.commands.groups import Group
 from tuios_py.commands.tables import columns
-from tuios_py.commands.verb import Cli, Ok, Result, SessionVerb, about
+from tuios_py.commands.verb import Cli, Ok, Result, SessionVerb, Trait, about
+
+GROUP = Group.GENERAL
 
 Key = Annotated[str, about("As table.key. A bare key is one of appearance.", max_length=256)]
 
@@ -43,6 +46,7 @@ class ListOptions(SessionVerb[OptionList], kw_only=True):
     """List the options, with their defaults and what this session has in their place."""
 
     verb = "list-options"
+    traits = Trait.QUERY
     cli = Cli(arguments=["prefix"])
     section: Annotated[str, about("Only those of this table.")] = ""
     prefix: Annotated[str, about("Only those whose path starts so.")] = ""
@@ -66,6 +70,7 @@ class SetOption(SessionVerb[OptionSet], kw_only=True):
     """Set an option for one session and its clients. config.toml stays as it is."""
 
     verb = "set-option"
+    traits = Trait.PASSIVE
     cli = Cli("set-config", arguments=["key", "value"])
     examples = ({"key": "border_style", "value": "double"},)
     key: Key
@@ -76,9 +81,19 @@ class UnsetOption(SessionVerb[Ok], kw_only=True):
     """Let a session follow config.toml again, where set-option or a flag had set an option."""
 
     verb = "unset-option"
+    traits = Trait.PASSIVE
     cli = Cli("unset-config", arguments=["key"])
     examples = ({"key": "border_style"},)
     key: Key
+
+
+class ReloadConfig(SessionVerb[Ok], kw_only=True):
+    """Read config.toml again, in a session and its clients."""
+
+    verb = "reload-config"
+    traits = Trait.PASSIVE
+    examples = ({},)
+    quiet: Annotated[bool, about("Only in the session, and without a notice.")] = False
 
 
 class OptionValue(Result, tag="option"):
@@ -96,6 +111,7 @@ class GetOption(SessionVerb[OptionValue], kw_only=True):
     """Read an option as it stands in a session."""
 
     verb = "get-option"
+    traits = Trait.QUERY
     cli = Cli("get-config", arguments=["key"], bare_json=True)
     examples = ({"key": "appearance.theme"},)
     key: Key
@@ -139,6 +155,7 @@ class ListThemes(SessionVerb[ThemeList], kw_only=True):
     """List up to 100 themes, or give the colours of one."""
 
     verb = "list-themes"
+    traits = Trait.QUERY
     cli = Cli(arguments=["theme"])
     examples = ({"theme": "nord"},)
     theme: Annotated[str, about("The theme whose colours are wanted.", max_length=256)] = ""

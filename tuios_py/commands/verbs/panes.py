@@ -5,16 +5,21 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from tuios_py.commands.envelope import CLIENT_SECONDS
-from tuios_py.commands.verb import Cli, Ok, Result, WindowVerb, about
+from tuios_py.commands.groups import Group
+from tuios_py.commands.verb import Cli, Ok, Result, Trait, WindowVerb, about
+
+GROUP = Group.PANES
 
 
 class SendText(WindowVerb[Ok], kw_only=True):
     """Type text into a pane, exactly as given."""
 
     verb = "send-text"
+    traits = Trait.PASSIVE
     cli = Cli(arguments=["text"])
     examples = ({"text": "echo hello\n"},)
-    text: Annotated[str, Meta(description="End it with a newline to run it.")]
+    text: Annotated[str, about("End it with a newline to run it.", extra={"role": "typed"})]
+    paste: Annotated[bool, about("As a paste, which the program may ask to have marked.")] = False
 
 
 class SendKeys(WindowVerb[Ok], kw_only=True):
@@ -22,18 +27,34 @@ class SendKeys(WindowVerb[Ok], kw_only=True):
 
     A word is a key (enter, tab, esc, space, up, pageup, f5, ctrl+c, alt+x), PREFIX for the
     leader, or else text. With a client attached, the keys pass through its bindings, unless a
-    window is named and there is no PREFIX.
+    window is named, or a binding sent them, and there is no PREFIX.
     """
 
     verb = "send-keys"
+    traits = Trait.PASSIVE
     cli = Cli(arguments=["keys"], flags={"literal": "-l --literal", "raw": "-r --raw"})
     examples = ({"keys": "ctrl+c"}, {"keys": "ls space -l enter"})
-    keys: Annotated[str, about("The keys.", min_length=1)]
+    keys: Annotated[str, about("The keys.", min_length=1, extra={"role": "code"})]
     literal: Annotated[bool, about("Send them as text, straight to the pane.")] = False
     raw: Annotated[bool, about("Take each character as a key.")] = False
 
     def seconds_to_wait(self) -> float:
         return CLIENT_SECONDS
+
+
+class SendMouse(WindowVerb[Ok], kw_only=True):
+    """Use the mouse in a pane. A program that asked for it gets it; else a client selects text."""
+
+    verb = "send-mouse"
+    traits = Trait.PASSIVE
+    cli = Cli(arguments=["x", "y"])
+    examples = ({"x": 0, "y": 0},)
+    x: Annotated[int, about("The pane's column, from 0.", ge=0, le=10_000)]
+    y: Annotated[int, about("The pane's row, from 0.", ge=0, le=10_000)]
+    action: Annotated[Literal["click", "press", "move", "release"], about("What to do.")] = "click"
+    button: Annotated[
+        Literal["left", "middle", "right", "wheel-up", "wheel-down"], about("With which.")
+    ] = "left"
 
 
 class PaneContent(Result, tag="pane_content"):
@@ -49,6 +70,7 @@ class CapturePane(WindowVerb[PaneContent], kw_only=True):
     """Read what a pane shows. A line that wrapped counts as the rows that it takes."""
 
     verb = "capture-pane"
+    traits = Trait.QUERY
     cli = Cli(flags={"scrollback": "-S --scrollback", "source": "", "styled": ""})
     examples = ({"source": "recent", "lines": 20},)
     source: Annotated[

@@ -5,10 +5,13 @@ from typing import Annotated, Any
 from msgspec import Meta, Struct, field
 
 from tuios_py.commands.envelope import PROTOCOL_VERSION
+from tuios_py.commands.groups import Group
 from tuios_py.commands.parameters import Parameter
 from tuios_py.commands.tables import columns
-from tuios_py.commands.verb import Cli, Result, Verb, about
+from tuios_py.commands.verb import Cli, Result, Trait, Verb, about
 from tuios_py.wording import counted
+
+GROUP = Group.GENERAL
 
 RESTART_SECONDS = 60
 
@@ -26,6 +29,8 @@ class Hello(Verb[Greeting], kw_only=True):
     """Ask for the daemon's version, and check that it speaks the caller's protocol."""
 
     verb = "hello"
+    traits = Trait.QUERY | Trait.FOR_VIEWERS
+    cli = None
     client: Annotated[str, Meta(description="The caller's name.")] = ""
     version: Annotated[str, Meta(description="The caller's version.")] = ""
     protocol: Annotated[int, Meta(description="The protocol that it speaks.")] = PROTOCOL_VERSION
@@ -73,6 +78,7 @@ class ListVerbs(Verb[VerbList], kw_only=True):
     """Describe the verbs, the envelope and the error codes."""
 
     verb = "list-verbs"
+    traits = Trait.QUERY
     cli = Cli(arguments=["verb"], bare_json=True)
     examples = ({"verb": "wait-for"},)
     only: Annotated[str, about("Only this verb.")] = field(default="", name="verb")
@@ -107,6 +113,7 @@ class RestartServer(Verb[Restarted], kw_only=True):
     """Hand every session over to a new daemon. Once that has worked, all connections end."""
 
     verb = "restart-server"
+    cli = None
     python: Annotated[str, about("The interpreter to run it with. Default: the daemon's.")] = ""
 
     def seconds_to_wait(self) -> float:

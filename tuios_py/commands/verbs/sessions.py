@@ -1,11 +1,16 @@
 """Verbs that make, list, join and end sessions."""
 
 import os
+import time
 from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from tuios_py.commands.verb import Cli, Name, Ok, Result, SessionVerb, Verb, about
+from tuios_py.commands.groups import Group
+from tuios_py.commands.verb import Cli, Name, Ok, Result, SessionVerb, Trait, Verb, about
+from tuios_py.wording import counted
+
+GROUP = Group.SESSIONS
 
 # In a restored pane, the variable that holds the command that was running there.
 OFFERED_COMMAND = "TUIOS_RESTORED_COMMAND"
@@ -39,16 +44,26 @@ class SessionRow(Struct, omit_defaults=True):
     def label(self) -> str:
         return self.display_name or self.name
 
+    def plain(self) -> str:
+        windows = counted(self.window_count, "window")
+        created = time.strftime("%Y-%m-%d %H:%M", time.localtime(self.created))
+        state = " (attached)" if self.attached else " (saved)" if self.saved else ""
+        return f"{self.label}: {windows}, {self.width}x{self.height}, since {created}{state}"
+
 
 class SessionList(Result, tag="session_list"):
     sessions: list[SessionRow]
     warnings: tuple[str, ...] = ()
+
+    def plain(self) -> str:
+        return "\n".join(row.plain() for row in self.sessions)
 
 
 class ListSessions(Verb[SessionList]):
     """List the sessions, oldest first."""
 
     verb = "list-sessions"
+    traits = Trait.QUERY
 
 
 class Origin(Struct, frozen=True):
@@ -79,16 +94,19 @@ class NewSession(Verb[SessionCreated], kw_only=True):
     """Start a session with one shell in it."""
 
     verb = "new-session"
+    cli = Cli(arguments=["session"])
     session: Annotated[str, Meta(description="Default: the first free session-N.")] = ""
     origin: Annotated[
         Origin | None, Meta(description="Its folder and environment. Default: the daemon's.")
     ] = None
+    switch: Annotated[bool, about("Show it in the client that asks, or the one used last.")] = False
 
 
 class ResurrectSession(Verb[Ok], kw_only=True):
     """Bring a saved session back, unless it is running."""
 
     verb = "resurrect-session"
+    cli = Cli(arguments=["session"])
     examples = ({"session": "work"},)
     session: Annotated[str, about("Its name.", min_length=1)]
     origin: Annotated[Origin | None, about("Its environment. Default: the daemon's.")] = None
@@ -98,6 +116,7 @@ class KillSession(Verb[Ok], kw_only=True):
     """End a session and every program in it, and delete what was saved of it."""
 
     verb = "kill-session"
+    cli = Cli(arguments=["session"])
     session: Annotated[str, Meta(description="Its name.", min_length=1)]
 
 
@@ -124,7 +143,7 @@ class SessionInfo(SessionVerb[SessionDetails]):
     """Describe a session."""
 
     verb = "session-info"
-    cli = Cli()
+    traits = Trait.QUERY
 
 
 class SessionNameSet(Result, tag="session_name_set"):

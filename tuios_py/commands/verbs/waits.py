@@ -2,11 +2,24 @@
 
 from typing import Annotated, ClassVar, Literal
 
-from msgspec import field
+from msgspec import Meta, field
 
 from tuios_py.commands.events import EventType
-from tuios_py.commands.verb import Cli, Name, Ok, Result, SessionVerb, Verb, WindowVerb, about
+from tuios_py.commands.groups import Group
+from tuios_py.commands.verb import (
+    Cli,
+    Name,
+    Ok,
+    Result,
+    SessionVerb,
+    Trait,
+    Verb,
+    WindowVerb,
+    about,
+)
 from tuios_py.commands.verbs.windows import Argv, Folder
+
+GROUP = Group.PANES
 
 _LONGEST_MS = 1000 * 3600 * 1000
 Timeout = Annotated[int, about("In milliseconds. 0 waits for ever.", ge=0, le=_LONGEST_MS)]
@@ -20,6 +33,7 @@ class Subscribe(Verb[Subscribed], kw_only=True):
     """Get a line for each event from now on. The connection still answers requests."""
 
     verb = "subscribe"
+    cli = None
     examples = ({"types": ["window-exit", "agent-state"]},)
     session: Annotated[str, about("Only this session's. It need not exist yet.")] = ""
     window: Annotated[str, about("Only this window's.")] = ""
@@ -43,6 +57,7 @@ class Unsubscribe(Verb[Unsubscribed]):
     """Stop getting events."""
 
     verb = "unsubscribe"
+    cli = None
 
 
 class WaitResult(Result, tag="wait_result"):
@@ -81,6 +96,7 @@ class WaitFor(WindowVerb[WaitResult], kw_only=True):
     """
 
     verb = "wait-for"
+    traits = Trait.QUERY
     cli = Cli(arguments=["condition"])
     examples = ({"condition": "window-idle", "idle": 50},)
     condition: Annotated[
@@ -149,11 +165,13 @@ class Run(SessionVerb[RunResult], kw_only=True):
     """
 
     verb = "run"
+    traits = Trait.PASSIVE
+    cli = Cli(arguments=["command"], arguments_end_options=True)
     examples = ({"command": ["uname", "-s"], "timeout": 60_000},)
     command: Argv
     name: Annotated[Name, about("What to call the window.")] = ""
     cwd: Folder = ""
-    timeout: Timeout = 0
+    timeout: Annotated[Timeout, Meta(extra={"role": "duration"})] = 0
     keep: Annotated[bool, about("Leave the window open, even after a timeout.")] = False
     ticket: Annotated[Name, about("Any unique text, by which to rejoin this run.")] = ""
     rejoin: Annotated[

@@ -1,9 +1,10 @@
-"""Verbs that list and arrange windows."""
+"""Verbs that open, list, focus and close windows."""
 
 from typing import Annotated, Literal
 
 from msgspec import Struct, field
 
+from tuios_py.commands.groups import Group
 from tuios_py.commands.tables import columns
 from tuios_py.commands.verb import (
     Cli,
@@ -11,16 +12,22 @@ from tuios_py.commands.verb import (
     Ok,
     Result,
     SessionVerb,
+    Trait,
     WindowVerb,
     WorkspaceNumber,
     about,
 )
 
+GROUP = Group.WINDOWS
+
 Argv = Annotated[
-    list[str], about("A program and its arguments, run without a shell.", max_length=4096)
+    list[str],
+    about(
+        "A program and its arguments, run without a shell.", max_length=4096, extra={"role": "argv"}
+    ),
 ]
 Folder = Annotated[str, about("Default: that of the focused window.", extra={"path": True})]
-Cells = Annotated[int, about("In cells, border included.", ge=1, le=10_000)]
+Side = Literal["left", "right", "up", "down"]
 
 
 class WindowRow(Struct, omit_defaults=True):
@@ -75,7 +82,7 @@ class ListWindows(SessionVerb[WindowList]):
     """List a session's windows, oldest first."""
 
     verb = "list-windows"
-    cli = Cli()
+    traits = Trait.QUERY
 
 
 class WindowCreated(Result, tag="window_created"):
@@ -94,6 +101,7 @@ class NewWindow(SessionVerb[WindowCreated], kw_only=True):
     """Open a window with a shell, or with a command. It closes when that ends."""
 
     verb = "new-window"
+    traits = Trait.RECORDED
     cli = Cli(arguments=["name", "command"], flags={"focus": "--focus/--no-focus"})
     examples = ({"name": "logs", "workspace": 2, "command": ["tail", "-f", "/dev/null"]},)
     name: Annotated[Name, about("What to call it, whatever title its program sets.")] = ""
@@ -114,13 +122,15 @@ class WindowSplit(Result, tag="window_split"):
 
 
 class SplitWindow(WindowVerb[WindowSplit], kw_only=True):
-    """Open a window in one half of a tile."""
+    """Open a window in one half of a tile, or on an empty workspace."""
 
     verb = "split-window"
+    traits = Trait.RECORDED
     cli = Cli(arguments=["direction", "command"])
     examples = ({"direction": "vertical", "name": "tests"},)
     direction: Annotated[
-        Literal["horizontal", "vertical"], about("horizontal opens it below, vertical beside.")
+        Literal["horizontal", "vertical", "auto"],
+        about("horizontal opens it below, vertical beside, and auto halves the longer side."),
     ]
     name: Annotated[Name, about("What to call the new window.")] = ""
     cwd: Annotated[str, about("Default: that of the window split.", extra={"path": True})] = ""
@@ -130,23 +140,23 @@ class SplitWindow(WindowVerb[WindowSplit], kw_only=True):
 class Focus(Result, tag="focus"):
     focused_window_id: str
     current_workspace: int
-    window: WindowRow
+    window: WindowRow | None = None
 
     def plain(self) -> str:
-        return f"{self.focused_window_id[:8]}  {self.window.display_name}"
+        return f"{self.focused_window_id[:8]}  {self.window.display_name}" if self.window else ""
 
 
 class FocusWindow(SessionVerb[Focus], kw_only=True):
-    """Go to a window, given in one of three ways."""
+    """Go to a window, given in one of four ways."""
 
     verb = "focus-window"
+    traits = Trait.RECORDED
     cli = Cli(arguments=["window"])
     examples = ({"relative": "next"},)
     window: Annotated[str, about("An id, index, id prefix, name or title.")] = ""
     relative: Annotated[Literal["next", "prev"] | None, about("Round the workspace.")] = None
-    direction: Annotated[
-        Literal["left", "right", "up", "down"] | None, about("The neighbour on this side.")
-    ] = None
+    direction: Annotated[Side | None, about("The neighbour on this side.")] = None
+    number: Annotated[int, about("Its place in the workspace, from 1.", ge=0, le=256)] = 0
 
 
 class WindowMoved(Result, tag="window_moved"):
@@ -165,6 +175,7 @@ class MoveWindow(WindowVerb[WindowMoved], kw_only=True):
     """Move a window to another workspace."""
 
     verb = "move-window"
+    traits = Trait.RECORDED
     cli = Cli(arguments=["workspace"])
     examples = ({"workspace": 2, "follow": True},)
     workspace: WorkspaceNumber
@@ -180,6 +191,7 @@ class SetWindow(WindowVerb[WindowSet], kw_only=True):
     """Rename, colour, minimise or restore a window."""
 
     verb = "set-window"
+    traits = Trait.RECORDED
     cli = Cli(flags={"minimized": "--minimize/--restore"})
     examples = ({"name": "editor"},)
     name: Annotated[Name | None, about("Empty goes back to the program's title.")] = None
@@ -193,26 +205,43 @@ class CloseWindow(WindowVerb[Ok]):
     """Close a window and hang up on its program. The session ends with its last window."""
 
     verb = "close-window"
-    cli = Cli()
+    traits = Trait.RECORDED
+    undoable: Annotated[bool, about("Hang up only after 10 seconds, so that undo-close works.")] = (
+        False
+    )
 
 
-class WindowResized(Result, tag="resized"):
-    width: int
-    height: int
+class UndoClose(SessionVerb[Ok]):
+    """Bring back the window that was last closed by a key, or with --undoable."""
 
-    def plain(self) -> str:
-        return f"Resized to {self.width}x{self.height}"
+    verb = "undo-close"
+    traits = Trait.RECORDED
 
 
-class Resize(WindowVerb[WindowResized], kw_only=True):
-    """Bring a window as near to a size as its layout allows.
+class RestoreWindow(SessionVerb[Ok], kw_only=True):
+    """Bring back a minimised window: by default the newest on the current workspace."""
 
-    While no client is attached, the session grows to make room, and a lone tile takes the
-    session with it.
-    """
+    verb = "restore-window"
+    traits = Trait.RECORDED
+    cli = Cli(arguments=["number"])
+    examples = ({"all": True},)
+    number: Annotated[int, about("Its number in the dock.", ge=0, le=256)] = 0
+    window: Annotated[str, about("An id, index, id prefix, name or title.")] = ""
+    all: Annotated[bool, about("Every one on the workspace.")] = False
 
-    verb = "resize"
-    cli = Cli(arguments=["width", "height"])
-    examples = ({"width": 120, "height": 40},)
-    width: Cells
-    height: Cells
+
+class RespawnWindow(WindowVerb[Ok]):
+    """Start a shell again in a window whose shell has ended, as Enter does there."""
+
+    verb = "respawn-window"
+
+
+class Broadcast(WindowVerb[Ok], kw_only=True):
+    """Add a window to those that get the same typing, or take it out."""
+
+    verb = "broadcast"
+    traits = Trait.RECORDED
+    cli = Cli(flags={"enabled": "--on/--off"})
+    examples = ({"all": True, "enabled": False},)
+    enabled: Annotated[bool | None, about("Default: the other way than it is.")] = None
+    all: Annotated[bool, about("Every window in sight instead.")] = False

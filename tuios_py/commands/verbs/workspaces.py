@@ -1,11 +1,14 @@
-"""Verbs about a session's nine workspaces and their layouts."""
+"""Verbs about a session's nine workspaces."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 from msgspec import Struct
 
+from tuios_py.commands.groups import Group
 from tuios_py.commands.tables import columns
-from tuios_py.commands.verb import Cli, Name, Result, SessionVerb, WorkspaceNumber, about
+from tuios_py.commands.verb import Cli, Name, Result, SessionVerb, Trait, WorkspaceNumber, about
+
+GROUP = Group.WORKSPACES
 
 
 class WorkspaceRow(Struct, omit_defaults=True):
@@ -31,7 +34,7 @@ class ListWorkspaces(SessionVerb[WorkspaceList]):
     """List a session's workspaces."""
 
     verb = "list-workspaces"
-    cli = Cli()
+    traits = Trait.QUERY
 
 
 class WorkspaceSelected(Result, tag="workspace_selected"):
@@ -47,9 +50,11 @@ class SelectWorkspace(SessionVerb[WorkspaceSelected], kw_only=True):
     """Show another workspace."""
 
     verb = "select-workspace"
+    traits = Trait.RECORDED
     cli = Cli(arguments=["workspace"])
     examples = ({"workspace": 2},)
     workspace: WorkspaceNumber
+    open: Annotated[bool, about("Open a shell there if it has no window.")] = False
 
 
 class WorkspaceNameSet(Result, tag="workspace_name_set"):
@@ -65,6 +70,7 @@ class SetWorkspaceName(SessionVerb[WorkspaceNameSet], kw_only=True):
     """Name a workspace."""
 
     verb = "set-workspace-name"
+    traits = Trait.RECORDED
     cli = Cli(arguments=["workspace", "name"])
     examples = ({"workspace": 2, "name": "logs"},)
     workspace: WorkspaceNumber
@@ -82,26 +88,3 @@ class SetWorkspaceOrder(SessionVerb[WorkspaceOrderSet], kw_only=True):
     cli = Cli(arguments=["order"])
     examples = ({"order": [3, 1]},)
     order: Annotated[list[WorkspaceNumber], about("Those left out follow.", max_length=9)]
-
-
-class Layout(Result, tag="layout"):
-    tiling_mode: str
-    layout_mode: str
-    master_ratio: float
-
-    def plain(self) -> str:
-        return f"Layout: {self.tiling_mode} ({self.layout_mode})"
-
-
-class SetLayout(SessionVerb[Layout], kw_only=True):
-    """Change how the current workspace is laid out."""
-
-    verb = "set-layout"
-    cli = Cli()
-    examples = ({"mode": "master-stack"},)
-    tiling: Annotated[bool | None, about("Tile the windows, or let them float.")] = None
-    mode: Annotated[
-        Literal["bsp", "master-stack", "scrolling"] | None, about("Tile them in this way.")
-    ] = None
-    equalize: Annotated[bool, about("Give the tiles equal shares.")] = False
-    rotate: Annotated[bool, about("Turn the focused window's split.")] = False

@@ -1,90 +1,69 @@
 """An attached client, as the daemon knows it."""
 
 import asyncio
+import time
 from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, cast
 
-from tuios_py.commands.actions import Command
 from tuios_py.commands.envelope import CLIENT_SECONDS
-from tuios_py.commands.verbs.sessions import Origin
-from tuios_py.daemon.clients.copy_controller import Reader
+from tuios_py.commands.verb import Verb
+from tuios_py.daemon.clients.channel import Channel
+from tuios_py.daemon.clients.copy_controller import CopyController
 from tuios_py.daemon.clients.feed import Feed
 from tuios_py.daemon.clients.input_log import InputLog
 from tuios_py.daemon.core.session import LiveSession
+from tuios_py.daemon.core.sessions import Sessions
 from tuios_py.daemon.core.window import LiveWindow
 from tuios_py.errors import TuiosError
 from tuios_py.input import Key
-from tuios_py.protocol.attach import Viewport
-from tuios_py.protocol.frames import DaemonMessage, Frame, Goodbye, PaneUpdate, Press, Scene
-from tuios_py.protocol.framing import pack
-from tuios_py.protocol.messages import HostColors
+from tuios_py.protocol.attach import Attach, Resumed
+from tuios_py.protocol.frames import Goodbye, KeysReturned, Press
 
-_BACKLOG_LIMIT = 1024 * 1024
-# More than two frames take. Only a viewer that acknowledges frames unread gets there.
-_VIEWER_BACKLOG_LIMIT = 16 * _BACKLOG_LIMIT
+_WITHOUT_A_CLIENT = "To reach a pane without the client, name its window."
 
 
-class Client:
-    def __init__(
-        self, session: LiveSession, origin: Origin, viewport: Viewport, read_only: bool = False
-    ) -> None:
-        self.read_only = read_only
-        self.is_remote = False  # then it would drop a `Press`, since it does not trust us
-        self.session = session
-        self.origin = origin
-        self.viewport = viewport
-        self.colors: HostColors | None = None
-        self.has_focus = True
-        self._presses: deque[asyncio.Future[str]] = deque()
-        self.feed = Feed(session, self._send_frame, self._clear_marks)
-        self.input_log: InputLog | None = None
+class Client(Channel):
+    def __init__(self, session: LiveSession, request: Attach, is_remote: bool) -> None:
+        super().__init__(session, request, is_remote)
+        self.feed = Feed(self)
+        self.copier = CopyController(self, self.feed)
+        self.input_log = InputLog(self, self.feed, self.copier)
         self.unconfirmed_paste: tuple[list[LiveWindow], bytes] | None = None
-        self.reader = Reader(self)
+        self._presses: deque[asyncio.Future[str]] = deque()
+        resume = None if self.read_only else request.identity
+        self.resumed = self.input_log.open(resume) if resume else Resumed()
 
     def start(self, transport: asyncio.WriteTransport) -> None:
         self._transport = transport
         self.session.join(self)
-        self.session.sessions.warnings.greet(self)
+        if not (self.read_only or self.copier.in_copy_mode()):
+            self.send(KeysReturned())  # hints do not outlast a connection
 
-    def switch_to(self, session: LiveSession) -> None:
+    def switch_to(self, session: LiveSession, sessions: Sessions) -> None:
         if session is not self.session:
-            session.sessions.refuse_mirror(self.origin, session)
-            self.reader.stop()
+            sessions.refuse_mirror(self.origin, session)
+            self.copier.stop()
             self.session.leave(self)
-            self.session = session
-            self.feed.show(session)
+            self.session, self.view, self.used_at = session, None, time.time()
+            self.feed.reset()
             session.join(self)
 
-    def send(self, message: DaemonMessage) -> None:
-        if self.read_only and self._transport.get_write_buffer_size() > _VIEWER_BACKLOG_LIMIT:
-            self._transport.abort()
-        if not self._transport.is_closing():
-            self._transport.write(pack(message))
-
-    def _send_frame(self, scene: Scene | None, panes: list[PaneUpdate]) -> None:
-        self.send(Frame(scene, panes, self.input_log.received if self.input_log else 0))
-
-    def _clear_marks(self) -> None:
-        if not self.read_only:
-            self.session.clear_marks(self)
-
-    def offer(self, message: DaemonMessage) -> None:
-        """Send something that a pane caused, unless the client has stopped reading."""
-        if self._transport.get_write_buffer_size() < _BACKLOG_LIMIT:
-            self.send(message)
-
-    async def press(self, keys: list[Key], command: Command | None = None) -> None:
-        """Returns once the keys have had their effect, so that a script's next verb follows it."""
+    async def press(self, keys: list[Key], verb: Verb[Any] | None = None) -> None:
+        """Returns once they have had their effect, so that a script's next command follows it."""
         if self.is_remote:
             problem = "The attached client is on another machine, and takes no keys from this one."
-            raise TuiosError(problem, "To reach a pane without the client, name its window.")
+            raise TuiosError(problem, _WITHOUT_A_CLIENT)
         self._presses.append(answer := asyncio.get_running_loop().create_future())
-        self.send(Press(keys, command))
+        self.send(Press(keys, verb.to_line() if verb else b""))
         try:
             refusal = await asyncio.wait_for(answer, CLIENT_SECONDS)
         except TimeoutError:
-            refusal = f"The attached client did not answer within {CLIENT_SECONDS} seconds."
+            problem = f"The attached client did not answer within {CLIENT_SECONDS} seconds."
+            raise TuiosError(problem, _WITHOUT_A_CLIENT) from None
         if refusal:
-            raise TuiosError(refusal, "To reach a pane without the client, name its window.")
+            raise TuiosError(refusal)
 
     @property
     def is_scripted(self) -> bool:
@@ -95,18 +74,36 @@ class Client:
         if self._presses and not (answer := self._presses.popleft()).done():
             answer.set_result(refusal)
 
+    def scene_changed(self) -> None:
+        self.feed.scene_changed()
+
+    def pane_changed(self, window: str) -> None:
+        self.feed.pane_changed(window)
+
+    @contextmanager
+    def keeping_place(self, window: str) -> Iterator[None]:
+        if view := self.feed.views.get(window):
+            self.copier.end_hints()
+            with view.keeping_place():
+                yield
+        else:
+            yield
+
     def dismiss(self, goodbye: Goodbye) -> None:
         self.send(goodbye)
-        if self.input_log:
-            self.input_log.delete()
+        self.input_log.delete()
         self.stop()
 
     def stop(self) -> None:
         while self._presses:  # the keys may have been those that detach
             self.pressed("")
-        if self.input_log:
-            self.input_log.close()
-        self.reader.stop()
+        self.input_log.close()
+        self.copier.stop()
         self.feed.stop()
         self._transport.close()
         self.session.leave(self)
+
+
+def clients_of(*sessions: LiveSession) -> list[Client]:
+    """Viewers too. The core knows them only as `SessionClient`."""
+    return cast(list[Client], [each for session in sessions for each in session.views.everyone])

@@ -1,8 +1,9 @@
 """What a client's keys and mouse do while they read and copy text instead of reaching a pane."""
 
 import asyncio
-from typing import TYPE_CHECKING
 
+from tuios_py.daemon.clients.channel import Channel
+from tuios_py.daemon.clients.feed import Feed
 from tuios_py.daemon.clients.hinting import Hinting
 from tuios_py.daemon.clients.pane_view import PaneView
 from tuios_py.daemon.core.window import LiveWindow
@@ -13,9 +14,6 @@ from tuios_py.input import Button, Key, Mod, MouseAction, chords_of
 from tuios_py.protocol.frames import Copy, KeysReturned, KeysTaken, Notice
 from tuios_py.protocol.messages import Pointer
 
-if TYPE_CHECKING:
-    from tuios_py.daemon.clients.client import Client
-
 _COPY_LIMIT = 16 * 1024 * 1024
 # How often a drag that has left its pane scrolls it, by as many rows as it is away.
 _SCROLL_SECONDS = 0.04
@@ -23,8 +21,9 @@ _QUOTED = 24
 _END_HINTS = {"esc", "q", "ctrl+c", "ctrl+g", "enter"}
 
 
-class Reader:
-    def __init__(self, client: "Client") -> None:
+class CopyController:
+    def __init__(self, client: Channel, feed: Feed) -> None:
+        self._feed = feed
         self._client = client
         self._hinting: Hinting | None = None
         self._drag: Drag | None = None
@@ -51,32 +50,34 @@ class Reader:
             )
         if not text.strip():
             return  # a stray drag over blanks must not cost the clipboard its content
-        client.session.sessions.paste_buffer.set(data)
+        client.session.shared.paste_buffer.set(data)
         client.send(Copy(data))
         client.offer(Notice(f"Copied {_summary(text)}"))
 
     def enter_copy_mode(self, window: str) -> CopyMode:
-        view = self._client.feed.view(window)
+        view = self._feed.view(window)
         view.copy_mode = view.copy_mode or CopyMode(view)
         self._client.send(KeysTaken(window))
-        self._client.feed.view_changed(window)
+        self._feed.view_changed(window)
         return view.copy_mode
 
     def show_hints(self, window: str) -> None:
         self.end_hints()
-        self._hinting = Hinting(self._client)
+        self._hinting = Hinting(
+            self._feed, self._client.session.views.arrangement_for(self._client)
+        )
         self._client.send(KeysTaken(window))
 
     def end_hints(self) -> None:
         if self._hinting:
             self._hinting.end()
             self._hinting = None
-            if not self._in_copy_mode():
+            if not self.in_copy_mode():
                 self._client.send(KeysReturned())
 
     def press(self, key: Key) -> bool:
         """Whether the key was for hints or copy mode."""
-        reading = self._in_copy_mode()
+        reading = self.in_copy_mode()
         if not (key.is_release or key.is_modifier):
             if self._hinting:
                 self._pick(self._hinting, key)
@@ -88,9 +89,9 @@ class Reader:
     def paste(self, data: bytes) -> bool:
         """Whether it was for a search. Any other paste is typing, which ends copy mode."""
         self.end_hints()
-        if reading := self._in_copy_mode():
+        if reading := self.in_copy_mode():
             window, mode = reading
-            self._client.feed.view_changed(window.id)
+            self._feed.view_changed(window.id)
             if mode.is_asking:
                 mode.paste(data.decode(errors="replace"))
                 return True
@@ -100,7 +101,7 @@ class Reader:
     def point(self, pointer: Pointer, for_program: bool) -> bool:
         """Whether it was part of selecting. A drag stays with whoever got its press."""
         mouse, window = pointer.mouse, pointer.window
-        view = self._client.feed.view(window)
+        view = self._feed.view(window)
         if mouse.action is MouseAction.PRESS:
             self.end_hints()
         if mouse.button is not Button.LEFT:
@@ -114,21 +115,21 @@ class Reader:
         if drag is None or drag.view is not view:
             return False
         drag.move(mouse.x, mouse.y)
-        self._client.feed.view_changed(window)
+        self._feed.view_changed(window)
         if mouse.action is MouseAction.RELEASE:
             self._release(drag, view)
         self._rows_beyond = pointer.beyond[1]
         self._keep_scrolling(window)
         return True
 
-    def _in_copy_mode(self) -> tuple[LiveWindow, CopyMode] | None:
-        window = self._client.session.focused
-        mode = window and self._client.feed.view(window.id).copy_mode
+    def in_copy_mode(self) -> tuple[LiveWindow, CopyMode] | None:
+        window = self._client.session.focused_by(self._client)
+        mode = window and self._feed.view(window.id).copy_mode
         return (window, mode) if window and mode else None
 
     def _press_in_copy_mode(self, window: LiveWindow, mode: CopyMode, key: Key) -> None:
-        window.session.follow(self._client)
-        self._client.feed.view_changed(window.id)
+        self._client.session.use(self._client)
+        self._feed.view_changed(window.id)
         outcome = mode.press(key)
         if outcome.copied is not None:
             self.copy(outcome.copied)
@@ -137,7 +138,7 @@ class Reader:
 
     def _leave(self, window: LiveWindow, mode: CopyMode, start_typing: bool) -> None:
         mode.end()
-        self._client.feed.view(window.id).copy_mode = None
+        self._feed.view(window.id).copy_mode = None
         self._client.send(KeysReturned(start_typing))
 
     def _pick(self, hinting: Hinting, key: Key) -> None:
@@ -149,7 +150,7 @@ class Reader:
         elif len(chord) == 1 and (text := hinting.type(chord.lower())):
             self.end_hints()
             self.copy(text)
-            if chord.isupper() and (window := self._client.session.focused):
+            if chord.isupper() and (window := self._client.session.focused_by(self._client)):
                 window.pane.paste(text.encode())
 
     def _begin_drag(self, view: PaneView, pointer: Pointer) -> None:
@@ -186,12 +187,12 @@ class Reader:
         self._scrolling, top = None, drag.view.top
         drag.view.scroll(-self._rows_beyond)
         drag.follow()
-        self._client.feed.view_changed(window)
+        self._feed.view_changed(window)
         if drag.view.top != top:
             self._keep_scrolling(window)
 
     def _clear_selections_but(self, kept: PaneView) -> None:
-        feed = self._client.feed
+        feed = self._feed
         for window, view in feed.views.items():
             if view.selection and view is not kept and not view.copy_mode:
                 view.selection = None

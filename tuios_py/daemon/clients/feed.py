@@ -6,12 +6,11 @@ next one is built only when there is room, from the state at that time.
 
 import asyncio
 import math
-from collections.abc import Callable
 
+from tuios_py.daemon.clients.channel import Channel
 from tuios_py.daemon.clients.pane_view import PaneView
 from tuios_py.daemon.clients.scene import scene_of
-from tuios_py.daemon.core.session import LiveSession
-from tuios_py.protocol.frames import PaneUpdate, Scene
+from tuios_py.protocol.frames import Frame, Scene
 from tuios_py.wm import Rect
 
 _IN_FLIGHT = 2
@@ -21,23 +20,17 @@ _BURST = 3
 
 
 class Feed:
-    def __init__(
-        self,
-        session: LiveSession,
-        send: Callable[[Scene | None, list[PaneUpdate]], None],
-        before_scene: Callable[[], None],
-    ) -> None:
-        self._send = send
-        self._before_scene = before_scene
+    def __init__(self, client: Channel) -> None:
+        self._client = client
         self._loop = asyncio.get_running_loop()
         self._in_flight = 0
         self._wake: asyncio.Handle | None = None
         self._wake_time = math.inf
         self._stopped = False
-        self.show(session)
+        self.reset()
 
-    def show(self, session: LiveSession) -> None:
-        self._session = session
+    def reset(self) -> None:
+        """The client shows another session."""
         self.drop_target: Rect | None = None
         self._scene: Scene | None = None
         self._scene_is_stale = True
@@ -48,7 +41,7 @@ class Feed:
 
     def view(self, window: str) -> PaneView:
         if window not in self.views:
-            self.views[window] = PaneView(self._session.windows[window].pane.terminal)
+            self.views[window] = PaneView(self._client.session.windows[window].pane.terminal)
         return self.views[window]
 
     def scene_changed(self) -> None:
@@ -84,7 +77,7 @@ class Feed:
 
     @property
     def _interval(self) -> float:
-        return 1 / self._session.config.appearance.max_fps
+        return 1 / self._client.session.config.appearance.max_fps
 
     def _schedule(self) -> None:
         if self._stopped or self._in_flight >= _IN_FLIGHT:
@@ -118,21 +111,22 @@ class Feed:
                 updates.append(update)
         if scene or updates:
             self._in_flight += 1
-            self._send(scene, updates)
+            self._client.send(Frame(scene, updates, self._client.received))
         self._schedule()
 
     def _next_scene(self) -> Scene | None:
         if not self._scene_is_stale:
             return None
-        self._before_scene()
+        if not self._client.read_only:
+            self._client.session.clear_marks(self._client)
         self._scene_is_stale = False
-        scene = scene_of(self._session, self.drop_target)
+        scene = scene_of(self._client.session, self._client, self.drop_target)
         visible = {placement.window for placement in scene.placements}
         for window in self._visible - visible:
             self._busy_until.pop(window, None)
             if window in self.views:
                 self.views[window].forget()
-        for window in self.views.keys() - self._session.windows.keys():
+        for window in self.views.keys() - self._client.session.windows.keys():
             del self.views[window]
         self._visible = visible
         self._stale = set(visible)

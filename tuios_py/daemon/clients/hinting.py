@@ -1,22 +1,20 @@
 """Labels on the URLs, paths and hashes of every pane in sight, which stand still meanwhile."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
+from tuios_py.daemon.clients.feed import Feed
 from tuios_py.daemon.clients.pane_view import PaneView
+from tuios_py.daemon.core.views import Arrangement
 from tuios_py.errors import TuiosError
 from tuios_py.history.hints import hints, labels
 from tuios_py.protocol.frames import Highlight
 
-if TYPE_CHECKING:
-    from tuios_py.daemon.clients.client import Client
-
 
 class Hinting:
-    def __init__(self, client: "Client") -> None:
-        self._feed = client.feed
-        self._views = {p.window: client.feed.view(p.window) for p in client.session.in_sight()}
-        self._found = list(_in_plain_view(client))
+    def __init__(self, feed: Feed, arrangement: Arrangement) -> None:
+        self._feed = feed
+        self._views = {p.window: feed.view(p.window) for p in arrangement.placements}
+        self._found = list(_in_plain_view(feed, arrangement))
         if not self._found:
             raise TuiosError("There is no URL, path or hash on the screen.")
         texts = list(dict.fromkeys(text for _, text, _ in self._found))
@@ -56,14 +54,14 @@ class Hinting:
                 view.labels += [*parts, Highlight(parts[0].y, x, x + len(rest), "label", rest)]
 
 
-def _in_plain_view(client: "Client") -> Iterator[tuple[PaneView, str, list[Highlight]]]:
+def _in_plain_view(
+    feed: Feed, arrangement: Arrangement
+) -> Iterator[tuple[PaneView, str, list[Highlight]]]:
     """The likeliest first: the focused pane's, and the newest of each pane."""
-    session = client.session
-    placements = session.in_sight()
-    focus = session.model.workspace.focus
+    placements, focus = arrangement.placements, arrangement.workspace.focus
     for placement in sorted(placements, key=lambda each: each.window != focus):
         above = [each.frame for each in placements[placements.index(placement) + 1 :]]
-        view = client.feed.view(placement.window)
+        view = feed.view(placement.window)
         for hint in reversed(hints(view.text, view.rows)):
             parts = list(view.highlights(hint.span, "match"))
             x, y = placement.content.x + parts[0].start, placement.content.y + parts[0].y

@@ -7,19 +7,18 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from tuios_py.config import paths
+from tuios_py.daemon.clients.channel import Channel
+from tuios_py.daemon.clients.copy_controller import CopyController
+from tuios_py.daemon.clients.feed import Feed
 from tuios_py.history.copy_mode import CopyMode, CopyState
-from tuios_py.protocol.frames import KeysReturned, Resumed
+from tuios_py.protocol.attach import Resume, Resumed
 from tuios_py.protocol.framing import GarbledStream, Unpacker, pack
-from tuios_py.protocol.messages import Resume
-
-if TYPE_CHECKING:
-    from tuios_py.daemon.clients.client import Client
+from tuios_py.wm.view import View
 
 # The logs of clients that vanished without a goodbye.
 _MOST_KEPT = 256
@@ -34,37 +33,39 @@ class _Entry(Struct, frozen=True):
     target: int = 0
     """The pid of the program that keys go to, or 0 if there is none."""
     copy_modes: dict[str, CopyState] = {}
+    session: str = ""
+    view: View | None = None
+    used_at: float = 0
 
 
 class InputLog:
-    def __init__(self, client: "Client", resume: Resume) -> None:
-        """Puts the client back where it was, and tells it what to send again."""
-        self.id = resume.client
-        self._client = client
-        self._path = paths.runtime_folder() / f"input-{self.id}"
+    def __init__(self, client: Channel, feed: Feed, copier: CopyController) -> None:
+        self._client, self._feed, self._copier = client, feed, copier
+        self._path = paths.runtime_folder() / f"input-{client.token}"
         self._file: int | None = None
-        old = _read(self._path)
-        self._entry = old or _Entry(resume.sent, resume.confirmed == resume.sent, _NOWHERE)
-        self.received = self._entry.received
-        for window, state in self._entry.copy_modes.items():
+        self._entry = _Entry(0)
+
+    def open(self, resume: Resume) -> Resumed:
+        """Put the client back where it was. The result tells it what to send again."""
+        client = self._client
+        old = _read(self._path) or _Entry(resume.sent, resume.confirmed == resume.sent, _NOWHERE)
+        client.received = old.received
+        if old.session == client.session.model.id:
+            client.view, client.used_at = old.view, old.used_at
+        for window, state in old.copy_modes.items():
             if window in client.session.windows:
-                view = client.feed.view(window)
+                view = self._feed.view(window)
                 view.copy_mode = CopyMode.restored(view, state)
-                client.feed.view_changed(window)
-        focused = client.session.focused
-        if not (focused and focused.id in self._entry.copy_modes):
-            client.send(KeysReturned())
-        moved = self._entry.target != self._target()
-        client.send(Resumed(self.received, not self._entry.is_delivered, moved))
         with suppress(OSError):
             _prune(self._path.parent)
             self._file = os.open(self._path, os.O_WRONLY | os.O_CREAT, 0o600)
         self._write(self._now())
+        return Resumed(old.received, not old.is_delivered, old.target != self._entry.target)
 
     @contextmanager
     def delivering(self) -> Iterator[None]:
-        self.received += 1
-        self._write(replace(self._entry, received=self.received, is_delivered=False))
+        self._client.received += 1
+        self._write(replace(self._entry, received=self._client.received, is_delivered=False))
         try:
             yield
         finally:
@@ -92,20 +93,19 @@ class InputLog:
             self._file = None
 
     def _now(self) -> _Entry:
-        client = self._client
-        focused = client.session.focused
-        modes = {
-            id: view.copy_mode.state() for id, view in client.feed.views.items() if view.copy_mode
-        }
+        client, session = self._client, self._client.session
+        window = session.focused_by(client)
+        pane = window.pane if window and not window.pane.has_exited else None
+        views = self._feed.views.items()
         return _Entry(
-            self.received, not (focused and focused.pane.is_behind), self._target(), modes
+            client.received,
+            is_delivered=not (pane and pane.is_behind),
+            target=_NOWHERE if self._copier.shows_hints else pane.pid if pane else 0,
+            copy_modes={id: view.copy_mode.state() for id, view in views if view.copy_mode},
+            session=session.model.id,
+            view=None if client.follows else client.view or View.of(session.model),
+            used_at=client.used_at,
         )
-
-    def _target(self) -> int:
-        focused = self._client.session.focused
-        if self._client.reader.shows_hints:
-            return _NOWHERE
-        return focused.pane.pid if focused and not focused.pane.has_exited else 0
 
     def _write(self, entry: _Entry) -> None:
         self._entry = entry

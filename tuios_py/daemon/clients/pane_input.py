@@ -1,10 +1,11 @@
 """Which panes a client's keys, pastes and mouse go to, and when they move its view instead."""
 
 from tuios_py.daemon.clients.client import Client
+from tuios_py.daemon.core.session import LiveSession
 from tuios_py.daemon.core.window import LiveWindow
 from tuios_py.input import Button, Key, Mod, MouseAction, NamedKey
 from tuios_py.protocol.frames import ConfirmPaste
-from tuios_py.protocol.messages import Pointer, ScrollTo
+from tuios_py.protocol.messages import Pointer
 from tuios_py.vt import Mode
 from tuios_py.wording import printable, shorten
 
@@ -12,24 +13,25 @@ _WHEEL = {Button.WHEEL_UP: (1, NamedKey.UP), Button.WHEEL_DOWN: (-1, NamedKey.DO
 
 
 def press(client: Client, key: Key) -> None:
-    if client.reader.press(key):
+    if client.copier.press(key):
         return
     typed = not (key.is_release or key.is_modifier)
-    if typed and (recorder := client.session.tapes.recorder):
-        recorder.typed(key)
-    for window in _listeners(client, typed):
+    windows = _listeners(client, typed)
+    if typed:
+        client.session.shared.signals.typed.emit(client.session, key)
+    for window in windows:
         if not window.awaits_new_shell:
             window.pane.press(key)
         elif typed and key.code == NamedKey.ENTER:
-            window.start_new_shell()
+            client.session.respawn_window(window)
 
 
 def paste(client: Client, data: bytes) -> None:
-    if client.reader.paste(data):
+    if client.copier.paste(data):
         return
     windows = _listeners(client, typed=True)
     is_bracketed = all(window.pane.terminal.mode(Mode.BRACKETED_PASTE) for window in windows)
-    if not is_bracketed and client.session.sessions.paste_buffer.could_run(data):
+    if not is_bracketed and client.session.shared.paste_buffer.could_run(data):
         client.unconfirmed_paste = (windows, data)
         client.send(ConfirmPaste(printable(shorten(data[:800].decode(errors="replace"), 200))))
     else:
@@ -43,8 +45,7 @@ def confirm_paste(client: Client) -> None:
 
 
 def _paste_into(client: Client, windows: list[LiveWindow], data: bytes) -> None:
-    if recorder := client.session.tapes.recorder:
-        recorder.typed(data)
+    client.session.shared.signals.typed.emit(client.session, data)
     for window in windows:
         window.pane.paste(data)
 
@@ -55,10 +56,10 @@ def point(client: Client, pointer: Pointer) -> None:
     terminal = pane.terminal
     view = client.feed.view(pane.id)
     if mouse.action is MouseAction.PRESS:
-        session.follow(client)
+        session.use(client)
 
     for_program = bool(terminal.mouse_tracking) and view.is_live and Mod.SHIFT not in mouse.mods
-    if client.reader.point(pointer, for_program):
+    if client.copier.point(pointer, for_program):
         return
     if for_program:
         client.feed.expect_echo(pane.id)
@@ -79,25 +80,19 @@ def scroll(client: Client, window: str, lines_up: int) -> None:
     client.feed.view_changed(window)
 
 
-def scroll_to(client: Client, place: ScrollTo) -> None:
-    view = client.feed.view(place.window)
-    view.scroll_to(round(place.height * view.history))
-    client.feed.view_changed(place.window)
-
-
-def typing_together(window: LiveWindow) -> list[LiveWindow]:
-    return [w for w in window.session.listed() if w.broadcast] if window.broadcast else [window]
+def typing_together(session: LiveSession, window: LiveWindow) -> list[LiveWindow]:
+    return [w for w in session.listed() if w.broadcast] if window.broadcast else [window]
 
 
 def _listeners(client: Client, typed: bool) -> list[LiveWindow]:
     """The focused window or, if it is one of those that type together, all of them."""
     session = client.session
-    focused = session.focused
+    focused = session.focused_by(client)
     if focused is None:
         return []
-    windows = typing_together(focused)
+    windows = typing_together(session, focused)
     if typed:
-        session.follow(client)
+        session.use(client)
         for window in windows:
             window.commands.typed(by_script=client.is_scripted)
             client.feed.expect_echo(window.id)

@@ -64,6 +64,7 @@ class PaneView(View):
         had = self._rows[: len(frame.rows)] + [b""] * (len(frame.rows) - len(self._rows))
         rows = {y: row for y, row in enumerate(frame.rows) if row != had[y]}
         status = PaneStatus(
+            width=terminal.cols,
             height=len(frame.rows),
             cursor=self._cursor(frame, offset),
             scrollback=Scrollback(offset, self.history) if offset else None,

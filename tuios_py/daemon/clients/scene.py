@@ -1,40 +1,42 @@
-"""A session, described for its clients."""
+"""A session, described for one of its clients."""
 
 from tuios_py.commands.verbs.agents import most_urgent
 from tuios_py.daemon.core.session import LiveSession
+from tuios_py.daemon.core.views import SessionClient, is_narrow
 from tuios_py.protocol.frames import Scene, WorkspaceLabel
 from tuios_py.wm import Rect
 
 
-def scene_of(session: LiveSession, drop_target: Rect | None) -> Scene:
+def scene_of(session: LiveSession, client: SessionClient, drop_target: Rect | None) -> Scene:
     model = session.model
-    workspace = model.workspace
+    workspace, desk, placements = session.views.arrangement_for(client)
     return Scene(
         session=model.name,
         display_name=model.display_name,
         accent=model.accent,
-        desk=model.desk,
+        desk=desk,
         workspace=workspace.number,
-        workspaces=_workspaces_in_use(session),
+        workspaces=_workspaces_in_use(session, workspace.number),
         windows=[session.windows[w.id].describe() for w in model.windows_in(workspace.number)],
-        placements=session.in_sight(),
+        placements=placements,
         focus=workspace.focus,
         tiling=workspace.tiling,
         layout=workspace.mode,
         zoomed=workspace.zoomed,
         preselection=workspace.preselection,
         drop_target=drop_target,
-        tape=session.tapes.status,
+        tape=session.tape_status,
+        single=is_narrow(client.viewport),
     )
 
 
-def _workspaces_in_use(session: LiveSession) -> list[WorkspaceLabel]:
+def _workspaces_in_use(session: LiveSession, current: int) -> list[WorkspaceLabel]:
     model = session.model
     labels = []
     for number in model.workspace_order:
         windows = [session.windows[window.id] for window in model.windows_in(number)]
         name = model.workspace_at(number).name
-        if windows or name or number == model.current:
+        if windows or name or number == current:
             bell = any(window.bell for window in windows)
             activity = any(window.activity for window in windows)
             agent_state = most_urgent(window.agent.state for window in windows)

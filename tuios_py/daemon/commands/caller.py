@@ -1,23 +1,21 @@
-"""Who sent a verb, and what its `session` and `window` parameters refer to."""
+"""Who sent a verb, and what its `session`, `client` and `window` parameters refer to."""
 
-import time
-from collections.abc import Awaitable, Iterator
-from contextlib import contextmanager
+import shlex
+from collections.abc import Awaitable
 from dataclasses import dataclass
 from functools import singledispatch
 from typing import Any
 
 from tuios_py.commands.envelope import ErrorCode, Hint, VerbError
-from tuios_py.commands.verb import Result, SessionVerb, WindowVerb
-from tuios_py.daemon.clients.client import Client
+from tuios_py.commands.verb import Result, SessionVerb, Verb, WindowVerb
+from tuios_py.daemon.clients.client import Client, clients_of
+from tuios_py.daemon.commands.services import Services
 from tuios_py.daemon.core.session import LiveSession
 from tuios_py.daemon.core.sessions import Sessions
 from tuios_py.daemon.core.window import LiveWindow
-from tuios_py.daemon.net.subscriber import Subscriber
 from tuios_py.daemon.observers.closed_windows import SHORT_ID
 from tuios_py.errors import nearest
 from tuios_py.protocol.attach import Bridge
-from tuios_py.wm import Session
 
 
 class AmbiguousWindow(VerbError):
@@ -26,40 +24,81 @@ class AmbiguousWindow(VerbError):
 
 @dataclass
 class Caller:
-    sessions: Sessions
+    daemon: Services
     client: Client | None = None
-    handed_over: bool = False
-    """The sessions are another daemon's now: this reply is the last thing that we do."""
+    """The attached client that sent it, which is then the default for the rest."""
+    home: LiveSession | None = None
+    """The session of the tape or the hook that runs it."""
     bridge: Bridge | None = None
-    subscriber: Subscriber | None = None  # until it attaches
+
+    @property
+    def sessions(self) -> Sessions:
+        return self.daemon.sessions
 
     @property
     def is_read_only(self) -> bool:
         return any(each.read_only for each in (self.bridge, self.client) if each)
 
     def session(self, verb: SessionVerb[Any]) -> LiveSession:
-        if self.client and not verb.session:
-            return self.client.session
-        return self.sessions.find(verb.session)
+        if verb.session:
+            return self.sessions.find(verb.session)
+        if verb.client:
+            return self._named_client(verb.client).session
+        return self.client.session if self.client else self.home or self.sessions.find("")
+
+    def target(self, verb: SessionVerb[Any]) -> Client | None:
+        """The client whose view it acts on: the one named, the sender, or the one used last."""
+        if verb.client:
+            return self._named_client(verb.client)
+        session = self.session(verb)
+        if self.client and self.client.session is session:
+            return self.client
+        return next((each for each in clients_of(session) if each is session.active_client), None)
+
+    def require_client(self, verb: SessionVerb[Any]) -> Client:
+        if client := self.target(verb):
+            return client
+        hint = Hint(command=shlex.join(["tuios", "attach", self.session(verb).label]))
+        raise VerbError(ErrorCode.NEEDS_CLIENT, "That needs an attached client.", hint)
 
     def window(self, verb: WindowVerb[Any]) -> LiveWindow:
-        return find_window(self.session(verb), verb.window)
-
-    @contextmanager
-    def changing(self, verb: SessionVerb[Any]) -> Iterator[Session]:
-        """The session's model, to be changed."""
         session = self.session(verb)
-        try:
-            yield session.model
-        finally:
-            session.last_active = time.time()
-            session.settle()
+        if verb.window:
+            return find_window(session, verb.window)
+        client = self.target(verb)
+        if window := session.focused_by(client if client and client.session is session else None):
+            return window
+        hint = Hint(
+            verb="list-windows", param="window", detail=None if self.client else "Name one."
+        )
+        raise VerbError(ErrorCode.NO_WINDOWS, "No window has the focus.", hint)
+
+    def _named_client(self, name: str) -> Client:
+        clients = clients_of(*self.sessions)
+        found = [c for c in clients if c.id.startswith(name) or name in _tty_names(c)]
+        if len(found) == 1:
+            return found[0]
+        hint = Hint(
+            "list-clients", "tuios list-clients", "client", available=[c.id for c in clients]
+        )
+        problem = f"{'More than one' if found else 'No'} client matches {name[:80]!r}."
+        raise VerbError(ErrorCode.NEEDS_CLIENT, problem, hint)
+
+
+def _tty_names(client: Client) -> tuple[str, str]:
+    return client.origin.tty, client.origin.tty.removeprefix("/dev/")
 
 
 @singledispatch
 def handle(verb: object, caller: Caller) -> Result | Awaitable[Result]:
-    """A handler registers here for the type of its first parameter."""
+    """A handler registers here for the type of its first parameter. Only `execute` calls this."""
     raise NotImplementedError(type(verb).__name__)
+
+
+def exactly_one(verb: Verb[Any], *names: str) -> None:
+    if sum(bool(getattr(verb, name)) for name in names) != 1:
+        problem = f"{verb.verb} takes exactly one of {', '.join(names[:-1])} and {names[-1]}."
+        raise VerbError(ErrorCode.INVALID_PARAMS, problem, Hint(verb.verb, accepted=list(names)))
 
 
 def find_window(session: LiveSession, target: str) -> LiveWindow:
@@ -68,12 +107,6 @@ def find_window(session: LiveSession, target: str) -> LiveWindow:
     A short prefix comes last, or a name such as db would now and then mean another window.
     For the same reason, an index that no window has is not a prefix.
     """
-    if not target:
-        if session.focused is None:
-            hint = Hint(verb="list-windows", param="window", detail="Name one.")
-            raise VerbError(ErrorCode.NO_WINDOWS, "No window has the focus.", hint)
-        return session.focused
-
     windows = session.listed()
     is_index = target.isdigit() and len(target) <= 2
     by_prefix = [window for window in windows if window.id.startswith(target) and not is_index]
@@ -94,7 +127,7 @@ def find_window(session: LiveSession, target: str) -> LiveWindow:
     labels = [window.label for window in windows]
     raise (AmbiguousWindow if ambiguous else VerbError)(
         ErrorCode.WINDOW_NOT_FOUND,
-        f"{'More than one' if ambiguous else 'No'} window in {session.name!r} "
+        f"{'More than one' if ambiguous else 'No'} window in {session.label!r} "
         f"matches {target[:80]!r}.",
         Hint(
             verb="list-windows",

@@ -25,7 +25,7 @@ _SEARCH_SECONDS = 0.01
 
 @contextmanager
 def watching(
-    window: LiveWindow, on_output: Callable[[], object] | None = None
+    caller: Caller, window: LiveWindow, on_output: Callable[[], object] | None = None
 ) -> Iterator[asyncio.Event]:
     """An event that is set when the window ends and, with `on_output`, when it prints."""
     stirred = asyncio.Event()
@@ -39,7 +39,7 @@ def watching(
     types = [*_ENDINGS, EventType.OUTPUT] if on_output else _ENDINGS
     if window.has_ended:
         stirred.set()
-    with window.session.sessions.events.listen(types, take):
+    with caller.sessions.events.listen(types, take):
         yield stirred
 
 
@@ -51,7 +51,7 @@ async def window_output(verb: WaitFor, caller: Caller) -> Found:
         raise VerbError(ErrorCode.INVALID_PARAMS, f"{error}.", hint) from None
     window = caller.window(verb)
     transcript = Transcript(window.pane.terminal, with_history=verb.source == "recent")
-    with watching(window, transcript.take_history) as stirred:
+    with watching(caller, window, transcript.take_history) as stirred:
         while True:
             stirred.clear()
             is_last_look = window.has_ended
@@ -76,13 +76,13 @@ async def window_exit(verb: WaitFor, caller: Caller) -> Found:
     try:
         window = caller.window(verb)
     except VerbError as error:
-        gone = caller.sessions.departures.find(
+        gone = caller.daemon.closed_windows.find(
             caller.sessions.first_name(verb.session), verb.window
         )
         if gone is None or isinstance(error, AmbiguousWindow):
             raise
         return {"window": verb.window, "exit_code": gone.exit_code}
-    with watching(window) as ended:
+    with watching(caller, window) as ended:
         await ended.wait()
     return {"window": verb.window or window.id, "exit_code": window.exit_code}
 
@@ -90,7 +90,7 @@ async def window_exit(verb: WaitFor, caller: Caller) -> Found:
 async def command_end(verb: WaitFor, caller: Caller) -> Found:
     window = caller.window(verb)
     end = window.commands.next_end()
-    with watching(window) as ended:
+    with watching(caller, window) as ended:
         ending = asyncio.ensure_future(ended.wait())
         either: list[asyncio.Future[Any]] = [end, ending]
         try:

@@ -33,7 +33,7 @@ class Searcher:
         hits = []
         for index, ((window, text), (lines, first)) in enumerate(zip(screens, found, strict=True)):
             for each in lines[: taken.count(index)]:
-                if window.session.is_listed(window):
+                if window.is_listed:
                     hits.append(self._describe(window, text, first, each))
                 await self._give_way()
         return Hits(hits, sum(len(lines) for lines, _ in found) > self._limit, len(windows))
@@ -68,7 +68,7 @@ class Searcher:
             )
         )
         return Hit(
-            session=window.session.name,
+            session=window.session.model.name,
             workspace=window.session.model.workspace_of(window.id).number,
             window_id=window.id,
             window_index=list(window.session.model.windows).index(window.id),

@@ -26,9 +26,9 @@ def capture(session: LiveSession, name: str, warn: Callable[[str], None]) -> Tem
     """Every window of the current workspace, the minimised ones too."""
     model = session.model
     workspace = msgspec.structs.replace(model.workspace, zoomed=False)
-    frames = {placed.window: placed.frame for placed in workspace.placements(model.desk)}
+    frames = {placed.window: placed.frame for placed in workspace.placements(model.desk_of())}
     slots = [
-        _slot(each, frames.get(each.id) or workspace.frame(each.id, model.desk), warn)
+        _slot(each, frames.get(each.id) or workspace.frame(each.id, model.desk_of()), warn)
         for each in session.listed()
         if each.model.workspace == model.current
     ]
@@ -41,8 +41,8 @@ def capture(session: LiveSession, name: str, warn: Callable[[str], None]) -> Tem
         auto_tiling=workspace.tiling,
         layout_mode=workspace.mode,
         master_ratio=workspace.master_ratio,
-        screen_width=model.desk.width,
-        screen_height=model.desk.height,
+        screen_width=model.desk_of().width,
+        screen_height=model.desk_of().height,
         windows=slots,
     )
 
@@ -57,7 +57,7 @@ def apply(session: LiveSession, template: Template) -> list[str]:
     windows = _fill(session, slots, _match(slots, present))
 
     model = session.model
-    places = list(zip(slots, windows, template.frames(model.desk), strict=True))
+    places = list(zip(slots, windows, template.frames(model.desk_of()), strict=True))
     # First all of them, so that a minimised one has its place to come back to.
     model.arrange_as(model.current, {w.id: frame for _, w, frame in places}, tiling=False)
     frames = {window.id: frame for slot, window, frame in places if not slot.minimized}
@@ -65,7 +65,7 @@ def apply(session: LiveSession, template: Template) -> list[str]:
     if 0 < template.master_ratio < 1:
         model.workspace.master_ratio = template.master_ratio
     if template.auto_tiling:
-        model.workspace.tile_as(template.layout_mode, frames, model.desk)
+        model.workspace.tile_as(template.layout_mode, frames, model.desk_of())
     for slot, window in zip(slots, windows, strict=True):
         window.model.name = printable(slot.custom_name.strip())[:NAME_LIMIT] or window.model.name
     if frames:
@@ -103,7 +103,10 @@ def _slot(window: LiveWindow, frame: Rect, warn: Callable[[str], None] = lambda 
     slot = slot_of(frame, window.model.name, folder, job[0] if len(job) == 1 else [])
     if len(job) > 1:
         slot.command = " | ".join(map(shlex.join, job))
-    slot.focused, slot.minimized = window is window.session.focused, window.model.minimized
+    slot.focused, slot.minimized = (
+        window.id == window.session.model.workspace.focus,
+        window.model.minimized,
+    )
     return slot
 
 
@@ -184,7 +187,7 @@ def _fill(
                 opened.append(open_job(session, slot.argv(), cwd=slot.working_dir or here))
     except TuiosError:
         for window in opened:
-            session.windows.pop(window.id).close()
+            session.discard_window(window)
         session.model = msgspec.msgpack.decode(before, type=type(model))
         session.settle()
         raise

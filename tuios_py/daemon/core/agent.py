@@ -4,17 +4,14 @@ import asyncio
 import os
 import time
 from contextlib import suppress
-from typing import TYPE_CHECKING
+from typing import Any, Protocol
 
 from msgspec import Struct
 
 from tuios_py.commands.events import EventType
 from tuios_py.commands.verbs.agents import AgentState
-from tuios_py.daemon.observers import alerts
+from tuios_py.config.options import Config
 from tuios_py.wording import REPLACEMENT, printable
-
-if TYPE_CHECKING:
-    from tuios_py.daemon.core.window import LiveWindow
 
 # From the least trusted source to the most.
 _TRUST = ["", "stall", "detect", "screen", "osc", "report"]
@@ -33,8 +30,18 @@ class AgentNote(Struct):
     """The state before this one, while the alert about the change is still due."""
 
 
+class AgentWindow(Protocol):
+    printed_at: float
+
+    @property
+    def config(self) -> Config: ...
+    def publish(self, type: EventType, **fields: Any) -> None: ...
+    def agent_changed(self) -> None: ...
+    def agent_settled(self, previous: AgentState) -> None: ...
+
+
 class Agent:
-    def __init__(self, window: "LiveWindow") -> None:
+    def __init__(self, window: AgentWindow) -> None:
         self.state: AgentState = "none"
         self.message = self.source = self.harness = ""
         self.since = 0
@@ -63,7 +70,7 @@ class Agent:
 
     def take_foreground(self, program: str) -> None:
         """A known agent works when it prints, and its state goes when it does."""
-        options = self._window.session.config.daemon
+        options = self._window.config.daemon
         looking = _MAY_LOOK and options.agent_autodetect and options.agent_detect_seconds >= 0
         if looking and program in (*_PROGRAMS, *_MORE_PROGRAMS, *options.agent_binaries):
             self._detected = program
@@ -110,19 +117,18 @@ class Agent:
         if state != previous:
             self.since = time.time_ns() if state != "none" else 0
             self._alert_once_settled(previous)
-        window.session.scene_changed()
+        window.agent_changed()
 
     def _alert_once_settled(self, previous: AgentState) -> None:
         if self._alert:
             self._alert.cancel()
-        settling = self._window.session.config.notifications.agent.settle_seconds
+        settling = self._window.config.notifications.agent.settle_seconds
         self._alert = self._loop.call_later(settling, self._raise_alert, previous)
         self._alert_from = previous
 
     def _raise_alert(self, previous: AgentState) -> None:
-        session, self._alert_from = self._window.session, None
-        session.sessions.saver.session_changed(session)
-        alerts.raise_alert(self._window, previous)
+        self._alert_from = None
+        self._window.agent_settled(previous)
 
     def _watch_for_stall(self) -> None:
         self._stall = None

@@ -19,7 +19,6 @@ def open_job(session: LiveSession, argv: Sequence[str], **where: Any) -> LiveWin
         return session.open_window(**where)
     window = session.open_window([*THEN_A_SHELL, session.shell, *argv], **where)
     window.pane.expect_shell(Path(session.shell).name)
-    window.title = printable(
-        Path(argv[0]).name, REPLACEMENT
-    )  # only output makes a window look for itself
+    # A window learns its title only when it prints.
+    window.title = printable(Path(argv[0]).name, REPLACEMENT)
     return window

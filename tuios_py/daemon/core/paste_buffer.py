@@ -2,27 +2,27 @@
 
 import re
 
-from tuios_py.daemon.persistence.snapshots import PASTE_BUFFER
 from tuios_py.panes.keeper_client import KeeperClient
 
+_KEY = "paste-buffer"
 # Present only while the text is one that the user copied.
-_BY_USER = f"{PASTE_BUFFER}/by-user"
+_BY_USER = f"{_KEY}/by-user"
 # Besides a line break, Ctrl+O and the like make a shell run its line.
 _ACTS_AS_A_KEY = re.compile(rb"[\x00-\x08\x0a-\x1f\x7f]")
 
 
 class PasteBuffer:
     def __init__(self, keeper_client: KeeperClient) -> None:
-        self._keeper_client = custody
+        self._keeper_client = keeper_client
 
     @property
     def data(self) -> bytes:
-        held = self._keeper_client.held.get(PASTE_BUFFER)
+        held = self._keeper_client.held.get(_KEY)
         return held.note if held else b""
 
     def set(self, data: bytes, from_pane: bool = False) -> None:
         self._keeper_client.drop(_BY_USER)
-        self._keeper_client.hold(PASTE_BUFFER, data)
+        self._keeper_client.hold(_KEY, data)
         if not from_pane:
             self._keeper_client.hold(_BY_USER, b"")
 

@@ -3,35 +3,65 @@
 import asyncio
 import time
 import uuid
-from collections.abc import Sequence
-from contextlib import suppress
-from typing import TYPE_CHECKING
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from typing import Any
 
 import msgspec
 
+from tuios_py.commands.events import EventType
+from tuios_py.commands.verbs.agents import AgentState
 from tuios_py.commands.verbs.sessions import Origin
 from tuios_py.config.options import Config
 from tuios_py.config.settings import require_shell
 from tuios_py.config.watch import WatchedSettings
 from tuios_py.daemon.core.changes import Changes
 from tuios_py.daemon.core.environment import Environment
+from tuios_py.daemon.core.events import Events
+from tuios_py.daemon.core.paste_buffer import PasteBuffer
+from tuios_py.daemon.core.signal import Signal
+from tuios_py.daemon.core.views import SessionClient, Views, desk_for, is_narrow
 from tuios_py.daemon.core.window import LiveWindow
-from tuios_py.daemon.tapes.tape_state import TapeState
 from tuios_py.errors import TuiosError
-from tuios_py.protocol.attach import LARGEST_SIDE, Viewport
-from tuios_py.protocol.frames import DaemonMessage, Goodbye, Notice, SessionOptions
+from tuios_py.input import Key
+from tuios_py.panes.children import Children
+from tuios_py.panes.keeper_client import KeeperClient
+from tuios_py.protocol.attach import Viewport
+from tuios_py.protocol.frames import DaemonMessage, Goodbye, Notice, SessionOptions, TapeStatus
 from tuios_py.protocol.messages import HostColors
 from tuios_py.vt import Terminal
-from tuios_py.wm import Borders, Desk, LayoutMode, Placement, Removed, Session, Split
-
-if TYPE_CHECKING:
-    from tuios_py.daemon.clients.client import Client
-    from tuios_py.daemon.core.sessions import Sessions
+from tuios_py.vt.events import Event
+from tuios_py.wm import LayoutMode, Removed, Session, Split
 
 UNDO_SECONDS = 10
-# A smaller terminal crops the desk instead. Rewrapping to a column or two would push most of
-# the history over its limit, for good.
-_SMALLEST_DESK = (20, 4)
+
+
+class Signals:
+    """What happens in sessions, for the daemon's own observers. Scripts get `Events`."""
+
+    def __init__(self) -> None:
+        self.changed: Signal[LiveSession] = Signal()
+        self.ending: Signal[LiveSession] = Signal()
+        self.ended: Signal[LiveSession] = Signal()
+        self.joined: Signal[SessionClient] = Signal()
+        self.typed: Signal[LiveSession, Key | bytes] = Signal()
+        self.pane_changed: Signal[LiveWindow] = Signal()
+        # For a bell, a notification or the clipboard.
+        self.pane_asked: Signal[LiveSession, LiveWindow, Event] = Signal()
+        self.pane_exited: Signal[LiveWindow] = Signal()
+        self.window_closed: Signal[LiveWindow] = Signal()
+        self.agent_settled: Signal[LiveSession, LiveWindow, AgentState] = Signal()
+        self.alerted: Signal[LiveSession, LiveWindow, AgentState] = Signal()
+
+
+class Shared:
+    """What all of a daemon's sessions have in common."""
+
+    def __init__(self, keeper_client: KeeperClient) -> None:
+        self.children = Children(keeper_client)
+        self.paste_buffer = PasteBuffer(keeper_client)
+        self.events = Events()
+        self.signals = Signals()
 
 
 class LiveSession:
@@ -39,30 +69,31 @@ class LiveSession:
 
     def __init__(
         self,
-        sessions: "Sessions",
+        shared: Shared,
         name: str,
         origin: Origin | None,
         viewport: Viewport,
         model: Session | None = None,
     ) -> None:
         """Whoever gives a `model` supplies its windows too."""
-        self.sessions = sessions
+        self.shared = shared
         self.settings = WatchedSettings(origin.overrides if origin else {})
         self.options: dict[str, str] = {}  # from set-option; clients follow these too
         self.viewport = viewport
-        self.model = model or Session(str(uuid.uuid4()), name, _desk(viewport))
+        self.model = model or Session(str(uuid.uuid4()), name, desk_for(viewport))
+        self.model.desks = {}  # they were those of clients that are gone
         for workspace in [] if model else self.model.workspaces:
             startup = self.config.startup
             workspace.set_layout(startup.tiled, LayoutMode(startup.layout), self.model.desk)
         self.environment = Environment(self.model.id, name, origin)
         self.windows: dict[str, LiveWindow] = {}
-        self.clients: list[Client] = []  # the one used last comes last
-        self.viewers: list[Client] = []  # read-only: they get frames, and count for nothing else
+        self.views = Views(lambda: self.model)
         self.created = self.last_active = time.time()
-        self.tapes = TapeState(self)
+        self.tape_status: TapeStatus = ""
+        self.is_closed = False
         self.restored = False
         self._visible: set[str] = set()
-        self._told_of_focus: LiveWindow | None = None
+        self._told_of_focus: set[LiveWindow] = set()
         self.colors: HostColors | None = None
         self._undoable: dict[str, tuple[Removed, asyncio.TimerHandle]] = {}
         self.changes = Changes(self)
@@ -84,9 +115,17 @@ class LiveSession:
         return self.windows[window.id] if (window := self.model.focused) else None
 
     @property
-    def driver(self) -> "Client | None":
-        """The client used last, whose size, colours and ssh-agent the session has."""
-        return self.clients[-1] if self.clients else None
+    def clients(self) -> list[SessionClient]:
+        return self.views.clients
+
+    @property
+    def active_client(self) -> SessionClient | None:
+        """The one used last, whose colours and ssh-agent the session has."""
+        return self.views.active
+
+    @property
+    def children(self) -> Children:
+        return self.shared.children
 
     @property
     def shell(self) -> str:
@@ -104,16 +143,14 @@ class LiveSession:
         """Every window but those that are closed and only wait for an undo."""
         return [self.windows[id] for id in self.model.windows]
 
-    def is_listed(self, window: LiveWindow) -> bool:
-        return window.id in self.model.windows
+    def focused_by(self, client: SessionClient | None) -> LiveWindow | None:
+        return self.windows.get(self.views.workspace_of(client).focus or "")
 
-    def is_watched(self, window: LiveWindow) -> bool:
-        return window.id in self._visible
+    def is_in_front(self, window: LiveWindow) -> bool:
+        """Whether it has the focus of a terminal that has the user's."""
+        return window in self._told_of_focus
 
-    def in_sight(self) -> list[Placement]:
-        """Back to front, without the columns that have scrolled off the desk."""
-        width = self.model.desk.width
-        return [p for p in self.model.placements() if p.frame.right > 0 and p.frame.x < width]
+    # Windows
 
     def open_window(
         self,
@@ -154,6 +191,17 @@ class LiveSession:
         self.settle()
         return window
 
+    def respawn_window(self, window: LiveWindow) -> None:
+        window.respawn(self.environment.program(window.id, [self.shell], window.pane.cwd()))
+
+    def resize_window(self, window: LiveWindow, cols: int, rows: int) -> None:
+        """Whoever is reading its history keeps their place."""
+        if (cols, rows) != (window.pane.terminal.cols, window.pane.terminal.rows):
+            with ExitStack() as stack:
+                for client in self.views.everyone:
+                    stack.enter_context(client.keeping_place(window.id))
+                window.pane.resize(cols, rows)
+
     def blank_terminal(self, window: str, history: int = 0) -> Terminal:
         model = self.model
         content = model.placement_of(window).content if window in model.windows else model.desk.area
@@ -163,19 +211,23 @@ class LiveSession:
     def close_window(self, window: LiveWindow, failure: str = "") -> None:
         if self.windows.pop(window.id, None) is None:
             return
-        window.close()
+        self._hang_up(window)
         if undoable := self._undoable.pop(window.id, None):
             undoable[1].cancel()
             self.scene_changed()
             return
         self.model.remove(window.id)
-        if not self.model.windows and not window.is_guest:
+        if not self.model.windows and not window.keeps_session_open:
             farewell = failure or f"[session {self.label} ended]"
-            self.sessions.end(self, Goodbye(farewell, 1 if failure else 0))
+            self.end(Goodbye(farewell, 1 if failure else 0))
             return
         if failure:
             self.tell(Notice(failure, "warning"))
         self.settle()
+
+    def discard_window(self, window: LiveWindow) -> None:
+        """For a caller that puts back a model without it."""
+        self._hang_up(self.windows.pop(window.id))
 
     def close_with_undo(self, window: LiveWindow) -> None:
         """Take the window away now, and hang up on its program only a while later."""
@@ -198,39 +250,82 @@ class LiveSession:
         del self._undoable[id]
         self.settle()
 
-    def join(self, client: "Client") -> None:
+    def mark(self, window: LiveWindow) -> None:
+        """Ask for the user's attention, until they come there."""
+        if not self.clients or window is not self.focused_by(self.active_client):
+            window.bell, window.alerted_at = True, asyncio.get_running_loop().time()
+            self.scene_changed()
+
+    def clear_marks(self, client: SessionClient) -> None:
+        """The client is being sent a frame. No mark goes any sooner, or it could go unseen."""
+        windows = [self.windows[p.window] for p in self.views.arrangement_for(client).placements]
+        focused = self.focused_by(client) if client.has_focus else None
+        if any(window.activity for window in windows) or (focused and focused.bell):
+            for window in windows:
+                window.activity = False
+                window.bell &= window is not focused
+            self.scene_changed()
+
+    # Clients
+
+    def join(self, client: SessionClient) -> None:
+        """One that comes back, or only follows, does not displace a client that was used later."""
         if client.read_only:
-            self.viewers.append(client)
-            client.feed.scene_changed()
+            self.views.viewers.append(client)
+            client.scene_changed()
             return
-        self.clients.insert(0, client)
         client.send(SessionOptions(self.options))
-        self.follow(client, again=True)
-
-    def leave(self, client: "Client") -> None:
-        if client in self.viewers:
-            self.viewers.remove(client)
-        elif client in self.clients:
-            self.clients.remove(client)
-            if self.active_client:
-                self.follow(self.active_client, again=True)
+        self.clients.insert(0, client)
+        if all(client.used_at >= other.used_at for other in self.clients):
+            self.use(client, again=True, at=client.used_at)
+        else:
+            self.clients.sort(key=lambda each: each.used_at)
             self.settle()
+        self.shared.signals.joined.emit(client)
 
-    def follow(self, client: "Client", again: bool = False) -> None:
-        """Make `client` the driver. With `again`, take on its size and colours even if it is."""
+    def leave(self, client: SessionClient) -> None:
+        if client in self.views.viewers:
+            self.views.viewers.remove(client)
+        elif client in self.clients:
+            self.views.remove(client)
+            self.changes.take_view_as_known()
+            if active := self.active_client:
+                self.use(active, again=True, at=active.used_at)
+            else:
+                self.settle()
+
+    def use(self, client: SessionClient, again: bool = False, at: float | None = None) -> None:
+        """Make it the client used last. With `again`, take its size and colours even if it is."""
         self.last_active = time.time()
+        client.used_at = self.last_active if at is None else at
         if client is self.active_client and not again:
             return
         self.clients.remove(client)
         self.clients.append(client)
-        self.take_viewport(client.viewport)
+        self._put_in_place(client)
+        if not is_narrow(client.viewport):
+            self.take_viewport(client.viewport)
         self.environment.follow(client.origin)
         self.take_colors()
         self.settle()
 
+    @contextmanager
+    def seen_by(self, client: SessionClient | None) -> Iterator[None]:
+        """Have the model hold this client's view meanwhile, without making it the one in use."""
+        before = self.views.in_place
+        if client in self.clients and client and client.view:
+            self._put_in_place(client)
+        try:
+            yield
+        finally:
+            if before in self.clients and before and before is not self.views.in_place:
+                leaders = [each for each in self.clients if not each.follows]
+                self._put_in_place(leaders[-1])
+                self.scene_changed()
+
     def take_viewport(self, viewport: Viewport) -> None:
         self.viewport = viewport
-        self.model.desk = _desk(viewport)
+        self.model.desk = desk_for(viewport)
 
     def take_colors(self) -> None:
         if self.active_client and self.active_client.colors not in (None, self.colors):
@@ -238,69 +333,97 @@ class LiveSession:
             for window in self.windows.values():
                 self._give_colors(window)
 
-    def settle(self) -> None:
-        """Bring pane sizes, focus reports and clients in line with the model."""
-        self._visible = {placement.window for placement in self.in_sight()}
-        for placement in self.model.placements():
-            window = self.windows[placement.window]
-            if not placement.content.is_empty:
-                window.resize(placement.content.width, placement.content.height)
-
-        focused = self.focused if any(client.has_focus for client in self.clients) else None
-        if focused is not self._told_of_focus:
-            if self._told_of_focus:
-                self._told_of_focus.pane.report_focus(False)
-            if focused:
-                focused.pane.report_focus(True)
-            self._told_of_focus = focused
-        self.changes.announce()
-        self.scene_changed()
-
-    def clear_marks(self, client: "Client") -> None:
-        """The client is being sent a frame. No mark goes any sooner, or it could go unseen."""
-        windows = [self.windows[id] for id in self._visible]
-        focused = self.focused if client.has_focus else None
-        if any(window.activity for window in windows) or (focused and focused.bell):
-            for window in windows:
-                window.activity = False
-                window.bell &= window is not focused
-            self.scene_changed()
-
-    def scene_changed(self) -> None:
-        self.tapes.look_around()
-        self.sessions.saver.session_changed(self)
-        for client in self.clients + self.viewers:
-            client.feed.scene_changed()
-
     def tell(self, message: DaemonMessage) -> None:
         for client in self.clients:
             client.offer(message)
 
-    def close(self, goodbye: Goodbye) -> None:
-        self.tapes.close()
+    # Keeping in step
+
+    def settle(self) -> None:
+        """Bring pane sizes, focus reports and clients in line with the model."""
+        if self.is_closed:
+            return
+        views = self.views
+        views.size_workspaces()
+        self._visible = views.on_show()
+        for id, content in views.pane_sizes().items():
+            if not content.is_empty:
+                self.resize_window(self.windows[id], content.width, content.height)
+
+        watched = (self.focused_by(client) for client in self.clients if client.has_focus)
+        focused = set(filter(None, watched))
+        for window in focused ^ self._told_of_focus:
+            window.pane.report_focus(window in focused)
+        self._told_of_focus = focused
+        self.changes.announce(len(self.clients))
+        self.scene_changed()
+
+    def scene_changed(self) -> None:
+        if not self.is_closed:
+            self.shared.signals.changed.emit(self)
+            for client in self.views.everyone:
+                client.scene_changed()
+
+    def publish(self, type: EventType, window: str = "", **fields: Any) -> None:
+        self.shared.events.publish(type, self.name, window, **fields)
+
+    def end(self, goodbye: Goodbye) -> None:
+        self.is_closed = True
+        self.shared.signals.ending.emit(self)
         for _, timer in self._undoable.values():
             timer.cancel()
-        clients, self.clients = self.clients + self.viewers, []
-        for client in clients:
+        everyone, self.views.clients = self.views.everyone, []
+        for client in everyone:
             client.dismiss(goodbye)
         self.close_windows()
         self.changes.announce_end()
+        self.shared.signals.ended.emit(self)
 
     def close_windows(self) -> None:
         while self.windows:
-            self.windows.popitem()[1].close()
+            self._hang_up(self.windows.popitem()[1])
         self.environment.close()
+
+    # What its windows tell it
+
+    def window_printed(self, window: LiveWindow) -> None:
+        self.shared.signals.pane_changed.emit(window)
+        for client in self.views.everyone:
+            client.pane_changed(window.id)
+        if not window.activity and window.id not in self._visible:
+            window.activity = True
+            self.scene_changed()
+
+    def window_retitled(self, window: LiveWindow) -> None:
+        self.changes.announce(len(self.clients))
+        self.shared.signals.pane_changed.emit(window)
+        self.scene_changed()
+
+    def window_asked(self, window: LiveWindow, event: Event) -> None:
+        self.shared.signals.pane_asked.emit(self, window, event)
+
+    def window_exited(self, window: LiveWindow) -> None:
+        self.shared.signals.pane_exited.emit(window)
+        if window.outlives_program:
+            self.scene_changed()
+        else:
+            self.close_window(window, window.failure_to_start())
+
+    def agent_settled(self, window: LiveWindow, previous: AgentState) -> None:
+        self.shared.signals.changed.emit(self)
+        self.shared.signals.agent_settled.emit(self, window, previous)
+
+    def _put_in_place(self, client: SessionClient) -> None:
+        if self.views.put_in_place(client):
+            self.changes.take_view_as_known()
+
+    def _hang_up(self, window: LiveWindow) -> None:
+        window.close()
+        self.shared.signals.window_closed.emit(window)
 
     def _give_colors(self, window: LiveWindow) -> None:
         if colors := self.colors:
             window.pane.set_colors(colors.foreground, colors.background, colors.palette)
-
-
-def _desk(viewport: Viewport) -> Desk:
-    least_width, least_height = _SMALLEST_DESK
-    width = min(max(viewport.cols, least_width), LARGEST_SIDE)
-    height = min(max(viewport.rows - viewport.dock_rows, least_height), LARGEST_SIDE)
-    return Desk(width, height, Borders(viewport.borders), viewport.zoom_max_width)
 
 
 def _cannot_start(command: str, error: Exception, is_shell: bool) -> Exception:

@@ -1,24 +1,17 @@
 """All of the daemon's sessions, by name."""
 
-import asyncio
 import itertools
 import shlex
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+
+from msgspec.structs import replace
 
 from tuios_py.commands.envelope import ErrorCode, Hint, VerbError
 from tuios_py.commands.events import EventType
-from tuios_py.commands.verbs.server import Restarted
 from tuios_py.commands.verbs.sessions import Origin
-from tuios_py.daemon.core.events import Events
-from tuios_py.daemon.core.paste_buffer import PasteBuffer
-from tuios_py.daemon.core.session import LiveSession
-from tuios_py.daemon.observers.closed_windows import ClosedWindows
-from tuios_py.daemon.observers.hooks import Hooks
-from tuios_py.daemon.observers.warnings import Warnings
-from tuios_py.daemon.persistence.saver import Saver
+from tuios_py.daemon.core.session import LiveSession, Shared
+from tuios_py.daemon.core.views import is_narrow
 from tuios_py.errors import nearest
-from tuios_py.panes.children import Children
-from tuios_py.panes.keeper_client import KeeperClient
 from tuios_py.protocol.attach import Viewport
 from tuios_py.protocol.frames import DaemonMessage, Goodbye
 from tuios_py.saved.format import SavedSession
@@ -28,20 +21,15 @@ _NAME_LIMIT = 100
 
 
 class Sessions:
-    def __init__(
-        self, keeper_client: KeeperClient, restart: Callable[[str], Awaitable[Restarted]]
-    ) -> None:
-        self.keeper_client = custody
-        self.children = Children(keeper_client)
-        self.saver = Saver(self, keeper_client)
-        self.warnings = Warnings(self)
-        self.restart = restart
-        self.stop_requested = asyncio.Event()
-        self.events = Events()
-        self.hooks = Hooks()
-        self.departures = ClosedWindows()
-        self.paste_buffer = PasteBuffer(keeper_client)
+    def __init__(self, shared: Shared) -> None:
+        self.shared = shared
+        self.events = shared.events
+        self.dormant: Callable[[], list[SavedSession]] = list
+        """Those that are saved but not running, oldest first. Whoever saves them sets this."""
+        self.warnings: Callable[[], Sequence[str]] = tuple
+        """What may explain why a session is missing."""
         self._by_name: dict[str, LiveSession] = {}
+        shared.signals.ended.connect(lambda session: self._by_name.pop(session.name))
 
     def __iter__(self) -> Iterator[LiveSession]:
         return iter(list(self._by_name.values()))
@@ -67,17 +55,7 @@ class Sessions:
         return found[-1] if found else None
 
     def has(self, session: LiveSession) -> bool:
-        return self._by_name.get(session.name) is session
-
-    def dormant(self) -> list[SavedSession]:
-        """Those that are saved but not running, oldest first."""
-        if not self.saver.lock.is_held:
-            return []
-        return self.saver.store.survey(but=self.not_dormant())[0]
-
-    def not_dormant(self) -> set[str]:
-        """The ids of those that are running, or whose files are about to be deleted."""
-        return self.saver.ended | {session.model.id for session in self}
+        return self._by_name.get(session.name) is session and not session.is_closed
 
     def free_name(self, name: str) -> str:
         others = (f"{name[: _NAME_LIMIT - 8]}-{number}" for number in itertools.count(2))
@@ -109,7 +87,7 @@ class Sessions:
             param="session",
             did_you_mean=nearest(name, names),
             available=names,
-            detail=" ".join(self.warnings.warnings()) or None,
+            detail=" ".join(self.warnings()) or None,
         )
         raise VerbError(ErrorCode.SESSION_NOT_FOUND, problem, hint)
 
@@ -123,13 +101,15 @@ class Sessions:
             name = next(n for i in itertools.count() if (n := f"session-{i}") not in taken)
         _check_name(name)
         self._require_unused(name)
-        session = LiveSession(self, name, origin, viewport)
+        if is_narrow(viewport):  # its one window gets its size anyway, and the others need room
+            viewport = replace(viewport, cols=Viewport().cols, rows=Viewport().rows)
+        session = LiveSession(self.shared, name, origin, viewport)
         self._by_name[name] = session
         try:
             if session.config.startup.open_default_window or not on_show:
                 session.open_window()
         except BaseException:
-            self.end(session, Goodbye(""))
+            session.end(Goodbye(""))
             raise
         return session
 
@@ -159,29 +139,15 @@ class Sessions:
         self._by_name = {s.name: s for s in sorted([*self, session], key=lambda s: s.created)}
         session.settle()
 
-    def end(self, session: LiveSession, goodbye: Goodbye) -> None:
-        del self._by_name[session.name]
-        session.close(goodbye)
-        self.saver.session_ended(session)
-
-    def kill(self, session: LiveSession) -> None:
-        self.end(session, Goodbye(f"[session {session.label} was killed]", 1))
-
     def tell_everyone(self, message: DaemonMessage) -> None:
         for session in self:
             session.tell(message)
-
-    async def shut_down(self) -> None:
-        await self.saver.finish()
-        for session in self:
-            self.end(session, Goodbye("The daemon was stopped. Start it again with: tuios", 1))
-        self.keeper_client.quit()
 
     def shows(self, outer: LiveSession, inner: LiveSession) -> bool:
         """Whether `inner` is `outer`, or is on show in one of its panes at any depth."""
         return outer is inner or any(
             self.shows(outer, host)
-            for client in inner.clients + inner.viewers
+            for client in inner.views.everyone
             for host in self.hosts(client.origin)
         )
 

@@ -8,7 +8,7 @@ from tuios_py.vt.events import PromptMark
 _MOST_UNCLAIMED = 256
 
 
-class Commands:
+class ShellCommands:
     """A script sends a command and then waits for it, by when it may be over.
 
     So the statuses of those that end after a script's input are kept, until the next input.

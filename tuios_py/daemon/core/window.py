@@ -1,27 +1,25 @@
 """A window that is alive: its pane, its title, and what has happened there unseen."""
 
 import asyncio
-from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 from tuios_py.commands.events import EventType
+from tuios_py.commands.verbs.agents import AgentState
 from tuios_py.commands.verbs.sessions import OFFERED_COMMAND
+from tuios_py.config.options import Config
 from tuios_py.daemon.core.agent import Agent
-from tuios_py.daemon.core.shell_commands import Commands
+from tuios_py.daemon.core.shell_commands import ShellCommands
 from tuios_py.daemon.core.transcript import screen_rows, text_of
 from tuios_py.errors import TuiosError
-from tuios_py.panes.children import Program
+from tuios_py.panes.children import Children, Program
 from tuios_py.panes.pane import Pane
-from tuios_py.protocol.frames import Copy, Notify, Ring, WindowLabel
+from tuios_py.protocol.frames import WindowLabel
 from tuios_py.vt import Terminal
 from tuios_py.vt.events import Bell, ClipboardWrite, Event, Notification, Progress, PromptMark
-from tuios_py.wm import Window
+from tuios_py.wm import Session, Window
 from tuios_py.wording import REPLACEMENT, ending, printable
-
-if TYPE_CHECKING:
-    from tuios_py.daemon.core.session import LiveSession
 
 # Nothing announces a new foreground process, so we look a moment after any output.
 _LOOK_SECONDS = 0.15
@@ -35,9 +33,27 @@ _UNKNOWN_STATUS = -1
 _OFFER = ("TUIOS_RESTORED", OFFERED_COMMAND)
 
 
+class WindowSession(Protocol):
+    """All that a window knows of its session, and tells it."""
+
+    model: Session
+
+    @property
+    def config(self) -> Config: ...
+    @property
+    def children(self) -> Children: ...
+    def publish(self, type: EventType, window: str = "", **fields: Any) -> None: ...
+    def scene_changed(self) -> None: ...
+    def window_printed(self, window: "LiveWindow") -> None: ...
+    def window_retitled(self, window: "LiveWindow") -> None: ...
+    def window_asked(self, window: "LiveWindow", event: Event) -> None: ...
+    def window_exited(self, window: "LiveWindow") -> None: ...
+    def agent_settled(self, window: "LiveWindow", previous: AgentState) -> None: ...
+
+
 class LiveWindow:
     def __init__(
-        self, session: "LiveSession", id: str, program: Program, terminal: Terminal, shell: bool
+        self, session: WindowSession, id: str, program: Program, terminal: Terminal, shell: bool
     ) -> None:
         self.session = session
         self.id = id
@@ -46,14 +62,17 @@ class LiveWindow:
         self.activity = False
         self.broadcast = False
         self.agent = Agent(self)
-        self.commands = Commands()
+        self.commands = ShellCommands()
         self.printed_at = 0.0
         self.outlives_program = False
-        self.is_guest = False  # of a session that was empty, and does not end with it
+        self.keeps_session_open = (
+            False  # `run` opened it in an empty session, which must outlive it
+        )
         self.is_unused_restore = False  # it shows saved text, and nobody has typed in it yet
         self._was_restored = False
+        self.is_closed = False
         self.ticket = ""  # of the `run` that waits for its program
-        self.pane = Pane(self.id, program, terminal, session.sessions.children, self, shell)
+        self.pane = Pane(self.id, program, terminal, session.children, self, shell)
         self.title = self.pane.foreground_name()
         self.cwd = printable(program.cwd, REPLACEMENT)
         self._loop = asyncio.get_running_loop()
@@ -83,19 +102,27 @@ class LiveWindow:
         return 128 - status if status and status < 0 else status
 
     @property
+    def config(self) -> Config:
+        return self.session.config
+
+    @property
+    def is_listed(self) -> bool:
+        """Not so once it is closed, even while it waits for an undo."""
+        return not self.is_closed and self.id in self.session.model.windows
+
+    @property
     def has_ended(self) -> bool:
-        is_open = self.id in self.session.windows and self.session.is_listed(self)
-        return self.pane.has_exited or not is_open
+        return self.pane.has_exited or not self.is_listed
 
     def publish(self, type: EventType, **fields: Any) -> None:
-        if self.session.is_listed(self):
-            self.session.sessions.events.publish(type, self.session.name, self.id, **fields)
+        if self.is_listed:
+            self.session.publish(type, self.id, **fields)
 
     def describe(self) -> WindowLabel:
         status = "" if self.exit_code is None else f" {self.exit_code}"
         return WindowLabel(
             self.id,
-            self.label + f" [exited{status}]" * self.pane.has_exited,
+            f"{self.label} [exited{status}]" if self.pane.has_exited else self.label,
             self.cwd,
             self.model.minimized,
             self.bell,
@@ -105,37 +132,27 @@ class LiveWindow:
             self.agent.state,
         )
 
-    def resize(self, cols: int, rows: int) -> None:
-        """Whoever is reading its history keeps their place."""
-        if (cols, rows) == (self.pane.terminal.cols, self.pane.terminal.rows):
-            return
-        with ExitStack() as stack:
-            for client in self.session.clients + self.session.viewers:
-                if view := client.feed.views.get(self.id):
-                    client.reader.end_hints()
-                    stack.enter_context(view.keeping_place())
-            self.pane.resize(cols, rows)
-
     def close(self) -> None:
+        self.is_closed = True
         self.pane.close()
         self.agent.close()
-        self.session.sessions.saver.window_closed(self)
         for timer in filter(None, (self._looking, self._watching)):
             timer.cancel()
 
+    def agent_changed(self) -> None:
+        self.session.scene_changed()
+
+    def agent_settled(self, previous: AgentState) -> None:
+        self.session.agent_settled(self, previous)
+
     def pane_changed(self, pane: Pane) -> None:
-        self.session.sessions.saver.pane_changed(self)
-        for client in self.session.clients + self.session.viewers:
-            client.feed.pane_changed(self.id)
+        self.session.window_printed(self)
         self._announce_output()
         if not self._looking:
             self._looking = self._loop.call_later(_LOOK_SECONDS, self._look)
-        if not self.activity and not self.session.is_watched(self):
-            self.activity = True
-            self.session.scene_changed()
 
     def pane_event(self, pane: Pane, event: Event) -> None:
-        if not self.session.is_listed(self):
+        if not self.is_listed:
             return
         self._rang |= isinstance(event, Bell)
         match event:
@@ -143,65 +160,51 @@ class LiveWindow:
                 self._progress = state
             case PromptMark() if (status := self.commands.take_mark(event)) is not None:
                 self.publish(EventType.COMMAND_END, exit_code=status)
-            case Bell() if self._may_alert(event):
-                self.session.tell(Ring())
-                self.mark()
-            case Notification(title, body) if self._may_alert(event):
-                self.session.sessions.tell_everyone(Notify(title or self.label, body))
-                self.mark()
-            case ClipboardWrite(_, data) if self.session.config.clipboard.pane_writes:
-                if driver := self.session.active_client:
-                    self.session.sessions.paste_buffer.set(data, from_pane=True)
-                    driver.offer(Copy(data, source=self.label))
+            case Bell() | Notification() if self._may_alert(event):
+                self.session.window_asked(self, event)
+            case ClipboardWrite():
+                self.session.window_asked(self, event)
 
     def pane_input(self, pane: Pane, data: bytes) -> None:
         # Enter alone ends no shell, and may be a second try at starting one.
         if self.is_unused_restore and data.strip():
             self.is_unused_restore, self._was_restored = False, True
-            self.session.sessions.saver.session_changed(self.session)
+            self.session.scene_changed()
 
     def pane_exited(self, pane: Pane) -> None:
-        session = self.session
-        session.sessions.saver.pane_exited(self)
-        if self.id in session.windows and session.is_listed(self):
-            session.sessions.departures.note(session.name, self.id, self.label, self.exit_code)
-            status = _UNKNOWN_STATUS if self.exit_code is None else self.exit_code
-            self.publish(EventType.WINDOW_EXIT, exit_code=status)
+        status = _UNKNOWN_STATUS if self.exit_code is None else self.exit_code
+        self.publish(EventType.WINDOW_EXIT, exit_code=status)
         if not self.outlives_program and self._ended_by_accident():
             self.outlives_program = True
             shell = Path(pane.program.argv[0]).name
             pane.announce([f"[{shell} {ending(pane.exit_status)}] Enter starts a shell again."])
-        if self.outlives_program:
-            session.scene_changed()
-        else:
-            session.close_window(self, self._failure_to_start())
+        self.session.window_exited(self)
 
     @property
     def awaits_new_shell(self) -> bool:
         return self.pane.has_exited and self.pane.is_shell
 
-    def start_new_shell(self) -> None:
-        session, pane = self.session, self.pane
-        shell = session.environment.program(self.id, [session.shell], pane.cwd())
+    def respawn(self, shell: Program) -> None:
+        pane = self.pane
         offer = {name: value for name, value in pane.program.environment.items() if name in _OFFER}
         try:
             pane.respawn(replace(shell, environment={**shell.environment, **offer}))
         except OSError as error:
-            problem = f"Cannot start the shell {session.shell!r}: {error.strerror}."
+            problem = f"Cannot start the shell {shell.argv[0]!r}: {error.strerror}."
             raise TuiosError(problem, "Fix that, and press Enter again.") from None
         self.outlives_program, self.is_unused_restore = False, True
-        session.scene_changed()
+        self.session.scene_changed()
 
     def _ended_by_accident(self) -> bool:
         """Whether closing now would delete text that the user never chose to give up."""
         pane, status = self.pane, self.pane.exit_status
-        if not (pane.is_shell and self.session.is_listed(self)):
+        if not (pane.is_shell and self.is_listed):
             return False
         failed_early = status != 0 and self._loop.time() < pane.started_at + _START_UP_SECONDS
         was_killed = status is not None and status < 0
         return self.is_unused_restore or (self._was_restored and failed_early) or was_killed
 
-    def _failure_to_start(self) -> str:
+    def failure_to_start(self) -> str:
         """What a shell said if it gave up before anything was typed, since its pane now goes."""
         pane = self.pane
         if not pane.is_shell or pane.was_written_to or (pane.exit_status or 0) <= 0:
@@ -209,13 +212,6 @@ class LiveWindow:
         lines = text_of(pane.terminal, screen_rows(pane.terminal)).decode().strip().splitlines()
         said = f": {lines[-1][:200]}" if lines else "."
         return f"The shell {pane.program.argv[0]} exited with status {pane.exit_status}{said}"
-
-    def mark(self) -> None:
-        """Ask for the user's attention, until they come here."""
-        if self.session.focused is not self or not self.session.clients:
-            self.bell = True
-            self.alerted_at = self._loop.time()
-            self.session.scene_changed()
 
     def _announce_output(self) -> None:
         """Once for each read, however many bells and progress reports it held."""
@@ -266,9 +262,7 @@ class LiveWindow:
         seen = (self._current_title(name), printable(self.pane.cwd(), REPLACEMENT))
         if seen != (self.title, self.cwd):
             self.title, self.cwd = seen
-            self.session.changes.announce()
-            self.session.sessions.saver.pane_changed(self)
-            self.session.scene_changed()
+            self.session.window_retitled(self)
 
     def _current_title(self, name: str) -> str:
         """The title that the foreground program gave, else that program's name."""

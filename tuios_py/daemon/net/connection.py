@@ -4,11 +4,11 @@ import asyncio
 import os
 from typing import cast
 
-from tuios_py.commands.envelope import LINE_LIMIT, ErrorCode, Hint, VerbError
-from tuios_py.daemon.commands.caller import Caller
-from tuios_py.daemon.core.sessions import Sessions
+from tuios_py.commands.envelope import LINE_LIMIT, ErrorCode, Hint, Reply, VerbError
+from tuios_py.daemon.commands.services import Services
 from tuios_py.daemon.net.attached import AttachedConnection
-from tuios_py.daemon.net.dispatch import answer, refusal
+from tuios_py.daemon.net.dispatch import answer, encode, refusal
+from tuios_py.daemon.net.peer import Peer
 from tuios_py.daemon.net.subscriber import Subscriber
 
 # How long the requests of a peer that has gone may take. A wait that nobody hears ends then.
@@ -27,8 +27,8 @@ class Connection(asyncio.Protocol):
     So a peer that floods us or never reads costs a bounded amount of memory and of each turn.
     """
 
-    def __init__(self, sessions: Sessions) -> None:
-        self._caller = Caller(sessions)
+    def __init__(self, daemon: Services) -> None:
+        self._caller = Peer(daemon)
         self._buffer = bytearray()
         self._ended = False
         self._arrived = asyncio.Event()
@@ -81,13 +81,15 @@ class Connection(asyncio.Protocol):
     async def _serve(self) -> None:
         while (line := await self._next_line()) is not None:
             if line.strip():
-                self._subscriber.write(await answer(line, self._caller))
+                reply = answer(line, self._caller)
+                self._subscriber.write(encode(reply if isinstance(reply, Reply) else await reply))
             if self._caller.handed_over:
                 os._exit(0)
             if client := self._caller.client:
                 self._subscriber.unsubscribe()
                 self._caller.subscriber = None
                 if self._transport.is_closing():
+                    client.input_log.close()
                     return
                 AttachedConnection(self._transport, client, self._caller, bytes(self._buffer))
                 return
@@ -103,7 +105,7 @@ class Connection(asyncio.Protocol):
         skipping = False
         while (end := buffer.find(b"\n", searched)) < 0 and not self._ended:
             if len(buffer) > LINE_LIMIT and not skipping:
-                self._subscriber.write(refusal(None, _TOO_LONG))
+                self._subscriber.write(encode(refusal(None, _TOO_LONG)))
                 skipping = True
             if skipping:
                 buffer.clear()
@@ -117,6 +119,6 @@ class Connection(asyncio.Protocol):
         line = bytes(buffer[:end])
         del buffer[: end + 1]
         if len(line) > LINE_LIMIT and not skipping:
-            self._subscriber.write(refusal(None, _TOO_LONG))
+            self._subscriber.write(encode(refusal(None, _TOO_LONG)))
             skipping = True
         return b"" if skipping else line

@@ -3,17 +3,16 @@
 Nothing is decoded before its type is known, so 16 MiB of brackets never become objects.
 """
 
-import re
 from functools import cache
 from typing import Any
 
 import msgspec
 from msgspec import Raw, Struct
 
-from tuios_py.commands.catalog import describe, find_verb
+from tuios_py.commands.catalog import find_verb
 from tuios_py.commands.envelope import ErrorCode, Hint, VerbError
+from tuios_py.commands.validation import bad_params
 from tuios_py.commands.verb import VERBS, Verb
-from tuios_py.errors import nearest
 
 _ID_LIMIT = 4096
 # Room for any argv or environment that a system takes.
@@ -47,7 +46,7 @@ class Envelope(Struct):
             given = msgspec.json.encode(shallow or {})
             valid: Verb[Any] = msgspec.json.decode(given, type=verb)
         except msgspec.ValidationError as error:
-            raise _bad_params(verb, str(error)) from None
+            raise bad_params(verb, str(error)) from None
         except (ValueError, RecursionError) as error:
             raise _not_a_request(error) from None
         return valid
@@ -86,26 +85,3 @@ def _decode(data: bytes | Raw, kind: Any) -> Any:
 def _not_a_request(reason: object) -> VerbError:
     hint = Hint(detail='Send one JSON object a line, such as {"verb":"hello"}.')
     return VerbError(ErrorCode.INVALID_REQUEST, f"That is not a request: {reason}.", hint)
-
-
-def _bad_params(verb: type[Verb[Any]], complaint: str) -> VerbError:
-    """Puts msgspec's complaint in the protocol's terms."""
-    parameters = {each.name: each for each in describe(verb).params}
-    reason, _, place = complaint.rpartition(" - at `$.")
-    hint = Hint(verb.verb, accepted=list(parameters))
-    if unknown := re.match("Object contains unknown field `([^`]{0,80})", complaint):
-        hint.param, hint.did_you_mean = unknown[1], nearest(unknown[1], parameters)
-        problem = f"{verb.verb} has no parameter {hint.param!r}."
-    elif parameter := parameters.get(re.split(r"\W", place[:80])[0]):
-        hint = Hint(verb.verb, param=parameter.name, accepted=parameter.accepted)
-        if parameter.accepted:
-            hint.detail = f"Give one of {', '.join(parameter.accepted)}."
-        if "matching regex" in reason:
-            reason = "it may hold no control characters"
-        problem = f"Bad {parameter.name} for {verb.verb}: {reason[:200]}."
-    elif missing := re.fullmatch(r"Object missing required field `(\w+)`", complaint):
-        hint = Hint(verb.verb, param=missing[1], accepted=parameters[missing[1]].accepted)
-        problem = f"{verb.verb} needs {hint.param}."
-    else:
-        problem = "params must be a JSON object."
-    return VerbError(ErrorCode.INVALID_PARAMS, problem, hint)

@@ -4,6 +4,10 @@ from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from tuios_py.commands.events import Event, EventType
+from tuios_py.daemon.core.session import Shared
+from tuios_py.daemon.core.window import LiveWindow
+
 _REMEMBERED = 256
 # As much of an id as commands print.
 SHORT_ID = 8
@@ -18,8 +22,17 @@ class ClosedWindow:
 
 
 class ClosedWindows:
-    def __init__(self) -> None:
+    def __init__(self, shared: Shared) -> None:
         self._latest_first: deque[ClosedWindow] = deque(maxlen=_REMEMBERED)
+        shared.signals.pane_exited.connect(self._exited)
+        shared.events.listen([EventType.WINDOW_CLOSED], self._closed)
+
+    def _exited(self, window: LiveWindow) -> None:
+        if window.is_listed:
+            self.note(window.session.model.name, window.id, window.label, window.exit_code)
+
+    def _closed(self, event: Event) -> None:
+        self.note(event.session, event.window, event.title)
 
     def __iter__(self) -> Iterator[ClosedWindow]:
         """Oldest first."""

@@ -1,98 +1,109 @@
-"""Runs the commands of `[hooks]`. What they are told about an event is in their environment."""
+"""Runs what `[hooks]` asks for. A shell command is told about its event in its environment."""
 
 import asyncio
 import logging
-import subprocess
-import threading
-from collections import Counter, deque
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
-from typing import TYPE_CHECKING
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from dataclasses import replace
 
-from tuios_py.panes.children import Program
+from tuios_py.commands.actions import Action
+from tuios_py.commands.events import Event, EventType
+from tuios_py.commands.verbs.agents import AgentState
+from tuios_py.daemon.core.session import LiveSession
+from tuios_py.daemon.core.sessions import Sessions
+from tuios_py.daemon.core.window import LiveWindow
+from tuios_py.daemon.observers.unseen import Queues
+from tuios_py.errors import TuiosError
+from tuios_py.protocol.frames import Notice
 
-if TYPE_CHECKING:
-    from tuios_py.daemon.core.session import LiveSession
-
-# Both limits are for each command, so that a slow one holds up only itself.
-_MOST_RUNNING = 8
-_MOST_WAITING = 256
-_SLOW_SECONDS = 5
+_HOOKS = {
+    EventType.WINDOW_CREATED: "after-new-window",
+    EventType.WINDOW_CLOSED: "after-close-window",
+    EventType.WINDOW_FOCUSED: "after-focus-change",
+    EventType.WINDOW_RESIZED: "after-resize",
+    EventType.WORKSPACE_SWITCHED: "after-workspace-switch",
+    EventType.LAYOUT_CHANGED: "after-layout-change",
+    EventType.CLIENT_ATTACHED: "after-attach",
+    EventType.CLIENT_DETACHED: "after-detach",
+}
 _NOT_APPLICABLE = {
     **dict.fromkeys(["prev_workspace", "width", "height"], 0),
     **dict.fromkeys(["window_id", "window_name", "layout"], ""),
     **dict.fromkeys(["agent_state", "agent_prev_state", "agent_harness", "agent_message"], ""),
 }
+_MOST_PENDING = 256
+
+# Runs command lines in a session, about one of its windows.
+RunLines = Callable[[Sequence[str], LiveSession, str], Awaitable[None]]
 
 log = logging.getLogger(__name__)
 
 
 class Hooks:
-    def __init__(self) -> None:
-        self._loop = asyncio.get_running_loop()
-        self._running: Counter[str] = Counter()
-        self._waiting: dict[str, deque[Program]] = {}
+    def __init__(self, sessions: Sessions, run_lines: RunLines) -> None:
+        self._sessions = sessions
+        self._run_lines = run_lines
+        self._queues = Queues()
+        self._tasks: set[asyncio.Task[object]] = set()
+        sessions.events.listen(_HOOKS, self._take)
+        sessions.shared.signals.alerted.connect(self._alerted)
 
-    def fire(
-        self,
-        session: "LiveSession",
-        event: str,
-        values: Mapping[str, object],
-        also: Sequence[str] = (),
+    def _take(self, event: Event) -> None:
+        if (session := self._sessions.get(event.session)) is None:
+            return
+        model = session.model
+        id = event.window or model.workspace_at(event.workspace or None).focus or ""
+        values: dict[str, object] = {
+            name: getattr(event, name) for name in ("prev_workspace", "width", "height", "layout")
+        }
+        if event.type is EventType.WINDOW_CLOSED:
+            values |= {"window_id": id, "window_name": event.title, "workspace": event.workspace}
+        elif window := session.windows.get(id):
+            values |= _about(window)
+        self._fire(session, _HOOKS[event.type], values)
+
+    def _alerted(self, session: LiveSession, window: LiveWindow, previous: AgentState) -> None:
+        agent = window.agent
+        values = _about(window) | {
+            "agent_state": agent.state,
+            "agent_prev_state": previous,
+            "agent_harness": agent.harness,
+            "agent_message": agent.message,
+        }
+        self._fire(session, "after-agent-state", values, session.config.notifications.agent.command)
+
+    def _fire(
+        self, session: LiveSession, hook: str, values: Mapping[str, object], also: str = ""
     ) -> None:
         """Each of `values` becomes a variable: `window_id` is TUIOS_WINDOW_ID."""
         session.settings.refresh()
         model = session.model
-        common = {"event": event, "session_id": model.id, "workspace": model.current}
+        common = {"event": hook, "session_id": model.id, "workspace": model.current}
         told = {**_NOT_APPLICABLE, **common, **values}
-        for command in filter(
-            None, [*getattr(session.config.hooks, event.replace("-", "_")), *also]
-        ):
-            argv = ["/bin/sh", "-c", command]
-            program = session.environment.program(str(told["window_id"]), argv, "")
+        window = str(told["window_id"])
+        for command in filter(None, [*getattr(session.config.hooks, hook.replace("-", "_")), also]):
+            program = session.environment.program(window, ["/bin/sh", "-c", command], "")
             variables = {f"TUIOS_{name.upper()}": str(value) for name, value in told.items()}
             environment = {**program.environment, **variables}
-            self.run(f"hook {event} {command!r}", Program(argv, program.cwd, environment))
+            self._queues.run(f"hook {hook} {command!r}", replace(program, environment=environment))
+        # What a hook's own command causes starts no further one, or two could feed each other.
+        if asyncio.current_task() not in self._tasks:
+            for action in session.settings.current.hook_actions.get(hook, ()):
+                if len(self._tasks) < _MOST_PENDING:
+                    self._tasks.add(task := asyncio.create_task(self._run(action, session, window)))
+                    task.add_done_callback(self._tasks.discard)
 
-    def run(self, name: str, program: Program) -> None:
-        """Start a program unseen. The log knows it by `name`."""
-        waiting = self._waiting.setdefault(name, deque())
-        if len(waiting) == _MOST_WAITING:
-            log.warning("%s is too far behind, and misses an event", name)
-        else:
-            waiting.append(program)
-            self._start_next(name)
-
-    def _start_next(self, name: str) -> None:
-        while self._waiting[name] and self._running[name] < _MOST_RUNNING:
-            program = self._waiting[name].popleft()
-            try:
-                process = subprocess.Popen(
-                    program.argv,
-                    cwd=program.cwd,
-                    env=program.environment,
-                    stdin=subprocess.DEVNULL,
-                    stdout=subprocess.DEVNULL,
-                    stderr=subprocess.DEVNULL,
-                    start_new_session=True,
-                )
-            except (OSError, ValueError) as error:
-                log.warning("%s could not start: %s", name, error)
-            else:
-                self._running[name] += 1
-                threading.Thread(target=self._wait, args=(name, process), daemon=True).start()
-
-    def _wait(self, name: str, process: subprocess.Popen[bytes]) -> None:
-        """In a thread of its own, which does not keep the daemon from ending."""
+    async def _run(self, action: Action, session: LiveSession, window: str) -> None:
         try:
-            process.wait(_SLOW_SECONDS)
-        except subprocess.TimeoutExpired:
-            log.warning("%s still runs after %d s", name, _SLOW_SECONDS)
-        if status := process.wait():
-            log.warning("%s failed with status %d", name, status)
-        with suppress(RuntimeError):  # the loop is closed
-            self._loop.call_soon_threadsafe(self._ended, name)
+            if not session.is_closed:
+                await self._run_lines(action.lines, session, window)
+        except TuiosError as error:
+            log.warning("%s failed: %s", action.name, error)
+            session.tell(Notice(f"{action.name}: {error}", "failure"))
 
-    def _ended(self, name: str) -> None:
-        self._running[name] -= 1
-        self._start_next(name)
+
+def _about(window: LiveWindow) -> dict[str, object]:
+    return {
+        "window_id": window.id,
+        "window_name": window.label,
+        "workspace": window.model.workspace,
+    }

@@ -1,26 +1,25 @@
 """What the user has to be told, though nobody may be attached when it happens."""
 
 import logging
-from typing import TYPE_CHECKING
 
+from tuios_py.daemon.core.sessions import Sessions
+from tuios_py.daemon.core.views import SessionClient
 from tuios_py.protocol.frames import Notice
 from tuios_py.wording import REPLACEMENT, printable
-
-if TYPE_CHECKING:
-    from tuios_py.daemon.clients.client import Client
-    from tuios_py.daemon.core.sessions import Sessions
 
 log = logging.getLogger(__name__)
 
 
 class Warnings:
-    def __init__(self, sessions: "Sessions") -> None:
+    def __init__(self, sessions: Sessions) -> None:
         self.trouble = ""
         """Why sessions are not being saved. Every client is told, for as long as it lasts."""
         self._sessions = sessions
         self._unread: list[str] = []
+        sessions.shared.signals.joined.connect(self._greet)
+        sessions.warnings = self.current
 
-    def warnings(self) -> tuple[str, ...]:
+    def current(self) -> tuple[str, ...]:
         return (*self._unread, *filter(None, [self.trouble]))
 
     def post(self, text: str) -> None:
@@ -39,7 +38,7 @@ class Warnings:
             log.warning("%s", notice.text)
             self._sessions.tell_everyone(notice)
 
-    def greet(self, client: "Client") -> None:
+    def _greet(self, client: SessionClient) -> None:
         while self._unread:
             client.send(Notice(self._unread.pop(0), "warning"))
         if self.trouble:

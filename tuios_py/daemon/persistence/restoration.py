@@ -14,9 +14,9 @@ from dataclasses import replace
 
 from tuios_py.commands.verbs.sessions import OFFERED_COMMAND, Origin, own_environment, own_umask
 from tuios_py.daemon.core.session import LiveSession
-from tuios_py.daemon.core.sessions import Sessions
 from tuios_py.daemon.core.window import LiveWindow
 from tuios_py.daemon.persistence import snapshots
+from tuios_py.daemon.persistence.saver import Saver
 from tuios_py.errors import TuiosError
 from tuios_py.saved.format import SavedSession, SavedWindow, Unreadable
 from tuios_py.saved.store import Inaccessible, is_shortage
@@ -32,52 +32,52 @@ _HEADING = "[restored]"
 log = logging.getLogger(__name__)
 
 
-def restore_all(sessions: Sessions) -> None:
-    if sessions.saver.claim_folder():
-        plan(sessions, sessions.saver.store.ids())
-    resume(sessions)
+def restore_all(saver: Saver) -> None:
+    if saver.claim_folder():
+        plan(saver, saver.store.ids())
+    resume(saver)
 
 
-def plan(sessions: Sessions, ids: Iterable[str]) -> None:
+def plan(saver: Saver, ids: Iterable[str]) -> None:
     """Have `resume` restore these too, in this daemon or the next."""
-    sessions.keeper_client.hold(snapshots.RESTORING, " ".join({*_planned(sessions), *ids}).encode())
+    saver.keeper_client.hold(snapshots.RESTORING, " ".join({*_planned(saver), *ids}).encode())
 
 
-def resume(sessions: Sessions) -> None:
-    ids = _planned(sessions) - sessions.not_dormant()
-    if ids and sessions.saver.claim_folder():
-        found = filter(None, [_read(sessions, id) for id in sorted(ids)])
+def resume(saver: Saver) -> None:
+    ids = _planned(saver) - saver.not_dormant()
+    if ids and saver.claim_folder():
+        found = filter(None, [_read(saver, id) for id in sorted(ids)])
         # Of two with one name, the newer keeps it.
         for saved in sorted(found, key=lambda saved: saved.created, reverse=True):
-            _try_to_restore(sessions, saved)
-    sessions.keeper_client.drop(snapshots.RESTORING)
+            _try_to_restore(saver, saved)
+    saver.keeper_client.drop(snapshots.RESTORING)
 
 
-def restore_by_name(sessions: Sessions, name: str, origin: Origin | None) -> None:
+def restore_by_name(saver: Saver, name: str, origin: Origin | None) -> None:
     """Does nothing if a session of that name runs, or none is saved."""
-    if name not in sessions and (found := [s for s in sessions.dormant() if s.model.name == name]):
-        plan(sessions, [found[-1].model.id])
+    if name and name not in saver.sessions and (saved := saver.sessions.saved_as(name)):
+        plan(saver, [saved.model.id])
         try:
-            _restore(sessions, found[-1], origin)
+            _restore(saver, saved, origin)
         finally:
-            sessions.keeper_client.drop(snapshots.RESTORING)
+            saver.keeper_client.drop(snapshots.RESTORING)
 
 
-def without_windows(
-    sessions: Sessions, saved: SavedSession, environment: Sequence[bytes]
-) -> LiveSession:
+def without_windows(saver: Saver, saved: SavedSession, environment: Sequence[bytes]) -> LiveSession:
     origin = Origin(
         os.fsencode(saved.cwd), list(environment), overrides=saved.overrides, umask=saved.umask
     )
-    session = LiveSession(sessions, saved.model.name, origin, saved.viewport, saved.model)
+    session = LiveSession(
+        saver.sessions.shared, saved.model.name, origin, saved.viewport, saved.model
+    )
     session.options = saved.options
     session.created, session.last_active = saved.created, saved.last_active
     return session
 
 
-def saved_terminal(sessions: Sessions, session: str, window: str) -> Terminal | None:
+def saved_terminal(saver: Saver, session: str, window: str) -> Terminal | None:
     """The keeper's copy, which is the newer, or else the disk's. Raises TuiosError."""
-    saver, store = sessions.saver, sessions.saver.store
+    store = saver.store
     if window in saver.kept:
         with suppress(DamagedState):
             return restore(*saver.kept.read(window))
@@ -90,61 +90,61 @@ def saved_terminal(sessions: Sessions, session: str, window: str) -> Terminal | 
         if saver.claim_folder():
             fault = "from a newer tuios" if isinstance(error, NewerState) else "damaged"
             store.set_screen_aside(session, window)
-            sessions.warnings.post(
+            saver.warnings.post(
                 f"The saved screen of window {window[:8]} is {fault} ({error}). "
                 f"It was set aside in {store.folder / session}."
             )
         return None
 
 
-def _planned(sessions: Sessions) -> set[str]:
-    held = sessions.keeper_client.held.get(snapshots.RESTORING)
+def _planned(saver: Saver) -> set[str]:
+    held = saver.keeper_client.held.get(snapshots.RESTORING)
     return set(held.note.decode().split()) if held else set()
 
 
-def _read(sessions: Sessions, id: str) -> SavedSession | None:
-    store = sessions.saver.store
+def _read(saver: Saver, id: str) -> SavedSession | None:
+    store = saver.store
     try:
         if saved := store.read(id):
             return saved
-        sessions.saver.forget(id)
+        saver.forget(id)
     except Inaccessible as fault:
-        sessions.warnings.post(f"The saved session in {store.folder / id} {fault}.")
+        saver.warnings.post(f"The saved session in {store.folder / id} {fault}.")
     except Unreadable as fault:
         try:
             outcome = f"It was set aside as {store.set_aside(id)}."
         except OSError as error:
             outcome = f"{store.folder / id} cannot be set aside: {error.strerror}."
-        sessions.warnings.post(f"A saved session {fault}. {outcome}")
+        saver.warnings.post(f"A saved session {fault}. {outcome}")
     return None
 
 
-def _try_to_restore(sessions: Sessions, saved: SavedSession) -> None:
+def _try_to_restore(saver: Saver, saved: SavedSession) -> None:
     try:
-        _restore(sessions, saved, None)
+        _restore(saver, saved, None)
     except TuiosError as error:
-        sessions.warnings.post(str(error))
+        saver.warnings.post(str(error))
     except Exception as error:  # or one session would keep the daemon from ever starting
         log.exception("restoring failed")
-        sessions.warnings.post(f"Cannot restore {saved.model.name!r}: {error!r}. See: tuios logs")
+        saver.warnings.post(f"Cannot restore {saved.model.name!r}: {error!r}. See: tuios logs")
 
 
-def _restore(sessions: Sessions, saved: SavedSession, origin: Origin | None) -> None:
+def _restore(saver: Saver, saved: SavedSession, origin: Origin | None) -> None:
     # A program that was recovered without its layout has the id that its window was saved under.
-    new_ids = {id: str(uuid.uuid4()) for id in saved.windows if id in sessions.children}
+    new_ids = {id: str(uuid.uuid4()) for id in saved.windows if id in saver.children}
     saved_ids = {new: old for old, new in new_ids.items()}
     if new_ids:
         saved = saved.with_window_ids(new_ids)
     name = saved.model.name
-    saved.model.name = sessions.free_name(name)
+    saved.model.name = saver.sessions.free_name(name)
     # What either the session or the new login keeps private stays so.
     umask = origin.umask if origin and origin.umask is not None else own_umask()
     saved.umask = umask | (saved.umask or 0)
-    session = without_windows(sessions, saved, origin.environment if origin else own_environment())
+    session = without_windows(saver, saved, origin.environment if origin else own_environment())
     session.restored = True
     try:
         for id, window in saved.windows.items():
-            session.windows[id] = reopen(session, id, window, saved_ids.get(id, id))
+            session.windows[id] = reopen(saver, session, id, window, saved_ids.get(id, id))
     except (OSError, ValueError, TuiosError) as error:
         session.close_windows()
         reason = f"{session.shell!r}: {error.strerror}" if isinstance(error, OSError) else error
@@ -152,13 +152,13 @@ def _restore(sessions: Sessions, saved: SavedSession, origin: Origin | None) -> 
             f"Cannot restore {name!r}: {str(reason).rstrip('.')}.",
             f"It is still saved. Fix that, then run: {shlex.join(['tuios', 'resurrect', name])}",
         ) from None
-    sessions.add(session)
+    saver.sessions.add(session)
 
 
 def reopen(
-    session: LiveSession, id: str, saved: SavedWindow, saved_id: str, shell: str = ""
+    saver: Saver, session: LiveSession, id: str, saved: SavedWindow, saved_id: str, shell: str = ""
 ) -> LiveWindow:
-    old = saved_terminal(session.sessions, session.model.id, saved_id)
+    old = saved_terminal(saver, session.model.id, saved_id)
     variables, advice = {"TUIOS_RESTORED": "1"}, []
     command = shlex.join(saved.command)
     if saved.program and not command:
@@ -171,7 +171,7 @@ def reopen(
     terminal = under_old_text(old or session.blank_terminal(id), [heading, *advice])
     program = session.environment.program(id, [shell or session.shell], saved.cwd)
     program = replace(program, environment={**program.environment, **variables})
-    session.sessions.keeper_client.hold(snapshots.REOPENED + id, saved_id.encode())
+    saver.keeper_client.hold(snapshots.REOPENED + id, saved_id.encode())
     window = LiveWindow(session, id, program, terminal, shell=True)
     window.is_unused_restore = True
     return window

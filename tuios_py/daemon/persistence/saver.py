@@ -9,23 +9,22 @@ from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
 from tuios_py.config import paths
 from tuios_py.config.settings import Settings, load_settings
 from tuios_py.config.watch import WatchedSettings
+from tuios_py.daemon.core.session import LiveSession
+from tuios_py.daemon.core.sessions import Sessions
+from tuios_py.daemon.core.window import LiveWindow
+from tuios_py.daemon.observers.closed_windows import ClosedWindows
+from tuios_py.daemon.observers.warnings import Warnings
 from tuios_py.daemon.persistence import snapshots
 from tuios_py.daemon.persistence.screen_changes import ScreenChange, ScreenChanges
 from tuios_py.daemon.persistence.state_lock import StateLock
 from tuios_py.panes.keeper_client import KeeperClient
 from tuios_py.protocol.ownership import Owned
-from tuios_py.saved.format import SavedWindow, Unreadable, encode
+from tuios_py.saved.format import SavedSession, SavedWindow, Unreadable, encode
 from tuios_py.saved.store import Store
-
-if TYPE_CHECKING:
-    from tuios_py.daemon.core.session import LiveSession
-    from tuios_py.daemon.core.sessions import Sessions
-    from tuios_py.daemon.core.window import LiveWindow
 
 _FIRST_SECONDS = 0.2
 _ROUND_SECONDS = 1.0
@@ -55,15 +54,24 @@ class _Batch:
 
 
 class Saver:
-    def __init__(self, sessions: "Sessions", keeper_client: KeeperClient) -> None:
+    def __init__(
+        self,
+        sessions: Sessions,
+        keeper_client: KeeperClient,
+        warnings: Warnings,
+        closed_windows: ClosedWindows,
+    ) -> None:
+        self.warnings = warnings
+        self.children = sessions.shared.children
+        self.closed_windows = closed_windows
         self.lock = StateLock(keeper_client)
         self.store = Store(self.lock.folder)
         self.kept = snapshots.KeptScreens(keeper_client)
         self.ended: set[str] = set()
         """Sessions whose files are yet to be deleted."""
         self.between_rounds = asyncio.Lock()
-        self._sessions = sessions
-        self._keeper_client = custody
+        self.sessions = sessions
+        self.keeper_client = keeper_client
         self._uses_disk = not paths.is_private()
         self._running = False
         self._changed: set[LiveSession] = set()
@@ -80,12 +88,26 @@ class Saver:
         self._timer: asyncio.TimerHandle | None = None
         self._rounds: set[asyncio.Task[None]] = set()
         self._last_round = 0.0
+        sessions.dormant = self.dormant
+        signals = sessions.shared.signals
+        signals.changed.connect(self._session_changed)
+        signals.ended.connect(self._session_ended)
+        signals.pane_changed.connect(self._pane_changed)
+        signals.pane_exited.connect(self._pane_exited)
+        signals.window_closed.connect(self._window_closed)
+
+    def dormant(self) -> list[SavedSession]:
+        return self.store.survey(but=self.not_dormant())[0] if self.lock.is_held else []
+
+    def not_dormant(self) -> set[str]:
+        """The ids of the sessions that are running, or whose files are about to be deleted."""
+        return self.ended | {session.model.id for session in self.sessions}
 
     def claim_folder(self, patiently: bool = False) -> bool:
         """Whether the saved sessions are ours. If they cannot be, the user is told why."""
         if self._uses_disk and not self.lock.is_held:
             self._on_disk.clear()
-            self._changed.update(self._sessions)
+            self._changed.update(self.sessions)
             try:
                 self.lock.acquire(patiently)
             except (Owned, OSError) as error:
@@ -96,64 +118,64 @@ class Saver:
     def start(self) -> None:
         self._running = True
         self.lock.sign()
-        for session in self._sessions:
-            self.session_changed(session)
+        for session in self.sessions:
+            self._session_changed(session)
         if self._uses_disk:
             self._schedule()  # the sessions that are only saved may need scrubbing
 
     def drop_stale_notes(self) -> None:
         """Of windows that an earlier daemon was closing or restoring when it died."""
-        live = {id for session in self._sessions for id in session.windows}
-        for key in list(self._keeper_client.held):
+        live = {id for session in self.sessions for id in session.windows}
+        for key in list(self.keeper_client.held):
             if (
                 key.startswith((snapshots.SCREEN, snapshots.REOPENED))
                 and key.split("/")[1] not in live
             ):
-                self._keeper_client.drop(key)
+                self.keeper_client.drop(key)
 
-    def unsaved(self) -> list["LiveSession"]:
+    def unsaved(self) -> list[LiveSession]:
         """Those that the last round could not save."""
-        return [session for session in self._sessions if session in self._failed]
+        return [session for session in self.sessions if session in self._failed]
 
-    def update_notes(self, sessions: Iterable["LiveSession"]) -> None:
+    def update_notes(self, sessions: Iterable[LiveSession]) -> None:
         """With what changes too often, or too quietly, to be noted at once."""
         for session in sessions:
             self._note(session)
-        daemon = snapshots.DaemonNote(self._sessions.events.seq, list(self._sessions.departures))
-        self._keeper_client.hold(snapshots.DAEMON, encode(daemon))
+        daemon = snapshots.DaemonNote(self.sessions.events.seq, list(self.closed_windows))
+        self.keeper_client.hold(snapshots.DAEMON, encode(daemon))
 
-    def session_changed(self, session: "LiveSession") -> None:
-        if self._running and self._sessions.has(session):
+    def _session_changed(self, session: LiveSession) -> None:
+        if self._running and self.sessions.has(session):
             self._note(session)
             self._changed.add(session)
             self._schedule()
 
-    def pane_changed(self, window: "LiveWindow") -> None:
+    def _pane_changed(self, window: LiveWindow) -> None:
         self._had_output.add(window)
         if not self._timer:
             self._schedule()
 
-    def pane_exited(self, window: "LiveWindow") -> None:
+    def _pane_exited(self, window: LiveWindow) -> None:
         self._had_output.add(window)
         if window.pane.exit_status != 0:
             if not self._killed:
                 self._schedule(postpone=_GRACE_SECONDS)
             self._killed.add(window.session.model.id)
 
-    def window_closed(self, window: "LiveWindow") -> None:
+    def _window_closed(self, window: LiveWindow) -> None:
         self._had_output.discard(window)
         self._in_keeper.pop(window.id, None)
         self.kept.drop(window.id)
-        self._keeper_client.drop(snapshots.REOPENED + window.id)
+        self.keeper_client.drop(snapshots.REOPENED + window.id)
 
-    def session_ended(self, session: "LiveSession") -> None:
+    def _session_ended(self, session: LiveSession) -> None:
         self._changed.discard(session)
         self._failed.discard(session)
         self.forget(session.model.id)
 
     def forget(self, session: str) -> None:
         if self._running:
-            self._keeper_client.drop(snapshots.SESSION + session)
+            self.keeper_client.drop(snapshots.SESSION + session)
             self._on_disk.pop(session, None)
             if self._uses_disk:
                 self.ended.add(session)
@@ -171,28 +193,30 @@ class Saver:
 
     async def flush_all(self) -> None:
         """Also what no output has announced, such as a change of folder."""
-        for session in self._sessions:
+        for session in self.sessions:
             self._had_output.update(session.windows.values())
         await self.flush()
 
-    async def last_round(self) -> list["LiveSession"]:
+    async def last_round(self) -> list[LiveSession]:
         """Returns the unsaved. A signal may have stopped us, and be ending the programs too."""
         self.ended -= self._killed
-        spared = {session for session in self._sessions if session.model.id in self._killed}
+        spared = {session for session in self.sessions if session.model.id in self._killed}
         self._changed -= spared
         self._failed -= spared
-        self._had_output = {window for window in self._had_output if window.session not in spared}
+        self._had_output = {
+            window for window in self._had_output if window.session.model.id not in self._killed
+        }
         await self.flush(look=False)
         return self.unsaved()
 
     async def finish(self) -> None:
         await self.last_round()
         self._running = False
-        self._keeper_client.hold(snapshots.STOPPING, b"")
+        self.keeper_client.hold(snapshots.STOPPING, b"")
         self.lock.release()
 
-    def _note(self, session: "LiveSession") -> None:
-        self._keeper_client.hold(
+    def _note(self, session: LiveSession) -> None:
+        self.keeper_client.hold(
             snapshots.SESSION + session.model.id, encode(snapshots.note_on(session))
         )
 
@@ -213,20 +237,21 @@ class Saver:
     async def _round(self, look: bool) -> None:
         ours = self.claim_folder()
         had_output, self._had_output = self._had_output, set()
-        changed = self._changed | self._failed | {window.session for window in had_output}
-        for session in self._sessions:
+        printed = {window.session for window in had_output}
+        changed = self._changed | self._failed | {each for each in self.sessions if each in printed}
+        for session in self.sessions:
             session.settings.refresh()
             progress = self._on_disk.get(session.model.id)
             if progress and progress.is_scrubbed != _forbids_history(session.settings.current):
                 changed.add(session)
-        live = [session for session in self._sessions if session in changed]
+        live = [session for session in self.sessions if session in changed]
         self._changed.clear()
         self.update_notes(live)
         for session in live:
             if not ours or session in self._failed or not session.config.daemon.save_history:
                 self._leave_with_keeper(session, had_output)
         if not ours:
-            self._failed = set(self._sessions)
+            self._failed = set(self.sessions)
             self.ended.clear()
             return
 
@@ -236,10 +261,10 @@ class Saver:
                 batches.append(self._collect(session, had_output, look))
             except OSError as error:  # too few descriptors to look at a process
                 errors[session.model.id] = error
-        ended, running = set(self.ended), self._sessions.not_dormant()
+        ended, running = set(self.ended), self.not_dormant()
         errors |= await self._loop.run_in_executor(self._thread, self._write, ended, batches)
         self.ended -= ended - errors.keys()
-        self._failed = {s for s in self._sessions if s in live and s.model.id in errors}
+        self._failed = {s for s in self.sessions if s in live and s.model.id in errors}
         for session in live:
             if session in self._failed:
                 self._on_disk.pop(session.model.id, None)
@@ -250,7 +275,7 @@ class Saver:
                     self.kept.drop(id)
         for batch in batches:
             for id in () if batch.session in errors else batch.screens:
-                self._keeper_client.drop(snapshots.REOPENED + id)
+                self.keeper_client.drop(snapshots.REOPENED + id)
         try:
             self._scrub_dormant(running)
         except OSError as error:
@@ -259,7 +284,7 @@ class Saver:
         if errors:
             self._loop.call_later(_RETRY_SECONDS, self._schedule)
 
-    def _collect(self, session: "LiveSession", had_output: set["LiveWindow"], look: bool) -> _Batch:
+    def _collect(self, session: LiveSession, had_output: set[LiveWindow], look: bool) -> _Batch:
         progress = self._on_disk.setdefault(session.model.id, _Progress())
         saves_history = session.config.daemon.save_history
         known = progress.windows
@@ -329,7 +354,7 @@ class Saver:
         if not _forbids_history(self._settings.current):
             self._dormant_are_scrubbed = False
         elif not self._dormant_are_scrubbed:
-            for id in set(self.store.ids()) - running - self._sessions.not_dormant():
+            for id in set(self.store.ids()) - running - self.not_dormant():
                 overrides = {}
                 with suppress(Unreadable):
                     overrides = saved.overrides if (saved := self.store.read(id)) else {}
@@ -338,20 +363,20 @@ class Saver:
             self.store.scrub_set_aside()
             self._dormant_are_scrubbed = True
 
-    def _leave_with_keeper(self, session: "LiveSession", had_output: set["LiveWindow"]) -> None:
+    def _leave_with_keeper(self, session: LiveSession, had_output: set[LiveWindow]) -> None:
         for id, window in session.windows.items():
             if id not in self._in_keeper:
                 self._in_keeper[id] = ScreenChanges(window.pane.terminal)
             if change := self._in_keeper[id].take(window in had_output):
                 self.kept.write(id, change.snapshot, *change.history())
-                self._keeper_client.drop(snapshots.REOPENED + id)
+                self.keeper_client.drop(snapshots.REOPENED + id)
 
     def _report(self, error: Owned | OSError | None) -> None:
         if isinstance(error, OSError):
             reason = f"{error.strerror} in {self.store.folder}. Saving resumes once that is fixed."
         else:
             reason = str(error or "")
-        self._sessions.warnings.set_trouble(reason and f"Sessions are not being saved: {reason}")
+        self.warnings.set_trouble(reason and f"Sessions are not being saved: {reason}")
 
 
 def _forbids_history(settings: Settings) -> bool:

@@ -5,28 +5,24 @@ environment. The next daemon may be a later release, so the rules of saved/forma
 """
 
 import uuid
-from typing import TYPE_CHECKING
 
 import msgspec
-from msgspec import Struct
+from msgspec import Struct, field
 
 from tuios_py.daemon.core.agent import AgentNote
+from tuios_py.daemon.core.session import LiveSession
+from tuios_py.daemon.core.window import LiveWindow
 from tuios_py.daemon.observers.closed_windows import ClosedWindow
 from tuios_py.panes.keeper_client import KeeperClient
 from tuios_py.protocol.messages import HostColors
 from tuios_py.saved.format import SavedSession, SavedWindow
 from tuios_py.wm import Removed
 
-if TYPE_CHECKING:
-    from tuios_py.daemon.core.session import LiveSession
-    from tuios_py.daemon.core.window import LiveWindow
-
 # The keys of notes. A program's key is the bare id of its window.
 SESSION = "session/"
 SCREEN = "screen/"
 DAEMON = "daemon"
 LOCK = "lock"
-PASTE_BUFFER = "paste-buffer"
 # The ids of the sessions that are being restored, with spaces between.
 RESTORING = "restoring"
 # Before a window's id, from just before its fresh shell starts until its new screen is saved.
@@ -49,7 +45,7 @@ class WindowMarks(Struct):
     broadcast: bool
     outlives_program: bool
     ticket: str = ""
-    is_guest: bool = False
+    keeps_session_open: bool = field(default=False, name="is_guest")
     is_unused_restore: bool = False
 
 
@@ -77,10 +73,10 @@ class SessionNote(Struct):
 
 class DaemonNote(Struct):
     last_event: int
-    departures: list[ClosedWindow]
+    closed_windows: list[ClosedWindow] = field(name="departures")
 
 
-def describe(session: "LiveSession", windows: dict[str, SavedWindow]) -> SavedSession:
+def describe(session: LiveSession, windows: dict[str, SavedWindow]) -> SavedSession:
     return SavedSession(
         model=session.model,
         windows=windows,
@@ -94,7 +90,7 @@ def describe(session: "LiveSession", windows: dict[str, SavedWindow]) -> SavedSe
     )
 
 
-def note_on(session: "LiveSession") -> SessionNote:
+def note_on(session: LiveSession) -> SessionNote:
     return SessionNote(
         describe(session, {}),
         {id: _note_on_window(window) for id, window in session.windows.items()},
@@ -105,7 +101,7 @@ def note_on(session: "LiveSession") -> SessionNote:
     )
 
 
-def _note_on_window(window: "LiveWindow") -> WindowNote:
+def _note_on_window(window: LiveWindow) -> WindowNote:
     pane = window.pane
     marks = WindowMarks(*(getattr(window, name) for name in WindowMarks.__struct_fields__))
     return WindowNote(
@@ -126,7 +122,7 @@ class KeptScreens:
     """Screens that cannot or may not go to the disk. A screen's note lists those of its history."""
 
     def __init__(self, keeper_client: KeeperClient) -> None:
-        self._keeper_client = custody
+        self._keeper_client = keeper_client
 
     def __contains__(self, window: str) -> bool:
         return SCREEN + window in self._keeper_client.held

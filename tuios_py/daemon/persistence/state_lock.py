@@ -15,7 +15,7 @@ _TRIES = 50
 
 class StateLock:
     def __init__(self, keeper_client: KeeperClient) -> None:
-        self._keeper_client = custody
+        self._keeper_client = keeper_client
         # The command that brings a daemon back may have another environment than the first had.
         inherited = keeper_client.held.get(LOCK)
         self.folder = Path(os.fsdecode(inherited.note)) if inherited else paths.saved_folder()

@@ -3,23 +3,25 @@
 import asyncio
 import inspect
 import shutil
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
-import msgspec
-
 from tuios_py.automation.layout import Slot
 from tuios_py.automation.parser import Step, Tape
-from tuios_py.commands.actions import Command
-from tuios_py.commands.envelope import ErrorCode, VerbError
-from tuios_py.commands.verb import Result, SessionVerb
+from tuios_py.commands.envelope import VerbError
+from tuios_py.commands.line import parse
+from tuios_py.commands.verb import Result, SessionVerb, Trait, Verb, WindowVerb
+from tuios_py.commands.verbs.windows import NewWindow, SplitWindow
 from tuios_py.config.files import write_text
 from tuios_py.config.problems import MAX_PROBLEMS
-from tuios_py.daemon import actions
-from tuios_py.daemon.commands.caller import Caller, find_window, handle
+from tuios_py.daemon.clients.client import Client, clients_of
+from tuios_py.daemon.commands.caller import Caller
+from tuios_py.daemon.commands.execute import finish, run_lines
+from tuios_py.daemon.commands.services import Services
 from tuios_py.daemon.core.session import LiveSession
 from tuios_py.daemon.core.window import LiveWindow
+from tuios_py.daemon.tapes.tape_state import tapes_of
 from tuios_py.errors import TuiosError
 from tuios_py.protocol.frames import Notice
 from tuios_py.wording import printable
@@ -33,7 +35,7 @@ _POLL_SECONDS = 0.02
 
 
 def performs(*names: str) -> Callable[[H], H]:
-    """Handle these commands. One without a handler runs the action that it declares."""
+    """Handle these verbs of tapes. Any other runs the command lines of its row."""
 
     def register(handler: H) -> H:
         HANDLERS.update(dict.fromkeys(names, handler))
@@ -43,8 +45,14 @@ def performs(*names: str) -> Callable[[H], H]:
 
 
 class Player:
-    def __init__(self, session: LiveSession, folder: Path) -> None:
+    def __init__(
+        self, daemon: Services, session: LiveSession, folder: Path, client: Client | None
+    ) -> None:
+        """It keeps to the view of `client`, whichever one is used meanwhile."""
         self.session = session
+        self.tapes = tapes_of(daemon, session)
+        self._caller = Caller(daemon, home=session)
+        self._client = client
         self.folder = folder  # where relative paths start
         self.warnings: list[str] = []
         self.routed = False  # whether a client has done any of it
@@ -76,22 +84,21 @@ class Player:
         self.finish()
 
     async def perform(self, step: Step) -> Result | None:
-        self._step, model = step, self.session.model
+        self._step, session = step, self.session
         # The user may have clicked elsewhere meanwhile, and the tape must not go on there.
-        if self._focus in model.windows and self._focus != model.workspace.focus:
-            model.focus(self._focus)
-            self.session.settle()
-        self._focus = model.workspace.focus
-        handler = HANDLERS.get(step.verb.name, _run_declared_action)
-        result = handler(self, *step.arguments)
-        self.keep_focus()
+        if self._focus in session.model.windows and self._focus != self._focus_now():
+            with session.seen_by(self.client):
+                session.model.focus(self._focus)
+                session.settle()
+        self._focus = self._focus_now()
+        result = HANDLERS.get(step.verb.name, _run_row)(self, *step.arguments)
         return await result if inspect.isawaitable(result) else result
 
     def finish(self) -> None:
         if self.slots:
             raise TuiosError("No window was opened for the last Pane.", "Put Arrange after it.")
         if self.output:
-            if self.session.focused is None:
+            if self._focus_now() is None:
                 raise TuiosError(
                     printable(f"No window is left whose text could go to {self.output}.")
                 )
@@ -104,14 +111,20 @@ class Player:
         assert self._step
         return self._step
 
+    @property
+    def client(self) -> Client | None:
+        return self._client if self._client in clients_of(self.session) else None
+
     def keep_focus(self) -> None:
         """Where the focus is now is the tape's doing."""
-        self._focus = self.session.model.workspace.focus
+        self._focus = self._focus_now()
 
     def window(self, target: str | None = None) -> LiveWindow:
         # By name first: "db" may also be how some window's id starts.
         named = [each for each in self.session.listed() if target and each.model.name == target]
-        return named[0] if len(named) == 1 else find_window(self.session, target or "")
+        if len(named) == 1:
+            return named[0]
+        return self._caller.window(WindowVerb(window=target or "", client=self._client_id))
 
     def screen(self, window: LiveWindow) -> str:
         terminal = window.pane.terminal
@@ -129,32 +142,27 @@ class Player:
             self.warnings.append(warning)
             self.session.tell(Notice(warning, "warning"))
 
-    def call(self, verb: type[SessionVerb[Any]], /, **params: object) -> Result:
-        """A verb of the protocol, with the checks that its parameters get there."""
-        try:
-            request = msgspec.convert({"session": self.session.name, **params}, verb)
-        except (msgspec.ValidationError, UnicodeEncodeError) as error:
-            raise VerbError(ErrorCode.INVALID_PARAMS, printable(f"{error}.")) from None
-        result = handle(request, Caller(self.session.sessions))
-        assert isinstance(result, Result)
+    async def execute(self, verb: Verb[Any]) -> Result:
+        if isinstance(verb, SessionVerb):
+            verb.client = self._client_id
+        result = await finish(verb, self._caller)
+        self.keep_focus()
+        self.routed |= Trait.IN_CLIENT in verb.traits
+        if result.status() and self.is_playing:  # what follows would be typed in the wrong place
+            raise TuiosError(result.remark().splitlines()[-1])
+        for warning in getattr(result, "warnings", ()):
+            self.warn(warning)
         return result
 
-    def act(self, command: Command, window: str = "") -> Awaitable[None] | None:
-        """Run an action here or, if it is a client's, have the client in use run it."""
-        session = self.session
-        it = actions.Invocation(session.active_client or session, command.number, window)
-        if handler := actions.HANDLERS.get(command.action):
-            handler(it)
-            if not session.tapes.is_closed:
-                session.settle()
-            return None
-        client, self.routed = it.client, True
-        return client.press([], command)
+    async def run(self, lines: Sequence[str]) -> None:
+        await run_lines(lines, self._caller, client=self._client_id)
+        self.keep_focus()
+        self.routed |= any(Trait.IN_CLIENT in parse(line).verb.traits for line in lines)
 
     async def sleep(self, seconds: float) -> None:
         await asyncio.sleep(seconds)
         if self.is_playing:
-            await self.session.tapes.unpaused.wait()
+            await self.tapes.unpaused.wait()
 
     async def wait_until(self, check: Callable[[], object], seconds: float) -> bool:
         clock = asyncio.get_running_loop().time
@@ -165,6 +173,13 @@ class Player:
             await self.sleep(_POLL_SECONDS)
         return True
 
+    @property
+    def _client_id(self) -> str:
+        return client.id if (client := self.client) else ""
+
+    def _focus_now(self) -> str | None:
+        return self.session.views.workspace_of(self.client).focus
+
 
 def require_programs(tape: Tape, session: LiveSession) -> None:
     path = session.environment.variables.get("PATH")
@@ -174,7 +189,17 @@ def require_programs(tape: Tape, session: LiveSession) -> None:
             raise TuiosError(problem, "Install it, or add its folder to PATH.")
 
 
-def _run_declared_action(player: Player, *arguments: object) -> Awaitable[None] | None:
-    number = next((each for each in arguments if isinstance(each, int)), 0)
-    target = next((player.window(each).id for each in arguments if isinstance(each, str)), "")
-    return player.act(Command(player.step.verb.action, number), target)
+async def _run_row(player: Player, *arguments: Any) -> Result | None:
+    row = player.step.verb
+    given = zip(row.fills.split(), arguments, strict=True)
+    params = {name: value for name, value in given if value not in (None, [])}
+    if "window" in params:
+        params["window"] = player.window(params["window"]).id
+    *first, last = map(parse, row.lines)
+    for line in first:
+        await player.execute(line.build())
+    result = await player.execute(last.build(**params))
+    # Only questions and new windows have a result that `run-command` prints.
+    return (
+        result if Trait.QUERY in last.verb.traits or last.verb in (NewWindow, SplitWindow) else None
+    )

@@ -1,37 +1,39 @@
 """Turns what a session's clients do into a `Recording`."""
 
+import re
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+from typing import Any
+
+from msgspec.structs import replace
 
 from tuios_py.automation.library import TAPES
 from tuios_py.automation.recording import Recording
-from tuios_py.automation.syntax import quote
-from tuios_py.commands.actions import ACTIONS, Command, Group
+from tuios_py.automation.spelling import tape_line
+from tuios_py.commands.verb import SessionVerb, Verb, WindowVerb
+from tuios_py.commands.verbs.layouts import DragWindow, MoveEdges
+from tuios_py.commands.verbs.windows import FocusWindow
+from tuios_py.daemon.commands.caller import find_window
+from tuios_py.daemon.core.session import LiveSession
 from tuios_py.errors import TuiosError
 from tuios_py.input import Key
 from tuios_py.protocol.frames import Notice
-from tuios_py.protocol.messages import Act
 
-if TYPE_CHECKING:
-    from tuios_py.daemon.core.session import LiveSession
-
-_RECORDED = (Group.WINDOWS, Group.FOCUS, Group.TILING, Group.FLOATING, Group.WORKSPACES)
+# Of the steps of one drag, which differ only in these, the last is enough.
+_PLACES = re.compile(r"(--(?:left|right|top|bottom))=-?\d+")
 
 
 class Recorder:
-    """Dialogs, clicks and scripts reach the daemon as no action: their effects are recorded."""
-
-    def __init__(self, session: "LiveSession", name: str) -> None:
+    def __init__(self, session: LiveSession, name: str, on_full: Callable[[], None]) -> None:
         file = TAPES.file_for(name)
         if file.exists():
             raise TuiosError(f"There is a tape {file.stem!r} already.", "Choose another name.")
         self._session = session
         self._name = file.stem
         self._recording = Recording()
-        self._focus: str | None
-        self._take_stock()
+        self._on_full = on_full
+        self._last_line = ""
+        self._place = self._where()
 
     def typed(self, given: Key | bytes) -> None:
         """A key or a paste is about to reach the focused pane."""
@@ -47,24 +49,30 @@ class Recorder:
             self._recording.paste(given, now)
         self._end_if_full()
 
-    @contextmanager
-    def acting(self, act: Act) -> Iterator[None]:
-        """Around an action, so that one which is refused is not recorded."""
-        action, model, now = ACTIONS.get(act.action), self._session.model, time.monotonic()
-        if not action or action.group not in _RECORDED or action.name == "jump_to_notice":
-            yield
-            return
+    def about_to_run(self, verb: Verb[Any]) -> Callable[[], None] | None:
+        """What it returns writes the command down, so that one which is refused is left out."""
+        if not isinstance(verb, SessionVerb) or (isinstance(verb, DragWindow) and not verb.drop):
+            return None
+        now, before = time.monotonic(), self._where()
         self._catch_up(now)
-        was_clicked = act.window in model.windows and act.window != model.workspace.focus
-        clicked = self._spell(act.window) if was_clicked else ""
-        yield
-        if clicked:
-            self._recording.add(f"FocusWindow {clicked}", now)
-        self._recording.act(Command(act.action, act.number), now)
-        self._take_stock()
-        if clicked:
-            self._focus = None  # the tape's is not ours any more
-        self._end_if_full()
+        verb = self._portable(verb)
+        line = tape_line(verb)
+
+        def write_down() -> None:
+            self._place = self._where()
+            if isinstance(verb, FocusWindow) and verb.window and self._place == before:
+                return  # a click in the focused pane
+            last, self._last_line = self._last_line, line
+            is_same_drag = isinstance(verb, MoveEdges) and _PLACES.sub(r"\1", last) == _PLACES.sub(
+                r"\1", line
+            )
+            if is_same_drag and self._recording.ends_with(last):
+                self._recording.replace_last(line)
+            else:
+                self._recording.add(line, now)
+            self._end_if_full()
+
+        return write_down
 
     def save(self) -> str:
         """Says what became of it."""
@@ -73,34 +81,33 @@ class Recorder:
             return f"Saved the tape {TAPES.save(self._name, text).stem}."
         return "Nothing was recorded."
 
-    def _take_stock(self) -> None:
-        model = self._session.model
-        self._names = {id: window.name for id, window in model.windows.items()}
-        self._workspace, self._focus = model.current, model.workspace.focus
+    def _where(self) -> tuple[int, str | None]:
+        return self._session.model.current, self._session.model.workspace.focus
+
+    def _portable(self, verb: SessionVerb[Any]) -> SessionVerb[Any]:
+        """Without the ids, which another session will not have."""
+        changes = {"session": "", "client": ""}
+        for name in {"window", "other"}.intersection(verb.__struct_fields__):
+            if target := getattr(verb, name):
+                window = find_window(self._session, target)
+                is_default = name == "window" and isinstance(verb, WindowVerb)
+                is_default &= window is self._session.focused
+                changes[name] = "" if is_default else self._spell(window.id)
+        return replace(verb, **changes)
 
     def _end_if_full(self) -> None:
         if self._recording.is_full:
             self._session.tell(Notice("The tape is full, so the recording has ended.", "warning"))
-            self._session.tapes.save_recording()
+            self._on_full()
 
     def _spell(self, window: str) -> str:
         return str(list(self._session.model.windows).index(window))
 
     def _catch_up(self, now: float) -> None:
-        model, lines = self._session.model, []
-        if model.current != self._workspace:
-            lines.append(f"SwitchWorkspace {model.current}")
-        for window in self._session.listed():
-            name = window.model.name
-            if window.id not in self._names:
-                argv = window.pane.program.argv if window.pane.running() else []
-                lines.append(" ".join(["NewWindow", *map(quote, [name, *argv])]))
-                self._focus = window.id
-            elif name != self._names[window.id]:
-                words = ["RenameWindow", self._spell(window.id), quote(name)]
-                lines.append(" ".join(words if window.id != self._focus else words[::2]))
-        if (focus := model.workspace.focus) and focus != self._focus:
-            lines.append(f"FocusWindow {self._spell(focus)}")
-        for line in lines:
-            self._recording.add(line, now)
-        self._take_stock()
+        """No command shows that another client is in use now, or that a jump took the focus."""
+        (workspace, focus), before = self._where(), self._place
+        self._place = workspace, focus
+        if workspace != before[0]:
+            self._recording.add(f"SwitchWorkspace {workspace}", now)
+        if focus and focus != before[1]:
+            self._recording.add(f"FocusWindow {self._spell(focus)}", now)

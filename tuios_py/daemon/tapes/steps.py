@@ -1,27 +1,15 @@
-"""The handlers of the commands that automation/verbs.py declares."""
+"""The verbs of tapes that stand for no command: typing, waiting, and the tape's own state."""
 
 from collections.abc import Awaitable, Iterable
 from contextlib import suppress
 
 from tuios_py.automation import layout
-from tuios_py.automation.library import LAYOUTS, read_layout
 from tuios_py.automation.parser import TYPING_SPEED, Tape
 from tuios_py.automation.verbs import FLOATING, PRESS
-from tuios_py.commands.actions import Command
+from tuios_py.commands.actions import Action, lines_for
 from tuios_py.commands.envelope import ErrorCode, Hint, VerbError
-from tuios_py.commands.verb import Result
-from tuios_py.commands.verbs.automation import GetWindow
+from tuios_py.commands.validation import make_verb
 from tuios_py.commands.verbs.options import SetOption
-from tuios_py.commands.verbs.sessions import SessionInfo
-from tuios_py.commands.verbs.windows import (
-    CloseWindow,
-    FocusWindow,
-    ListWindows,
-    NewWindow,
-    SetWindow,
-    SplitWindow,
-)
-from tuios_py.commands.verbs.workspaces import SelectWorkspace, SetLayout
 from tuios_py.daemon.clients.pane_input import typing_together
 from tuios_py.daemon.commands import templates
 from tuios_py.daemon.commands.verbs.panes import pane_to_type_in
@@ -30,7 +18,6 @@ from tuios_py.daemon.tapes.player import Player, performs, require_programs
 from tuios_py.errors import TuiosError
 from tuios_py.input import Key, NamedKey, key_for
 from tuios_py.patterns import compile_pattern
-from tuios_py.protocol.frames import Level, Notice
 from tuios_py.wm import LayoutMode, Rect
 from tuios_py.wording import printable, shorten
 
@@ -38,11 +25,6 @@ _MATCH_SECONDS = 5.0
 _PROMPT_SECONDS = 5.0
 # Sooner than this, a program takes Escape and the next key for one key with Alt.
 _AFTER_ESCAPE_SECONDS = 0.06
-_OPTIONS = {
-    "SetTheme": "theme",
-    "SetDockbarPosition": "dockbar_position",
-    "SetBorderStyle": "border_style",
-}
 
 
 # Typing and waiting
@@ -107,9 +89,10 @@ async def _send(player: Player, window: LiveWindow, inputs: Iterable[str | bytes
         _PROMPT_SECONDS,
     )
     for each in inputs:
-        if not player.session.is_listed(window):
+        if not window.is_listed:
             raise TuiosError("Its window has closed.")
-        for listener in map(pane_to_type_in, typing_together(window)):
+        for together in typing_together(player.session, window):
+            listener = pane_to_type_in(player.session, together)
             if isinstance(each, Key):
                 listener.press(each)
             elif isinstance(each, bytes):
@@ -120,90 +103,7 @@ async def _send(player: Player, window: LiveWindow, inputs: Iterable[str | bytes
         await player.sleep(max(delay, _AFTER_ESCAPE_SECONDS * is_escape))
 
 
-# Windows and workspaces
-
-
-@performs("NewWindow")
-def new_window(player: Player, name: str | None, argv: list[str]) -> Result:
-    return player.call(NewWindow, name=name or "", command=argv)
-
-
-@performs("Split")
-def split(player: Player, axis: str) -> Result:
-    if player.session.focused is None:
-        return player.call(NewWindow)
-    player.call(SetLayout, tiling=True)
-    return player.call(SplitWindow, direction=str(axis))
-
-
-@performs("CloseWindow")
-def close_window(player: Player, target: str | None) -> None:
-    player.call(CloseWindow, window=player.window(target).id)
-
-
-@performs("RenameWindow")
-def rename_window(player: Player, target: str | None, name: str) -> None:
-    player.call(SetWindow, window=player.window(target).id, name=name)
-
-
-@performs("RestoreWindow")
-def restore_window(player: Player, target: str | None) -> None:
-    model = player.session.model
-    minimized = [window.id for window in model.windows_in(model.current) if window.minimized]
-    for window in [player.window(target).id] if target else minimized[-1:]:
-        player.call(SetWindow, window=window, minimized=False)
-
-
-@performs("FocusWindow")
-def focus_window(player: Player, target: str) -> None:
-    player.call(FocusWindow, window=player.window(target).id)
-
-
-@performs("FocusDirection")
-def focus_direction(player: Player, direction: str) -> None:
-    player.call(FocusWindow, direction=str(direction))
-
-
-@performs("Workspace")
-def use_workspace(player: Player, number: int) -> None:
-    neighbour = player.session.focused
-    player.call(SelectWorkspace, workspace=number)
-    if player.session.focused is None:
-        player.session.open_window(cwd=neighbour.pane.cwd() if neighbour else "")
-        # The shell that a new session starts with is not left behind.
-        if neighbour and len(player.session.windows) == 2 and templates.is_unused(neighbour):
-            player.session.close_window(neighbour)
-
-
-# Arranging
-
-
-@performs("EnableTiling", "DisableTiling")
-def set_tiling(player: Player) -> None:
-    player.call(SetLayout, tiling=player.step.verb.name == "EnableTiling")
-
-
-@performs("SnapLeft", "SnapRight")
-def snap(player: Player) -> None:
-    player.call(SetLayout, tiling=False)
-    player.act(Command(player.step.verb.action))
-
-
-@performs("Preselect")
-def preselect(player: Player, direction: str) -> None:
-    player.act(Command(f"preselect_{direction}"))
-
-
-@performs("SaveLayout")
-def save_layout(player: Player, name: str) -> None:
-    template = templates.capture(player.session, name.strip(), player.warn)
-    file = LAYOUTS.save(name, layout.encode(template))
-    player.session.tell(Notice(f"Saved the layout {file.stem}."))
-
-
-@performs("LoadLayout")
-def load_layout(player: Player, name: str) -> None:
-    _apply(player, read_layout(LAYOUTS.find(name), player.warn))
+# Layouts written out in the tape
 
 
 @performs("Pane", "MinimizedPane")
@@ -235,11 +135,10 @@ def arrange(
     template = layout.Template(windows=slots, screen_width=width or 0, screen_height=height or 0)
     if mode != FLOATING:
         template.auto_tiling, template.layout_mode = True, LayoutMode(mode)
-    _apply(player, template)
-
-
-def _apply(player: Player, template: layout.Template) -> None:
-    for warning in templates.apply(player.session, template):
+    with player.session.seen_by(player.client):
+        warnings = templates.apply(player.session, template)
+    player.keep_focus()
+    for warning in warnings:
         if player.is_playing:  # what follows would be typed in the wrong folder
             raise TuiosError(warning)
         player.warn(warning)
@@ -252,31 +151,25 @@ def _apply(player: Player, template: layout.Template) -> None:
 async def set_mode(player: Player) -> None:
     """A tape types into the pane in either mode, so it does not matter if no client takes this."""
     with suppress(TuiosError):
-        if waiting := player.act(Command(player.step.verb.action)):
-            await waiting
+        await player.run(player.step.verb.lines)
 
 
 @performs("Action")
-def action(player: Player, command: Command) -> Awaitable[None] | None:
-    return player.act(command)
+def action(player: Player, action: Action) -> Awaitable[None]:
+    return player.run([action.in_tape] if action.in_tape else action.lines)
 
 
-@performs("ShowNotification")
-def show_notification(player: Player, text: str, level: Level | None) -> None:
-    player.session.tell(Notice(printable(shorten(text, 1000)), level or "info"))
+@performs("Command")
+def command(player: Player, line: str) -> Awaitable[None]:
+    return player.run(lines_for(line))
 
 
-@performs("Set", "SetConfig")
-def set_config(player: Player, key: str, value: str | float) -> None:
+@performs("Set")
+async def set_config(player: Player, key: str, value: str | float) -> None:
     if key == TYPING_SPEED and not isinstance(value, str):
         player.typing_delay = value
     else:
-        player.call(SetOption, key=key, value=value)
-
-
-@performs(*_OPTIONS)
-def set_appearance(player: Player, value: str) -> None:
-    set_config(player, _OPTIONS[player.step.verb.name], value)
+        await player.execute(make_verb(SetOption, {"key": key, "value": value}))
 
 
 # The tape itself
@@ -301,21 +194,3 @@ def source(player: Player, file: str) -> None:
 @performs("Session", "Scope", "EnableAnimations", "DisableAnimations", "ToggleAnimations")
 def do_nothing(player: Player, *arguments: str) -> None:
     pass
-
-
-# Questions
-
-
-@performs("ListWindows")
-def list_windows(player: Player) -> Result:
-    return player.call(ListWindows)
-
-
-@performs("GetWindow")
-def get_window(player: Player, target: str | None) -> Result:
-    return player.call(GetWindow, window=player.window(target).id)
-
-
-@performs("GetSessionInfo")
-def get_session_info(player: Player) -> Result:
-    return player.call(SessionInfo)

@@ -2,28 +2,23 @@
 
 import asyncio
 import logging
-import time
 from collections.abc import Callable, Coroutine
-from typing import TYPE_CHECKING, ClassVar
+from typing import Any
 
 from tuios_py.automation.trust import ProjectTape
+from tuios_py.commands.verb import Verb
+from tuios_py.daemon.commands.services import Services
+from tuios_py.daemon.core.session import LiveSession
 from tuios_py.daemon.tapes.recorder import Recorder
 from tuios_py.errors import TuiosError
+from tuios_py.input import Key
 from tuios_py.protocol.frames import Notice, TapeStatus
-
-if TYPE_CHECKING:
-    from tuios_py.daemon.core.session import LiveSession
-
-_DAEMON_STARTED = time.time()
 
 log = logging.getLogger(__name__)
 
 
 class TapeState:
-    # Told of each folder that a session's focused shell enters. It says whether there is a tape.
-    on_entering: ClassVar[Callable[["LiveSession", str], bool]]
-
-    def __init__(self, session: "LiveSession") -> None:
+    def __init__(self, session: LiveSession) -> None:
         self._session = session
         self.recorder: Recorder | None = None
         self.reviewed: ProjectTape | None = None
@@ -33,9 +28,8 @@ class TapeState:
         # Where its windows were under an earlier daemon, which may have run the tapes there.
         self.old_folders: set[str] = set()
         self.is_offering = False
-        self.is_closed = False
         self.unpaused = asyncio.Event()
-        self._folder = ""
+        self.folder = ""  # of the focused shell, when it was last looked at
         self._playing: asyncio.Task[None] | None = None
         self._tasks: set[asyncio.Task[None]] = set()
 
@@ -46,7 +40,7 @@ class TapeState:
         return "recording" if self.recorder else "offered" if self.is_offering else ""
 
     def play(self, playback: Callable[[], Coroutine[None, None, None]]) -> asyncio.Task[None]:
-        if self.is_closed:
+        if self._session.is_closed:
             raise TuiosError("The session has ended.")
         if self._playing:
             raise TuiosError(
@@ -56,7 +50,7 @@ class TapeState:
         self.unpaused.set()
         self._playing = self.start(playback())
         self._playing.add_done_callback(self._played)
-        self._session.scene_changed()
+        self.show_status()
         return self._playing
 
     def start(self, work: Coroutine[None, None, None]) -> asyncio.Task[None]:
@@ -68,14 +62,18 @@ class TapeState:
     def toggle_pause(self) -> None:
         if not self._playing:
             raise TuiosError("No tape is playing.")
-        self.unpaused.clear() if self.unpaused.is_set() else self.unpaused.set()
+        if self.unpaused.is_set():
+            self.unpaused.clear()
+        else:
+            self.unpaused.set()
+        self.show_status()
 
     def record(self, name: str) -> None:
         if self.recorder:
             raise TuiosError("This session is being recorded already.", "Stop that first.")
-        self.recorder = Recorder(self._session, name)
+        self.recorder = Recorder(self._session, name, self.save_recording)
         self._session.tell(Notice("Recording. To stop:", action="stop_recording"))
-        self._session.scene_changed()
+        self.show_status()
 
     def stop(self) -> None:
         if self._playing:
@@ -89,18 +87,14 @@ class TapeState:
         if self.recorder:
             self._session.tell(Notice(self.recorder.save()))
             self.recorder = None
+            self.show_status()
+
+    def show_status(self) -> None:
+        if self.status != self._session.tape_status:
+            self._session.tape_status = self.status
             self._session.scene_changed()
 
-    def look_around(self) -> None:
-        window = self._session.focused if self._session.clients else None
-        if window and window.cwd != self._folder and not window.pane.running():
-            if not self._folder and self._session.created < _DAEMON_STARTED:
-                self.old_folders = {each.pane.cwd() for each in self._session.listed()}
-            self._folder = window.cwd
-            self.is_offering = TapeState.on_entering(self._session, window.pane.cwd())
-
     def close(self) -> None:
-        self.is_closed = True
         for task in self._tasks:
             task.cancel()
         try:
@@ -110,7 +104,7 @@ class TapeState:
 
     def _played(self, task: asyncio.Task[None]) -> None:
         self._playing = None
-        self._session.scene_changed()
+        self.show_status()
 
     def _finished(self, task: asyncio.Task[None]) -> None:
         self._tasks.discard(task)
@@ -118,3 +112,32 @@ class TapeState:
             if not isinstance(error, TuiosError):
                 log.error("a tape failed", exc_info=error)
             self._session.tell(Notice(str(error), "error"))
+
+
+class Tapes:
+    """The `TapeState` of each session."""
+
+    def __init__(self, daemon: Services) -> None:
+        self._states: dict[LiveSession, TapeState] = {}
+        signals = daemon.sessions.shared.signals
+        signals.ending.connect(lambda session: self.of(session).close())
+        signals.ended.connect(self._states.pop)
+        signals.typed.connect(self._typed)
+        daemon.witnesses.append(self._witness)
+
+    def of(self, session: LiveSession) -> TapeState:
+        if session not in self._states:
+            self._states[session] = TapeState(session)
+        return self._states[session]
+
+    def _typed(self, session: LiveSession, given: Key | bytes) -> None:
+        if recorder := self.of(session).recorder:
+            recorder.typed(given)
+
+    def _witness(self, session: LiveSession, verb: Verb[Any]) -> Callable[[], None] | None:
+        recorder = self.of(session).recorder
+        return recorder.about_to_run(verb) if recorder else None
+
+
+def tapes_of(daemon: Services, session: LiveSession) -> TapeState:
+    return daemon.feature(Tapes).of(session)

@@ -1,3 +1,5 @@
+"""The handlers of the verbs that commands/verbs/automation.py declares."""
+
 import asyncio
 import concurrent.futures.thread  # noqa: F401  (or `to_thread` would import it late)
 from pathlib import Path
@@ -5,7 +7,8 @@ from pathlib import Path
 import msgspec
 
 import tuios_py.daemon.tapes.steps  # noqa: F401  (registers the handlers)
-from tuios_py.automation.library import LIBRARIES, TAPES, load_tape
+from tuios_py.automation import layout
+from tuios_py.automation.library import LAYOUTS, LIBRARIES, TAPES, load_tape, read_layout
 from tuios_py.automation.parser import Tape, UnknownCommand, parse_command
 from tuios_py.automation.syntax import Fault
 from tuios_py.commands.envelope import ErrorCode, Hint, VerbError
@@ -15,13 +18,17 @@ from tuios_py.commands.verbs.automation import (
     DecideProjectTape,
     DeleteSaved,
     GetWindow,
+    LayoutDone,
     ListSaved,
+    LoadLayout,
+    PauseTape,
     PlayTape,
     RecordTape,
     ReviewProjectTape,
     RunCommand,
     SavedFile,
     SavedList,
+    SaveLayout,
     StopTape,
     TapePlayed,
     TapeReview,
@@ -29,12 +36,14 @@ from tuios_py.commands.verbs.automation import (
     with_data,
 )
 from tuios_py.config.files import read_text
+from tuios_py.daemon.commands import templates
 from tuios_py.daemon.commands.caller import Caller, handle
 from tuios_py.daemon.commands.verbs.windows import window_row
-from tuios_py.daemon.core.session import LiveSession
-from tuios_py.daemon.tapes import projects
 from tuios_py.daemon.tapes.player import Player
+from tuios_py.daemon.tapes.projects import Projects
+from tuios_py.daemon.tapes.tape_state import tapes_of
 from tuios_py.errors import TuiosError
+from tuios_py.protocol.frames import Notice
 from tuios_py.wording import REPLACEMENT, printable
 
 _ATTACH_SECONDS = 60
@@ -47,7 +56,7 @@ async def run_command(verb: RunCommand, caller: Caller) -> CommandResult:
     except Fault as fault:
         hint = Hint(verb.verb, param="command" if isinstance(fault, UnknownCommand) else "args")
         raise VerbError(ErrorCode.INVALID_PARAMS, f"run-command: {fault}", hint) from None
-    player = _player(caller.session(verb), "")
+    player = _player(verb, caller, "")
     result = await player.perform(step)
     player.finish()
     data = msgspec.to_builtins(result) if result else {}
@@ -78,7 +87,7 @@ def get_window(verb: GetWindow, caller: Caller) -> WindowDetails:
 @handle.register
 async def play_tape(verb: PlayTape, caller: Caller) -> TapePlayed:
     session = caller.session(verb)
-    player = _player(session, verb.folder)
+    player = _player(verb, caller, verb.folder)
     tape = await asyncio.to_thread(_read, verb, player)
 
     async def playback() -> None:
@@ -88,12 +97,12 @@ async def play_tape(verb: PlayTape, caller: Caller) -> TapePlayed:
             raise TuiosError("No client came to watch the tape.")
         await player.play(tape)
 
-    playing = session.tapes.play(playback)
+    playing = player.tapes.play(playback)
     if verb.mode == "wait":
         await asyncio.wait([playing])
         if not playing.cancelled():
             playing.result()
-        elif not session.tapes.is_closed:
+        elif not session.is_closed:
             raise TuiosError("The tape was stopped before its end.")
         elif not player.is_done:
             raise TuiosError("The session ended before the tape did.")
@@ -102,14 +111,37 @@ async def play_tape(verb: PlayTape, caller: Caller) -> TapePlayed:
 
 @handle.register
 def record_tape(verb: RecordTape, caller: Caller) -> Ok:
-    caller.session(verb).tapes.record(verb.name)
+    tapes_of(caller.daemon, caller.session(verb)).record(verb.name)
     return Ok()
 
 
 @handle.register
 def stop_tape(verb: StopTape, caller: Caller) -> Ok:
-    caller.session(verb).tapes.stop()
+    tapes_of(caller.daemon, caller.session(verb)).stop()
     return Ok()
+
+
+@handle.register
+def pause_tape(verb: PauseTape, caller: Caller) -> Ok:
+    tapes_of(caller.daemon, caller.session(verb)).toggle_pause()
+    return Ok()
+
+
+@handle.register
+def save_layout(verb: SaveLayout, caller: Caller) -> LayoutDone:
+    session, done = caller.session(verb), LayoutDone([])
+    template = templates.capture(session, verb.name.strip(), done.warnings.append)
+    file = LAYOUTS.save(verb.name, layout.encode(template))
+    session.tell(Notice(f"Saved the layout {file.stem}."))
+    return done
+
+
+@handle.register
+def load_layout(verb: LoadLayout, caller: Caller) -> LayoutDone:
+    warnings: list[str] = []
+    template = read_layout(LAYOUTS.find(verb.name), warnings.append)
+    missing = templates.apply(caller.session(verb), template)
+    return LayoutDone([*warnings, *missing], complete=not missing)
 
 
 @handle.register
@@ -126,20 +158,21 @@ def delete_saved(verb: DeleteSaved, caller: Caller) -> Ok:
 
 @handle.register
 def review_project_tape(verb: ReviewProjectTape, caller: Caller) -> TapeReview:
-    return projects.review(caller.session(verb))
+    return caller.daemon.feature(Projects).review(caller.session(verb))
 
 
 @handle.register
 def decide_project_tape(verb: DecideProjectTape, caller: Caller) -> Ok:
-    projects.decide(caller.session(verb), verb.sha256, verb.decision)
+    caller.daemon.feature(Projects).decide(caller.session(verb), verb.sha256, verb.decision)
     return Ok()
 
 
-def _player(session: LiveSession, folder: str) -> Player:
+def _player(verb: RunCommand | PlayTape, caller: Caller, folder: str) -> Player:
     if "\0" in folder:
         raise VerbError(ErrorCode.INVALID_PARAMS, "A folder cannot hold NUL.", Hint(param="folder"))
-    here = session.focused.pane.cwd() if session.focused else Path.home()
-    return Player(session, Path(here, folder))
+    session, client = caller.session(verb), caller.target(verb)
+    here = window.pane.cwd() if (window := session.focused_by(client)) else Path.home()
+    return Player(caller.daemon, session, Path(here, folder), client)
 
 
 def _read(verb: PlayTape, player: Player) -> Tape:

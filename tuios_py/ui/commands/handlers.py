@@ -1,91 +1,97 @@
-"""The handlers of actions that are the client's own, or that ask before the daemon acts.
+"""The commands that a client carries out itself, or has a part in."""
 
-An action that only opens an overlay has its handler beside that overlay.
-"""
+from importlib import import_module
 
-from collections.abc import Awaitable, Callable
-from functools import partial
-
-from tuios_py.commands.verbs.windows import ListWindows, WindowRow
+from tuios_py.commands.verbs.clients import (
+    DetachClient,
+    HeldInput,
+    OpenOverlay,
+    PasteClipboard,
+    SetMode,
+    ShowKeys,
+)
+from tuios_py.commands.verbs.copying import PasteBuffer
 from tuios_py.config import paths
 from tuios_py.config.keymap import Table
-from tuios_py.protocol.messages import Act
-from tuios_py.ui.core.frontend import Frontend, action
-from tuios_py.ui.overlays.confirm import Confirm
-from tuios_py.wording import shorten
+from tuios_py.input import PASTE_LIMIT, Paste
+from tuios_py.ui.core.clipboard import read_clipboard
+from tuios_py.ui.core.frontend import Frontend, handle
+from tuios_py.ui.core.saving import override_option
+from tuios_py.ui.drawing.modal import Outcome
+
+# The function in `ui.overlays` that opens each. Importing it on first use keeps start-up short.
+OVERLAYS = {
+    "prompt": "command_prompt.open_prompt",
+    "palette": "palette.command_palette",
+    "help": "help.toggle_help",
+    "launcher": "launcher.launcher",
+    "settings": "settings.open_settings",
+    "themes": "themes.theme_picker",
+    "log": "log.toggle_logs",
+    **dict.fromkeys(["windows", "workspaces", "sessions"], "switchers.open_switcher"),
+    "search": "history.search_history",
+    "shell-commands": "history.browse_commands",
+    **dict.fromkeys(["layouts", "tapes"], "saved.open_library"),
+    "save-layout": "saved.save_layout",
+    "record-tape": "saved.record_tape",
+    "review-tape": "review.review_tape",
+    "rename-window": "naming.rename_window",
+    "rename-workspace": "naming.rename_workspace",
+    "rename-session": "naming.rename_session",
+    "window-accent": "accents.set_accent",
+    "session-accent": "accents.set_session_accent",
+    "close-window": "questions.close_window",
+    **dict.fromkeys(["quit", "kill-session"], "questions.end_session"),
+}
 
 
-@action("enter_terminal_mode")
-def enter_terminal_mode(frontend: Frontend, act: Act) -> None:
-    frontend.set_mode(Table.TERMINAL)
+@handle.register
+def open_overlay(verb: OpenOverlay, frontend: Frontend) -> Outcome:
+    module, _, name = OVERLAYS[verb.overlay].partition(".")
+    opener = getattr(import_module(f"tuios_py.ui.overlays.{module}"), name)
+    outcome: Outcome = opener(frontend, verb)
+    return outcome
 
 
-@action("enter_window_mode", "hold_window_mode")
-def enter_window_mode(frontend: Frontend, act: Act) -> None:
-    frontend.set_mode(Table.WINDOW)
+@handle.register
+def set_mode(verb: SetMode, frontend: Frontend) -> None:
+    frontend.set_mode(Table(verb.mode))
 
 
-@action("close_window")
-async def close_window(frontend: Frontend, act: Act) -> None:
-    listing = await frontend.link.call(ListWindows())
-    target = act.window or listing.focused_window_id
-    close = partial(frontend.link.send, Act("close_window", window=target))
-    running = _running([row for row in listing.windows if row.window_id == target])
-    if target and listing.total == 1:
-        _end_session(frontend, running, close)
-    elif running:
-        frontend.open(Confirm(frontend, "Close window?", running, close))
+@handle.register
+def detach_client(verb: DetachClient, frontend: Frontend) -> Outcome:
+    link = frontend.link
+    if verb != DetachClient():
+        link.post(verb)
+    elif paths.is_private() and not link.is_remote:  # its session ends with this client
+        return open_overlay(OpenOverlay(overlay="quit"), frontend)
     else:
-        close()
-
-
-@action("quit", "kill_session")
-async def end_session(frontend: Frontend, act: Act) -> None:
-    listing = await frontend.link.call(ListWindows())
-    end = partial(frontend.link.send, Act("kill_session"))
-    _end_session(frontend, _running(listing.windows), end, always_ask=act.action == "kill_session")
-
-
-@action("detach")
-def detach(frontend: Frontend, act: Act) -> Awaitable[None] | None:
-    if paths.is_private() and not frontend.link.is_remote:  # its session ends with this client
-        return end_session(frontend, Act("quit"))
-    frontend.link.send(act)
+        link.detach()
     return None
 
 
-def _running(rows: list[WindowRow]) -> str:
-    names = sorted({name for row in rows for name in [row.running, *row.jobs] if name})
-    listed, verb = shorten(", ".join(names), 200), "is" if len(names) == 1 else "are"
-    return f"{listed} {verb} still running." if names else ""
-
-
-def _end_session(
-    frontend: Frontend, running: str, end: Callable[[], None], always_ask: bool = False
-) -> None:
-    if running or always_ask or frontend.state.appearance.confirm_quit:
-        lost = f"{running} Its windows close, and their history is deleted.".lstrip()
-        leave = partial(frontend.link.send, Act("detach"))
-        safely = None if paths.is_private() else ("Detach", leave)
-        frontend.open(Confirm(frontend, "End this session?", lost, end, safely))
+@handle.register
+def held_input(verb: HeldInput, frontend: Frontend) -> None:
+    if verb.decision == "send":
+        frontend.link.release_input()
     else:
-        end()
+        frontend.link.discard_input()
+        frontend.notices.say("Discarded what was waiting.")
 
 
-@action("discard_input")
-def discard_input(frontend: Frontend, act: Act) -> None:
-    frontend.link.discard_input()
-    frontend.notices.say("Discarded what was waiting.")
+@handle.register
+async def paste_clipboard(verb: PasteClipboard, frontend: Frontend) -> None:
+    data = await read_clipboard(frontend)
+    if data is None:
+        await frontend.link.call(PasteBuffer())
+    elif len(data) > PASTE_LIMIT:
+        frontend.notices.say(f"A paste may take at most {PASTE_LIMIT >> 20} MiB.", "warning")
+    else:
+        frontend.link.send(Paste(data))
 
 
-@action("send_input")
-def send_input(frontend: Frontend, act: Act) -> None:
-    frontend.link.release_input()
-
-
-@action("reload_config")
-def reload_config(frontend: Frontend, act: Act) -> None:
-    frontend.settings.reload()
-    frontend.restyle()
-    frontend.link.send(act)
-    frontend.notices.say("Config reloaded.")
+@handle.register
+def show_keys(verb: ShowKeys, frontend: Frontend) -> None:
+    showing = not frontend.state.config.debug.show_key_events
+    override_option(frontend, "debug.show_key_events", showing)
+    frontend.notices.say("Showing keys, passwords too." if showing else "No longer showing keys.")

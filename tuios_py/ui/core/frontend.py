@@ -1,50 +1,50 @@
-"""The parts of the frontend, in one place where actions and overlays can reach them."""
+"""The parts of the frontend, in one place where commands and overlays can reach them."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterator, Mapping
 from contextlib import contextmanager
-from importlib import import_module
-from typing import TYPE_CHECKING, TypeVar
+from dataclasses import dataclass, field
+from functools import singledispatch
+from typing import Any
 
-from tuios_py.commands.actions import ACTIONS, Command
+from tuios_py.commands.actions import ACTIONS, Action
+from tuios_py.commands.line import parse
+from tuios_py.commands.verb import Trait, Verb, WindowVerb
 from tuios_py.config.keymap import Table
 from tuios_py.config.watch import WatchedSettings
 from tuios_py.protocol.frames import Goodbye, Notice
-from tuios_py.protocol.messages import Act
 from tuios_py.ui.core.inbox import Inbox
 from tuios_py.ui.core.installation import CHANGED
 from tuios_py.ui.drawing.desktop import Desktop
 from tuios_py.ui.drawing.display import Display
 from tuios_py.ui.drawing.look import Look
+from tuios_py.ui.drawing.modal import Modal, Outcome
 from tuios_py.ui.drawing.notices import Notices
 from tuios_py.ui.drawing.state import State
 from tuios_py.ui.host.terminal import Host, host_size
 from tuios_py.ui.link.link import Link
 
-if TYPE_CHECKING:
-    from tuios_py.ui.overlays.overlay import Overlay
 
-# A handler gets the action as it would be sent to the daemon, which it may go on to do.
-Handler = Callable[["Frontend", Act], Awaitable[None] | None]
-H = TypeVar("H", bound=Handler)
-HANDLERS: dict[str, Handler] = {}
+@dataclass(frozen=True)
+class Script:
+    """Command lines to run in order, about `window` or else the focused one."""
 
-
-def action(*names: str) -> Callable[[H], H]:
-    """Handle these actions here. One without a handler goes to the daemon."""
-
-    def register(handler: H) -> H:
-        HANDLERS.update(dict.fromkeys(names, handler))
-        return handler
-
-    return register
+    lines: tuple[str, ...]
+    window: str = ""
+    answers: Mapping[str, str] = field(default_factory=dict)
 
 
-def find_handler(name: str) -> Handler | None:
-    # A newer daemon may name an action that this client lacks.
-    if name in ACTIONS and ACTIONS[name].overlay:
-        import_module(f"tuios_py.ui.overlays.{ACTIONS[name].overlay}")
-    return HANDLERS.get(name)
+@singledispatch
+def handle(verb: Any, frontend: "Frontend") -> Outcome:
+    """A handler in `ui.commands` registers for its type. Any other command is the daemon's."""
+    if Trait.TAKES_KEYS in verb.traits:
+        return _answered(verb, frontend)
+    frontend.link.post(verb)
+    return None
+
+
+async def _answered(verb: Verb[Any], frontend: "Frontend") -> None:
+    await frontend.link.call(verb)
 
 
 class Frontend:
@@ -64,33 +64,38 @@ class Frontend:
         self.desktop = Desktop(self.state, self.display)
         self.notices = Notices(self.state, self.desktop.redraw)
         self.inbox = Inbox()
-        self.overlays: list[Overlay] = []
+        self.overlays: list[Modal] = []
         # Called after the settings or the host's colours have changed.
         self.on_restyle: list[Callable[[], None]] = []
 
-    def run(self, command: Command, window: str = "") -> None:
-        if self.state.read_only:
+    def run(self, action: Action, window: str = "") -> None:
+        if action.name not in ACTIONS:
+            self.execute(Script(action.lines, window))
             return
-        act = Act(command.action, command.number, window)
-        with self._showing_errors():
-            if handler := find_handler(command.action):
-                self.attempt(lambda: handler(self, act))
-            else:
-                self.link.send(act)
+        verb = parse(action.lines[0]).build()
+        if window and isinstance(verb, WindowVerb):
+            verb.window = window
+        self.execute(verb)
+
+    def execute(self, verb: Verb[Any] | Script) -> None:
+        """The one way in for keys, the mouse, menus, the palette and the prompt."""
+        is_allowed = isinstance(verb, Verb) and Trait.FOR_VIEWERS in verb.traits
+        if is_allowed or not self.state.read_only:
+            self.attempt(lambda: handle(verb, self))
 
     def attempt(self, work: Callable[[], Awaitable[None] | None]) -> None:
         """Do something for the user, showing a refusal. If it must wait, so does later input."""
 
         async def finish(waiting: Awaitable[None]) -> None:
-            with self._showing_errors():
+            with self.showing_errors():
                 await waiting
 
-        with self._showing_errors():
+        with self.showing_errors():
             if (waiting := work()) is not None:
                 self.inbox.hold_during(finish(waiting))
 
     @contextmanager
-    def _showing_errors(self) -> Iterator[None]:
+    def showing_errors(self) -> Iterator[None]:
         try:
             with self.notices.showing_errors():
                 yield
@@ -103,12 +108,12 @@ class Frontend:
             self.state.mode, self.state.borrowed_for = mode, None
             self.desktop.redraw()
 
-    def open(self, overlay: "Overlay") -> None:
+    def open(self, overlay: Modal) -> None:
         if not self.state.read_only:
             self.overlays.append(overlay)
             self.desktop.add(overlay)
 
-    def close(self, overlay: "Overlay") -> None:
+    def close(self, overlay: Modal) -> None:
         if overlay in self.overlays:
             self.overlays.remove(overlay)
             self.desktop.discard(overlay)

@@ -4,21 +4,19 @@ They get their keys as a pane does, in terminal mode. One that is entered from w
 borrows terminal mode, and gives it back when the daemon says so.
 """
 
-from collections.abc import Awaitable, Sequence
+from collections.abc import Sequence
 
 from tuios_py.commands.verbs.server import Hello
 from tuios_py.config.keymap import Table
-from tuios_py.input import PASTE_LIMIT, Paste
 from tuios_py.protocol.frames import KeysReturned, KeysTaken
-from tuios_py.protocol.messages import Act, ClientMessage
-from tuios_py.ui.core.clipboard import read_clipboard
-from tuios_py.ui.core.frontend import Frontend, action
+from tuios_py.ui.core.frontend import Frontend
 
 _MAY_END_COPY_MODE = {"q", "esc", "i", "enter", "ctrl+c"}
 
 
 def follow(frontend: Frontend, message: KeysTaken | KeysReturned) -> None:
     state = frontend.state
+    state.keys_are_taken = isinstance(message, KeysTaken)
     was_borrowed = state.borrowed_for is not None
     if isinstance(message, KeysReturned):
         if was_borrowed and not message.start_typing:
@@ -29,12 +27,6 @@ def follow(frontend: Frontend, message: KeysTaken | KeysReturned) -> None:
         state.borrowed_for = message.window
 
 
-@action("copy_mode", "copy_hint")
-def enter(frontend: Frontend, message: ClientMessage) -> Awaitable[None] | None:
-    frontend.link.send(message)
-    return _caught_up(frontend) if frontend.state.mode is Table.WINDOW else None
-
-
 def after_key(frontend: Frontend, chords: Sequence[str]) -> None:
     """If a key may have brought window mode back, those behind it wait to find out."""
     state = frontend.state
@@ -42,24 +34,6 @@ def after_key(frontend: Frontend, chords: Sequence[str]) -> None:
         reading = state.focused_status.reading
         if not reading or reading.name == "HINTS" or _MAY_END_COPY_MODE.intersection(chords):
             frontend.attempt(lambda: _caught_up(frontend))
-
-
-@action("paste_buffer")
-async def paste_buffer(frontend: Frontend, act: Act) -> None:
-    """Later keys wait, since they may be the answer to a question about this paste."""
-    frontend.link.send(act)
-    await _caught_up(frontend)
-
-
-@action("paste_clipboard")
-async def paste_clipboard(frontend: Frontend, act: Act) -> None:
-    data = await read_clipboard(frontend)
-    if data is None:
-        frontend.link.send(Act("paste_buffer"))
-    elif len(data) > PASTE_LIMIT:
-        frontend.notices.say(f"A paste may take at most {PASTE_LIMIT >> 20} MiB.", "warning")
-    else:
-        frontend.link.send(Paste(data))
 
 
 async def _caught_up(frontend: Frontend) -> None:

@@ -2,11 +2,12 @@
 
 import asyncio
 
+from tuios_py.commands.verbs.options import ReloadConfig
 from tuios_py.config.colors import is_dark
 from tuios_py.config.problems import Problem
 from tuios_py.input import BACKGROUND, FOREGROUND, ColorReport
 from tuios_py.protocol.attach import Viewport
-from tuios_py.protocol.messages import Act, HostColors, Resized
+from tuios_py.protocol.messages import HostColors, Resized
 from tuios_py.ui.core.frontend import Frontend
 from tuios_py.ui.drawing.look import Look
 from tuios_py.ui.drawing.state import viewport_of
@@ -53,7 +54,11 @@ class Styling:
         self._recheck = None
         if self._frontend.settings.refresh():
             self._frontend.restyle()
-            self._frontend.link.send(Act("reload_config"))
+            self._frontend.execute(ReloadConfig(quiet=True))
+
+    def reload(self) -> None:
+        self._frontend.settings.reload()
+        self._frontend.restyle()
 
     def _apply(self) -> None:
         self._restyling = None

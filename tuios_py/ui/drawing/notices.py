@@ -11,7 +11,7 @@ from rich.segment import Segment
 from textual.geometry import Region
 from textual.strip import Strip
 
-from tuios_py.commands.actions import ACTIONS, Command
+from tuios_py.commands.actions import ACTIONS
 from tuios_py.errors import TuiosError
 from tuios_py.protocol.frames import Level, Notice
 from tuios_py.ui.drawing.state import State
@@ -43,8 +43,8 @@ class Notices(Surface):
         state, options = self.state, self.state.config.notifications
         notice = self._with_keys(notice)
         self.past.append((time.time(), notice))
-        if notice.level == "info" and state.dock_row is not None:
-            state.remark = notice.text
+        if notice.level in ("info", "failure") and state.dock_row is not None:
+            state.remark, state.remark_is_failure = notice.text, notice.level == "failure"
             self._expire(None, options.duration)
         else:
             for old in self._boxed[: 1 - _MOST_AT_ONCE]:
@@ -104,7 +104,7 @@ class Notices(Surface):
         return [text for notice in notices for text in wrapped(notice.text, width)]
 
     def _with_keys(self, notice: Notice) -> Notice:
-        keys = self.state.keys_for(Command(notice.action)) if notice.action in ACTIONS else ""
+        keys = self.state.keys_for(ACTIONS[notice.action]) if notice.action in ACTIONS else ""
         return Notice(f"{notice.text[:_TEXT_LIMIT]} {keys}".rstrip(), notice.level)
 
     def _expire(self, notice: Notice | None, seconds: int) -> None:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from tuios_py.commands.actions import Command
+from tuios_py.commands.actions import Action
 from tuios_py.config.keymap import Keymap, Table
 from tuios_py.config.options import Appearance, Config
 from tuios_py.config.settings import Settings
@@ -51,9 +51,11 @@ class State:
     rows_are_stale: bool = False  # they came over an earlier connection
     read_only: bool = False
     borrowed_for: str | None = None  # the window whose copy mode left window mode for a while
+    keys_are_taken: bool = False  # by copy mode or hints, which a frame may not show yet
     mouse_is_moving: bool = False
     # For the dock: the latest notice, the clock and the loads, and a tooltip with its column.
     remark: str = ""
+    remark_is_failure: bool = False
     readings: list[str] = field(default_factory=list)
     tooltip: tuple[int, str] | None = None
 
@@ -102,9 +104,9 @@ class State:
     def borders_are_resting(self) -> bool:
         return self.appearance.zen_mode == "mouse" and not self.mouse_is_moving
 
-    def keys_for(self, command: Command) -> str:
-        """The best way to type a command in this mode, or "" if it has no key."""
-        return next(iter(self.keymap.keys_for(command, self.mode)), "")
+    def keys_for(self, action: Action) -> str:
+        """The best way to type an action in this mode, or "" if it has no key."""
+        return next(iter(self.keymap.keys_for(action, self.mode)), "")
 
     def label(self, window: str) -> WindowLabel | None:
         windows = self.scene.windows if self.scene else []

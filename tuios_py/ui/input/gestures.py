@@ -5,8 +5,10 @@ from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
+from tuios_py.commands.verbs.copying import Scroll
+from tuios_py.commands.verbs.layouts import DragWindow, MoveEdges
 from tuios_py.input import Mouse, MouseAction
-from tuios_py.protocol.messages import DragWindow, MoveEdges, Pointer, ScrollTo
+from tuios_py.protocol.messages import Pointer
 from tuios_py.ui.core.frontend import Frontend
 from tuios_py.wm import Direction, Placement, Split
 
@@ -43,9 +45,10 @@ class InPane(Gesture):
 
 class Move(Gesture):
     def drag(self, x: int, y: int, released: bool) -> None:
-        frame = self.placement.frame
-        grip = (self.x - frame.x, self.y - frame.y)
-        self.frontend.link.send(DragWindow(self.placement.window, grip, x, y, released))
+        window, frame = self.placement.window, self.placement.frame
+        right, down = self.x - frame.x, self.y - frame.y
+        drag = DragWindow(window=window, x=x, y=y, grip_x=right, grip_y=down, drop=released)
+        self.frontend.execute(drag)
 
 
 @dataclass
@@ -55,16 +58,24 @@ class Resize(Gesture):
     def drag(self, x: int, y: int, released: bool) -> None:
         moved = {Split.VERTICAL: x - self.x, Split.HORIZONTAL: y - self.y}
         edges = {edge: self.placement.frame.border(edge) + moved[edge.axis] for edge in self.edges}
-        self.frontend.link.send(MoveEdges(self.placement.window, edges))
+        self.frontend.execute(
+            MoveEdges(
+                window=self.placement.window,
+                left=edges.get(Direction.LEFT),
+                right=edges.get(Direction.RIGHT),
+                top=edges.get(Direction.UP),
+                bottom=edges.get(Direction.DOWN),
+            )
+        )
 
 
-class Scroll(Gesture):
+class Scrolling(Gesture):
     """Puts the scrollbar's thumb where the pointer is."""
 
     def follow(self, mouse: Mouse, x: int, y: int) -> None:
         content = self.placement.content
         height = (content.bottom - 1 - y) / max(1, content.height - 1)
-        self.frontend.link.send(ScrollTo(self.placement.window, min(max(height, 0.0), 1.0)))
+        self.frontend.execute(Scroll(window=self.placement.window, to=min(max(height, 0.0), 1.0)))
 
 
 def point_at(frontend: Frontend, placement: Placement, mouse: Mouse, x: int, y: int) -> None:

@@ -4,14 +4,14 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 
-from tuios_py.commands.actions import Command
+from tuios_py.commands.actions import ACTIONS
 from tuios_py.config.keymap import Keymap, Table
 from tuios_py.input import Key, KeyAction, KittyFlags, Mod, chords_of
 from tuios_py.input.chords import own_modifier
 from tuios_py.input.keyboard import with_text
 from tuios_py.ui.core.frontend import Frontend
 
-_HOLD = Command("hold_window_mode")
+_HOLD = ACTIONS["hold_window_mode"]
 
 
 @lru_cache(maxsize=1)

@@ -1,19 +1,23 @@
 """Who gets a key: an overlay, a menu, a binding, or the focused pane."""
 
+import time
 from collections.abc import Sequence
 
-from tuios_py.commands.actions import Command
+from tuios_py.commands.actions import ACTIONS, Action
+from tuios_py.commands.verbs.shell import GetContext
 from tuios_py.config.keymap import Table, display
 from tuios_py.input import Key, NamedKey, Paste, chords_of
 from tuios_py.protocol.frames import Notice
 from tuios_py.ui.core import reading
 from tuios_py.ui.core.frontend import Frontend
 from tuios_py.ui.input.holding import Holding
-from tuios_py.ui.overlays.show_keys import ShowKeys
+from tuios_py.ui.overlays.show_keys import RecentKeys
 from tuios_py.ui.overlays.which_key import WhichKey
 
 # A full-screen program has no history to scroll, and may well use these keys itself.
-_SCROLLING = (Command("scroll_up"), Command("scroll_down"))
+_SCROLLING = (ACTIONS["scroll_up"], ACTIONS["scroll_down"])
+# For this long after a binding with `repeat`, such bindings need no leader.
+_REPEAT_SECONDS = 0.6
 
 
 class Keyboard:
@@ -22,9 +26,10 @@ class Keyboard:
         self._state = frontend.state
         # A pane hears of a key's release only if it heard of the press.
         self._kept: set[int] = set()
+        self._repeat_until = 0.0
         self._which_key = which_key
         self._holding = Holding(frontend)
-        self._show_keys = ShowKeys(frontend)
+        self._show_keys = RecentKeys(frontend)
 
     def press(self, key: Key) -> None:
         if seen := self._holding.take(key):
@@ -47,7 +52,16 @@ class Keyboard:
             frontend.desktop.redraw()
             return
 
-        table = state.menu or state.mode
+        may_be_copying = state.keys_are_taken or state.focused_status.reading
+        in_copy_mode = state.keymap.lookup(Table.COPY, chords, state.tiling)
+        if self._is_typing and may_be_copying and isinstance(in_copy_mode, Action):
+            frontend.attempt(lambda: self._run_if_copying(in_copy_mode, key, chords))
+        else:
+            self._look_up(key, chords)
+
+    def _look_up(self, key: Key, chords: Sequence[str]) -> None:
+        frontend, state = self._frontend, self._state
+        table = state.menu or self._repeating(chords) or state.mode
         target = state.keymap.lookup(table, chords, state.tiling)
         if not state.menu and state.scene and state.scene.tape in ("playing", "paused"):
             target = state.keymap.lookup(Table.PLAYBACK, chords, state.tiling) or target
@@ -55,14 +69,46 @@ class Keyboard:
             target = None
         leader_twice = table is Table.LEADER and target is Table.LEADER
         self._which_key.enter(target if isinstance(target, Table) and not leader_twice else None)
-        if isinstance(target, Command):
-            frontend.run(target)
+        if isinstance(target, Action):
+            if target.repeat:
+                self._repeat_until = time.monotonic() + _REPEAT_SECONDS
+            if target.unless and self._is_typing:
+                action = target
+                frontend.attempt(lambda: self._run_unless(action, key, chords))
+            else:
+                frontend.run(target)
         elif self._is_typing and (leader_twice or table is Table.TERMINAL):
-            self._kept.discard(key.code)
-            frontend.link.send(key)
-            reading.after_key(frontend, chords)
+            self._type(key, chords)
         elif target is None and chords:
             self._say_if_unbound(table, chords)
+
+    def _type(self, key: Key, chords: Sequence[str]) -> None:
+        self._kept.discard(key.code)
+        self._frontend.link.send(key)
+        reading.after_key(self._frontend, chords)
+
+    def _repeating(self, chords: Sequence[str]) -> Table | None:
+        until, self._repeat_until = self._repeat_until, 0.0
+        if until and time.monotonic() < until:
+            target = self._state.keymap.lookup(Table.LEADER, chords, self._state.tiling)
+            if isinstance(target, Action) and target.repeat:
+                return Table.LEADER
+        return None
+
+    # These two ask the daemon, since the last frame may be older than the keys that came before.
+
+    async def _run_unless(self, action: Action, key: Key, chords: Sequence[str]) -> None:
+        context = await self._frontend.link.call(GetContext(programs=True))
+        if set(action.unless).isdisjoint(context.programs):
+            self._frontend.run(action)
+        else:
+            self._type(key, chords)
+
+    async def _run_if_copying(self, action: Action, key: Key, chords: Sequence[str]) -> None:
+        if (await self._frontend.link.call(GetContext())).copy_mode:
+            self._frontend.run(action)
+        else:
+            self._look_up(key, chords)
 
     def _dismiss_notices(self) -> bool:
         """Say whether that used the Esc up. An error asks for one, which a shell would misread.

@@ -6,15 +6,16 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from tuios_py.commands.actions import Command
+from tuios_py.commands.actions import ACTIONS
+from tuios_py.commands.verbs.layouts import PanColumns
+from tuios_py.commands.verbs.windows import FocusWindow
 from tuios_py.config.keymap import Table
 from tuios_py.input import Button, Mod, Mouse, MouseAction
 from tuios_py.input.mouse import MULTIPLE_CLICK_SECONDS
-from tuios_py.protocol.messages import FocusWindow, Pan
 from tuios_py.ui.core.frontend import Frontend
 from tuios_py.ui.drawing.decorations import TITLE, decorations, scrollbar_thumb, shares_borders
 from tuios_py.ui.drawing.widgets.dock import Dock
-from tuios_py.ui.input.gestures import Gesture, InPane, Move, Resize, Scroll, point_at
+from tuios_py.ui.input.gestures import Gesture, InPane, Move, Resize, Scrolling, point_at
 from tuios_py.ui.overlays import menus
 from tuios_py.ui.overlays.which_key import WhichKey
 from tuios_py.wm import Direction, LayoutMode, Placement
@@ -110,7 +111,7 @@ class MouseRouter:
         placement = self._window_at(x, y)
         if placement and placement.content.contains(x, y):
             if state.appearance.focus_follows_mouse and placement.window != state.focus:
-                frontend.link.send(FocusWindow(placement.window))
+                frontend.execute(FocusWindow(window=placement.window))
             if state.panes[placement.window].status.mouse_tracking == 1003:
                 point_at(frontend, placement, mouse, x, y)
 
@@ -119,8 +120,11 @@ class MouseRouter:
         columns = scene is not None and scene.tiling and scene.layout is LayoutMode.SCROLLING
         if columns and mouse.mods & (Mod.ALT | Mod.SHIFT):
             forward = mouse.button in (Button.WHEEL_DOWN, Button.WHEEL_RIGHT)
-            sign = 1 if forward != state.appearance.niri_reverse_scroll else -1
-            self._frontend.link.send(Pan(sign * (state.cols // _PAN_STEPS)))
+            goes_right = forward != state.appearance.niri_reverse_scroll
+            cells = max(1, state.cols // _PAN_STEPS)
+            self._frontend.execute(
+                PanColumns(direction="right" if goes_right else "left", cells=cells)
+            )
         elif (placement := self._window_at(x, y)) and placement.content.contains(x, y):
             point_at(self._frontend, placement, mouse, x, y)
 
@@ -137,7 +141,7 @@ class MouseRouter:
                 menus.for_desktop(frontend, mouse)
             return None
         if mouse.button is Button.LEFT and Mod.CTRL | Mod.SHIFT in mouse.mods:
-            frontend.run(Command("toggle_broadcast"), placement.window)
+            frontend.run(ACTIONS["toggle_broadcast"], placement.window)
             return None
         if placement.content.contains(x, y):
             return self._press_content(placement, mouse, x, y)
@@ -145,15 +149,15 @@ class MouseRouter:
 
     def _press_dock(self, mouse: Mouse) -> None:
         found = self._dock.item_at(mouse.x)
-        command = found[1].command if found else None
+        action = found[1].action if found else None
         if mouse.button is Button.RIGHT:
-            menus.for_dock(self._frontend, mouse, command)
-        elif mouse.button is Button.LEFT and command:
-            self._frontend.run(command)
+            menus.for_dock(self._frontend, mouse, action)
+        elif mouse.button is Button.LEFT and action:
+            self._frontend.run(action)
 
     def _press_content(self, placement: Placement, mouse: Mouse, x: int, y: int) -> Gesture:
         frontend, state = self._frontend, self._state
-        frontend.link.send(FocusWindow(placement.window))
+        frontend.execute(FocusWindow(window=placement.window))
         is_mouse_aware = bool(state.panes[placement.window].status.mouse_tracking)
         if mouse.button is Button.RIGHT and (mouse.mods or not is_mouse_aware):
             return self._right_drag(placement, mouse, x, y)
@@ -173,16 +177,16 @@ class MouseRouter:
         frontend, frame = self._frontend, placement.frame
         role = self._role(placement, x, y)
         if mouse.button is Button.LEFT and role not in ("", TITLE):
-            run = partial(frontend.run, Command(role), placement.window)
+            run = partial(frontend.run, ACTIONS[role], placement.window)
             return Gesture(frontend, placement, x, y, run)
         if role == TITLE or not shares_borders(self._state):
-            frontend.link.send(FocusWindow(placement.window))
+            frontend.execute(FocusWindow(window=placement.window))
         if mouse.button is Button.RIGHT:
             return self._right_drag(placement, mouse, x, y)
         if mouse.button is not Button.LEFT:
             return None
         if self._is_scrollbar(placement, x, y):
-            scroll = Scroll(frontend, placement, x, y)
+            scroll = Scrolling(frontend, placement, x, y)
             scroll.follow(mouse, x, y)
             return scroll
 
@@ -192,7 +196,7 @@ class MouseRouter:
             return Move(frontend, placement, x, y)
         resize = Resize(frontend, placement, x, y, edges=edges)
         if edges == [Direction.RIGHT] and not self._state.appearance.hide_scrollbar:
-            resize.on_click = partial(Scroll(frontend, placement, x, y).follow, mouse, x, y)
+            resize.on_click = partial(Scrolling(frontend, placement, x, y).follow, mouse, x, y)
         return resize
 
     def _right_drag(self, placement: Placement, mouse: Mouse, x: int, y: int) -> Gesture:

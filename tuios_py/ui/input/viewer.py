@@ -1,16 +1,16 @@
 """A viewer's keys and mouse. They take the place of the usual ones, so no other action or
 overlay is within reach, although this frontend may run as the session's owner."""
 
-from tuios_py.commands.actions import Command
+from tuios_py.commands.actions import ACTIONS, Action
+from tuios_py.commands.verbs.copying import Scroll
 from tuios_py.config.keymap import Table
 from tuios_py.input import Button, Key, Mouse, Paste, chords_of
-from tuios_py.protocol.messages import Act, ScrollTo
 from tuios_py.ui.core.frontend import Frontend
 
 _ACTIONS = ("detach", "scroll_up", "scroll_down")
 # No key goes to a pane, so those of a pager are free.
 _KEYS = {"q": "detach", "ctrl+c": "detach", "up": "scroll_up", "down": "scroll_down"}
-_PAGES = {"pgup": 1, "pgdown": -1}
+_PAGES = {"pgup": "scroll_up", "pgdown": "scroll_down"}
 _ENDS = {"home": 1.0, "end": 0.0, "esc": 0.0}
 _WHEEL = {Button.WHEEL_UP: "scroll_up", Button.WHEEL_DOWN: "scroll_down"}
 
@@ -26,20 +26,20 @@ class ViewerInput:
     def press(self, key: Key) -> None:
         if key.is_release or key.is_modifier:
             return
-        state, send = self._state, self._frontend.link.send
+        frontend, state = self._frontend, self._state
         chords, focus = chords_of(key), state.focus or ""
         target = state.keymap.lookup(self._table, chords, state.tiling)
         chord = next((c for c in chords if c in _KEYS | _PAGES | _ENDS), "")
         self._table = Table.LEADER if target is Table.LEADER else Table.TERMINAL
-        if isinstance(target, Command) and target.action in _ACTIONS:
-            send(Act(target.action, window=focus))
+        if isinstance(target, Action) and target.name in _ACTIONS:
+            frontend.run(target, focus)
         elif chord in _KEYS:
-            send(Act(_KEYS[chord], window=focus))
+            frontend.run(ACTIONS[_KEYS[chord]], focus)
         elif chord in _PAGES:
             for _ in range(max(1, state.focused_status.height // state.appearance.scroll_lines)):
-                send(Act("scroll_up" if _PAGES[chord] > 0 else "scroll_down", window=focus))
+                frontend.run(ACTIONS[_PAGES[chord]], focus)
         elif chord in _ENDS:
-            send(ScrollTo(focus, _ENDS[chord]))
+            frontend.execute(Scroll(window=focus, to=_ENDS[chord]))
         elif target is not Table.LEADER:
             self._refuse()
 
@@ -50,7 +50,7 @@ class ViewerInput:
         x, y = mouse.x, mouse.y - self._state.desk_top
         under = [p.window for p in self._state.placements if p.frame.contains(x, y)]
         if under and mouse.button in _WHEEL:
-            self._frontend.link.send(Act(_WHEEL[mouse.button], window=under[-1]))
+            self._frontend.run(ACTIONS[_WHEEL[mouse.button]], under[-1])
 
     def _refuse(self) -> None:
         self._frontend.notices.say("Read-only: arrows scroll, q leaves.")

@@ -4,21 +4,21 @@ import asyncio
 import itertools
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from typing import Protocol
+from typing import Any, Protocol
 
-import msgspec
+from msgspec.structs import replace
 
 from tuios_py import __version__
 from tuios_py.commands.verb import R, Verb
+from tuios_py.commands.verbs.clients import DetachClient
 from tuios_py.commands.verbs.server import Hello
 from tuios_py.errors import TuiosError
 from tuios_py.input import Button
-from tuios_py.protocol.attach import FRAME_FORMAT, Attach
+from tuios_py.protocol.attach import FRAME_FORMAT, Attach, Resumed
 from tuios_py.protocol.client import PATIENCE, NoDaemon
-from tuios_py.protocol.frames import Answer, DaemonMessage, Frame, Goodbye, Resumed
+from tuios_py.protocol.frames import Answer, DaemonMessage, Frame, Goodbye
 from tuios_py.protocol.framing import GarbledStream, Unpacker, pack
 from tuios_py.protocol.messages import (
-    Act,
     Call,
     ClientMessage,
     HostColors,
@@ -26,6 +26,7 @@ from tuios_py.protocol.messages import (
     Input,
     Pointer,
     Resized,
+    Run,
 )
 from tuios_py.ui.link.outbox import Outbox
 from tuios_py.ui.link.untrusted import Guard
@@ -82,7 +83,7 @@ class Link:
         # The latest word on the host, which a daemon that is new to us has to be told.
         self._standing: dict[type, ClientMessage] = {}
         self.outbox = Outbox()
-        self._is_resumed = asyncio.Event()
+        self._is_up = asyncio.Event()
         self._numbers = itertools.count()
         self._calls: dict[int, asyncio.Future[bytes]] = {}
 
@@ -91,7 +92,7 @@ class Link:
         try:
             self._reader, writer = await self._dial()
             try:
-                await asyncio.wait_for(self._shake_hands(writer), PATIENCE)
+                resumed = await asyncio.wait_for(self._shake_hands(writer), PATIENCE)
             except BaseException:
                 writer.close()
                 raise
@@ -99,12 +100,10 @@ class Link:
             raise NoDaemon(f"The daemon did not answer within {PATIENCE:.0f} seconds.") from None
         except OSError as error:
             raise NoDaemon(f"Cannot reach the daemon: {error.strerror or error}.") from None
-        self._writer = writer
-        if not self.read_only:
-            self.send(self.outbox.greeting())
-        if self.read_only or not self.was_attached:
-            self._is_resumed.set()
-        self.was_attached = True
+        if self.was_attached and not self.read_only:
+            self.outbox.resume(resumed)
+        self._writer, self.was_attached = writer, True
+        self._is_up.set()
         for message in self._standing.values():
             self.send(message)
 
@@ -130,8 +129,11 @@ class Link:
                     await self.attach()
                 except NoDaemon as error:
                     listener.link_lost(str(error))
-            if self.read_only:
-                listener.link_restored()
+            listener.link_restored()
+            if self.outbox.is_in_doubt:
+                listener.input_held(True)
+            else:
+                self.release_input()
 
     def send(self, message: ClientMessage) -> None:
         """While the link is down, input waits and any other message is dropped."""
@@ -140,30 +142,39 @@ class Link:
         if self.is_remote:
             self._guard.note(message)
         data = pack(message)
-        if isinstance(message, Input) and not self._takes_input:
-            if isinstance(message, Act) and message.action == "detach":
-                self._listener.from_daemon(Goodbye(f"[detached from {self._request.session}]"))
-            elif not (self.read_only or _is_idle_motion(message)):
-                self.outbox.hold(data)
-            return
         if isinstance(message, Input) and not self.read_only:
+            if not self._takes_input:
+                if not _is_idle_motion(message):
+                    self.outbox.hold(data)
+                return
             self.outbox.sent(data)
         self._write(data)
 
+    def post(self, verb: Verb[Any]) -> None:
+        """Have the daemon run a command, in order with the keys. It shows a failure itself."""
+        self._guard.note(verb)
+        self.send(Run(verb.to_line()))
+
+    def detach(self) -> None:
+        if self._takes_input:
+            self.post(DetachClient())
+        else:
+            self._listener.from_daemon(Goodbye(f"[detached from {self._request.session}]"))
+
     def release_input(self) -> None:
-        if not self._is_resumed.is_set():
+        if not self._is_up.is_set():
             raise _unreachable()
         self._write(self.outbox.release())
         self._listener.input_held(False)
 
     def discard_input(self) -> None:
         self.outbox.discard()
-        if self._is_resumed.is_set():
+        if self._is_up.is_set():
             self._listener.input_held(False)
 
     @property
     def _takes_input(self) -> bool:
-        return self._is_resumed.is_set() and not self.outbox.is_in_doubt
+        return self._is_up.is_set() and not self.outbox.is_in_doubt
 
     def _write(self, data: bytes) -> None:
         if self._writer:
@@ -172,17 +183,20 @@ class Link:
 
     async def call(self, verb: Verb[R]) -> R:
         """Waits a little for a link that is down, so that a restart does not cost the request."""
-        if not self._is_resumed.is_set():
+        if not self._is_up.is_set():
             with suppress(TimeoutError):
-                await asyncio.wait_for(self._is_resumed.wait(), _CALL_SECONDS)
+                await asyncio.wait_for(self._is_up.wait(), _CALL_SECONDS)
         if not self._writer:
             self.outbox.miss_a_step()
             raise _unreachable()
         number = next(self._numbers)
         answer = self._calls[number] = asyncio.get_running_loop().create_future()
+        self._guard.note(verb)
         self.send(Call(number, verb.to_line()))
+        silence = verb.seconds_to_wait()
         try:
-            return verb.read_reply(await asyncio.wait_for(answer, _CALL_SECONDS))
+            patience = None if silence is None else silence + _CALL_SECONDS
+            return verb.read_reply(await asyncio.wait_for(answer, patience))
         except TimeoutError:
             raise TuiosError("The daemon did not answer.", "Try again.") from None
         finally:
@@ -190,7 +204,7 @@ class Link:
 
     def close(self) -> None:
         writer, self._writer = self._writer, None
-        self._is_resumed.clear()
+        self._is_up.clear()
         if writer:
             writer.close()
         for answer in self._calls.values():
@@ -198,7 +212,7 @@ class Link:
                 self.outbox.miss_a_step()
                 answer.set_exception(_unreachable())
 
-    async def _shake_hands(self, writer: Writer) -> None:
+    async def _shake_hands(self, writer: Writer) -> Resumed:
         async def ask(verb: Verb[R]) -> R:
             writer.write(verb.to_line())
             try:
@@ -218,13 +232,14 @@ class Link:
                 )
             raise OtherVersion(greeting.daemon_version, self._request.session)
         if isinstance(resized := self._standing.get(Resized), Resized):
-            self._request = msgspec.structs.replace(self._request, viewport=resized.viewport)
-        attached = await ask(self._request)
+            self._request = replace(self._request, viewport=resized.viewport)
+        attached = await ask(replace(self._request, identity=self.outbox.greeting()))
         self.read_only = attached.read_only or self._request.read_only
         self._remember(attached.session)
+        return attached.resumed
 
     def _remember(self, session: str) -> None:
-        self._request = msgspec.structs.replace(self._request, session=session, how="attach")
+        self._request = replace(self._request, session=session, how="attach", detach_others=False)
 
     async def _deliver(self) -> bool:
         """Read to the end of the stream, and say whether the daemon meant it to end."""
@@ -253,9 +268,6 @@ class Link:
             if (answer := self._calls.get(message.number)) and not answer.done():
                 answer.set_result(message.line)
             return
-        if isinstance(message, Resumed):
-            self._resume(message)
-            return
         if isinstance(message, Frame):
             self.outbox.confirm(message.received)
         if self.is_remote or self.read_only:
@@ -268,17 +280,6 @@ class Link:
             self._listener.from_daemon(message)
         except ValueError as error:  # a malformed row
             raise (GarbledStream(str(error)) if self.is_remote else error) from None
-
-    def _resume(self, resumed: Resumed) -> None:
-        if self._is_resumed.is_set():
-            return  # the first connection, which had nothing to resume
-        self.outbox.resume(resumed)
-        self._is_resumed.set()
-        self._listener.link_restored()
-        if self.outbox.is_in_doubt:
-            self._listener.input_held(True)
-        else:
-            self.release_input()
 
 
 def _is_idle_motion(message: ClientMessage) -> bool:

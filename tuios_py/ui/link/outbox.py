@@ -3,8 +3,7 @@
 import os
 from collections import deque
 
-from tuios_py.protocol.frames import Resumed
-from tuios_py.protocol.messages import Resume
+from tuios_py.protocol.attach import Resume, Resumed
 
 _WAITING_LIMIT = 64 * 1024 * 1024
 

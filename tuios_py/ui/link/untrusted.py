@@ -7,17 +7,19 @@ safe as it is, because no row or label gets to the host except through the paint
 
 import time
 from collections import deque
+from typing import Any
 
+from tuios_py.commands.verb import Trait, Verb
 from tuios_py.input import Key, MouseAction
 from tuios_py.protocol import frames
 from tuios_py.protocol.frames import Copy, DaemonMessage, Frame, PaneUpdate
 from tuios_py.protocol.framing import GarbledStream
-from tuios_py.protocol.messages import Act, ClientMessage, CopyOutput, Pointer
+from tuios_py.protocol.messages import ClientMessage, Pointer
 
 _FOR_VIEWERS = (frames.Frame, frames.Notice, frames.Goodbye)
 _FROM_AFAR = (
     *_FOR_VIEWERS, frames.Ring, frames.Notify, frames.Copy, frames.ConfirmPaste,
-    frames.KeysTaken, frames.KeysReturned,
+    frames.KeysTaken, frames.KeysReturned, frames.ConfigReloaded,
 )  # fmt: skip
 # How long a copy may take to come back.
 _COPY_SECONDS = 30
@@ -33,17 +35,17 @@ class Guard:
         self._copies_due: deque[float] = deque(maxlen=4)
         self._in_copy_mode: set[str] = set()
 
-    def note(self, sent: ClientMessage) -> None:
+    def note(self, sent: ClientMessage | Verb[Any]) -> None:
         """Each thing that the user does to copy lets the clipboard command run once."""
         match sent:
-            case Act(action):
-                may_copy = action.startswith("copy")
+            case Verb():
+                may_copy = Trait.COPIES in sent.traits
             case Pointer(mouse=mouse):
                 may_copy = mouse.action is MouseAction.RELEASE
             case Key():
                 may_copy = bool(self._in_copy_mode)
             case _:
-                may_copy = isinstance(sent, CopyOutput)
+                may_copy = False
         if may_copy:
             self._copies_due.append(time.monotonic() + _COPY_SECONDS)
 
@@ -81,4 +83,7 @@ def _is_sane(frame: Frame) -> bool:
 
 def _is_sane_update(update: PaneUpdate) -> bool:
     height = update.status.height
-    return 0 <= height <= _LONGEST_SIDE and all(0 <= y < height for y in update.rows)
+    sides = (update.status.width, height)
+    return all(0 <= side <= _LONGEST_SIDE for side in sides) and all(
+        0 <= y < height for y in update.rows
+    )

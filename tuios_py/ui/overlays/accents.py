@@ -6,11 +6,11 @@ from typing import Any
 from rich.segment import Segment
 
 from tuios_py.commands.verb import Verb
+from tuios_py.commands.verbs.clients import OpenOverlay
 from tuios_py.commands.verbs.sessions import SetSessionAccent
 from tuios_py.commands.verbs.windows import SetWindow
 from tuios_py.config.colors import parse_color
-from tuios_py.protocol.messages import Act
-from tuios_py.ui.core.frontend import Frontend, action
+from tuios_py.ui.core.frontend import Frontend
 from tuios_py.ui.drawing.look import ink
 from tuios_py.ui.overlays.listing import Item, Pens, ranked
 from tuios_py.ui.overlays.picker import Picker
@@ -18,15 +18,13 @@ from tuios_py.ui.overlays.picker import Picker
 _HUES = ("red", "green", "yellow", "blue", "magenta", "cyan")
 
 
-@action("set_accent")
-def set_accent(frontend: Frontend, act: Act) -> None:
+def set_accent(frontend: Frontend, verb: OpenOverlay) -> None:
     frontend.open(
-        Accents(frontend, "Window colour", lambda it: SetWindow(window=act.window, accent=it))
+        Accents(frontend, "Window colour", lambda it: SetWindow(window=verb.window, accent=it))
     )
 
 
-@action("set_session_accent")
-def set_session_accent(frontend: Frontend, act: Act) -> None:
+def set_session_accent(frontend: Frontend, verb: OpenOverlay) -> None:
     frontend.open(Accents(frontend, "Session colour", lambda it: SetSessionAccent(accent=it)))
 
 

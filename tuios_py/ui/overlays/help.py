@@ -2,18 +2,19 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import product
 
 from rich.segment import Segment
 
-from tuios_py.commands.actions import ACTIONS, Command
+from tuios_py.commands.actions import Action
+from tuios_py.commands.verbs.clients import OpenOverlay
 from tuios_py.config.keymap import Keymap, Table, display
 from tuios_py.input import Key
-from tuios_py.protocol.messages import Act
-from tuios_py.ui.core.frontend import Frontend, action
+from tuios_py.ui.core.frontend import Frontend
+from tuios_py.ui.drawing.modal import Outcome
 from tuios_py.ui.drawing.strips import line
 from tuios_py.ui.overlays import fuzzy
 from tuios_py.ui.overlays.listing import Item, Pens, contains
-from tuios_py.ui.overlays.overlay import Outcome
 from tuios_py.ui.overlays.picker import Picker
 
 # What no keymap holds, by heading.
@@ -44,13 +45,12 @@ _COLUMNS = (Table.LEADER, Table.WINDOW, Table.TERMINAL)
 
 @dataclass(frozen=True)
 class Topic:
-    command: Command | None
+    action: Action | None
     # One for each of the columns, or one that spans them.
     keys: tuple[str, ...]
 
 
-@action("toggle_help")
-def toggle_help(frontend: Frontend, act: Act) -> None:
+def toggle_help(frontend: Frontend, verb: OpenOverlay) -> None:
     frontend.open(Help(frontend))
 
 
@@ -78,11 +78,11 @@ class Help(Picker[Topic]):
 
     def accept(self) -> Outcome:
         chosen = self.listing.chosen
-        return super().accept() if chosen and chosen.value.command else None
+        return super().accept() if chosen and chosen.value.action else None
 
     def choose(self, item: Item[Topic]) -> None:
-        if item.value.command:
-            self.frontend.run(item.value.command)
+        if item.value.action:
+            self.frontend.run(item.value.action)
 
     def rule(self, width: int) -> list[Segment]:
         pens = Pens(self.state.look, chosen=False)
@@ -111,22 +111,23 @@ def _widths(width: int) -> list[int]:
 
 
 def _topics(keymap: Keymap) -> Iterator[Item[Topic]]:
-    keys: dict[Command, dict[Table, list[str]]] = {}
+    keys: dict[tuple[Action, bool], dict[Table, list[str]]] = {}
     for table in Table:
-        if (route := keymap.route(table)) is None or table is Table.PLAYBACK:
+        if (route := keymap.route(table)) is None or table in (Table.PLAYBACK, Table.COPY):
             continue
         for entry in keymap.entries(table):
-            if isinstance(entry.target, Command):
-                column = keys.setdefault(entry.target, {})
+            if isinstance(entry.target, Action):
+                column = keys.setdefault((entry.target, entry.is_folded), {})
                 ways = (" ".join([*route[1:], key]) for key in entry.keys)
                 column.setdefault(table if table in _COLUMNS else Table.LEADER, []).extend(ways)
-    for each in ACTIONS.values():
-        # A family that is folded into one row has the number 0, and cannot be run.
-        for command in dict.fromkeys([Command(each.name), *each.commands]):
-            if command in keys:
-                cells = tuple("  ".join(keys[command].get(table, [])) for table in _COLUMNS)
-                topic = Topic(command if command in each.commands else None, cells)
-                yield Item(topic, command.summary, group=each.group, keywords=each.name)
+    for action, is_folded in product(keymap.actions, (True, False)):
+        if columns := keys.get((action, is_folded)):
+            cells = tuple("  ".join(columns.get(table, [])) for table in _COLUMNS)
+            topic = Topic(None if is_folded else action, cells)
+            title = action.family if is_folded else action.title
+            yield Item(topic, title, group=action.group, keywords=action.name)
+    for entry in keymap.entries(Table.COPY):
+        yield Item(Topic(None, ("  ".join(entry.keys),)), entry.summary, group="Copy mode")
     for group, rows in _FIXED.items():
         for label, text in rows.items():
             yield Item(Topic(None, (text,)), label, group=group)

@@ -1,21 +1,21 @@
 """The pickers that look into history: a search of every pane, and the commands of one."""
 
 from collections import Counter
-from collections.abc import Awaitable, Sequence
+from collections.abc import Sequence
 
 from rich.cells import cell_len
 from rich.segment import Segment
 from textual.strip import Strip
 
+from tuios_py.commands.verbs.clients import OpenOverlay
+from tuios_py.commands.verbs.copying import CopyOutput, EnterCopyMode
 from tuios_py.commands.verbs.history import Hit, ListCommands, Search, ShellCommand, ShellCommands
 from tuios_py.input import Key
-from tuios_py.protocol.messages import Act, CopyOutput, Visit
-from tuios_py.ui.core import reading
-from tuios_py.ui.core.frontend import Frontend, action
+from tuios_py.ui.core.frontend import Frontend
 from tuios_py.ui.drawing.look import ink
+from tuios_py.ui.drawing.modal import Outcome
 from tuios_py.ui.drawing.strips import line
 from tuios_py.ui.overlays.listing import Item, Pens
-from tuios_py.ui.overlays.overlay import Outcome
 from tuios_py.ui.overlays.picker import Picker
 from tuios_py.vt.unicode import clusters
 from tuios_py.wording import counted
@@ -25,20 +25,17 @@ _CONTEXT = 5
 _OUTPUT_ROWS = 20
 
 
-@action("search_history")
-def search_history(frontend: Frontend, act: Act) -> None:
+def search_history(frontend: Frontend, verb: OpenOverlay) -> None:
     frontend.open(HistorySearch(frontend))
 
 
-@action("browse_commands")
-async def browse_commands(frontend: Frontend, act: Act) -> None:
-    listing = await frontend.link.call(ListCommands(window=act.window, output=_OUTPUT_ROWS))
+async def browse_commands(frontend: Frontend, verb: OpenOverlay) -> None:
+    listing = await frontend.link.call(ListCommands(window=verb.window, output=_OUTPUT_ROWS))
     if listing.commands:
         frontend.open(CommandBrowser(frontend, listing))
         return
     frontend.notices.say("No commands marked: see tuios shell-integration")
-    if waiting := reading.enter(frontend, Act("copy_mode", window=act.window)):
-        await waiting
+    frontend.execute(EnterCopyMode(window=verb.window))
 
 
 class HistorySearch(Picker[Hit]):
@@ -112,11 +109,19 @@ class HistorySearch(Picker[Hit]):
         ]
         return [line(row, width, plain) for row in rows]
 
-    def choose(self, item: Item[Hit]) -> Awaitable[None] | None:
+    def choose(self, item: Item[Hit]) -> None:
         hit = item.value
         match = hit.text[hit.start : hit.end]
-        place = Visit(hit.session, hit.window_id, hit.row, hit.column, hit.alternate, match)
-        return reading.enter(self.frontend, place)
+        self.frontend.execute(
+            EnterCopyMode(
+                session=hit.session,
+                window=hit.window_id,
+                row=hit.row,
+                column=hit.column,
+                alternate=hit.alternate,
+                match=match,
+            )
+        )
 
     def _around_match(self, hit: Hit, width: int) -> tuple[str, int, int]:
         """The line, less as much of its start as would push the match out of sight."""
@@ -146,12 +151,13 @@ class CommandBrowser(Picker[ShellCommand]):
             return super().press(key, chords)
         if item := self.listing.chosen:
             self.close()
-            self.frontend.link.send(CopyOutput(self._window, item.value.row))
+            self.frontend.execute(CopyOutput(window=self._window, row=item.value.row))
         return None
 
     def preview(self, item: Item[ShellCommand], width: int, height: int) -> Sequence[Strip]:
         plain = self.state.look.on_surface()
         return [line([Segment(row, plain)], width, plain) for row in item.value.output]
 
-    def choose(self, item: Item[ShellCommand]) -> Awaitable[None] | None:
-        return reading.enter(self.frontend, Visit(self._session, self._window, item.value.row))
+    def choose(self, item: Item[ShellCommand]) -> None:
+        place = EnterCopyMode(session=self._session, window=self._window, row=item.value.row)
+        self.frontend.execute(place)

@@ -6,24 +6,24 @@ from dataclasses import replace
 
 from rich.segment import Segment
 
+from tuios_py.commands.verbs.clients import OpenOverlay
 from tuios_py.commands.verbs.finding import ListPrograms
 from tuios_py.commands.verbs.windows import NewWindow
 from tuios_py.config.keymap import Table
 from tuios_py.errors import TuiosError
 from tuios_py.input import Key
-from tuios_py.protocol.messages import Act
-from tuios_py.ui.core.frontend import Frontend, action
+from tuios_py.ui.core.frontend import Frontend
+from tuios_py.ui.drawing.modal import Outcome
 from tuios_py.ui.overlays.editor import LineEditor
 from tuios_py.ui.overlays.listing import Item, Pens, ranked
-from tuios_py.ui.overlays.overlay import Lines, Outcome
+from tuios_py.ui.overlays.overlay import Lines
 from tuios_py.ui.overlays.picker import Picker
 
 _MOST_RECENT = 5
 _recent: list[str] = []
 
 
-@action("launcher")
-async def launcher(frontend: Frontend, act: Act) -> None:
+async def launcher(frontend: Frontend, verb: OpenOverlay) -> None:
     listing = await frontend.link.call(ListPrograms())
     frontend.open(Launcher(frontend, listing.folders))
 

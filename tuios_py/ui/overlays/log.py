@@ -6,9 +6,9 @@ from dataclasses import replace
 
 from rich.segment import Segment
 
+from tuios_py.commands.verbs.clients import OpenOverlay
 from tuios_py.commands.verbs.finding import ReadLog
-from tuios_py.protocol.messages import Act
-from tuios_py.ui.core.frontend import Frontend, action
+from tuios_py.ui.core.frontend import Frontend
 from tuios_py.ui.drawing.widgets.box import wrapped
 from tuios_py.ui.overlays.listing import Item, Pens, contains
 from tuios_py.ui.overlays.overlay import Lines
@@ -18,8 +18,7 @@ _RECORD = re.compile(r"\S+ (\d\d:\d\d:\d\d)\S* ([A-Z]+) (.*)")
 _LONGEST = 1000
 
 
-@action("toggle_logs")
-async def toggle_logs(frontend: Frontend, act: Act) -> None:
+async def toggle_logs(frontend: Frontend, verb: OpenOverlay) -> None:
     frontend.open(LogViewer(frontend, (await frontend.link.call(ReadLog())).lines))
 
 

@@ -6,7 +6,7 @@ from rich.cells import cell_len
 from rich.segment import Segment
 from textual.geometry import Offset
 
-from tuios_py.commands.actions import Command
+from tuios_py.commands.actions import ACTIONS, Action
 from tuios_py.input import Key, Mouse, MouseAction
 from tuios_py.ui.core.frontend import Frontend
 from tuios_py.ui.overlays.overlay import Dialog, Lines
@@ -28,30 +28,33 @@ def for_desktop(frontend: Frontend, mouse: Mouse) -> None:
     frontend.open(Menu(frontend, mouse, _choices(_DESKTOP)))
 
 
-def for_dock(frontend: Frontend, mouse: Mouse, clicked: Command | None) -> None:
+def for_dock(frontend: Frontend, mouse: Mouse, clicked: Action | None) -> None:
     choices = _choices(_DOCK)
-    if clicked and clicked.action == "switch_workspace":
-        actions = ("switch_workspace", "move_to_workspace", "move_and_follow", "rename_workspace")
-        choices = _choices(actions, clicked.number)
+    if clicked and clicked.name.startswith("switch_workspace_"):
+        number = clicked.number
+        families = ("switch_workspace", "move_to_workspace", "move_and_follow")
+        rename = f"open-overlay rename-workspace --workspace {number}"
+        choices = _choices([f"{family}_{number}" for family in families])
+        choices.append(Action("rename", f"Rename workspace {number}", rename))
     frontend.open(Menu(frontend, mouse, choices))
 
 
-def _choices(actions: Sequence[str], number: int = 0) -> list[Command]:
-    return [Command(action, number) for action in actions]
+def _choices(names: Sequence[str]) -> list[Action]:
+    return [ACTIONS[name] for name in names]
 
 
 class Menu(Dialog):
     HOVERS = True
 
     def __init__(
-        self, frontend: Frontend, mouse: Mouse, commands: list[Command], window: str = ""
+        self, frontend: Frontend, mouse: Mouse, actions: list[Action], window: str = ""
     ) -> None:
         super().__init__(frontend, heading="")
         self._corner = Offset(mouse.x, mouse.y)
-        self._commands = commands
+        self._actions = actions
         self._window = window
         self._chosen = 0
-        self._rows = [(command.summary, self.state.keys_for(command)) for command in commands]
+        self._rows = [(each.title, self.state.keys_for(each)) for each in actions]
 
     def position(self, width: int, height: int) -> Offset:
         x, y = self._corner
@@ -88,4 +91,4 @@ class Menu(Dialog):
 
     def _choose(self) -> None:
         self.close()
-        self.frontend.run(self._commands[self._chosen], self._window)
+        self.frontend.run(self._actions[self._chosen], self._window)

@@ -4,12 +4,12 @@ from collections.abc import Awaitable, Callable
 from typing import Any
 
 from tuios_py.commands.verb import NAME_LIMIT, Verb
+from tuios_py.commands.verbs.clients import OpenOverlay
 from tuios_py.commands.verbs.sessions import SessionInfo, SetSessionName
 from tuios_py.commands.verbs.windows import ListWindows, SetWindow
 from tuios_py.commands.verbs.workspaces import ListWorkspaces, SetWorkspaceName
 from tuios_py.errors import TuiosError
-from tuios_py.protocol.messages import Act
-from tuios_py.ui.core.frontend import Frontend, action
+from tuios_py.ui.core.frontend import Frontend
 from tuios_py.ui.overlays.prompt import Prompt
 
 Then = Callable[[], Awaitable[None]] | None
@@ -18,26 +18,23 @@ Then = Callable[[], Awaitable[None]] | None
 # These ask the daemon, since the scene may be older than the keys that came before.
 
 
-@action("rename_window")
-async def rename_window(frontend: Frontend, act: Act) -> None:
+async def rename_window(frontend: Frontend, verb: OpenOverlay) -> None:
     listing = await frontend.link.call(ListWindows())
-    target = act.window or listing.focused_window_id
+    target = verb.window or listing.focused_window_id
     row = next((row for row in listing.windows if row.window_id == target), None)
     if row is None:
         raise TuiosError("There is no window to rename.")
     ask_window_name(frontend, "", target, row.custom_name, row.title)
 
 
-@action("rename_workspace")
-async def rename_workspace(frontend: Frontend, act: Act) -> None:
+async def rename_workspace(frontend: Frontend, verb: OpenOverlay) -> None:
     listing = await frontend.link.call(ListWorkspaces())
-    number = act.number or listing.current_workspace
+    number = verb.workspace or listing.current_workspace
     name = next(row.name for row in listing.workspaces if row.workspace == number)
     ask_workspace_name(frontend, number, name)
 
 
-@action("rename_session")
-async def rename_session(frontend: Frontend, act: Act) -> None:
+async def rename_session(frontend: Frontend, verb: OpenOverlay) -> None:
     details = await frontend.link.call(SessionInfo())
     ask_session_name(frontend, details.session_name, details.display_name)
 

@@ -4,20 +4,17 @@ They handle input at once and in order, rather than through Textual's message qu
 what is typed after the Enter that closes one reaches the pane.
 """
 
-from collections.abc import Awaitable, Sequence
+from collections.abc import Sequence
 
 from rich.segment import Segment
 from textual.geometry import Offset, Region
 from textual.strip import Strip
 
-from tuios_py.input import Button, Key, Mouse, MouseAction
-from tuios_py.protocol.frames import Cursor
+from tuios_py.input import Button, Mouse, MouseAction
 from tuios_py.ui.core.frontend import Frontend
-from tuios_py.ui.drawing.surface import Surface
+from tuios_py.ui.drawing.modal import Modal, Outcome
 from tuios_py.ui.drawing.widgets.box import EXTRA_HEIGHT, EXTRA_WIDTH, boxed
 
-# A handler may return something to wait for. Later input then waits too.
-Outcome = Awaitable[None] | None
 Lines = Sequence[Sequence[Segment]]
 
 WHEEL_ROWS = {Button.WHEEL_UP: -3, Button.WHEEL_DOWN: 3}
@@ -27,30 +24,15 @@ def is_click(mouse: Mouse) -> bool:
     return (mouse.action, mouse.button) == (MouseAction.PRESS, Button.LEFT)
 
 
-class Overlay(Surface):
-    """While it is the topmost one it gets all keys, pastes and mouse events."""
-
-    # Whether it wants to hear of the mouse moving with no button down.
-    HOVERS = False
-
+class Overlay(Modal):
     def __init__(self, frontend: Frontend) -> None:
         super().__init__(frontend.state)
         self.frontend = frontend
-
-    def press(self, key: Key, chords: Sequence[str]) -> Outcome:
-        raise NotImplementedError
-
-    def paste(self, text: str) -> Outcome:
-        return None
 
     def point(self, mouse: Mouse) -> Outcome:
         if mouse.action is MouseAction.PRESS and not mouse.button.is_wheel:
             self.cancel()
         return None
-
-    def caret(self) -> Cursor:
-        """Where the host's cursor stands meanwhile. Input methods open their window there."""
-        return Cursor()
 
     def close(self) -> None:
         self.frontend.close(self)

@@ -1,51 +1,52 @@
 """Every action, by name."""
 
-from tuios_py.commands.actions import ACTIONS, Command
+from tuios_py.commands.actions import ACTIONS, Action
+from tuios_py.commands.verbs.clients import OpenOverlay
 from tuios_py.config.keymap import Table
-from tuios_py.protocol.messages import Act
-from tuios_py.ui.core.frontend import Frontend, action
+from tuios_py.ui.core.frontend import Frontend
 from tuios_py.ui.drawing.state import State
 from tuios_py.ui.overlays.listing import Item
 from tuios_py.ui.overlays.picker import Picker
 
 _MOST_RECENT = 5
-_recent: list[Command] = []
+_recent: list[Action] = []
 
 
-@action("command_palette")
-def command_palette(frontend: Frontend, act: Act) -> None:
+def command_palette(frontend: Frontend, verb: OpenOverlay) -> None:
     frontend.open(Palette(frontend))
 
 
-def _through_window_mode(state: State, command: Command) -> str:
-    way_in = state.keys_for(Command("enter_window_mode"))
-    keys = state.keymap.keys_for(command, Table.WINDOW)
+def _through_window_mode(state: State, action: Action) -> str:
+    way_in = state.keys_for(ACTIONS["enter_window_mode"])
+    keys = state.keymap.keys_for(action, Table.WINDOW)
     return f"{way_in} {keys[0]}" if way_in and keys and state.mode is Table.TERMINAL else ""
 
 
-class Palette(Picker[Command]):
+class Palette(Picker[Action]):
     VERB = "run"
 
     def __init__(self, frontend: Frontend) -> None:
         state = frontend.state
 
-        def item(command: Command, group: str) -> Item[Command]:
-            keys = state.look.spelled(
-                state.keys_for(command) or _through_window_mode(state, command)
+        def item(action: Action, group: str) -> Item[Action]:
+            keys = state.look.spelled(state.keys_for(action) or _through_window_mode(state, action))
+            return Item(
+                action,
+                action.title,
+                aside=keys,
+                group=group,
+                keywords=f"{action.name} {action.group}",
             )
-            keywords = f"{command.action} {ACTIONS[command.action].group}"
-            return Item(command, command.summary, aside=keys, group=group, keywords=keywords)
 
-        items = [item(command, "Recent") for command in _recent]
+        items = [item(action, "Recent") for action in _recent]
         # The families would bury everything else.
         items += [
-            item(command, "By number" if each.count else each.group)
-            for each in sorted(ACTIONS.values(), key=lambda each: bool(each.count))
-            for command in each.commands
-            if command not in _recent and each.name != "command_palette"
+            item(action, "By number" if action.family else action.group)
+            for action in sorted(state.keymap.actions, key=lambda each: bool(each.family))
+            if action not in _recent and action.name != "command_palette"
         ]
         super().__init__(frontend, "Commands", items, "What do you want to do?")
 
-    def choose(self, item: Item[Command]) -> None:
+    def choose(self, item: Item[Action]) -> None:
         _recent[:] = list(dict.fromkeys([item.value, *_recent]))[:_MOST_RECENT]
         self.frontend.run(item.value)

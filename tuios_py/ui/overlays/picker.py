@@ -12,10 +12,11 @@ from tuios_py.errors import TuiosError
 from tuios_py.input import Button, Key, Mouse, MouseAction
 from tuios_py.ui.core.frontend import Frontend
 from tuios_py.ui.drawing.look import ink
+from tuios_py.ui.drawing.modal import Outcome
 from tuios_py.ui.drawing.strips import as_row, inlay, line
 from tuios_py.ui.drawing.widgets.box import EXTRA_HEIGHT, EXTRA_WIDTH, wrapped
 from tuios_py.ui.overlays.listing import Item, Listing, Pens, T, ranked
-from tuios_py.ui.overlays.overlay import WHEEL_ROWS, Lines, Outcome, is_click
+from tuios_py.ui.overlays.overlay import WHEEL_ROWS, Lines, is_click
 from tuios_py.ui.overlays.prompt import Field
 
 _STEPS = {"up": -1, "ctrl+p": -1, "shift+tab": -1, "down": 1, "ctrl+n": 1, "tab": 1}

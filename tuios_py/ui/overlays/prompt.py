@@ -8,10 +8,11 @@ from tuios_py.errors import TuiosError
 from tuios_py.input import Key, Mouse
 from tuios_py.protocol.frames import Cursor
 from tuios_py.ui.core.frontend import Frontend
+from tuios_py.ui.drawing.modal import Outcome
 from tuios_py.ui.drawing.strips import line, shorten
 from tuios_py.ui.drawing.widgets.box import EXTRA_WIDTH, wrapped
 from tuios_py.ui.overlays.editor import LineEditor
-from tuios_py.ui.overlays.overlay import Dialog, Lines, Outcome, is_click
+from tuios_py.ui.overlays.overlay import Dialog, Lines, is_click
 
 CANCEL = {"esc", "ctrl+c", "ctrl+g"}
 _INDENT = 2

@@ -7,11 +7,12 @@ from rich.cells import chop_cells
 from rich.segment import Segment
 
 from tuios_py.commands.verbs.automation import DecideProjectTape, ReviewProjectTape, TapeReview
+from tuios_py.commands.verbs.clients import OpenOverlay
 from tuios_py.input import Key, Mouse
-from tuios_py.protocol.messages import Act
-from tuios_py.ui.core.frontend import Frontend, action
+from tuios_py.ui.core.frontend import Frontend
+from tuios_py.ui.drawing.modal import Outcome
 from tuios_py.ui.drawing.widgets.box import EXTRA_HEIGHT, EXTRA_WIDTH
-from tuios_py.ui.overlays.overlay import WHEEL_ROWS, Dialog, Lines, Outcome
+from tuios_py.ui.overlays.overlay import WHEEL_ROWS, Dialog, Lines
 from tuios_py.wording import printable
 
 _WIDTH = 76
@@ -110,6 +111,5 @@ def _chopped(text: str, width: int) -> list[str]:
     return chop_cells(printable(text.expandtabs(4)), max(width, 2)) or [""]
 
 
-@action("review_tape")
-async def review_tape(frontend: Frontend, act: Act) -> None:
+async def review_tape(frontend: Frontend, verb: OpenOverlay) -> None:
     frontend.open(Review(frontend, await frontend.link.call(ReviewProjectTape())))

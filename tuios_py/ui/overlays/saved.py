@@ -8,27 +8,28 @@ from typing import Literal
 from rich.segment import Segment
 from textual.strip import Strip
 
-from tuios_py.commands.actions import Command
+from tuios_py.commands.actions import ACTIONS
 from tuios_py.commands.verbs.automation import (
     DeleteSaved,
     ListSaved,
+    LoadLayout,
     PlayTape,
     RecordTape,
-    RunCommand,
     SavedFile,
+    SaveLayout,
 )
+from tuios_py.commands.verbs.clients import OpenOverlay
 from tuios_py.input import Key
-from tuios_py.protocol.messages import Act
-from tuios_py.ui.core.frontend import Frontend, action
+from tuios_py.ui.core.frontend import Frontend
+from tuios_py.ui.drawing.modal import Outcome
 from tuios_py.ui.drawing.strips import line, shorten
 from tuios_py.ui.overlays.confirm import Confirm
 from tuios_py.ui.overlays.listing import Item
-from tuios_py.ui.overlays.overlay import Outcome
 from tuios_py.ui.overlays.picker import Picker
 from tuios_py.ui.overlays.prompt import Prompt
 
 
-class _Shelf(Picker[SavedFile]):
+class _LibraryPicker(Picker[SavedFile]):
     WIDTH = 96
     PREVIEW = "right"
     KIND: Literal["tape", "layout"]
@@ -58,7 +59,7 @@ class _Shelf(Picker[SavedFile]):
     def press(self, key: Key, chords: Sequence[str]) -> Outcome:
         if "ctrl+r" in chords:
             self.close()
-            self.frontend.run(Command(self.NEW[0]))
+            self.frontend.run(ACTIONS[self.NEW[0]])
         elif "ctrl+d" not in chords:
             return super().press(key, chords)
         elif chosen := self.listing.chosen:
@@ -73,29 +74,27 @@ class _Shelf(Picker[SavedFile]):
         await self.load()
 
 
-class TapeManager(_Shelf):
+class TapeManager(_LibraryPicker):
     KIND, VERB, NEW = "tape", "play", ("record_tape", "record")
 
     async def choose(self, item: Item[SavedFile]) -> None:
         await self.frontend.link.call(PlayTape(name=item.value.name, mode="background"))
 
 
-class LayoutPicker(_Shelf):
+class LayoutPicker(_LibraryPicker):
     KIND, VERB, NEW = "layout", "load", ("save_layout", "save")
 
     async def choose(self, item: Item[SavedFile]) -> None:
-        await self.frontend.link.call(RunCommand(command="LoadLayout", args=[item.value.name]))
+        await _call_and_warn(self.frontend, LoadLayout(name=item.value.name))
 
 
-@action("toggle_tape_manager", "load_layout")
-async def open_shelf(frontend: Frontend, act: Act) -> None:
-    shelf = LayoutPicker(frontend) if act.action == "load_layout" else TapeManager(frontend)
-    await shelf.load()
-    frontend.open(shelf)
+async def open_library(frontend: Frontend, verb: OpenOverlay) -> None:
+    picker = LayoutPicker(frontend) if verb.overlay == "layouts" else TapeManager(frontend)
+    await picker.load()
+    frontend.open(picker)
 
 
-@action("record_tape")
-def record_tape(frontend: Frontend, act: Act) -> None:
+def record_tape(frontend: Frontend, verb: OpenOverlay) -> None:
     default = time.strftime("recording-%Y%m%d-%H%M%S")
 
     async def start(name: str) -> None:
@@ -104,10 +103,9 @@ def record_tape(frontend: Frontend, act: Act) -> None:
     frontend.open(Prompt(frontend, "Record a tape", start, placeholder=default))
 
 
-@action("save_layout")
-def save_layout(frontend: Frontend, act: Act) -> None:
+def save_layout(frontend: Frontend, verb: OpenOverlay) -> None:
     async def save(name: str) -> None:
-        await frontend.link.call(RunCommand(command="SaveLayout", args=[name]))
+        await _call_and_warn(frontend, SaveLayout(name=name))
 
     async def save_or_ask(name: str) -> None:
         saved = await frontend.link.call(ListSaved(kind="layout", name=name))
@@ -120,6 +118,11 @@ def save_layout(frontend: Frontend, act: Act) -> None:
 
     note = "The windows of this workspace, with their folders and running commands."
     frontend.open(Prompt(frontend, "Save layout", save_or_ask, placeholder="Name", note=note))
+
+
+async def _call_and_warn(frontend: Frontend, verb: LoadLayout | SaveLayout) -> None:
+    for warning in (await frontend.link.call(verb)).warnings:
+        frontend.notices.say(warning, "warning")
 
 
 def _day(seconds: int) -> str:

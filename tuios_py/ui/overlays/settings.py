@@ -8,19 +8,20 @@ from functools import partial
 
 from rich.segment import Segment
 
+from tuios_py.commands.verbs.clients import OpenOverlay
 from tuios_py.config.options import OPTIONS
 from tuios_py.config.schema import Option, Value, to_toml
 from tuios_py.config.settings import THEME
 from tuios_py.config.themes import list_themes
 from tuios_py.errors import TuiosError
 from tuios_py.input import Key
-from tuios_py.protocol.messages import Act
-from tuios_py.ui.core.frontend import Frontend, action
+from tuios_py.ui.core.frontend import Frontend
 from tuios_py.ui.core.saving import change_option
+from tuios_py.ui.drawing.modal import Outcome
 from tuios_py.ui.drawing.strips import line
 from tuios_py.ui.drawing.widgets.box import wrapped
 from tuios_py.ui.overlays.listing import Item, Pens, ranked
-from tuios_py.ui.overlays.overlay import Lines, Outcome
+from tuios_py.ui.overlays.overlay import Lines
 from tuios_py.ui.overlays.picker import Picker
 from tuios_py.ui.overlays.prompt import Prompt
 from tuios_py.ui.overlays.themes import ThemePicker
@@ -28,8 +29,7 @@ from tuios_py.ui.overlays.themes import ThemePicker
 _TURNS = {"left": -1, "right": 1}
 
 
-@action("open_settings")
-def open_settings(frontend: Frontend, act: Act) -> None:
+def open_settings(frontend: Frontend, verb: OpenOverlay) -> None:
     frontend.open(SettingsPage(frontend))
 
 

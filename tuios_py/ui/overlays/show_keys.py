@@ -8,9 +8,7 @@ from textual.strip import Strip
 
 from tuios_py.config.keymap import display
 from tuios_py.input import Key, chords_of
-from tuios_py.protocol.messages import Act
-from tuios_py.ui.core.frontend import Frontend, action
-from tuios_py.ui.core.saving import override_option
+from tuios_py.ui.core.frontend import Frontend
 from tuios_py.ui.drawing.strips import line
 from tuios_py.ui.drawing.surface import Depth, Surface
 
@@ -18,14 +16,7 @@ _MOST_KEYS = 8
 _SECONDS = 3
 
 
-@action("toggle_show_keys")
-def toggle_show_keys(frontend: Frontend, act: Act) -> None:
-    showing = not frontend.state.config.debug.show_key_events
-    override_option(frontend, "debug.show_key_events", showing)
-    frontend.notices.say("Showing keys, passwords too." if showing else "No longer showing keys.")
-
-
-class ShowKeys(Surface):
+class RecentKeys(Surface):
     DEPTH = Depth.FRONT
 
     def __init__(self, frontend: Frontend) -> None:

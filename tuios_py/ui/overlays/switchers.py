@@ -8,20 +8,20 @@ from pathlib import PurePath
 
 from textual.strip import Strip
 
-from tuios_py.commands.actions import Command
 from tuios_py.commands.verbs.agents import most_urgent
+from tuios_py.commands.verbs.clients import OpenOverlay, SwitchSession
 from tuios_py.commands.verbs.finding import Overview, Picture, Preview, SessionGlance, WindowGlance
 from tuios_py.commands.verbs.sessions import KillSession, NewSession
+from tuios_py.commands.verbs.workspaces import SelectWorkspace
 from tuios_py.errors import TuiosError
 from tuios_py.input import Key
-from tuios_py.protocol.messages import Act, SwitchSession
-from tuios_py.ui.core.frontend import Frontend, action
+from tuios_py.ui.core.frontend import Frontend
 from tuios_py.ui.drawing.decorations import with_tilde
+from tuios_py.ui.drawing.modal import Outcome
 from tuios_py.ui.overlays import naming
 from tuios_py.ui.overlays.confirm import Confirm
 from tuios_py.ui.overlays.listing import Item, ranked
 from tuios_py.ui.overlays.miniature import miniature
-from tuios_py.ui.overlays.overlay import Outcome
 from tuios_py.ui.overlays.picker import Picker
 from tuios_py.wording import counted
 
@@ -37,9 +37,8 @@ class Place:
     names: tuple[str, str] = field(default=("", ""), compare=False)
 
 
-@action("window_switcher", "workspace_switcher", "session_switcher")
-async def open_switcher(frontend: Frontend, act: Act) -> None:
-    kind = {"window_switcher": Windows, "workspace_switcher": Workspaces}.get(act.action, Sessions)
+async def open_switcher(frontend: Frontend, verb: OpenOverlay) -> None:
+    kind = {"windows": Windows, "workspaces": Workspaces}.get(verb.overlay, Sessions)
     frontend.open(kind(frontend, (await frontend.link.call(Overview())).sessions))
 
 
@@ -85,7 +84,7 @@ class Switcher(Picker[Place]):
         return f"{mark[0]} {state.replace('_', ' ')}  " if mark else ""
 
     def choose(self, item: Item[Place]) -> Outcome:
-        self.frontend.link.send(SwitchSession(item.value.session, item.value.window))
+        self.frontend.execute(SwitchSession(name=item.value.session, window=item.value.window))
         return None
 
     def press(self, key: Key, chords: Sequence[str]) -> Outcome:
@@ -192,7 +191,7 @@ class Workspaces(Switcher):
         return Place(self.sessions[0].name, self.sessions[0].current_workspace)
 
     def choose(self, item: Item[Place]) -> None:
-        self.frontend.run(Command("switch_workspace", item.value.workspace))
+        self.frontend.execute(SelectWorkspace(workspace=item.value.workspace))
 
     def rename(self, place: Place) -> None:
         naming.ask_workspace_name(self.frontend, place.workspace, place.names[0], self.reload)
@@ -237,7 +236,7 @@ class Sessions(Switcher):
     async def choose(self, item: Item[Place]) -> None:
         link = self.frontend.link
         name = item.value.session or (await link.call(NewSession(session=item.label))).session
-        link.send(SwitchSession(name))
+        self.frontend.execute(SwitchSession(name=name))
 
     def rename(self, place: Place) -> None:
         naming.ask_session_name(self.frontend, place.session, place.names[0], self.reload)
@@ -249,9 +248,9 @@ class Sessions(Switcher):
 
         async def kill() -> None:
             if not others:
-                frontend.link.send(Act("kill_session"))
+                frontend.execute(KillSession(session=doomed.name))
                 return
-            frontend.link.send(SwitchSession(others[0].name))
+            frontend.execute(SwitchSession(name=others[0].name))
             await frontend.link.call(KillSession(session=doomed.name))
             await self.reload()
 

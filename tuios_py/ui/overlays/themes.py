@@ -5,10 +5,10 @@ from unicodedata import normalize
 
 from rich.segment import Segment
 
+from tuios_py.commands.verbs.clients import OpenOverlay
 from tuios_py.config.settings import THEME
 from tuios_py.config.themes import Theme, list_themes
-from tuios_py.protocol.messages import Act
-from tuios_py.ui.core.frontend import Frontend, action
+from tuios_py.ui.core.frontend import Frontend
 from tuios_py.ui.core.saving import change_option
 from tuios_py.ui.drawing.look import ink
 from tuios_py.ui.overlays.listing import Item, Pens
@@ -19,8 +19,7 @@ _HUES = range(1, 7)
 _SWATCH_WIDTH = 2 * len(_HUES) + 1
 
 
-@action("theme_picker")
-def theme_picker(frontend: Frontend, act: Act) -> None:
+def theme_picker(frontend: Frontend, verb: OpenOverlay) -> None:
     frontend.open(ThemePicker(frontend))
 
 

@@ -9,7 +9,7 @@ from rich.segment import Segment
 from textual.geometry import Region
 from textual.strip import Strip
 
-from tuios_py.commands.actions import ACTIONS, Command
+from tuios_py.commands.actions import ACTIONS
 from tuios_py.config.keymap import Entry, Table
 from tuios_py.input import Mouse, MouseAction
 from tuios_py.ui.core.frontend import Frontend
@@ -22,7 +22,7 @@ _HESITATION_SECONDS = 0.2
 _GAP = 2
 _LEAST_SUMMARY = 12
 _COMFORTABLE_HEIGHT = 18
-_FOCUS = [Command(f"focus_{way}") for way in ("left", "down", "up", "right")]
+_FOCUS = [ACTIONS[f"focus_{way}"] for way in ("left", "down", "up", "right")]
 
 # An entry, a heading, or "" for a blank line.
 Row = Entry | str
@@ -73,7 +73,7 @@ class WhichKey(Surface):
             target = entry.target if (entry := self._entry_at(mouse.x, mouse.y)) else None
             if isinstance(target, Table):
                 self.enter(target)
-            elif target and target in ACTIONS[target.action].commands:
+            elif target and entry and not entry.is_folded:
                 self.enter(None)
                 self._frontend.run(target)
         elif not inside and mouse.action is MouseAction.PRESS:
@@ -131,8 +131,7 @@ class WhichKey(Surface):
         moves = [entry for entry in entries if entry.target in _FOCUS]
         if len(moves) == len(_FOCUS) and all(len(entry.keys[0]) == 1 for entry in moves):
             keys = "".join(entry.keys[0] for entry in moves)
-            # No member of a family has the number 0, so a click on it does nothing.
-            folded = Entry((keys,), "Move the focus", moves[0].group, Command("select_window"))
+            folded = replace(moves[0], keys=(keys,), summary="Move the focus", is_folded=True)
             entries = [folded if e is moves[0] else e for e in entries if e not in moves[1:]]
         return entries
 

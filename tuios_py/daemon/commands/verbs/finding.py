@@ -36,7 +36,7 @@ def overview(verb: Overview, caller: Caller) -> Everything:
 @handle.register
 def preview(verb: Preview, caller: Caller) -> Picture:
     session = caller.session(verb)
-    model, desk = session.model, session.model.desk
+    model, desk = session.model, session.model.desk_of(verb.workspace)
     if verb.window:
         panes = [_pane(caller.window(verb), desk.area, focused=True)]
     else:

@@ -12,6 +12,7 @@ from tuios_py.commands.verbs.history import (
 )
 from tuios_py.daemon.commands.caller import Caller, find_window, handle
 from tuios_py.daemon.commands.searching import Searcher
+from tuios_py.daemon.core.session import LiveSession
 from tuios_py.daemon.core.window import LiveWindow
 from tuios_py.errors import TuiosError
 from tuios_py.history import prompts
@@ -46,11 +47,11 @@ def _scope(verb: Search, caller: Caller) -> list[LiveWindow]:
         sessions = [caller.sessions.find(verb.session)]
     if verb.window:
         return [find_window(sessions[0] if sessions else caller.sessions.find(""), verb.window)]
-    return [
-        window
-        for session in sessions
-        for window in sorted(session.listed(), key=lambda each: each is not each.session.focused)
-    ]
+    return [window for session in sessions for window in _focused_first(session)]
+
+
+def _focused_first(session: LiveSession) -> list[LiveWindow]:
+    return sorted(session.listed(), key=lambda window: window is not session.focused)
 
 
 @handle.register
@@ -66,4 +67,4 @@ def list_commands(verb: ListCommands, caller: Caller) -> ShellCommands:
         )
         for each in islice(prompts.commands(text), _COMMANDS)
     ]
-    return ShellCommands(window.session.name, window.id, commands)
+    return ShellCommands(window.session.model.name, window.id, commands)

@@ -9,6 +9,7 @@ from tuios_py.commands.verbs.options import (
     OptionSet,
     OptionValue,
     Palette,
+    ReloadConfig,
     SetOption,
     ThemeList,
     UnsetOption,
@@ -29,7 +30,7 @@ from tuios_py.config.themes import PALETTE_FIELDS, Theme, find_theme, scan_theme
 from tuios_py.daemon.commands.caller import Caller, handle
 from tuios_py.daemon.core.session import LiveSession
 from tuios_py.errors import TuiosError, nearest
-from tuios_py.protocol.frames import SessionOptions
+from tuios_py.protocol.frames import ConfigReloaded, SessionOptions
 
 _THEMES_LISTED = 100
 _SECTIONS = sorted({option.table for option in OPTIONS.values()})
@@ -80,6 +81,15 @@ def unset_option(verb: UnsetOption, caller: Caller) -> Ok:
     session.options.pop(path, None)
     session.settings.overrides.pop(path, None)
     _put_in_force(session)
+    return Ok()
+
+
+@handle.register
+def reload_config(verb: ReloadConfig, caller: Caller) -> Ok:
+    session = caller.session(verb)
+    session.settings.reload()
+    if not verb.quiet:
+        session.tell(ConfigReloaded())
     return Ok()
 
 

@@ -1,15 +1,22 @@
 import asyncio
 import shlex
 import time
+from collections.abc import Awaitable
 
 from tuios_py.commands.envelope import ErrorCode, Hint, VerbError
 from tuios_py.commands.verb import Ok
-from tuios_py.commands.verbs.panes import CapturePane, PaneContent, SendKeys, SendText
+from tuios_py.commands.verbs.panes import CapturePane, PaneContent, SendKeys, SendMouse, SendText
+from tuios_py.daemon.clients import pane_input
+from tuios_py.daemon.clients.client import Client
 from tuios_py.daemon.commands.caller import Caller, handle
 from tuios_py.daemon.commands.keystrokes import has_leader, keys_of, words_of
+from tuios_py.daemon.core.session import LiveSession
 from tuios_py.daemon.core.window import LiveWindow
+from tuios_py.errors import TuiosError
+from tuios_py.input import Button, Key, Mouse, MouseAction
 from tuios_py.paint import ansi_line
 from tuios_py.panes.pane import Pane
+from tuios_py.protocol.messages import Pointer
 from tuios_py.vt.packing import packed_text, unpack
 
 _ROWS_A_TURN = 500
@@ -17,31 +24,52 @@ _ROWS_A_TURN = 500
 
 @handle.register
 def send_text(verb: SendText, caller: Caller) -> Ok:
-    pane_to_type_in(caller.window(verb)).write(verb.text.encode())
+    pane = pane_to_type_in(caller.session(verb), caller.window(verb))
+    (pane.paste if verb.paste else pane.write)(verb.text.encode())
     return Ok()
 
 
 @handle.register
-async def send_keys(verb: SendKeys, caller: Caller) -> Ok:
+def send_keys(verb: SendKeys, caller: Caller) -> Ok | Awaitable[Ok]:
+    session, client = caller.session(verb), caller.target(verb)
     if verb.literal:
-        return send_text(SendText(session=verb.session, window=verb.window, text=verb.keys), caller)
-    session = caller.session(verb)
+        pane_to_type_in(session, caller.window(verb)).write(verb.keys.encode())
+        return Ok()
     words = words_of(verb.keys, verb.raw)
     keys = keys_of(words, session.settings.current.keymap.leader)
-    if session.active_client and (
-        has_leader(words) or not (verb.window or session.active_client.is_remote)
-    ):
+    # A binding's keys skip the bindings, or one that sends its own key would never end.
+    if client and (has_leader(words) or not (verb.window or client.is_remote or caller.client)):
         if verb.window:
-            with caller.changing(verb) as model:
-                model.focus(caller.window(verb).id)
-        await session.active_client.press(keys)
-    elif has_leader(words):
+            session.model.focus(caller.window(verb).id)
+            session.settle()
+        return _through(client, keys)
+    if has_leader(words):
         hint = Hint(command=shlex.join(["tuios", "attach", session.name]), param="keys")
         raise VerbError(ErrorCode.NEEDS_CLIENT, "PREFIX needs an attached client.", hint)
-    else:
-        pane = pane_to_type_in(caller.window(verb))
-        for key in keys:
-            pane.press(key)
+    pane = pane_to_type_in(session, caller.window(verb))
+    for key in keys:
+        pane.press(key)
+    return Ok()
+
+
+async def _through(client: Client, keys: list[Key]) -> Ok:
+    await client.press(keys)
+    return Ok()
+
+
+@handle.register
+def send_mouse(verb: SendMouse, caller: Caller) -> Ok:
+    window, client = caller.window(verb), caller.target(verb)
+    terminal, button = window.pane.terminal, Button[verb.button.upper().replace("-", "_")]
+    if verb.x >= terminal.cols or verb.y >= terminal.rows:
+        raise TuiosError(f"That is outside the pane, which is {terminal.cols}x{terminal.rows}.")
+    click = ["press"] if button.is_wheel else ["press", "release"]
+    for action in click if verb.action == "click" else [verb.action]:
+        mouse = Mouse(x=verb.x, y=verb.y, button=button, action=MouseAction[action.upper()])
+        if client and client.session is window.session and not client.read_only:
+            pane_input.point(client, Pointer(window.id, mouse))
+        else:
+            window.pane.point(mouse)
     return Ok()
 
 
@@ -72,11 +100,11 @@ async def capture_pane(verb: CapturePane, caller: Caller) -> PaneContent:
     return PaneContent("\n".join(texts), "recent" if recent else "visible", styled)
 
 
-def pane_to_type_in(window: LiveWindow) -> Pane:
+def pane_to_type_in(session: LiveSession, window: LiveWindow) -> Pane:
     """For a script's input, after which `wait-for command-end` misses no command."""
     if window.pane.has_exited:
         problem = f"The program of window {window.id[:8]} has ended."
         raise VerbError(ErrorCode.PTY_NOT_FOUND, problem, Hint("close-window", param="window"))
     window.commands.typed(by_script=True)
-    window.session.last_active = time.time()
+    session.last_active = time.time()
     return window.pane

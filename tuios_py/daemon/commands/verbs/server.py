@@ -9,8 +9,6 @@ from tuios_py.commands.verbs.server import (
     Hello,
     KillServer,
     ListVerbs,
-    Restarted,
-    RestartServer,
     Stopping,
     VerbList,
 )
@@ -45,26 +43,17 @@ def list_verbs(verb: ListVerbs, caller: Caller) -> VerbList:
 
 @handle.register
 async def kill_server(verb: KillServer, caller: Caller) -> Stopping:
-    sessions = caller.sessions
+    daemon = caller.daemon
     try:
-        await sessions.saver.flush_all()
+        await daemon.saver.flush_all()
     finally:
         if verb.force:
-            sessions.stop_requested.set()
-    names = ", ".join(repr(session.name) for session in sessions.saver.unsaved())
+            daemon.stop_requested.set()
+    names = ", ".join(repr(session.label) for session in daemon.saver.unsaved())
     if names and not verb.force:
         raise TuiosError(
-            f"Nothing was stopped, because {names} would be lost. {sessions.warnings.trouble}",
+            f"Nothing was stopped, because {names} would be lost. {daemon.warnings.trouble}",
             "To stop all the same, run: tuios kill-server --force",
         )
-    sessions.stop_requested.set()
-    return Stopping(f"Stopped without saving {names}. {sessions.warnings.trouble}" if names else "")
-
-
-@handle.register
-async def restart_server(verb: RestartServer, caller: Caller) -> Restarted:
-    if caller.client:
-        raise TuiosError("An attached client cannot ask for that.", "Run: tuios restart-server")
-    restarted = await caller.sessions.restart(verb.python)
-    caller.handed_over = True
-    return restarted
+    daemon.stop_requested.set()
+    return Stopping(f"Stopped without saving {names}. {daemon.warnings.trouble}" if names else "")

@@ -1,5 +1,6 @@
 import asyncio
 import re
+from collections.abc import Awaitable
 
 from tuios_py.commands.envelope import ErrorCode, Hint, VerbError
 from tuios_py.commands.verb import Ok
@@ -7,7 +8,6 @@ from tuios_py.commands.verbs.sessions import (
     KillSession,
     ListSessions,
     NewSession,
-    Origin,
     ResurrectSession,
     SessionAccentSet,
     SessionCreated,
@@ -20,15 +20,13 @@ from tuios_py.commands.verbs.sessions import (
     SetSessionName,
     WindowSummary,
 )
-from tuios_py.daemon.clients.client import Client
 from tuios_py.daemon.commands.caller import Caller, handle
-from tuios_py.daemon.commands.verbs.workspaces import layout_of
+from tuios_py.daemon.commands.verbs.layouts import layout_of
 from tuios_py.daemon.core.session import LiveSession
-from tuios_py.daemon.core.sessions import Sessions
-from tuios_py.daemon.net import bridged, read_only
 from tuios_py.daemon.persistence.restoration import restore_by_name
 from tuios_py.errors import TuiosError, nearest
-from tuios_py.protocol.attach import Attach, Attached, Bridge, Viewport
+from tuios_py.protocol.attach import Viewport
+from tuios_py.protocol.frames import Goodbye
 
 _HUES = ("black", "red", "green", "yellow", "blue", "magenta", "cyan", "white")
 _ACCENTS = [*_HUES, *(f"bright_{hue}" for hue in _HUES)]
@@ -36,36 +34,46 @@ _ACCENTS = [*_HUES, *(f"bright_{hue}" for hue in _HUES)]
 
 @handle.register
 def list_sessions(verb: ListSessions, caller: Caller) -> SessionList:
-    sessions = caller.sessions
-    return SessionList([_row(session) for session in sessions], sessions.warnings.warnings())
+    return SessionList([_row(each) for each in caller.sessions], caller.daemon.warnings.current())
 
 
 @handle.register
 def new_session(verb: NewSession, caller: Caller) -> SessionCreated:
     client = caller.client
+    if verb.switch:
+        client = caller.require_client(SessionInfo())
     origin, viewport = (client.origin, client.viewport) if client else (None, Viewport())
-    session = caller.sessions.create(verb.session, verb.origin or origin, viewport)
+    session = caller.sessions.create(verb.session, verb.origin or origin, viewport, verb.switch)
+    if verb.switch and client:
+        client.switch_to(session, caller.sessions)
     return SessionCreated(session.name)
 
 
 @handle.register
 def resurrect_session(verb: ResurrectSession, caller: Caller) -> Ok:
-    _restore_if_saved(caller.sessions, verb.session, verb.origin)
+    restore_by_name(caller.daemon.saver, verb.session, verb.origin)
     caller.sessions.find(verb.session)
     return Ok()
 
 
 @handle.register
-async def kill_session(verb: KillSession, caller: Caller) -> Ok:
-    sessions = caller.sessions
+def kill_session(verb: KillSession, caller: Caller) -> Awaitable[Ok]:
+    sessions, client = caller.sessions, caller.client
     if verb.session not in sessions and (saved := sessions.saved_as(verb.session)):
-        sessions.saver.forget(id := saved.model.id)
-    else:
-        id = (session := sessions.find(verb.session)).model.id
-        sessions.kill(session)
-    await asyncio.shield(sessions.saver.flush())
-    if id in sessions.saver.ended:
-        raise TuiosError("It has ended, but its files are still there.", sessions.warnings.trouble)
+        caller.daemon.saver.forget(saved.model.id)
+        return _deleted(saved.model.id, caller)
+    session = sessions.find(verb.session)
+    if client and client.session is session:
+        client.dismiss(Goodbye(f"[session {session.label} ended]"))
+    session.end(Goodbye(f"[session {session.label} was killed]", 1))
+    return _deleted(session.model.id, caller)
+
+
+async def _deleted(session: str, caller: Caller) -> Ok:
+    daemon = caller.daemon
+    await asyncio.shield(daemon.saver.flush())
+    if session in daemon.saver.ended:
+        raise TuiosError("It has ended, but its files are still there.", daemon.warnings.trouble)
     return Ok()
 
 
@@ -96,15 +104,15 @@ def session_info(verb: SessionInfo, caller: Caller) -> SessionDetails:
 
 @handle.register
 def set_session_name(verb: SetSessionName, caller: Caller) -> SessionNameSet:
-    with caller.changing(verb) as model:
-        caller.sessions.rename(caller.session(verb), verb.name.strip())
+    model = caller.session(verb).model
+    caller.sessions.rename(caller.session(verb), verb.name.strip())
     return SessionNameSet(model.name, model.display_name)
 
 
 @handle.register
 def set_session_accent(verb: SetSessionAccent, caller: Caller) -> SessionAccentSet:
-    with caller.changing(verb) as model:
-        model.accent = checked_accent(verb.accent)
+    model = caller.session(verb).model
+    model.accent = checked_accent(verb.accent)
     return SessionAccentSet(model.name, model.accent)
 
 
@@ -120,56 +128,6 @@ def checked_accent(given: str) -> str:
         )
         raise VerbError(ErrorCode.INVALID_PARAMS, f"{given!r} is not a colour.", hint)
     return accent
-
-
-@handle.register
-def attach(verb: Attach, caller: Caller) -> Attached:
-    if caller.client:
-        raise TuiosError("This connection is attached already.")
-    if caller.bridge:
-        verb = bridged.localize(verb, caller.bridge)
-    session: LiveSession | None
-    if viewing := verb.read_only or caller.is_read_only:
-        may_guess = not verb.session and not caller.is_read_only
-        sessions = caller.sessions
-        session = sessions.find("") if may_guess else read_only.find_session(sessions, verb.session)
-    else:
-        if verb.how in ("attach", "create"):
-            _restore_if_saved(caller.sessions, verb.session, verb.origin)
-        session = _existing(verb, caller.sessions)
-    if session:
-        caller.sessions.refuse_mirror(verb.origin, session)
-    else:
-        session = caller.sessions.create(verb.session, verb.origin, verb.viewport, on_show=True)
-    caller.client = Client(session, verb.origin, verb.viewport, viewing)
-    caller.client.is_remote = caller.bridge is not None
-    return Attached(session.name, viewing)
-
-
-@handle.register
-def bridge(verb: Bridge, caller: Caller) -> Ok:
-    if caller.bridge or caller.client:
-        raise TuiosError("Only a connection's first request can make it a bridge.")
-    caller.bridge = verb
-    return Ok()
-
-
-def _restore_if_saved(sessions: Sessions, name: str, origin: Origin | None) -> None:
-    if name and name not in sessions and (saved := sessions.saved_as(name)):
-        restore_by_name(sessions, saved.model.name, origin)
-
-
-def _existing(verb: Attach, sessions: Sessions) -> LiveSession | None:
-    match verb.how:
-        case "attach":
-            return sessions.find(verb.session)
-        case "create" if verb.session in sessions or (len(sessions) and not verb.session):
-            return sessions.find(verb.session)
-        case "resume":
-            for session in sessions.by_recency():
-                if not session.clients and not sessions.would_mirror(verb.origin, session):
-                    return session
-    return None
 
 
 def _row(session: LiveSession) -> SessionRow:

@@ -3,18 +3,13 @@ import signal
 from contextlib import suppress
 
 from tuios_py.commands.envelope import ErrorCode, Hint, VerbError
-from tuios_py.commands.events import ON_REQUEST, EventType
 from tuios_py.commands.verbs.waits import (
     Run,
     RunResult,
-    Subscribe,
-    Subscribed,
-    Unsubscribe,
-    Unsubscribed,
     WaitFor,
     WaitResult,
 )
-from tuios_py.daemon.commands.caller import Caller, find_window, handle
+from tuios_py.daemon.commands.caller import Caller, handle
 from tuios_py.daemon.commands.conditions import CONDITIONS, advice_after_timeout, watching
 from tuios_py.daemon.commands.verbs.windows import checked_folder
 from tuios_py.daemon.core.transcript import screen_rows, text_of
@@ -30,30 +25,6 @@ _ROWS_ALWAYS_KEPT = 200_000
 # As timeout(1) has them.
 _TIMED_OUT = 124
 _FAILED = 125
-
-
-@handle.register
-def subscribe(verb: Subscribe, caller: Caller) -> Subscribed:
-    if caller.subscriber is None or caller.subscriber.is_subscribed:
-        hint = Hint("unsubscribe", detail="Unsubscribe first, or open another connection.")
-        raise VerbError(ErrorCode.INVALID_REQUEST, "This connection gets events already.", hint)
-    sessions = caller.sessions
-    window = find_window(sessions.find(verb.session), verb.window).id if verb.window else ""
-    types = verb.types or set(EventType) - ON_REQUEST
-    queue = verb.queue or Subscribe().queue
-    caller.subscriber.subscribe(
-        sessions.events, types, sessions.first_name(verb.session), window, queue
-    )
-    return Subscribed(sessions.events.seq)
-
-
-@handle.register
-def unsubscribe(verb: Unsubscribe, caller: Caller) -> Unsubscribed:
-    if caller.subscriber is None or not caller.subscriber.is_subscribed:
-        hint = Hint("subscribe")
-        raise VerbError(ErrorCode.INVALID_REQUEST, "This connection has not subscribed.", hint)
-    caller.subscriber.unsubscribe()
-    return Unsubscribed()
 
 
 @handle.register
@@ -80,7 +51,7 @@ async def run(verb: Run, caller: Caller) -> RunResult:
             history.limit = min(history.limit, max(history.size, _ROWS_ALWAYS_KEPT))
 
     try:
-        with watching(window, limit_history) as stirred, suppress(TimeoutError):
+        with watching(caller, window, limit_history) as stirred, suppress(TimeoutError):
             async with asyncio.timeout(verb.seconds_to_wait()):
                 while not window.has_ended:
                     stirred.clear()
@@ -88,8 +59,8 @@ async def run(verb: Run, caller: Caller) -> RunResult:
     finally:  # also when the caller is interrupted
         timed_out = not window.has_ended
         window.ticket = ""
-        if not verb.keep and window.session.is_listed(window):
-            window.session.close_window(window)
+        if not verb.keep and window.is_listed:
+            caller.sessions.find(window.session.model.name).close_window(window)
 
     unfinished = _TIMED_OUT if timed_out else 128 + signal.SIGHUP
     status = unfinished if window.exit_code is None else window.exit_code
@@ -113,7 +84,7 @@ def _start(verb: Run, caller: Caller) -> LiveWindow:
         history=_RUN_ROWS,
     )
     window.outlives_program, window.ticket = verb.keep, verb.ticket
-    window.is_guest = len(window.session.model.windows) == 1
+    window.keeps_session_open = len(window.session.model.windows) == 1
     window.session.scene_changed()
     return window
 

@@ -5,29 +5,33 @@ import msgspec
 from tuios_py.commands.envelope import ErrorCode, Hint, VerbError
 from tuios_py.commands.verb import Ok
 from tuios_py.commands.verbs.windows import (
+    Broadcast,
     CloseWindow,
     Focus,
     FocusWindow,
     ListWindows,
     MoveWindow,
     NewWindow,
-    Resize,
+    RespawnWindow,
+    RestoreWindow,
     SetWindow,
     SplitWindow,
+    UndoClose,
     WindowCreated,
     WindowList,
     WindowMoved,
-    WindowResized,
     WindowRow,
     WindowSet,
     WindowSplit,
 )
-from tuios_py.daemon.commands.caller import Caller, find_window, handle
+from tuios_py.daemon.commands.caller import Caller, exactly_one, find_window, handle
 from tuios_py.daemon.commands.verbs.sessions import checked_accent
 from tuios_py.daemon.core.jobs import open_job
-from tuios_py.daemon.core.session import LiveSession
+from tuios_py.daemon.core.session import UNDO_SECONDS, LiveSession
 from tuios_py.daemon.core.window import LiveWindow
+from tuios_py.errors import TuiosError
 from tuios_py.panes.jobs import background_jobs
+from tuios_py.protocol.frames import Notice
 from tuios_py.wm import Direction, Split
 
 
@@ -68,12 +72,13 @@ def new_window(verb: NewWindow, caller: Caller) -> WindowCreated:
 
 @handle.register
 def split_window(verb: SplitWindow, caller: Caller) -> WindowSplit:
-    beside = caller.window(verb)
-    window = beside.session.open_window(
+    session = caller.session(verb)
+    beside = caller.window(verb) if verb.window or session.focused else None
+    window = session.open_window(
         verb.command,
         cwd=checked_folder(verb.cwd),
         name=verb.name,
-        split=Split(verb.direction),
+        split=Split(verb.direction) if beside and verb.direction != "auto" else None,
         beside=beside,
     )
     return WindowSplit(window.id, verb.direction, verb.name)
@@ -81,28 +86,28 @@ def split_window(verb: SplitWindow, caller: Caller) -> WindowSplit:
 
 @handle.register
 def focus_window(verb: FocusWindow, caller: Caller) -> Focus:
-    if sum(map(bool, (verb.window, verb.relative, verb.direction))) != 1:
-        hint = Hint(verb.verb, accepted=["window", "relative", "direction"])
-        problem = "focus-window takes exactly one of window, relative and direction."
-        raise VerbError(ErrorCode.INVALID_PARAMS, problem, hint)
+    exactly_one(verb, "window", "relative", "direction", "number")
     session = caller.session(verb)
-    with caller.changing(verb) as model:
-        if verb.relative:
-            model.focus_next(1 if verb.relative == "next" else -1)
-        elif verb.direction:
-            model.focus_toward(Direction(verb.direction))
-        else:
-            model.focus(find_window(session, verb.window).id)
-    window = find_window(session, "")
-    return Focus(window.id, model.current, window_row(window))
+    model = session.model
+    if verb.relative:
+        model.focus_next(1 if verb.relative == "next" else -1)
+    elif verb.direction:
+        model.focus_toward(Direction(verb.direction))
+    elif verb.window:
+        model.focus(find_window(session, verb.window).id)
+    else:
+        for numbered in model.windows_in(model.current)[verb.number - 1 : verb.number]:
+            model.focus(numbered.id)
+    window = session.focused
+    return Focus(window.id if window else "", model.current, window_row(window) if window else None)
 
 
 @handle.register
 def move_window(verb: MoveWindow, caller: Caller) -> WindowMoved:
     window = caller.window(verb)
     source = window.model.workspace
-    with caller.changing(verb) as model:
-        model.move_to_workspace(window.id, verb.workspace, verb.follow)
+    model = caller.session(verb).model
+    model.move_to_workspace(window.id, verb.workspace, verb.follow)
     return WindowMoved(window.id, source, verb.workspace, model.current)
 
 
@@ -114,39 +119,68 @@ def set_window(verb: SetWindow, caller: Caller) -> WindowSet:
             ErrorCode.INVALID_PARAMS, "set-window needs name, accent or minimized.", hint
         )
     window = caller.window(verb)
-    with caller.changing(verb) as model:
-        if verb.accent is not None:
-            window.model.accent = checked_accent(verb.accent)
-        if verb.minimized not in (None, window.model.minimized):
-            (model.minimize if verb.minimized else model.restore)(window.id)
-        if verb.name is not None:
-            window.model.name = verb.name.strip()
+    model = caller.session(verb).model
+    if verb.accent is not None:
+        window.model.accent = checked_accent(verb.accent)
+    if verb.minimized not in (None, window.model.minimized):
+        (model.minimize if verb.minimized else model.restore)(window.id)
+    if verb.name is not None:
+        window.model.name = verb.name.strip()
     return WindowSet(**msgspec.structs.asdict(window_row(window)))
 
 
 @handle.register
 def close_window(verb: CloseWindow, caller: Caller) -> Ok:
-    window = caller.window(verb)
-    window.session.close_window(window)
+    session, window = caller.session(verb), caller.window(verb)
+    if not verb.undoable:
+        session.close_window(window)
+        return Ok()
+    notice = Notice(f"Closed {window.label}. Undo within {UNDO_SECONDS} s:", action="undo_close")
+    session.close_with_undo(window)
+    if client := session.active_client:
+        client.offer(notice)
     return Ok()
 
 
 @handle.register
-def resize(verb: Resize, caller: Caller) -> WindowResized:
-    window = caller.window(verb)
-    session = window.session
-    with caller.changing(verb) as model:
-        if not session.clients:
-            space, old = model.workspace_of(window.id), session.viewport
-            cols, rows = verb.width, verb.height + old.dock_rows
-            if not (space.tiling and space.shown == [window.id]):
-                cols, rows = max(cols, old.cols), max(rows, old.rows)
-            session.take_viewport(msgspec.structs.replace(old, cols=cols, rows=rows))
-        model.resize(window.id, verb.width, verb.height)
-    placement = model.placement_of(window.id)
-    if not placement.content.is_empty:  # `settle` leaves out the panes that are not on show
-        window.resize(placement.content.width, placement.content.height)
-    return WindowResized(placement.frame.width, placement.frame.height)
+def undo_close(verb: UndoClose, caller: Caller) -> Ok:
+    caller.session(verb).undo_close()
+    return Ok()
+
+
+@handle.register
+def restore_window(verb: RestoreWindow, caller: Caller) -> Ok:
+    session = caller.session(verb)
+    model = session.model
+    minimized = [window.id for window in model.windows_in(model.current) if window.minimized]
+    if verb.all:
+        model.restore_all()
+    elif verb.window:
+        if (window := find_window(session, verb.window)).model.minimized:
+            model.restore(window.id)
+    else:
+        for id in minimized[verb.number - 1 : verb.number or None]:
+            model.restore(id)
+    return Ok()
+
+
+@handle.register
+def respawn_window(verb: RespawnWindow, caller: Caller) -> Ok:
+    if not (window := caller.window(verb)).awaits_new_shell:
+        raise TuiosError(f"No shell has ended in window {window.id[:8]}.")
+    caller.session(verb).respawn_window(window)
+    return Ok()
+
+
+@handle.register
+def broadcast(verb: Broadcast, caller: Caller) -> Ok:
+    session = caller.session(verb)
+    windows = session.listed() if verb.all else [caller.window(verb)]
+    enabled = not any(each.broadcast for each in windows) if verb.enabled is None else verb.enabled
+    shown = {placement.window for placement in session.model.placements()}
+    for window in windows:
+        window.broadcast = enabled and (window.id in shown or not verb.all)
+    return Ok()
 
 
 def checked_folder(cwd: str) -> str:
@@ -167,7 +201,7 @@ def window_row(window: LiveWindow) -> WindowRow:
         custom_name=window.model.name,
         accent=window.model.accent,
         workspace=window.model.workspace,
-        focused=window is window.session.focused,
+        focused=window.id == model.workspace.focus,
         minimized=window.model.minimized,
         x=frame.x,
         y=frame.y,

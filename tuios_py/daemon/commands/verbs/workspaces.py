@@ -1,9 +1,6 @@
-from tuios_py.commands.envelope import ErrorCode, Hint, VerbError
 from tuios_py.commands.verbs.workspaces import (
-    Layout,
     ListWorkspaces,
     SelectWorkspace,
-    SetLayout,
     SetWorkspaceName,
     SetWorkspaceOrder,
     WorkspaceList,
@@ -13,7 +10,7 @@ from tuios_py.commands.verbs.workspaces import (
     WorkspaceSelected,
 )
 from tuios_py.daemon.commands.caller import Caller, handle
-from tuios_py.wm import LayoutMode, Workspace
+from tuios_py.daemon.commands.templates import is_unused
 
 
 @handle.register
@@ -34,44 +31,27 @@ def list_workspaces(verb: ListWorkspaces, caller: Caller) -> WorkspaceList:
 
 @handle.register
 def select_workspace(verb: SelectWorkspace, caller: Caller) -> WorkspaceSelected:
-    with caller.changing(verb) as model:
-        model.switch_workspace(verb.workspace)
+    session = caller.session(verb)
+    neighbour, model = session.focused, session.model
+    model.switch_workspace(verb.workspace)
+    if verb.open and session.focused is None:
+        session.open_window(cwd=neighbour.pane.cwd() if neighbour else "")
+        # The shell that a new session starts with is not left behind.
+        if neighbour and len(session.windows) == 2 and is_unused(neighbour):
+            session.close_window(neighbour)
     count = len(model.windows_in(model.current))
     return WorkspaceSelected(model.current, model.workspace.focus or "", count)
 
 
 @handle.register
 def set_workspace_name(verb: SetWorkspaceName, caller: Caller) -> WorkspaceNameSet:
-    with caller.changing(verb) as model:
-        name = model.workspace_at(verb.workspace).name = verb.name.strip()
+    model = caller.session(verb).model
+    name = model.workspace_at(verb.workspace).name = verb.name.strip()
     return WorkspaceNameSet(verb.workspace, name)
 
 
 @handle.register
 def set_workspace_order(verb: SetWorkspaceOrder, caller: Caller) -> WorkspaceOrderSet:
-    with caller.changing(verb) as model:
-        model.order_workspaces(verb.order)
+    model = caller.session(verb).model
+    model.order_workspaces(verb.order)
     return WorkspaceOrderSet(model.workspace_order)
-
-
-@handle.register
-def set_layout(verb: SetLayout, caller: Caller) -> Layout:
-    if verb.tiling is None and not (verb.mode or verb.equalize or verb.rotate):
-        accepted = ["tiling", "mode", "equalize", "rotate"]
-        hint = Hint(verb.verb, accepted=accepted, detail=f"Give any of {', '.join(accepted)}.")
-        raise VerbError(ErrorCode.INVALID_PARAMS, "set-layout was asked for nothing.", hint)
-    with caller.changing(verb) as model:
-        if verb.mode:
-            model.set_mode(LayoutMode(verb.mode))
-        if verb.tiling is not None:
-            model.set_tiling(verb.tiling)
-        if verb.rotate:
-            model.rotate()
-        if verb.equalize:
-            model.equalize()
-    return layout_of(model.workspace)
-
-
-def layout_of(workspace: Workspace) -> Layout:
-    tiling_mode = "tiling" if workspace.tiling else "floating"
-    return Layout(tiling_mode, workspace.mode.value, workspace.master_ratio)

@@ -5,7 +5,7 @@ from rich.segment import Segment
 from textual.geometry import Region
 from textual.strip import Strip
 
-from tuios_py.commands.actions import Command
+from tuios_py.commands.actions import ACTIONS
 from tuios_py.ui.drawing.strips import line
 from tuios_py.ui.drawing.surface import Depth, Surface
 from tuios_py.wm import Direction, Rect
@@ -36,8 +36,8 @@ class Backdrop(Surface):
         return lines
 
     def _suggestions(self) -> list[tuple[str, str]]:
-        commands = map(Command, _SUGGESTED)
-        return [(keys, c.summary) for c in commands if (keys := self.state.keys_for(c))]
+        actions = (ACTIONS[name] for name in _SUGGESTED)
+        return [(keys, each.title) for each in actions if (keys := self.state.keys_for(each))]
 
 
 class Target(Surface):

@@ -8,7 +8,7 @@ from rich.style import Style
 from textual.geometry import Region
 from textual.strip import Strip
 
-from tuios_py.commands.actions import Command
+from tuios_py.commands.actions import ACTIONS, Action
 from tuios_py.config.keymap import Table
 from tuios_py.protocol.frames import Scene, WindowLabel, WorkspaceLabel
 from tuios_py.ui.drawing.decorations import marks
@@ -33,7 +33,7 @@ class Item:
     segments: list[Segment]
     # On a narrow screen the least important go first.
     importance: int
-    command: Command | None = None
+    action: Action | None = None
     tooltip: str = ""
 
     @property
@@ -91,7 +91,7 @@ class Dock(Surface):
             name, color = reading.name, colors.warning
         else:
             name, color = "TERMINAL", colors.accent
-        return Item(self._pill(name.center(8), color), 9, Command(switch))
+        return Item(self._pill(name.center(8), color), 9, ACTIONS[switch])
 
     def _session(self, scene: Scene) -> Item:
         look = self.state.look
@@ -99,7 +99,7 @@ class Dock(Surface):
         colored = self.state.appearance.session_colors
         color = look.session_color(scene.session, scene.accent) if colored else None
         segment = Segment(f" {name} ", look.on_surface(color, bold=True))
-        return Item([segment], 7, Command("session_switcher"))
+        return Item([segment], 7, ACTIONS["session_switcher"])
 
     def _tabs(self, scene: Scene) -> list[Item]:
         look, appearance = self.state.look, self.state.appearance
@@ -116,9 +116,9 @@ class Dock(Surface):
                 segments = self._pill(text, look.colors.muted)
             else:
                 segments = self._marked(text, workspace)
-            command = Command("switch_workspace", workspace.number)
+            action = ACTIONS[f"switch_workspace_{workspace.number}"]
             tooltip = f"{workspace.number}: {workspace.name}" if workspace.name else ""
-            tabs.append(Item(segments, 6 if current else 4, command, tooltip))
+            tabs.append(Item(segments, 6 if current else 4, action, tooltip))
         return tabs
 
     def _minimized(self, scene: Scene) -> list[Item]:
@@ -131,7 +131,7 @@ class Dock(Surface):
                     w,
                 ),
                 5,
-                Command("restore_minimized", number),
+                Action("restore", "Restore", f"restore-window {number}"),
             )
             for number, w in enumerate(windows, start=1)
         ]
@@ -155,30 +155,31 @@ class Dock(Surface):
         if state.remark:
             room = max(state.cols - 30, state.cols // 2)
             text = f" {shorten(state.remark, room, look.glyphs.ellipsis)} "
-            items.append(Item([Segment(text, look.on_surface(look.colors.success))], 8))
+            color = look.colors.error if state.remark_is_failure else look.colors.success
+            items.append(Item([Segment(text, look.on_surface(color))], 8))
         if scene.tape:
             text, action = _TAPE_PILLS[scene.tape]
             color = look.colors.error if scene.tape == "recording" else look.colors.warning
-            items.append(Item(self._pill(text, color), 8, Command(action)))
+            items.append(Item(self._pill(text, color), 8, ACTIONS[action]))
         if scene.zoomed:
-            items.append(Item(self._pill("ZOOM", look.colors.success), 6, Command("toggle_zoom")))
+            items.append(Item(self._pill("ZOOM", look.colors.success), 6, ACTIONS["toggle_zoom"]))
         if any(window.broadcast for window in scene.windows):
             pill = self._pill("BROADCAST", look.colors.warning)
-            items.append(Item(pill, 6, Command("toggle_broadcast_all")))
+            items.append(Item(pill, 6, ACTIONS["toggle_broadcast_all"]))
         items.append(
-            Item([Segment(f" {_layout_name(scene)} ", muted)], 1, Command("toggle_tiling"))
+            Item([Segment(f" {_layout_name(scene)} ", muted)], 1, ACTIONS["toggle_tiling"])
         )
         items += [
             Item([Segment(f" {reading} ", look.on_surface())], 2) for reading in state.readings
         ]
         if state.read_only:
             return [*items, Item(self._hint("q", "leave"), 3)]
-        hints = {Command("toggle_help"): "help"}
+        hints = {ACTIONS["toggle_help"]: "help"}
         if state.mode is Table.WINDOW and scene.placements:
-            hints = {Command("enter_terminal_mode"): "type", **hints}
-        for command, label in hints.items():
-            if keys := state.keys_for(command):
-                items.append(Item(self._hint(keys, label), 3, command))
+            hints = {ACTIONS["enter_terminal_mode"]: "type", **hints}
+        for hinted, label in hints.items():
+            if keys := state.keys_for(hinted):
+                items.append(Item(self._hint(keys, label), 3, hinted))
         return items
 
     def _hint(self, keys: str, label: str) -> list[Segment]:

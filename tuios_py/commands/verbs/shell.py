@@ -1,0 +1,52 @@
+"""Verbs for the user's own commands: running a program unseen, and the values of placeholders."""
+
+from typing import Annotated
+
+from msgspec import field
+
+from tuios_py.commands.groups import Group
+from tuios_py.commands.verb import Cli, Ok, Result, Trait, WindowVerb, about
+from tuios_py.commands.verbs.windows import Argv, Folder
+
+GROUP = Group.GENERAL
+
+
+class Shell(WindowVerb[Ok], kw_only=True):
+    """Run a program unseen, in a window's folder and the session's environment, and wait for it.
+
+    If it fails, so does this, with its status and the last line of its standard error.
+    """
+
+    verb = "shell"
+    traits = Trait.PASSIVE
+    cli = Cli(arguments=["command"], arguments_end_options=True)
+    examples = ({"command": ["true"]},)
+    command: Argv
+    cwd: Folder = ""
+    env: Annotated[list[str], about("A further variable, as NAME=VALUE.", max_length=256)] = field(
+        default_factory=list
+    )
+
+    def seconds_to_wait(self) -> None:
+        return None
+
+
+class Context(Result, tag="context"):
+    values: dict[str, str]
+    """By the name of each placeholder that has one now."""
+    programs: list[str]
+    """The names of those in the pane's foreground."""
+    copy_mode: bool
+    """Whether copy mode would take the next key as a command."""
+
+
+class GetContext(WindowVerb[Context], kw_only=True):
+    """Get what a binding depends on: the values of placeholders, and what has the keys."""
+
+    verb = "get-context"
+    traits = Trait.QUERY
+    examples = ({"placeholder": ["pane.cwd"]},)
+    placeholder: Annotated[list[str], about("One that is wanted.", max_length=64)] = field(
+        default_factory=list
+    )
+    programs: Annotated[bool, about("Look for the programs in the foreground.")] = False

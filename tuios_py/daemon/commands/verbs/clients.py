@@ -1,0 +1,97 @@
+from tuios_py.commands.verb import Ok
+from tuios_py.commands.verbs.clients import (
+    ClientList,
+    ClientRow,
+    DetachClient,
+    FocusAlert,
+    ListClients,
+    ShowMessage,
+    SwitchSession,
+)
+from tuios_py.daemon.clients.client import Client, clients_of
+from tuios_py.daemon.commands.caller import Caller, find_window, handle
+from tuios_py.daemon.observers.alerts import next_in_need
+from tuios_py.daemon.persistence.restoration import restore_by_name
+from tuios_py.protocol.frames import Goodbye, Notice
+from tuios_py.wording import printable, shorten
+
+
+@handle.register
+def list_clients(verb: ListClients, caller: Caller) -> ClientList:
+    sessions = [caller.sessions.find(verb.session)] if verb.session else caller.sessions
+    return ClientList([_row(client) for client in clients_of(*sessions)])
+
+
+@handle.register
+def detach_client(verb: DetachClient, caller: Caller) -> Ok:
+    client = caller.require_client(verb)
+    if verb.all_other:
+        detach_others(client)
+    else:
+        client.dismiss(Goodbye(f"[detached from {client.session.label}]"))
+    return Ok()
+
+
+def detach_others(client: Client) -> None:
+    for other in clients_of(client.session):
+        if other is not client:
+            other.dismiss(Goodbye(f"[detached from {client.session.label} by another client]"))
+
+
+@handle.register
+def switch_session(verb: SwitchSession, caller: Caller) -> Ok:
+    sessions, client = caller.sessions, caller.require_client(verb)
+    restore_by_name(caller.daemon.saver, verb.name, client.origin)
+    if verb.relative:
+        ring = [each for each in sessions if not sessions.would_mirror(client.origin, each)]
+        step = 1 if verb.relative == "next" else -1
+        session = ring[(ring.index(client.session) + step) % len(ring)]
+    elif verb.create and verb.name not in sessions:
+        session = sessions.create(verb.name, client.origin, client.viewport, on_show=True)
+    else:
+        session = sessions.find(verb.name)
+    window = find_window(session, verb.window) if verb.window else None
+    client.switch_to(session, sessions)
+    if window:
+        session.model.focus(window.id)
+        session.settle()
+    return Ok()
+
+
+@handle.register
+def focus_alert(verb: FocusAlert, caller: Caller) -> Ok:
+    sessions, client = caller.sessions, caller.require_client(verb)
+    window = next_in_need(sessions, client.session.focused_by(client), client.origin)
+    client.switch_to(session := sessions.find(window.session.model.name), sessions)
+    session.model.focus(window.id)
+    session.settle()
+    return Ok()
+
+
+@handle.register
+def show_message(verb: ShowMessage, caller: Caller) -> Ok:
+    notice = Notice(printable(shorten(verb.text, 1000)), verb.level)
+    if verb.client:
+        caller.require_client(verb).offer(notice)
+    else:
+        caller.session(verb).tell(notice)
+    return Ok()
+
+
+def _row(client: Client) -> ClientRow:
+    session = client.session
+    workspace = session.views.workspace_of(client)
+    return ClientRow(
+        client_id=client.id,
+        session=session.label,
+        tty=client.origin.tty,
+        width=client.viewport.cols,
+        height=client.viewport.rows,
+        workspace=workspace.number,
+        focused_window_id=workspace.focus or "",
+        active=client is session.active_client,
+        follows=client.follows,
+        read_only=client.read_only,
+        remote=client.is_remote,
+        last_active=int(client.used_at),
+    )

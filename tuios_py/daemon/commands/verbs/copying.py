@@ -1,0 +1,149 @@
+from tuios_py.commands.envelope import ErrorCode, Hint, VerbError
+from tuios_py.commands.verb import Ok, WindowVerb
+from tuios_py.commands.verbs.copying import (
+    ClearSelection,
+    CopyOutput,
+    CopySelection,
+    EnterCopyMode,
+    PasteBuffer,
+    Scroll,
+    ScrollToPrompt,
+    ShowHints,
+)
+from tuios_py.daemon.clients import pane_input
+from tuios_py.daemon.clients.client import Client
+from tuios_py.daemon.clients.pane_view import PaneView
+from tuios_py.daemon.commands.caller import Caller, handle
+from tuios_py.daemon.commands.verbs.panes import pane_to_type_in
+from tuios_py.errors import TuiosError
+from tuios_py.history import prompts
+from tuios_py.history.bookmark import Bookmark
+from tuios_py.history.search import PATTERN_LIMIT, Pattern
+from tuios_py.history.text import Point, Text
+from tuios_py.vt import Mode
+
+
+@handle.register
+def scroll(verb: Scroll, caller: Caller) -> Ok:
+    client, view = _view(verb, caller)
+    if verb.to is not None:
+        view.scroll_to(round(verb.to * view.history))
+    elif verb.direction:
+        lines = verb.lines or client.session.config.appearance.scroll_lines
+        view.scroll(lines if verb.direction == "up" else -lines)
+    else:
+        hint = Hint(verb.verb, accepted=["direction", "to"])
+        raise VerbError(ErrorCode.INVALID_PARAMS, "scroll needs up, down or --to.", hint)
+    return Ok()
+
+
+@handle.register
+def scroll_to_prompt(verb: ScrollToPrompt, caller: Caller) -> Ok:
+    _, view = _view(verb, caller)
+    step = 1 if verb.relative == "next" else -1
+    if view.copy_mode:
+        view.copy_mode.to_prompt(step, 1)
+        return Ok()
+    row = next(prompts.prompts(view.text, view.top, step), None)
+    if row is None and (step < 0 or not view.offset):
+        raise prompts.no_prompt(view.text, step)
+    view.scroll_to(0 if row is None else view.text.live - row)
+    return Ok()
+
+
+@handle.register
+def copy_mode(verb: EnterCopyMode, caller: Caller) -> Ok:
+    session, window = caller.session(verb), caller.window(verb)
+    # The sender goes there, even if another client shows that session.
+    client = caller.client if caller.client and not verb.client else caller.require_client(verb)
+    state = window.pane.terminal.state
+    text = Text(state.screen if verb.alternate else state.main)
+    if verb.row is not None and not text.has(min(verb.row, text.end - 1)):
+        raise TuiosError("That line is no longer in the history.")
+    # Going there may resize the pane, which numbers its rows anew.
+    bookmark = None if verb.row is None else Bookmark.at(text, Point(verb.row, verb.column))
+    client.switch_to(session, caller.sessions)
+    session.model.focus(window.id)
+    session.settle()
+
+    view, mode = client.feed.view(window.id), client.copier.enter_copy_mode(window.id)
+    if bookmark:
+        view.turn_to(text)
+        if verb.match:
+            wanted = Pattern(verb.match[:PATTERN_LIMIT], literal=True, ignore_case=True)
+            mode.show_match(wanted, bookmark.find(text))
+        else:
+            mode.go_to(bookmark.find(text))
+            view.scroll(view.top - mode.cursor.row)
+    return Ok()
+
+
+@handle.register
+def show_hints(verb: ShowHints, caller: Caller) -> Ok:
+    client, _ = _view(verb, caller)
+    client.copier.show_hints(caller.window(verb).id)
+    return Ok()
+
+
+@handle.register
+def copy_selection(verb: CopySelection, caller: Caller) -> Ok:
+    client, view = _view(verb, caller)
+    if not view.selection:
+        raise TuiosError("Nothing is selected.", "Drag over some text first.")
+    client.copier.copy(view.selection.read(view.text))
+    return Ok()
+
+
+@handle.register
+def clear_selection(verb: ClearSelection, caller: Caller) -> Ok:
+    _view(verb, caller)[1].selection = None
+    return Ok()
+
+
+@handle.register
+def copy_output(verb: CopyOutput, caller: Caller) -> Ok:
+    client, view = _view(verb, caller)
+    if verb.row is not None:
+        text = Text(view.terminal.state.main)
+        if not text.has(verb.row):
+            raise TuiosError("That command is no longer in the history.")
+        client.copier.copy(prompts.output_at(text, verb.row).read(text))
+        return Ok()
+    text = view.text
+    if view.is_live:
+        output = prompts.last_output(text, text.cursor.row)
+    else:
+        output = prompts.output_at(text, view.cursor.row if view.cursor else view.top)
+    client.copier.copy(output.read(text))
+    if not view.copy_mode:
+        view.selection = output
+        view.keep_selection()
+    return Ok()
+
+
+@handle.register
+def paste_buffer(verb: PasteBuffer, caller: Caller) -> Ok:
+    session, client = caller.session(verb), caller.target(verb)
+    buffer = session.shared.paste_buffer
+    if verb.confirmed:
+        pane_input.confirm_paste(caller.require_client(verb))
+    elif not buffer.data:
+        raise TuiosError("Nothing has been copied yet.")
+    elif client and caller.window(verb) is session.focused_by(client):
+        pane_input.paste(client, buffer.data)
+    else:
+        window = caller.window(verb)
+        if buffer.could_run(buffer.data) and not window.pane.terminal.mode(Mode.BRACKETED_PASTE):
+            problem = "A program put that text on the clipboard, and it could run."
+            raise TuiosError(problem, "Paste it from a client, which asks first.")
+        pane_to_type_in(session, window).paste(buffer.data)
+    return Ok()
+
+
+def _view(verb: WindowVerb[Ok], caller: Caller) -> tuple[Client, PaneView]:
+    """The client and its view of the window, which the caller may now change."""
+    client, window = caller.require_client(verb), caller.window(verb)
+    if client.session is not window.session:
+        raise TuiosError("That client shows another session.", "See: tuios list-clients")
+    client.feed.view_changed(window.id)
+    return client, client.feed.view(window.id)

@@ -1,0 +1,162 @@
+import msgspec
+
+from tuios_py.commands.envelope import ErrorCode, Hint, VerbError
+from tuios_py.commands.verb import Ok
+from tuios_py.commands.verbs.layouts import (
+    ChangeColumn,
+    DragWindow,
+    GrowWindow,
+    Layout,
+    MoveEdges,
+    PanColumns,
+    Preselect,
+    Resize,
+    SetLayout,
+    SnapWindow,
+    SwapWindow,
+    WindowResized,
+    ZoomWindow,
+)
+from tuios_py.daemon.commands.caller import Caller, exactly_one, find_window, handle
+from tuios_py.wm import Direction, LayoutMode, Snap, Split, Workspace
+
+_COLUMNS_A_STEP = 4
+_ROWS_A_STEP = 2
+
+
+@handle.register
+def set_layout(verb: SetLayout, caller: Caller) -> Layout:
+    if verb.tiling is None and not (
+        verb.toggle or verb.next or verb.mode or verb.equalize or verb.rotate
+    ):
+        accepted = ["tiling", "toggle", "mode", "next", "equalize", "rotate"]
+        hint = Hint(verb.verb, accepted=accepted, detail=f"Give any of {', '.join(accepted)}.")
+        raise VerbError(ErrorCode.INVALID_PARAMS, "set-layout was asked for nothing.", hint)
+    model = caller.session(verb).model
+    if verb.mode:
+        model.set_mode(LayoutMode(verb.mode))
+    if verb.next:
+        modes = list(LayoutMode)
+        model.set_mode(modes[(modes.index(model.workspace.mode) + 1) % len(modes)])
+    if verb.toggle:
+        model.set_tiling(not model.workspace.tiling)
+    if verb.tiling is not None:
+        model.set_tiling(verb.tiling)
+    if verb.rotate:
+        model.rotate()
+    if verb.equalize:
+        model.equalize()
+    return layout_of(model.workspace)
+
+
+@handle.register
+def zoom_window(verb: ZoomWindow, caller: Caller) -> Ok:
+    model = caller.session(verb).model
+    model.focus(caller.window(verb).id)
+    if verb.zoomed != model.workspace.zoomed:
+        model.toggle_zoom()
+    return Ok()
+
+
+@handle.register
+def swap_window(verb: SwapWindow, caller: Caller) -> Ok:
+    exactly_one(verb, "other", "direction")
+    session, window = caller.session(verb), caller.window(verb)
+    if verb.direction:
+        session.model.focus(window.id)
+        session.model.swap_toward(Direction(verb.direction))
+    else:
+        session.model.swap(window.id, find_window(session, verb.other).id)
+    return Ok()
+
+
+@handle.register
+def preselect(verb: Preselect, caller: Caller) -> Ok:
+    caller.session(verb).model.preselect(Direction(verb.direction))
+    return Ok()
+
+
+@handle.register
+def resize(verb: Resize, caller: Caller) -> WindowResized:
+    session, window = caller.session(verb), caller.window(verb)
+    model = session.model
+    if not session.clients:
+        space, old = model.workspace_of(window.id), session.viewport
+        cols, rows = verb.width, verb.height + old.dock_rows
+        if not (space.tiling and space.shown == [window.id]):
+            cols, rows = max(cols, old.cols), max(rows, old.rows)
+        session.take_viewport(msgspec.structs.replace(old, cols=cols, rows=rows))
+    model.resize(window.id, verb.width, verb.height)
+    _, frame, content = msgspec.structs.astuple(model.placement_of(window.id))
+    if not content.is_empty:  # `settle` leaves out the panes that are not on show
+        session.resize_window(window, content.width, content.height)
+    return WindowResized(frame.width, frame.height)
+
+
+@handle.register
+def grow_window(verb: GrowWindow, caller: Caller) -> Ok:
+    edge = Direction(verb.edge)
+    cells = verb.cells or (_COLUMNS_A_STEP if edge.axis is Split.VERTICAL else _ROWS_A_STEP)
+    caller.session(verb).model.grow(edge, -cells if verb.shrink else cells)
+    return Ok()
+
+
+@handle.register
+def move_edges(verb: MoveEdges, caller: Caller) -> Ok:
+    model, window = caller.session(verb).model, caller.window(verb)
+    places = {"left": verb.left, "right": verb.right, "up": verb.top, "down": verb.bottom}
+    for edge, position in places.items():
+        if position is not None:
+            model.move_edge(window.id, Direction(edge), position)
+    return Ok()
+
+
+@handle.register
+def drag_window(verb: DragWindow, caller: Caller) -> Ok:
+    model, window, x, y = caller.session(verb).model, caller.window(verb).id, verb.x, verb.y
+    if not model.workspace_of(window).tiling:
+        model.move_to(window, x - verb.grip_x, y - verb.grip_y)
+        # A window that was snapped has just shrunk, maybe out from under the pointer.
+        if verb.grip_x >= (width := model.placement_of(window).frame.width):
+            model.move_to(window, x - width // 2, y - verb.grip_y)
+    if client := caller.target(verb):
+        client.feed.drop_target = None if verb.drop else model.drop_target(window, x, y)
+    if verb.drop:
+        model.drop(window, x, y)
+    return Ok()
+
+
+@handle.register
+def snap_window(verb: SnapWindow, caller: Caller) -> Ok:
+    model, window = caller.session(verb).model, caller.window(verb)
+    if verb.place == "none":
+        model.unsnap(window.id)
+    else:
+        model.snap(window.id, Snap(verb.place.replace("-", "_")))
+    return Ok()
+
+
+@handle.register
+def change_column(verb: ChangeColumn, caller: Caller) -> Ok:
+    model = caller.session(verb).model
+    match verb.change:
+        case "cycle-width":
+            model.cycle_column_width()
+        case "consume":
+            model.consume()
+        case "expel":
+            model.expel()
+        case _:
+            model.move_column(-1 if verb.change == "move-left" else 1)
+    return Ok()
+
+
+@handle.register
+def pan_columns(verb: PanColumns, caller: Caller) -> Ok:
+    caller.session(verb).model.pan(-verb.cells if verb.direction == "left" else verb.cells)
+    return Ok()
+
+
+def layout_of(workspace: Workspace) -> Layout:
+    tiling_mode = "tiling" if workspace.tiling else "floating"
+    return Layout(tiling_mode, workspace.mode.value, workspace.master_ratio)

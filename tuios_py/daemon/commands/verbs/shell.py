@@ -1,0 +1,92 @@
+import os
+import tempfile
+from collections.abc import Awaitable
+from dataclasses import replace
+from pathlib import Path
+from typing import IO
+
+from tuios_py.commands.envelope import ErrorCode, Hint, VerbError
+from tuios_py.commands.verb import Ok
+from tuios_py.commands.verbs.shell import Context, GetContext, Shell
+from tuios_py.config import paths
+from tuios_py.daemon.commands.caller import Caller, handle
+from tuios_py.daemon.commands.verbs.windows import checked_folder
+from tuios_py.daemon.core.window import LiveWindow
+from tuios_py.daemon.observers import unseen
+from tuios_py.errors import TuiosError
+from tuios_py.panes.jobs import foreground_programs
+from tuios_py.wording import REPLACEMENT, ending, printable, shorten
+
+_TAIL_BYTES = 2048
+
+
+@handle.register
+def shell(verb: Shell, caller: Caller) -> Awaitable[Ok]:
+    if not verb.command:
+        raise VerbError(ErrorCode.INVALID_PARAMS, "shell needs a command.", Hint(param="command"))
+    session, window = caller.session(verb), _window_if_any(verb, caller)
+    cwd = checked_folder(verb.cwd) or (window.pane.cwd() if window else "")
+    program = session.environment.program(window.id if window else "", verb.command, cwd)
+    variables = {name: value for name, _, value in (each.partition("=") for each in verb.env)}
+    program = replace(program, environment={**program.environment, **variables})
+    name = next((word for word in verb.command if word != "env" and "=" not in word), "env")
+    name = printable(shorten(Path(name).name))
+    try:
+        # A file, since a pipe would end the program if the daemon were restarted.
+        errors = tempfile.TemporaryFile(dir=paths.runtime_folder())  # noqa: SIM115
+        return _judge(name, unseen.start(program, errors), errors)
+    except (OSError, ValueError) as error:
+        reason = error.strerror if isinstance(error, OSError) else error
+        raise TuiosError(f"Cannot start {name}: {reason}.", "Check its name and PATH.") from None
+
+
+async def _judge(name: str, ended: Awaitable[int], errors: IO[bytes]) -> Ok:
+    with errors:
+        if status := await ended:
+            size = os.fstat(errors.fileno()).st_size
+            tail = os.pread(errors.fileno(), _TAIL_BYTES, max(0, size - _TAIL_BYTES))
+            lines = tail.decode(errors="replace").strip().splitlines()
+            said = f": {printable(shorten(lines[-1], 200))}" if lines else "."
+            raise TuiosError(f"{name} {ending(status)}{said}")
+    return Ok()
+
+
+@handle.register
+def get_context(verb: GetContext, caller: Caller) -> Context:
+    session, client = caller.session(verb), caller.target(verb)
+    window = _window_if_any(verb, caller)
+    view = client.feed.views.get(window.id) if client and window else None
+    home = session.environment.variables.get("HOME", "/")
+    values: dict[str, str] = {}
+    for name in verb.placeholder:
+        match name:
+            case "pane.cwd":
+                values[name] = window.pane.cwd() if window else session.environment.cwd or home
+            case "pane.id" | "pane.title" if window is None:
+                raise TuiosError(f"There is no window for {{{name}}}.")
+            case "pane.id" if window:
+                values[name] = window.id
+            case "pane.title" if window:
+                values[name] = printable(window.label, REPLACEMENT)
+            case "session":
+                values[name] = session.label
+            case "workspace":
+                values[name] = str(session.views.workspace_of(client).number)
+            case "home":
+                values[name] = home
+            case "selection" if view and view.selection:
+                values[name] = view.selection.read(view.text)
+            case "selection":
+                raise TuiosError("Nothing is selected.", "Drag over some text, or use copy mode.")
+    for name, value in values.items():
+        if value.encode(errors="replace").decode() != value:
+            raise TuiosError(f"{{{name}}} is not UTF-8.", "Rename that folder.")
+    programs = foreground_programs(window.pane) if verb.programs and window else []
+    mode = view.copy_mode if view and not view.frozen else None
+    return Context(values, programs, copy_mode=bool(mode and not mode.takes_text))
+
+
+def _window_if_any(verb: Shell | GetContext, caller: Caller) -> LiveWindow | None:
+    if verb.window:
+        return caller.window(verb)
+    return caller.session(verb).focused_by(caller.target(verb))

@@ -1,0 +1,50 @@
+"""The questions before a key closes a window that is at work, or ends a session."""
+
+from collections.abc import Callable
+from functools import partial
+
+from tuios_py.commands.verbs.clients import DetachClient, OpenOverlay
+from tuios_py.commands.verbs.sessions import KillSession, SessionInfo
+from tuios_py.commands.verbs.windows import CloseWindow, ListWindows, WindowRow
+from tuios_py.config import paths
+from tuios_py.ui.core.frontend import Frontend
+from tuios_py.ui.overlays.confirm import Confirm
+from tuios_py.wording import shorten
+
+
+async def close_window(frontend: Frontend, verb: OpenOverlay) -> None:
+    listing = await frontend.link.call(ListWindows())
+    target = verb.window or listing.focused_window_id
+    close = partial(frontend.execute, CloseWindow(window=target, undoable=True))
+    running = _running([row for row in listing.windows if row.window_id == target])
+    if target and listing.total == 1:
+        _end_session(frontend, running, close)
+    elif running:
+        frontend.open(Confirm(frontend, "Close window?", running, close))
+    else:
+        close()
+
+
+async def end_session(frontend: Frontend, verb: OpenOverlay) -> None:
+    name = (await frontend.link.call(SessionInfo())).session_name
+    listing = await frontend.link.call(ListWindows())
+    end = partial(frontend.execute, KillSession(session=name))
+    _end_session(frontend, _running(listing.windows), end, verb.overlay == "kill-session")
+
+
+def _running(rows: list[WindowRow]) -> str:
+    names = sorted({name for row in rows for name in [row.running, *row.jobs] if name})
+    listed, verb = shorten(", ".join(names), 200), "is" if len(names) == 1 else "are"
+    return f"{listed} {verb} still running." if names else ""
+
+
+def _end_session(
+    frontend: Frontend, running: str, end: Callable[[], None], always_ask: bool = False
+) -> None:
+    if running or always_ask or frontend.state.appearance.confirm_quit:
+        lost = f"{running} Its windows close, and their history is deleted.".lstrip()
+        leave = partial(frontend.execute, DetachClient())
+        safely = None if paths.is_private() else ("Detach", leave)
+        frontend.open(Confirm(frontend, "End this session?", lost, end, safely))
+    else:
+        end()
