@@ -20,11 +20,14 @@ def a_remote_session_outlasts_a_cut_link(box):
         client.wait_for_text("over-42")
         relay.cut()
         client.wait_for_text("Reconnecting")
+        enter(client, "echo meanwhile-$((6 * 7))")
+        client.wait_until_read()
         relay.is_up = True
         client.wait_for_text("Reconnected")
         enter(client, "echo back-$((6 * 7))")
         client.wait_for_text("back-42")
         assert "over-42" in client.text
+        assert client.text.count("meanwhile-42") == 1
         leader(client, "d")
         assert client.wait_for_exit().code == 0
         assert client.text == "[detached from far]"

@@ -19,7 +19,9 @@ from tuios_py.cli.overrides import FLAGS
 from tuios_py.commands.actions import ACTIONS
 from tuios_py.commands.catalog import verb_list
 from tuios_py.commands.envelope import ERROR_MEANINGS
-from tuios_py.commands.verb import VERBS
+from tuios_py.commands.groups import Group
+from tuios_py.commands.parameters import parameters_of
+from tuios_py.commands.verb import VERBS, WindowVerb
 from tuios_py.commands.verbs import declared
 from tuios_py.config.keybindings import ABSENT, SECTIONS
 from tuios_py.config.keymap import Table
@@ -83,15 +85,15 @@ def idle_options():
 def keys():
     keymap = load_settings().keymap
     text = ""
-    for mode in Table:
+    for mode in (each for each in Table if keymap.entries(each)):
         rows = [
-            [code(*entry.keys), entry.summary, code(*keymap.names(mode, entry.target))]
+            [code(*entry.keys), entry.summary, code(*keymap.names(mode, entry))]
             for entry in keymap.entries(mode)
         ]
         text += "\n### " + ": ".join(filter(None, [mode.summary, " ".join(keymap.route(mode))]))
         text += "\n" + table(["Keys", "Action", "Name"], rows)
-    unbound = [action for action in ACTIONS.values() if not keymap.keys_for(action.commands[0])]
-    rows = [[action.summary, code(action.name)] for action in unbound]
+    unbound = [action for action in ACTIONS.values() if not keymap.keys_for(action)]
+    rows = [[action.title, code(action.name)] for action in unbound]
     return text + "\n### Without a key\n" + table(["Action", "Name"], rows)
 
 
@@ -113,8 +115,13 @@ def verbs():
         default = code(json.dumps(each.default)) if each.default else ""
         return [code(each.name) + "*" * each.required, takes, default, each.description]
 
-    text = ""
-    for row in verb_list(declared()).verbs:
+    common = parameters_of(WindowVerb)
+    text, group = "", None
+    rows = verb_list(declared()).verbs
+    for row in sorted(rows, key=lambda row: list(Group).index(VERBS[row.verb].group())):
+        if group != VERBS[row.verb].group():
+            group = VERBS[row.verb].group()
+            text += f"\n## {group}\n"
         kind, *fields = row.returns
         parts = [f"### `{row.verb}`", row.description]
         if row.command:
@@ -122,9 +129,11 @@ def verbs():
             command = remote.command_for(name, VERBS[row.verb])
             usage = command.collect_usage_pieces(click.Context(command))
             parts.append(f"Command: `{' '.join([row.command, *usage])}`")
-        if row.params:
+        if targets := [each.name for each in row.params if each in common]:
+            parts.append(f"Targets: {code(*targets)}")
+        if own := [each for each in row.params if each not in common]:
             heading = ["Parameter", "Takes", "Default", "Meaning"]
-            parts.append(table(heading, map(parameter, row.params)).strip())
+            parts.append(table(heading, map(parameter, own)).strip())
         names = code(*(each.name for each in fields))
         parts.append(f"Returns {code(*kind.accepted)}" + f": {names}" * bool(names))
         parts += (f"```json\n{example}\n```" for example in row.examples)

@@ -5,7 +5,7 @@ import pytest
 from msgspec.structs import replace
 from tuios_py.e2e.cases._steps import assert_restored, configure
 
-from tuios_py.commands.actions import Command
+from tuios_py.commands.verbs.clients import DetachClient
 from tuios_py.commands.verbs.server import Hello
 from tuios_py.input import Key, Mod
 from tuios_py.protocol import frames
@@ -66,9 +66,9 @@ def test_text_stays_text_and_nothing_runs(box, laptop, real, hear):
         replace(frame, scene=scene),
         frames.SessionOptions(options),
         frames.Press([Key(ord("b"), Mod.CTRL), Key(ord("d"), text="d")]),
-        frames.Press([], Command("detach")),
+        frames.Press([], DetachClient().to_line()),
         frames.Copy(RAW.encode()),
-        frames.Copy(RAW.encode(), from_pane=True),
+        frames.Copy(RAW.encode(), source=RAW),
         frames.Notify(RAW, RAW),
         frames.Notice(f"noticed{RAW}", "error", RAW),
     )

@@ -7,12 +7,15 @@ import pytest
 from tuios_py.e2e.cases._steps import Recorder, configure, enter, start
 
 from tuios_py.commands.actions import ACTIONS
+from tuios_py.commands.line import parse
 from tuios_py.commands.verbs import declared
+from tuios_py.commands.verbs.clients import DetachClient, SwitchSession
+from tuios_py.commands.verbs.copying import Scroll
 from tuios_py.commands.verbs.sessions import Origin
 from tuios_py.input import Key, Paste
 from tuios_py.protocol import messages
 from tuios_py.protocol.attach import Bridge, Viewport
-from tuios_py.protocol.frames import Frame, Goodbye
+from tuios_py.protocol.frames import Frame, Goodbye, Notice
 
 
 @pytest.fixture
@@ -44,6 +47,11 @@ def assert_nothing_was_typed(box, pane):
     pane.expect(b"!")
 
 
+def all_actions_but_detach():
+    lines = (each.in_tape or each.lines[0] for each in ACTIONS.values() if each.name != "detach")
+    return [parse(line).build({"session": "demo"}) for line in lines]
+
+
 def test_the_daemon_refuses_all_else(box, pane, peer):
     before = all_that_is_known(box)
     viewer = peer()
@@ -56,25 +64,31 @@ def test_the_daemon_refuses_all_else(box, pane, peer):
         assert b"secret" not in refusal
     assert b'"read_only":true' in viewer.attach("demo", read_only=False)
 
-    window = before[1][0][0]
+    window, owner = before[1][0][0], box.call("list-clients")["clients"][0]["client_id"]
     viewer.send(
         Key(ord("x"), text="x"),
         Paste(b"x"),
         messages.Resized(Viewport(30, 10)),
-        messages.SwitchSession("secret"),
+        messages.Run(SwitchSession(name="secret").to_line()),
         messages.Call(1, b'{"verb":"kill-session","params":{"session":"secret"}}\n'),
-        *(messages.Act(name, 1, window) for name in ACTIONS if name != "detach"),
-        messages.ScrollTo(window, 1.0),
+        *(messages.Run(verb.to_line()) for verb in all_actions_but_detach()),
+        messages.Run(DetachClient(all_other=True).to_line()),
+        messages.Run(DetachClient(client=owner).to_line()),
+        messages.Run(Scroll(session="secret", direction="up").to_line()),
+        messages.Run(Scroll(window=window, to=1.0).to_line()),
         messages.Shown(),
     )
     for frame in viewer:
+        if isinstance(frame, Notice):
+            assert "is read-only" in frame.text
+            continue
         assert isinstance(frame, Frame)
         assert frame.scene is None or frame.scene.session == "demo"
         if any(update.status.scrollback for update in frame.panes):
             break
     assert all_that_is_known(box) == before
     assert_nothing_was_typed(box, pane)
-    viewer.send(messages.Act("detach"))
+    viewer.send(messages.Run(DetachClient().to_line()))
     assert list(viewer)[-1] == Goodbye("[detached from demo]")
 
 
