@@ -5,9 +5,11 @@ from hypothesis import strategies as st
 from tuios_py.automation.library import load_tape
 from tuios_py.automation.parser import MAX_STEPS, parse
 from tuios_py.automation.recording import Recording
+from tuios_py.automation.spelling import tape_line
 from tuios_py.automation.syntax import quote
 from tuios_py.automation.verbs import PRESS, VERBS
 from tuios_py.commands.actions import ACTIONS
+from tuios_py.commands.line import parse as parse_line
 from tuios_py.config.files import read_text
 from tuios_py.daemon.tapes import player
 from tuios_py.daemon.tapes import steps as _handlers  # noqa: F401  (registers them)
@@ -108,10 +110,10 @@ def test_source(tmp_path):
         load_tape("Source parts/a.tape", "t", tmp_path)
 
 
-def test_every_command_has_a_handler_or_an_action():
+def test_every_command_has_a_handler_or_command_lines():
     declared = {verb.name for verb in [*VERBS.values(), PRESS]}
     assert set(player.HANDLERS) <= declared
-    assert {name for name in declared - set(player.HANDLERS) if not VERBS[name].action} == set()
+    assert {name for name in declared - set(player.HANDLERS) if not VERBS[name].lines} == set()
 
 
 @given(st.text(st.characters(exclude_characters="\0", codec="utf-8")))
@@ -123,9 +125,9 @@ def test_a_recording():
     recording = Recording()
     for chord in ["l", "S", '"', "enter", "up", "up", "ctrl+c", "alt+1"]:
         recording.press(key_for(chord), 0)
-    recording.act(ACTIONS["split_vertical"], 2.04)
-    recording.act(ACTIONS["switch_workspace_2"], 2.1)
-    recording.act(ACTIONS["swap_left"], 2.1)
+    recording.add(tape_line(parse_line(ACTIONS["split_vertical"].run).build()), 2.04)
+    recording.add(tape_line(parse_line(ACTIONS["switch_workspace_2"].run).build()), 2.1)
+    recording.add(tape_line(parse_line(ACTIONS["swap_left"].run).build()), 2.1)
     recording.paste(b"a\nb", 1000)
     assert recording.text().splitlines() == [
         r'Type "lS\""', "Enter", "Up 2", "Ctrl+c", r'Type "\x{1b}1"', "Sleep 2s", "Split vertical",

@@ -35,7 +35,7 @@ def test_changes_are_told_in_order(connect, wire):
     wire.call("kill-session", session="main")
     assert told(subscriber, 15) == [
         ("window-created", "main", id, "a"),
-        ("workspace-switched", "main", 2),
+        ("workspace-switched", "main", 2, 1),
         ("window-focused", "main", id),
         ("window-retitled", "main", id, "b"),
         ("window-moved", "main", id, 1),
@@ -43,11 +43,11 @@ def test_changes_are_told_in_order(connect, wire):
         ("window-restored", "main", id),
         ("layout-changed", "main", 2, "floating"),
         ("agent-state", "main", id, "done"),
-        ("workspace-switched", "main", 1),
+        ("workspace-switched", "main", 1, 2),
         ("window-focused", "main", id),
-        ("window-closed", "main", id),
+        ("window-closed", "main", id, "b", 1),
         ("window-focused", "main", first),
-        ("window-closed", "main", first),
+        ("window-closed", "main", first, "bash", 1),
         ("session-closed", "main"),
     ]
 
@@ -67,7 +67,10 @@ def test_what_a_program_does_is_told_to_those_who_asked_for_its_window(connect, 
         ("output", "main", id, 9),
     ]
     wire.call("send-text", text="\n")
-    assert told(subscriber, 2) == [("window-exit", "main", id, 3), ("window-closed", "main", id)]
+    assert told(subscriber, 2) == [
+        ("window-exit", "main", id, 3),
+        ("window-closed", "main", id, "it", 1),
+    ]
 
 
 def test_a_connection_subscribes_once_and_still_answers(connect, wire):

@@ -165,7 +165,7 @@ def test_a_name_beats_a_short_prefix_of_another_id(wire):
 
 def test_an_index_that_is_missing_is_not_a_prefix():
     window = SimpleNamespace(id="7a", title="sh", label="sh", model=SimpleNamespace(name=""))
-    session = SimpleNamespace(name="main", listed=lambda: [window])
+    session = SimpleNamespace(label="main", listed=lambda: [window])
     assert find_window(session, "0") is window
     with pytest.raises(VerbError, match="No window"):
         find_window(session, "7")
