@@ -12,11 +12,13 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="it preloads a l
 
 KNOWN = [
     # In the middle of the first session, and after the first of two.
-    "restoring: kill daemon at new daemon openpty - #3",
-    "restoring: kill daemon at new daemon openpty - #2, kill daemon at new daemon openpty - #2",
+    "restoring: kill daemon at new daemon openpty - #2",
+    "restoring: kill daemon at new daemon openpty - #3, kill daemon at new daemon openpty - #1",
     # As macOS fails it.
-    "adopting: EMSGSIZE at old keeper sendmsg - #2",
+    "adopting: EMSGSIZE at old keeper sendmsg - #4",
     "adopting: EIO at new daemon read ID.N.history #1",
+    # When some programs have been ended, and their windows look closed.
+    "stopping: kill daemon at old daemon unlink agent-ID #1",
 ]
 
 

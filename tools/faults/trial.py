@@ -12,7 +12,7 @@ from tuios_py.e2e.sandbox import Sandbox
 from tools.faults.injector import KILLS, Fault, Injector, Step, processes_of
 from tuios_py.harness import Mismatch
 
-_SESSIONS = {"alpha": 2, "beta": 1}
+_SESSIONS = {"alpha": 1, "beta": 2}
 # Longer than a daemon waits before it saves a change.
 _QUIET_SECONDS = 0.5
 
@@ -48,7 +48,7 @@ class Trial:
         self._box.call("new-session", session="doomed")
         self._box.wait_until(lambda: len(list(self._box.saved.glob("*/session.json"))) == 3)
         self._injector.arm(self._faults)
-        session, window, _ = self._before[0]
+        session, window, _ = self._before[-1]
         with suppress(OSError, ValueError, AssertionError):
             self._box.call("send-text", session=session, window=window, text="seq 40\n")
             self._box.call("new-session", session="young")
@@ -149,7 +149,7 @@ class Trial:
                 self._box.call("resurrect-session", session=session)
 
     def _print_something_new(self) -> None:
-        session, window, _ = self._before[0]
+        session, window, _ = self._before[-1]
         self._recent_text[window] = self._say(session, window, "recent")
 
     def _say(self, session: str, window: str, word: str, then: str = ":") -> str:
