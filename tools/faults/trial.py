@@ -11,6 +11,7 @@ from tuios_py.e2e.sandbox import Sandbox
 
 from tools.faults.injector import KILLS, Fault, Injector, Step, processes_of
 from tuios_py.harness import Mismatch
+from tuios_py.protocol.rendezvous import dial
 
 _SESSIONS = {"alpha": 1, "beta": 2}
 # Longer than a daemon waits before it saves a change.
@@ -124,6 +125,7 @@ class Trial:
         box.wait_until(
             lambda: self._shells() == {row[2] for row in windows}, "no shell without a pane"
         )
+        box.wait_until(lambda: dial(box.socket.with_name("keeper.sock")), "a keeper").close()
         box.wait_until(lambda: len(processes_of(box, "keeper")) == 1, "exactly one keeper")
         self._wait_until_saved(*said)
         box.crash_daemon()

@@ -22,7 +22,9 @@ from tuios_py.panes import keeper
 
 _PATIENCE = 10.0
 _TRIES = 5
-_RETRY_SECONDS = 1.0
+# Without a keeper, a crash would end every program, so the first tries come soon.
+_FIRST_RETRY_SECONDS = 0.05
+_LONGEST_RETRY_SECONDS = 3.0
 # The keys of our own notes.
 _FILE_LIMIT = "file-limit"
 _FORMER_KEEPER = "former-keeper"
@@ -201,7 +203,7 @@ class Custody:
             held.is_child = False
         self._try_to_start()
 
-    def _try_to_start(self) -> None:
+    def _try_to_start(self, pause: float = _FIRST_RETRY_SECONDS) -> None:
         if self._retry:
             self._retry.cancel()
         try:
@@ -209,7 +211,8 @@ class Custody:
                 self._start()
         except TuiosError as failure:
             log.error("%s", failure)
-            self._retry = self._loop.call_later(_RETRY_SECONDS, self._try_to_start)
+            longer = min(2 * pause, _LONGEST_RETRY_SECONDS)
+            self._retry = self._loop.call_later(pause, self._try_to_start, longer)
 
     def _end_abandoned(self) -> None:
         """As long as one holds the masters, closing a window would hang up on nobody."""
