@@ -56,12 +56,13 @@ def test_a_power_cut(box, world):
 
 
 def test_a_shutdown_that_ends_the_programs_first(box, world):
-    world.say("precious")
+    (shell,) = world.pids()  # whose window would stay in any case
+    world.open("sh", "-c", "echo pre''cious; exec cat")
+    box.call("close-window", window=shell)
     box.wait_until_saved("precious")
     daemon = box.daemon_pid
     os.kill(*world.pids().values(), signal.SIGHUP)
-    while world.names():
-        pass
+    box.wait_until(lambda: not world.names())
     os.kill(daemon, signal.SIGTERM)
     world.wait_until_ended(daemon)
     box.run("start-server")
@@ -69,7 +70,7 @@ def test_a_shutdown_that_ends_the_programs_first(box, world):
 
 
 def test_a_session_that_ends_or_is_killed_stays_gone(box, world):
-    for name in ("ends", "fails", "dormant", "offline"):
+    for name in ("ends", "dormant", "offline"):
         box.call("new-session", session=name)
     box.run("kill-server")
     box.run("kill-session", "offline")
@@ -77,8 +78,10 @@ def test_a_session_that_ends_or_is_killed_stays_gone(box, world):
     box.run("start-server", "--no-restore")
     assert world.names() == []
     box.run("kill-session", "dormant")
-    for name in ("main", "ends", "fails"):
+    for name in ("main", "ends"):
         box.call("resurrect-session", session=name)
+    box.call("new-session", session="fails")  # a restored shell that fails at once would stay
+    box.wait_until(lambda: len(world.store.ids()) == 3)
     world.type("exit 0", session="ends")
     world.type("exit 1", session="fails")
     box.wait_until(lambda: len(world.store.ids()) == 1)
@@ -89,9 +92,12 @@ def test_a_session_that_ends_or_is_killed_stays_gone(box, world):
 def test_a_name_that_was_used_again_overwrites_nothing(box, world):
     world.say("older")
     box.run("kill-server")
-    box.run("--no-restore", "new", "-d", "main")
+    (older,) = world.store.ids()
+    (box.saved / older).rename(box.root / older)  # as if set aside, and moved back later
+    box.run("new", "-d", "main")
     world.say("newer")
     box.run("kill-server")
+    (box.root / older).rename(box.saved / older)
     box.run("start-server")
     assert "newer" in world.text()
     assert "older" in world.text(session="main-2")
@@ -207,7 +213,7 @@ def test_only_what_changed_is_written_and_all_of_it_privately(box, world):
 def test_the_saved_folder_is_made_again_if_deleted(box, world):
     world.say("first")
     box.wait_until_saved("first")
-    shutil.rmtree(box.saved)
+    shutil.rmtree(box.saved.rename(box.root / "deleted"))  # in one step, since a save may be due
     world.say("second")
     box.wait_until_saved("first\n$ echo s''econd\nsecond")
 

@@ -12,9 +12,11 @@ RELEASE = "839832c"
 # Stands in for the old installation's `tuios`, and for the Python that this starts its daemon with.
 # PYTHONPATH would not do, since the successor would inherit it.
 LAUNCHER = """#!{python}
-import runpy, sys
+import os, runpy, sys
 sys.path.insert(0, {source!r})
-if sys.argv[1] == "-P":
+if sys.argv[1:4] == ["-P", "-m", "tuios_py"]:  # a client turns into the installed version
+    os.execv(sys.executable, [sys.executable, *sys.argv[1:]])
+elif sys.argv[1] == "-P":
     del sys.argv[1:4]
     runpy.run_module("tuios_py.daemon", run_name="__main__")
 else:
