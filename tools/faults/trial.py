@@ -11,8 +11,9 @@ from tuios_py.e2e.sandbox import Sandbox
 
 from tools.faults.injector import KILLS, Fault, Injector, Step, processes_of
 from tuios_py.harness import Mismatch
+from tuios_py.protocol.rendezvous import dial
 
-_SESSIONS = {"alpha": 2, "beta": 1}
+_SESSIONS = {"alpha": 1, "beta": 2}
 # Longer than a daemon waits before it saves a change.
 _QUIET_SECONDS = 0.5
 
@@ -48,7 +49,7 @@ class Trial:
         self._box.call("new-session", session="doomed")
         self._box.wait_until(lambda: len(list(self._box.saved.glob("*/session.json"))) == 3)
         self._injector.arm(self._faults)
-        session, window, _ = self._before[0]
+        session, window, _ = self._before[-1]
         with suppress(OSError, ValueError, AssertionError):
             self._box.call("send-text", session=session, window=window, text="seq 40\n")
             self._box.call("new-session", session="young")
@@ -124,6 +125,7 @@ class Trial:
         box.wait_until(
             lambda: self._shells() == {row[2] for row in windows}, "no shell without a pane"
         )
+        box.wait_until(lambda: dial(box.socket.with_name("keeper.sock")), "a keeper").close()
         box.wait_until(lambda: len(processes_of(box, "keeper")) == 1, "exactly one keeper")
         self._wait_until_saved(*said)
         box.crash_daemon()
@@ -149,7 +151,7 @@ class Trial:
                 self._box.call("resurrect-session", session=session)
 
     def _print_something_new(self) -> None:
-        session, window, _ = self._before[0]
+        session, window, _ = self._before[-1]
         self._recent_text[window] = self._say(session, window, "recent")
 
     def _say(self, session: str, window: str, word: str, then: str = ":") -> str:
