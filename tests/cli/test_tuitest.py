@@ -158,7 +158,7 @@ def test_a_recording_replays_with_its_goldens(cli, tuitest, tmp_path):
     tape = (tmp_path / "t.tape").read_text()
     assert "Set Size 50 6\n" in tape
     assert "Wait /first words/\n" in tape
-    assert 'Type  hello\nKey Ctrl+a\nMouse Press Left 1 2\nRaw "\\xff"\n' in tape
+    assert 'Type  hello\nKey Ctrl+a\nMouse Press Left 1 2 +SGR\nRaw "\\xff"\n' in tape
     assert (tmp_path / "testdata/t-02.golden").read_text() == "first words hello^A^[[<0;2;3MM-^?"
     assert cli("run", "-strict", "t.tape").returncode == 0
 

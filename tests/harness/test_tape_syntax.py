@@ -1,12 +1,13 @@
 from pathlib import Path
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tuios_py.fuzz.tui import Options
 from tuios_py.fuzz.tui.generate import Generator
 from tuios_py.harness.keys import encode_key
+from tuios_py.harness.modes import Modes
 from tuios_py.harness.tape import TapeError, format_tape, load_tape, parse_tape
 from tuios_py.harness.tape.checks import WaitStable
 from tuios_py.harness.tape.decode import decode_input
@@ -50,23 +51,42 @@ SPELLINGS = {
     "Spawn sh -c 'echo hi'": 'Spawn sh -c "echo hi"',
     "Key Shift+' +Shifted \"": 'Key Shift+\' +Shifted "\\""',
 }
-BYTES = {
-    "Key Enter Return Tab Esc Space Backspace": "\r\r\t\x1b \x7f",
-    "Key Up Home Delete F1 F5 F12": "\x1b[A\x1b[H\x1b[3~\x1bOP\x1b[15~\x1b[24~",
-    "Key Ctrl+a C+A M+x S+a Ctrl+Alt+] Alt+Enter": "\x01\x01\x1bxA\x1b\x1d\x1b\r",
-    "Key Ctrl+Left Shift+F3 Alt+PageUp": "\x1b[1;5D\x1b[1;2R\x1b[5;3~",
-    "Key Shift+Tab Ctrl+Enter Super+a Ctrl+1": "\x1b[9;2u\x1b[13;5u\x1b[97;9u\x1b[49;5u",
-    "Key a +Release": "\x1b[97;1:3u",
-    'Key a +Text "á"': "\x1b[97;;225u",
-    "Key Ctrl+и +Base b": "\x1b[1080::98;5u",
-    "Mouse Press Left 10 5 +Ctrl": "\x1b[<16;11;6M",
-    "Mouse Release Right 0 0": "\x1b[<2;1;1m",
-    "Mouse Move Left 0 0": "\x1b[<35;1;1M",
-    "Mouse Drag Middle 0 0 +Shift +Urxvt": "\x1b[69;1;1M",
-    "Mouse Release Left 1 2 +X10": '\x1b[M#"#',
-    'Paste "x"': "\x1b[200~x\x1b[201~",
-    'Type "x"': '"x"',
-}
+PLAIN = Modes()
+MOUSE = Modes(mouse_tracking=1003, mouse_format=1006, bracketed_paste=True, focus_reports=True)
+CURSES = Modes(application_cursor=True, mouse_tracking=1000)
+KITTY, ALL_KITTY = Modes(kitty_flags=1), Modes(kitty_flags=31)
+BYTES = [
+    ("Key Enter Return Tab Esc Space Backspace", PLAIN, "\r\r\t\x1b \x7f"),
+    ("Key Up Home Delete F1 F5 F12", PLAIN, "\x1b[A\x1b[H\x1b[3~\x1bOP\x1b[15~\x1b[24~"),
+    ("Key Ctrl+a C+A M+x S+a Ctrl+Alt+] Alt+Enter", PLAIN, "\x01\x01\x1bxA\x1b\x1d\x1b\r"),
+    ("Key Ctrl+Left Shift+F3 Alt+PageUp", PLAIN, "\x1b[1;5D\x1b[1;2R\x1b[5;3~"),
+    ("Key Shift+Tab Ctrl+Enter Super+a Ctrl+1", PLAIN, "\x1b[Z\r1"),
+    ("Key Down End Ctrl+Down", CURSES, "\x1bOB\x1bOF\x1b[1;5B"),
+    ("Key Shift+Tab Ctrl+Enter Super+a Ctrl+1", KITTY, "\x1b[9;2u\x1b[13;5u\x1b[97;9u\x1b[49;5u"),
+    ("Key Esc Ctrl+C A", KITTY, "\x1b[27u\x1b[99;5uA"),
+    ("Key Ctrl+Enter", Modes(modify_other_keys=2), "\x1b[27;5;13~"),
+    ("Key a +Release", PLAIN, ""),
+    ("Key a +Release", ALL_KITTY, "\x1b[97;1:3u"),
+    ("Type A", ALL_KITTY, "\x1b[97:65;2;65u\x1b[97:65;2:3u"),
+    ('Key a +Press +Text "á"', ALL_KITTY, "\x1b[97;;225u"),
+    ("Key Ctrl+и +Base b", Modes(kitty_flags=5), "\x1b[1080::98;5u"),
+    ("Mouse Press Left 10 5 +Ctrl", MOUSE, "\x1b[<16;11;6M"),
+    ("Mouse Release Right 0 0", MOUSE, "\x1b[<2;1;1m"),
+    ("Mouse Move Left 0 0", MOUSE, "\x1b[<35;1;1M"),
+    ("Mouse Press Left 0 0", PLAIN, ""),
+    ("Mouse Press Left 0 1", CURSES, '\x1b[M !"'),
+    ("Mouse Drag Left 0 1", CURSES, ""),
+    ("Mouse Press WheelUp 0 0", Modes(wheel_sends_arrows=True), "\x1b[A"),
+    ("Mouse Press Left 0 0 +SGR", PLAIN, "\x1b[<0;1;1M"),
+    ("Mouse Drag Middle 0 0 +Shift +Urxvt", PLAIN, "\x1b[69;1;1M"),
+    ("Mouse Release Left 1 2 +X10", MOUSE, '\x1b[M#"#'),
+    (r'Paste "x\n"', MOUSE, "\x1b[200~x\n\x1b[201~"),
+    (r'Paste "x\ny\r\n"', PLAIN, "x\ry\r"),
+    ("Focus Out", MOUSE, "\x1b[O"),
+    ("Focus Out", PLAIN, ""),
+    ('Type "x"', PLAIN, '"x"'),
+    (r'Raw "a\x1b[B"', ALL_KITTY, "a\x1b[B"),
+]
 # A bad line, the column of its fault, and a piece of the message.
 ERRORS = [
     ("Wiat /x/", 1, "did you mean Wait?"),
@@ -113,9 +133,9 @@ def test_other_spellings(line):
     assert str(*parse_tape(line)) == SPELLINGS[line]
 
 
-@pytest.mark.parametrize("line", BYTES)
-def test_what_is_sent(line):
-    assert parse_tape(line)[0].encode() == BYTES[line].encode()
+@pytest.mark.parametrize(("line", "modes", "sent"), BYTES)
+def test_what_is_sent(line, modes, sent):
+    assert parse_tape(line)[0].encode(modes) == sent.encode()
 
 
 @pytest.mark.parametrize(("line", "column", "message"), ERRORS)
@@ -177,14 +197,18 @@ def test_generated_tapes_survive_printing(seed):
     assert parse_tape(format_tape(tape)) == tape
 
 
-PIECES = [sent.encode() for sent in BYTES.values()] + [b"\x1b[", b"\x1b[<", b";", b":", b"u", b"0"]
+PIECES = [sent.encode() for *_, sent in BYTES] + [b"\x1b[", b"\x1b[<", b";", b":", b"u", b"0"]
 
 
-@given(st.lists(st.sampled_from(PIECES) | st.binary(max_size=4) | st.text().map(str.encode)))
-def test_a_recording_loses_no_byte(pieces):
+@settings(deadline=None)
+@given(
+    st.lists(st.sampled_from(PIECES) | st.binary(max_size=4) | st.text().map(str.encode)),
+    st.sampled_from([modes for _, modes, _ in BYTES]),
+)
+def test_a_recording_loses_no_byte(pieces, modes):
     data = b"".join(pieces)
-    replayed = parse_tape(format_tape(decode_input(data)))
-    assert b"".join(command.encode() for command in replayed) == data
+    replayed = parse_tape(format_tape(decode_input(data, modes)))
+    assert b"".join(command.encode(modes) for command in replayed) == data
 
 
 def test_a_huge_paste_is_recorded_in_lines_that_parse():
@@ -193,22 +217,27 @@ def test_a_huge_paste_is_recorded_in_lines_that_parse():
 
 
 @pytest.mark.parametrize(
-    "line",
+    ("line", "modes"),
     [
-        "Type héllo wörld",
-        "Key Enter Ctrl+a Alt+x Up Ctrl+Left F5 Shift+Tab",
-        "Key a +Release",
-        "Mouse Drag Left 3 4 +Ctrl",
-        'Paste "a\\nb"',
-        "Focus In",
-        r'Raw "\x1b_Gi=1;OK\x1b\\"',
-        r'Raw "\x1bOA"',
-        r'Raw "\x1b[97;5u"',
-        r'Raw "\x1b[<00;1;1M"',
+        ("Type héllo wörld", PLAIN),
+        ("Type Hello", Modes(kitty_flags=25)),
+        ("Key Enter Ctrl+a Alt+x Alt+X Up Ctrl+Left F5 Shift+Tab", PLAIN),
+        ("Key Up Down", CURSES),
+        ("Key Esc Ctrl+a Shift+Tab", KITTY),
+        ("Key a +Release", ALL_KITTY),
+        ("Mouse Drag Left 3 4 +Ctrl", MOUSE),
+        ("Mouse Drag Left 3 4 +SGR", PLAIN),
+        ('Paste "a\\nb"', MOUSE),
+        ("Focus In", MOUSE),
+        (r'Raw "\x1b_Gi=1;OK\x1b\\"', PLAIN),
+        (r'Raw "\x1bOA"', PLAIN),
+        (r'Raw "\x1b[97;5u"', PLAIN),
+        (r'Raw "\x01"', KITTY),
+        (r'Raw "\x1b[<00;1;1M"', MOUSE),
     ],
 )
-def test_recorded_input_gets_its_name(line):
-    assert decode_input(parse_tape(line)[0].encode()) == parse_tape(line)
+def test_recorded_input_gets_its_name(line, modes):
+    assert decode_input(parse_tape(line)[0].encode(modes), modes) == parse_tape(line)
 
 
 def test_an_unknown_key_is_a_value_error():

@@ -166,7 +166,7 @@ def test_prompt_marks_count_once_and_even_if_they_beat_the_wait():
 def test_a_large_paste_arrives_whole():
     data = bytes(range(256)) * 4096
     script = (
-        "import hashlib; tty.setraw(0); print('raw')\n"
+        "import hashlib; tty.setraw(0); print('\\x1b[?2004hraw')\n"
         f"print(hashlib.md5(sys.stdin.buffer.read({len(data) + 12})[6:-6]).hexdigest())"
     )
     with python(script) as terminal:

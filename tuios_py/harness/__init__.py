@@ -1,5 +1,6 @@
 """Drive any terminal program through a real PTY and assert on its screen."""
 
+from tuios_py.harness.crashes import Crash
 from tuios_py.harness.errors import HarnessError, Mismatch, ProgramExited, WaitTimeout
 from tuios_py.harness.process import ExitStatus
 from tuios_py.harness.screen import Cell, Cursor, Screen, Style
@@ -7,6 +8,7 @@ from tuios_py.harness.terminal import Terminal
 
 __all__ = [
     "Cell",
+    "Crash",
     "Cursor",
     "ExitStatus",
     "HarnessError",

@@ -1,12 +1,17 @@
-"""Key names to bytes: xterm's where xterm has some, else the kitty protocol's.
+"""Key names to the bytes that a real terminal sends for them in a program's modes."""
 
-The modes that a program has set play no part, so a tape always sends the same bytes.
-"""
-
+import re
 from collections.abc import Collection
 from dataclasses import dataclass
 
+from msgspec.structs import replace
+
 from tuios_py.errors import nearest
+from tuios_py.harness.modes import NO_MODES, Modes
+from tuios_py.input import encoder
+from tuios_py.input.encoder import KittyFlags
+from tuios_py.input.events import Key, KeyAction, Mod, NamedKey
+from tuios_py.input.keyboard import character_key, character_of, is_text, with_text
 
 SHIFT, ALT, CTRL = 1, 2, 4
 MODIFIERS = {
@@ -24,22 +29,13 @@ EVENTS = {"Press": 1, "Repeat": 2, "Release": 3}
 
 CHARACTER_KEYS = {"Enter": "\r", "Tab": "\t", "Esc": "\x1b", "Space": " ", "Backspace": "\x7f"}
 _ALIASES = {"Return": "Enter", "Escape": "Esc"}
-# The number and the final byte of each key's CSI sequence.
 FUNCTION_KEYS = {
-    "Up": (1, "A"),
-    "Down": (1, "B"),
-    "Right": (1, "C"),
-    "Left": (1, "D"),
-    "Home": (1, "H"),
-    "End": (1, "F"),
-    "Insert": (2, "~"),
-    "Delete": (3, "~"),
-    "PageUp": (5, "~"),
-    "PageDown": (6, "~"),
-    **{f"F{n}": (1, final) for n, final in enumerate("PQRS", 1)},
-    **{f"F{n}": (number, "~") for n, number in enumerate([15, 17, 18, 19, 20, 21, 23, 24], 5)},
+    name: NamedKey[re.sub("(?<=Page)", "_", name).upper()]
+    for name in [
+        *["Up", "Down", "Right", "Left", "Home", "End", "Insert", "Delete", "PageUp", "PageDown"],
+        *(f"F{number}" for number in range(1, 13)),
+    ]
 }
-_CONTROLS = {" ": "\0", **{chr(code): chr(code & 31) for code in [*range(64, 96), *range(97, 123)]}}
 
 
 @dataclass(frozen=True)
@@ -52,11 +48,52 @@ class KittyDetail:
     text: str = ""
 
 
-def encode_key(chord: str, detail: KittyDetail | None = None) -> bytes:
-    """The bytes of a chord such as `q`, `Enter` or `Ctrl+Alt+Left`. Raises ValueError."""
+def encode_key(chord: str, detail: KittyDetail | None = None, modes: Modes = NO_MODES) -> bytes:
+    """The bytes of a chord such as `q`, `Enter` or `Ctrl+Alt+Left`. Raises ValueError.
+
+    Unless `detail` names one event, the key goes down and up. A chord that these modes cannot
+    express, such as `Super+a` in a plain terminal, has no bytes.
+    """
     name, modifiers = _split_chord(chord)
-    legacy = None if detail else _legacy(name, modifiers)
-    return (legacy or _kitty(name, modifiers, detail or KittyDetail())).encode()
+    if len(name) == 1 and not is_text(ord(name)) and name not in CHARACTER_KEYS.values():
+        return (f"\x1b{name}" if modifiers & ALT else name).encode()
+    detail = detail or KittyDetail()
+    key = _describe(name, Mod(modifiers), detail)
+    actions = [EVENTS[detail.event]] if detail.event else [KeyAction.PRESS, KeyAction.RELEASE]
+    return b"".join(
+        encoder.encode_key(
+            replace(key, action=action, text="" if action is KeyAction.RELEASE else key.text), modes
+        )
+        for action in map(KeyAction, actions)
+    )
+
+
+def encode_text(text: str, modes: Modes = NO_MODES) -> bytes:
+    """Text as typed key by key, which only the kitty protocol can tell from plain UTF-8."""
+    as_keys = modes.kitty_flags & (KittyFlags.EVENT_TYPES | KittyFlags.ALL_KEYS)
+    # The characters of an escape sequence are not keys.
+    if not as_keys or "\x1b" in text:
+        return text.encode(errors="surrogateescape")
+    keys = {
+        character: encode_key(character, modes=modes)
+        if is_text(ord(character)) or character in CHARACTER_KEYS.values()
+        else character.encode(errors="surrogateescape")
+        for character in set(text)
+    }
+    return b"".join(map(keys.__getitem__, text))
+
+
+def _describe(name: str, mods: Mod, detail: KittyDetail) -> Key:
+    if name in FUNCTION_KEYS:
+        return Key(FUNCTION_KEYS[name], mods)
+    character = CHARACTER_KEYS.get(name, name)
+    # By custom Ctrl+C is the same chord as Ctrl+c.
+    if Mod.CTRL in mods and character.isascii():
+        character = character.lower()
+    key = character_key(character, mods)
+    if shifted := detail.shifted or (Mod.SHIFT in key.mods and character_of(key)):
+        key = with_text(replace(key, shifted=ord(shifted))) if key.code else key
+    return replace(key, base=ord(detail.base or "\0"), text=detail.text or key.text)
 
 
 def _split_chord(chord: str) -> tuple[str, int]:
@@ -86,38 +123,3 @@ def suggest(word: str, choices: Collection[str]) -> str:
     by_lowercase = {choice.lower(): choice for choice in choices}
     guess = nearest(word.lower(), by_lowercase)
     return f" (did you mean {by_lowercase[guess]}?)" if guess else ""
-
-
-def _legacy(name: str, modifiers: int) -> str | None:
-    if modifiers & ~(SHIFT | ALT | CTRL):
-        return None
-    if name in FUNCTION_KEYS:
-        number, final = FUNCTION_KEYS[name]
-        if modifiers:
-            return f"\x1b[{number};{modifiers + 1}{final}"
-        return f"\x1b[{number}~" if final == "~" else f"\x1b{'O' if final >= 'P' else '['}{final}"
-    character: str | None = CHARACTER_KEYS.get(name, name)
-    if modifiers & SHIFT:
-        # What Shift makes of anything but a letter depends on the keyboard's layout.
-        if modifiers & CTRL or len(name.upper()) > 1 or not name.isalpha():
-            return None
-        character = name.upper()
-    if modifiers & CTRL:
-        character = _CONTROLS.get(character or "")
-    return character and "\x1b" * bool(modifiers & ALT) + character
-
-
-def _kitty(name: str, modifiers: int, detail: KittyDetail) -> str:
-    if name in FUNCTION_KEYS:
-        # CSI R is the cursor report, so kitty gave F3 a number.
-        number, final = (13, "~") if name == "F3" else FUNCTION_KEYS[name]
-    else:
-        number, final = ord(CHARACTER_KEYS.get(name, name)), "u"
-    alternates = [str(ord(key)) if key else "" for key in (detail.shifted, detail.base)]
-    state = f"{modifiers + 1}:{EVENTS[detail.event]}" if detail.event else str(modifiers + 1)
-    fields = [
-        ":".join([str(number), *alternates]).rstrip(":"),
-        "" if state == "1" else state,
-        ":".join(str(ord(character)) for character in detail.text),
-    ]
-    return f"\x1b[{';'.join(fields).rstrip(';')}{final}"

@@ -1,6 +1,24 @@
-"""The DEC private modes that trouble the next program if one is left switched."""
+"""The modes that shape a program's input, and those that trouble the next program if left on."""
 
-# Each with the state that does harm, and its name.
+from dataclasses import dataclass
+
+from tuios_py.input.modes import InputModes
+
+MOUSE_TRACKING = (9, 1000, 1002, 1003)
+MOUSE_FORMATS = (1005, 1006, 1015, 1016)
+
+
+@dataclass(frozen=True, slots=True)
+class Modes(InputModes):
+    """All that decides which bytes a key, a paste, the focus or the mouse becomes."""
+
+    focus_reports: bool = False
+    wheel_sends_arrows: bool = False
+
+
+NO_MODES = Modes()
+
+# DEC private modes, each with the state that does harm, and its name.
 DIRTY_MODES = {
     1049: (True, "alternate screen"),
     1047: (True, "alternate screen"),

@@ -2,9 +2,19 @@
 
 from collections.abc import Iterable
 
-from tuios_py.harness.keys import unknown
+from tuios_py.harness.keys import MODIFIERS, KittyDetail, encode_key, unknown
+from tuios_py.harness.modes import NO_MODES, Modes
+from tuios_py.input import mouse as reports
+from tuios_py.input.events import Button, Mod, Mouse, MouseAction
 
-ACTIONS = ("Press", "Release", "Move", "Drag")
+_ACTIONS = {
+    "Press": MouseAction.PRESS,
+    "Release": MouseAction.RELEASE,
+    "Move": MouseAction.MOVE,
+    "Drag": MouseAction.MOVE,
+}
+ACTIONS = tuple(_ACTIONS)
+_ARROWS = {"WheelUp": "Up", "WheelDown": "Down"}
 BUTTONS = {
     "Left": 0,
     "Middle": 1,
@@ -23,8 +33,13 @@ ENCODINGS = ("SGR", "X10", "Urxvt", "Pixel")
 MOTION = 32
 
 
-def encode_mouse(action: str, button: str, x: int, y: int, options: Iterable[str] = ()) -> bytes:
-    """The report of one event; options are modifiers and an encoding. Raises ValueError."""
+def encode_mouse(
+    action: str, button: str, x: int, y: int, options: Iterable[str] = (), modes: Modes = NO_MODES
+) -> bytes:
+    """What a terminal in these modes sends for one event, which may be nothing.
+
+    Options are modifiers, and an encoding in which to report it even unasked. Raises ValueError.
+    """
     options = set(options)
     for kind, words, known in [
         ("action", [action], [*ACTIONS]),
@@ -34,6 +49,17 @@ def encode_mouse(action: str, button: str, x: int, y: int, options: Iterable[str
         for word in words:
             if word not in known:
                 raise ValueError(unknown(f"mouse {kind}", word, known))
+    if options.intersection(ENCODINGS):
+        return _forced_report(action, button, x, y, options)
+    if modes.wheel_sends_arrows and not modes.mouse_tracking:
+        arrow = _ARROWS.get(button) if action == "Press" else None
+        return encode_key(arrow, KittyDetail("Press"), modes) if arrow else b""
+    held = Mod(sum(MODIFIERS[name] for name in options))
+    code = BUTTONS["None" if action == "Move" else button]
+    return reports.encode_mouse(Mouse(_ACTIONS[action], Button(code), x, y, held), modes)
+
+
+def _forced_report(action: str, button: str, x: int, y: int, options: set[str]) -> bytes:
     legacy = options & {"X10", "Urxvt"}
     # Only SGR can tell which button went up.
     anonymous = action == "Move" or (action == "Release" and legacy)

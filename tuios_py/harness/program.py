@@ -5,6 +5,7 @@ import os
 import secrets
 import shlex
 import time
+from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,6 +13,7 @@ from typing import Self
 
 import psutil
 
+from tuios_py.harness.crashes import Crash, find_crash
 from tuios_py.harness.emulators import DEFAULT_EMULATOR, create_emulator
 from tuios_py.harness.errors import HarnessError
 from tuios_py.harness.process import (
@@ -23,7 +25,7 @@ from tuios_py.harness.process import (
     spawn,
 )
 from tuios_py.harness.pump import Pump
-from tuios_py.harness.tty import Pty
+from tuios_py.harness.tty import LONGEST_LINE, Pty
 
 LARGEST_SIDE = 10_000
 _MOST_CELLS = 4_000_000
@@ -90,6 +92,9 @@ class Program:
         self._last_input = time.perf_counter()
         # How much output there had been at the last input, and at the last input or wait.
         self._output_at_input = self._output_seen = 0
+        # For each recent input, how much had been sent before it, and how much output there was.
+        self._inputs: deque[tuple[int, int]] = deque(maxlen=10_000)
+        self._final_unread: int | None = None
         self._final_termios: list[str] | None = None
         self._closed = False
 
@@ -107,6 +112,23 @@ class Program:
     def exit_status(self) -> ExitStatus | None:
         """None while the program runs. Once it is set, the screen shows all the output."""
         return self._pump.status
+
+    def crash(self) -> Crash | None:
+        """The traceback, panic or stack that the program left as it exited, whatever its status.
+
+        None while it runs, and for one that went on to read input and then exited with 0.
+        """
+        with self._lock:
+            if not (status := self.exit_status):
+                return None
+            start = 0 if status.code != 0 else self._output_at_last_read_input()
+            return find_crash(self._pump.transcript.since(start), failed=status.code != 0)
+
+    def _output_at_last_read_input(self) -> int:
+        unread = self._pty.abandoned_input() if self._final_unread is None else self._final_unread
+        # A full queue hides how much more waits behind it.
+        read = self._pump.written - unread if unread < LONGEST_LINE else 0
+        return next((output for sent, output in reversed(self._inputs) if sent < read), 0)
 
     def signal(self, number: int) -> None:
         self._process.send_signal(number)
@@ -140,6 +162,7 @@ class Program:
         if self._final_termios is None:
             self._final_termios = self._pty.changed_flags()
             self._pump.stop()
+            self._final_unread = self._pty.abandoned_input() if self.exit_status else 0
             self._pty.close()
 
     def close(self) -> None:

@@ -3,20 +3,21 @@
 import time
 
 from tuios_py.harness.errors import HarnessError, LineTooLong, ProgramExited, WaitTimeout
-from tuios_py.harness.keys import encode_key
+from tuios_py.harness.keys import encode_key, encode_text
 from tuios_py.harness.mouse import encode_mouse
+from tuios_py.harness.paste import encode_focus, encode_paste
 from tuios_py.harness.program import check_size
 from tuios_py.harness.tty import LONGEST_LINE
 from tuios_py.harness.waits import Waits, soon
 
-PASTE_START, PASTE_END = b"\x1b[200~", b"\x1b[201~"
 _TIME_TO_GO_RAW = 1.0
 
 
 class Terminal(Waits):
     """A program running on a PTY of its own, with an emulator for a screen.
 
-    Its output is read and its queries are answered in the background until `close`.
+    Its output is read and its queries are answered in the background until `close`. All input but
+    `send` goes out as a real terminal would send it in the modes that the program has set.
     """
 
     def send(self, data: bytes | str) -> None:
@@ -25,27 +26,29 @@ class Terminal(Waits):
         with self._lock:
             self._note_input()
             self._wait_until_it_fits(data)
+            self._inputs.append((self._pump.written, self._pump.transcript.total))
             self._pump.write(data)
             while self._pump.unsent:
                 self._wait_until_some_input_is_taken()
 
     def type(self, text: str) -> None:
-        self.send(text)
+        self.send(encode_text(text, self.input_modes))
 
     def press(self, *keys: str) -> None:
         """Press keys in turn: `press("Ctrl+b", "c", "Enter")`."""
-        self.send(b"".join(map(encode_key, keys)))
+        modes = self.input_modes
+        self.send(b"".join(encode_key(key, modes=modes) for key in keys))
 
     def paste(self, text: bytes | str) -> None:
-        """Send a bracketed paste, whether or not the program asked for the brackets."""
-        self.send(PASTE_START + (text.encode() if isinstance(text, str) else text) + PASTE_END)
+        data = text.encode() if isinstance(text, str) else text
+        self.send(encode_paste(data, self.input_modes))
 
     def focus(self, focused: bool = True) -> None:
-        self.send(b"\x1b[I" if focused else b"\x1b[O")
+        self.send(encode_focus(focused, self.input_modes))
 
     def mouse(self, action: str, button: str, x: int, y: int, *options: str) -> None:
         """Send one event: `mouse("Press", "WheelUp", 3, 4, "Ctrl")`."""
-        self.send(encode_mouse(action, button, x, y, options))
+        self.send(encode_mouse(action, button, x, y, options, self.input_modes))
 
     def click(self, x: int, y: int, button: str = "Left") -> None:
         self.mouse("Press", button, x, y)

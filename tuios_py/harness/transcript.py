@@ -4,19 +4,25 @@ import re
 from collections import deque
 from dataclasses import dataclass, field
 
+from tuios_py.harness.modes import MOUSE_FORMATS, MOUSE_TRACKING
+
 KEPT_BYTES = 64 << 20
 
 _FACT = re.compile(
     rb"\x1b(?:\]133;(?P<mark>[AD])(?:;(?P<code>-?\d{1,9}))?[;\x07\x1b]"
-    rb"|\[(?P<shape>\d?) q|\[>4(?P<other_keys>;\d|;?)m|(?P<reset>c))"
+    rb"|\[(?P<shape>\d?) q|\[>4(?P<other_keys>;\d|;?)m|(?P<reset>c)"
+    rb"|\[\?(?P<modes>[0-9;]{1,80})(?P<switch>[hl]))"
 )
-_LONGEST_FACT = 24
+_LONGEST_FACT = 84
 
 
 @dataclass
 class Facts:
     cursor_shape: int = 0
     modify_other_keys: int = 0
+    # In each of these groups of modes, the one that was switched last decides.
+    mouse_tracking: int = 0
+    mouse_format: int = 0
     # OSC 133 marks that no wait has used yet: where each ended, and any exit code that it gave.
     prompts: deque[tuple[int, int | None]] = field(default_factory=lambda: deque(maxlen=1000))
     commands: deque[tuple[int, int | None]] = field(default_factory=lambda: deque(maxlen=1000))
@@ -38,6 +44,10 @@ class Transcript:
             self.facts()
             del self.data[:-KEPT_BYTES]
 
+    def since(self, offset: int) -> bytes:
+        """What is still kept of the output from an offset on."""
+        return bytes(self.data[max(offset - (self.total - len(self.data)), 0) :])
+
     def facts(self) -> Facts:
         facts, dropped = self._facts, self.total - len(self.data)
         for found in _FACT.finditer(self.data, self._scanned - dropped):
@@ -47,6 +57,14 @@ class Transcript:
                 marks.append((self._scanned, int(found["code"]) if found["code"] else None))
             elif found["reset"]:
                 facts.cursor_shape = facts.modify_other_keys = 0
+                facts.mouse_tracking = facts.mouse_format = 0
+            elif found["modes"]:
+                for number in map(int, filter(None, found["modes"].split(b";"))):
+                    chosen = number if found["switch"] == b"h" else 0
+                    if number in MOUSE_TRACKING:
+                        facts.mouse_tracking = chosen
+                    elif number in MOUSE_FORMATS and (chosen or number == facts.mouse_format):
+                        facts.mouse_format = chosen
             elif found["shape"] is not None:
                 facts.cursor_shape = int(found["shape"] or 0)
             else:

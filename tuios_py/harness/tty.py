@@ -82,6 +82,16 @@ class Pty:
         count: int = struct.unpack("i", answer)[0]
         return count
 
+    def abandoned_input(self) -> int:
+        """How many bytes a program that has exited never read, an unfinished line included."""
+        canonical = self.attributes()
+        raw = canonical.copy()
+        raw[LFLAG] &= ~termios.ICANON
+        termios.tcsetattr(self.master, termios.TCSANOW, raw)
+        count = self.unread_input()
+        termios.tcsetattr(self.master, termios.TCSANOW, canonical)
+        return count
+
     def admit(self, data: bytes) -> bool:
         """Count input that is about to be sent, unless the kernel would cut a line of it."""
         attributes = self.attributes()

@@ -4,7 +4,7 @@ import shlex
 
 from wcwidth import wcswidth
 
-from tuios_py.harness.modes import DIRTY_MODES
+from tuios_py.harness.modes import DIRTY_MODES, Modes
 from tuios_py.harness.program import Program
 from tuios_py.harness.screen import Cell, Cursor, Screen, framed
 
@@ -15,6 +15,8 @@ class View(Program):
         words = [shlex.quote(word) if word.isprintable() else repr(word) for word in self.argv]
         with self._lock:
             state = self.exit_status or "is running"
+            if crash := self.crash():
+                state = f"{state} after {crash}"
             return f"{' '.join(words)} {state}\n{framed(self.lines, self.size[0])}"
 
     @property
@@ -75,6 +77,24 @@ class View(Program):
     def modify_other_keys(self) -> int:
         with self._lock:
             return self._pump.transcript.facts().modify_other_keys
+
+    @property
+    def input_modes(self) -> Modes:
+        """What the program has asked of the keyboard and the mouse at this moment."""
+        with self._lock:
+            facts = self._pump.transcript.facts()
+            return Modes(
+                application_cursor=self.mode(1),
+                backspace_sends_bs=self.mode(67),
+                newline_mode=self._emulator.mode(20, ansi=True),
+                kitty_flags=self.kitty_flags,
+                modify_other_keys=facts.modify_other_keys,
+                mouse_tracking=facts.mouse_tracking,
+                mouse_format=facts.mouse_format,
+                bracketed_paste=self.mode(2004),
+                focus_reports=self.mode(1004),
+                wheel_sends_arrows=self.mode(1007) and any(map(self.mode, (47, 1047, 1049))),
+            )
 
     def dirty_modes(self) -> list[str]:
         """What the program has switched that would trouble the next one."""

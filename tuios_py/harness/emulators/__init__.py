@@ -35,8 +35,8 @@ class Emulator(Protocol):
 
     def cursor(self) -> tuple[int, int]: ...
 
-    def mode(self, number: int) -> bool:
-        """Whether a DEC private mode is set."""
+    def mode(self, number: int, ansi: bool = False) -> bool:
+        """Whether a DEC private mode, or an ANSI mode, is set."""
 
     def kitty_flags(self) -> int: ...
 

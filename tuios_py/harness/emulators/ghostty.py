@@ -48,9 +48,9 @@ class Adapter:
         x, y = self._terminal.cursor
         return x, y
 
-    def mode(self, number: int) -> bool:
+    def mode(self, number: int, ansi: bool = False) -> bool:
         try:
-            return bool(self._terminal.mode(number))
+            return bool(self._terminal.mode(number, ansi))
         except GhosttyError:  # a mode that Ghostty does not know
             return False
 

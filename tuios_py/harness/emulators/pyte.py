@@ -45,6 +45,7 @@ _COLORS = {"10": FOREGROUND, "11": BACKGROUND}
 class Adapter:
     def __init__(self, cols: int, rows: int) -> None:
         self._screen = ModernScreen(cols, rows)
+        self._screen.reset()  # pyte's constructor overwrites the modes after its own reset
         self._stream = pyte.Stream(self._screen)
         self._stream.use_utf8 = False  # or it ignores the line-drawing charset
         self._decoder = codecs.getincrementaldecoder("utf-8")("replace")
@@ -71,8 +72,8 @@ class Adapter:
     def cursor(self) -> tuple[int, int]:
         return min(self._screen.cursor.x, self._screen.columns - 1), self._screen.cursor.y
 
-    def mode(self, number: int) -> bool:
-        return number << 5 in self._screen.mode
+    def mode(self, number: int, ansi: bool = False) -> bool:
+        return (number if ansi else number << 5) in self._screen.mode
 
     def kitty_flags(self) -> int:
         return self._kitty_stack[-1]

@@ -74,6 +74,7 @@ def _color(arguments: Iterator[int]) -> Color:
 class ModernScreen(pyte.Screen):
     def reset(self) -> None:
         super().reset()
+        self.set_mode(1007, private=True)  # alternate scroll, as in the other two
         self.savepoints.clear()
         self.hidden_buffer: dict[int, StaticDefaultDict[int, Char]] | None = None
         self._hidden_savepoints: list[pyte.screens.Savepoint] = []

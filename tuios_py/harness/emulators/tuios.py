@@ -42,8 +42,8 @@ class Adapter:
     def cursor(self) -> tuple[int, int]:
         return self._terminal.cursor_x, self._terminal.cursor_y
 
-    def mode(self, number: int) -> bool:
-        return self._terminal.mode(number)
+    def mode(self, number: int, ansi: bool = False) -> bool:
+        return self._terminal.mode(number, ansi)
 
     def kitty_flags(self) -> int:
         return self._terminal.kitty_flags

@@ -166,7 +166,9 @@ class ExpectExit(Command):
 def has_crashed(terminal: Terminal) -> bool:
     """Dying of SIGINT is how a program is meant to answer Ctrl+C, so that is no crash."""
     status = terminal.exit_status
-    return status is not None and status.code != 0 and status.signal != signal.SIGINT
+    if status is None:
+        return False
+    return (status.code != 0 and status.signal != signal.SIGINT) or terminal.crash() is not None
 
 
 @verb
@@ -182,7 +184,9 @@ class ExpectNoCrash(_Timed):
 
 def _refuse_crash(terminal: Terminal) -> None:
     if has_crashed(terminal):
-        raise Mismatch(f"the program {terminal.exit_status}\n{terminal}")
+        crash = terminal.crash()
+        cause = f"crashed with {crash}" if crash else terminal.exit_status
+        raise Mismatch(f"the program {cause}\n{terminal}")
 
 
 @verb

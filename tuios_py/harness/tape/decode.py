@@ -1,12 +1,15 @@
-"""Input bytes to the commands that send exactly those bytes again."""
+"""Input bytes to the commands that send exactly those bytes again, in the same modes."""
 
 import contextlib
 import re
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import cache
 
 from tuios_py.harness import keys, mouse
+from tuios_py.harness.modes import NO_MODES, Modes
 from tuios_py.harness.tape.inputs import Focus, Input, Key, Mouse, Paste, Raw, Type
-from tuios_py.harness.terminal import PASTE_START
+from tuios_py.input.paste import PASTE_START
 
 # Small enough that a command stays under the limit of a line, even with every byte escaped.
 _LONGEST = 100_000
@@ -25,25 +28,26 @@ def _chord(modifiers: int, name: str) -> str:
     return "+".join([*(held for held, bit in keys.MODIFIERS.items() if modifiers & bit), name])
 
 
-def _fixed_sequences() -> dict[bytes, Input]:
+@cache
+def _fixed_sequences(modes: Modes) -> dict[bytes, Input]:
     names = [*keys.CHARACTER_KEYS, *keys.FUNCTION_KEYS, *map(chr, range(126, 32, -1))]
-    table: dict[bytes, Input] = {focus.encode(): focus for focus in (Focus("In"), Focus("Out"))}
+    # Letters first, so that Ctrl+x is not called by a digit or a sign with the same byte.
+    names.sort(key=lambda name: not name.isalpha())
+    candidates: list[Input] = [Focus("In"), Focus("Out")]
     # The first spelling wins: Enter rather than Ctrl+m, Alt+A rather than Alt+Shift+a.
-    for modifiers in (0, keys.ALT, keys.CTRL, keys.CTRL | keys.ALT, 1, 3, 5, 7):
-        for name in names:
-            key = Key((_chord(modifiers, name),))
-            table.setdefault(key.encode(), key)
-    return table
+    for detail in (None, *map(keys.KittyDetail, keys.EVENTS)):
+        for modifiers in (0, keys.SHIFT, keys.ALT, keys.CTRL, keys.CTRL | keys.ALT, 3, 5, 7):
+            candidates += [Key((_chord(modifiers, name),), detail) for name in names]
+    return {command.encode(modes): command for command in reversed(candidates)}
 
 
-_FIXED = _fixed_sequences()
-
-
-def decode_input(data: bytes) -> list[Input]:
+def decode_input(data: bytes, modes: Modes = NO_MODES) -> list[Input]:
     """Naming input only makes a tape easier to read; what has no exact name stays Raw."""
     commands: list[Input] = []
-    for command in _commands(data):
+    for command in _commands(data, modes):
         match commands[-1:], command:
+            case [Type(before)], Type(after) if len(before) < _KEYS_PER_LINE**2:
+                commands[-1] = Type(before + after)
             case [Key(earlier, None)], Key(later, None) if len(earlier) < _KEYS_PER_LINE:
                 commands[-1] = Key(earlier + later)
             case _:
@@ -51,30 +55,36 @@ def decode_input(data: bytes) -> list[Input]:
     return commands
 
 
-def _commands(data: bytes) -> Iterator[Input]:
+def _commands(data: bytes, modes: Modes) -> Iterator[Input]:
     for token in _TOKEN.finditer(data.decode(errors="surrogateescape")):
         sent, command = token[0].encode(errors="surrogateescape"), None
         with contextlib.suppress(ValueError, LookupError, OverflowError):
-            named = _name(token, sent)
-            command = named if len(sent) <= _LONGEST and named.encode() == sent else None
+            names = _names(token, sent, modes) if len(sent) <= _LONGEST else ()
+            command = next((each for each in names if each.encode(modes) == sent), None)
         if command:
             yield command
         else:
             yield from (Raw(sent[at : at + _LONGEST]) for at in range(0, len(sent), _LONGEST))
 
 
-def _name(token: re.Match[str], sent: bytes) -> Input:
-    if token["text"]:
-        # An editor may strip a line's last blank, and nobody would see an invisible character.
-        plain = token["text"].isprintable() and not token["text"].endswith(" ")
-        return Type(token["text"]) if plain else _FIXED[sent]
+def _names(token: re.Match[str], sent: bytes, modes: Modes) -> Iterator[Input]:
+    """The commands that may have sent a token, the most readable first."""
+    known = _fixed_sequences(modes).get(sent)
+    text = token["text"]
+    if isinstance(known, Key) and len(known.keys[0]) == 1:
+        text = known.keys[0]
+    # An editor may strip a line's last blank, and nobody would see an invisible character.
+    if text and text.isprintable() and not text.endswith(" "):
+        yield Type(text)
+    if known:
+        yield known
     if token["paste"] is not None:
-        return Paste(sent[len(PASTE_START) : -len(PASTE_START)])
-    if token["mouse"]:
-        return _mouse(*map(int, token["mouse"].split(";")), released=sent.endswith(b"m"))
-    if token["kitty"] and sent not in _FIXED:
-        return _kitty_key(token["kitty"])
-    return _FIXED[sent]
+        yield Paste(sent[len(PASTE_START) : -len(PASTE_START)])
+    elif token["mouse"]:
+        event = _mouse(*map(int, token["mouse"].split(";")), released=sent.endswith(b"m"))
+        yield from (event, replace(event, options=(*event.options, "SGR")))
+    elif token["kitty"]:
+        yield _kitty_key(token["kitty"])
 
 
 def _mouse(*numbers: int, released: bool) -> Mouse:

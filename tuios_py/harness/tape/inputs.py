@@ -5,12 +5,14 @@ from dataclasses import replace
 from typing import Self
 
 from tuios_py.harness.errors import Mismatch, ProgramExited, WaitTimeout
-from tuios_py.harness.keys import EVENTS, KittyDetail, encode_key
+from tuios_py.harness.keys import EVENTS, KittyDetail, encode_key, encode_text
+from tuios_py.harness.modes import NO_MODES, Modes
 from tuios_py.harness.mouse import ACTIONS, BUTTONS, ENCODINGS, MOUSE_MODIFIERS, encode_mouse
+from tuios_py.harness.paste import encode_focus, encode_paste
 from tuios_py.harness.tape.player import Command, Player, verb
 from tuios_py.harness.tape.setup import read_size
 from tuios_py.harness.tape.syntax import Line, quote, quote_if_needed
-from tuios_py.harness.terminal import PASTE_END, PASTE_START
+from tuios_py.input.paste import PASTE_END, PASTE_START
 
 _KEY_ATTRIBUTES = [f"+{name}" for name in [*EVENTS, "Shifted", "Base", "Text"]]
 _MOUSE_OPTIONS = [f"+{name}" for name in [*MOUSE_MODIFIERS, *ENCODINGS]]
@@ -19,12 +21,13 @@ _MOUSE_OPTIONS = [f"+{name}" for name in [*MOUSE_MODIFIERS, *ENCODINGS]]
 class Input(Command):
     """A verb that sends bytes."""
 
-    def encode(self) -> bytes:
+    def encode(self, modes: Modes = NO_MODES) -> bytes:
+        """What a terminal in these modes sends; by default, one that was asked for nothing."""
         raise NotImplementedError
 
     def play(self, player: Player) -> None:
         try:
-            player.terminal.send(self.encode())
+            player.terminal.send(self.encode(player.terminal.input_modes))
         except WaitTimeout as stall:
             # The tape asked for no wait here: a program that stops reading is at fault.
             raise Mismatch(str(stall)) from None
@@ -44,8 +47,8 @@ class Type(Input):
     def arguments(self) -> Iterable[object]:
         return [self.text]
 
-    def encode(self) -> bytes:
-        return self.text.encode()
+    def encode(self, modes: Modes = NO_MODES) -> bytes:
+        return encode_text(self.text, modes)
 
 
 @verb
@@ -75,8 +78,8 @@ class Key(Input):
             yield detail.base and f"+Base {quote_if_needed(detail.base)}"
             yield detail.text and f"+Text {quote(detail.text.encode(errors='surrogateescape'))}"
 
-    def encode(self) -> bytes:
-        return b"".join(encode_key(key, self.detail) for key in self.keys)
+    def encode(self, modes: Modes = NO_MODES) -> bytes:
+        return b"".join(encode_key(key, self.detail, modes) for key in self.keys)
 
 
 def _read_attribute(line: Line, detail: KittyDetail) -> KittyDetail:
@@ -111,8 +114,8 @@ class Mouse(Input):
     def arguments(self) -> Iterable[object]:
         return self.action, self.button, self.x, self.y, *(f"+{name}" for name in self.options)
 
-    def encode(self) -> bytes:
-        return encode_mouse(self.action, self.button, self.x, self.y, self.options)
+    def encode(self, modes: Modes = NO_MODES) -> bytes:
+        return encode_mouse(self.action, self.button, self.x, self.y, self.options, modes)
 
 
 @verb
@@ -126,7 +129,7 @@ class Raw(Input):
     def arguments(self) -> Iterable[object]:
         return [quote(self.data)]
 
-    def encode(self) -> bytes:
+    def encode(self, modes: Modes = NO_MODES) -> bytes:
         return self.data
 
 
@@ -139,8 +142,8 @@ class Paste(Raw):
             raise ValueError("a paste cannot hold the markers of a paste; send those with Raw")
         return paste
 
-    def encode(self) -> bytes:
-        return PASTE_START + self.data + PASTE_END
+    def encode(self, modes: Modes = NO_MODES) -> bytes:
+        return encode_paste(self.data, modes)
 
 
 @verb
@@ -154,8 +157,8 @@ class Focus(Input):
     def arguments(self) -> Iterable[object]:
         return [self.direction]
 
-    def encode(self) -> bytes:
-        return b"\x1b[I" if self.direction == "In" else b"\x1b[O"
+    def encode(self, modes: Modes = NO_MODES) -> bytes:
+        return encode_focus(self.direction == "In", modes)
 
 
 @verb

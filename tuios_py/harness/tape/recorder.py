@@ -37,11 +37,15 @@ class Recorder:
         self._input = bytearray()
         self._last_input = time.perf_counter()
         self._last_text = ""
+        self._modes = terminal.input_modes
         self._started = False
         self._snapshots = 0
 
     def send(self, data: bytes) -> None:
         self._account_for_pause(data)
+        if (modes := self._terminal.input_modes) != self._modes:
+            self._add()
+            self._modes = modes
         self._input += data
         self._terminal.send(data)
 
@@ -59,7 +63,7 @@ class Recorder:
             self._add()
 
     def _add(self, *commands: Command) -> None:
-        self._tape += [*decode_input(bytes(self._input)), *commands]
+        self._tape += [*decode_input(bytes(self._input), self._modes), *commands]
         self._input.clear()
 
     def _account_for_pause(self, coming: bytes = b"") -> None:
