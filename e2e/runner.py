@@ -6,34 +6,23 @@ import pkgutil
 import re
 import time
 import traceback
-from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from importlib import import_module
 from pathlib import Path
-from textwrap import indent
-from typing import Literal
 from unittest import SkipTest
-from xml.etree import ElementTree
 
 from tuios_py.harness import Terminal
+from tuios_py.harness.media import save_casts, write_file
+from tuios_py.harness.report.evidence import evidence_html
+from tuios_py.harness.report.page import render_report
+from tuios_py.harness.report.results import Result, render_junit, totals
 from tuios_py.harness.svg import render_svg
 
 from .sandbox import Sandbox
 
 Case = Callable[[Sandbox], object]
-
-_NOT_XML = re.compile("[^\t\n\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
-
-
-@dataclass(frozen=True)
-class Result:
-    name: str
-    status: Literal["passed", "failed", "skipped"]
-    seconds: float
-    detail: str = ""
 
 
 def find_cases(pattern: str = "", package: str = f"{__package__}.cases") -> dict[str, Case]:
@@ -52,10 +41,18 @@ def find_cases(pattern: str = "", package: str = f"{__package__}.cases") -> dict
     return {name: case for name, case in cases.items() if fnmatchcase(name.lower(), wanted)}
 
 
-def run_case(name: str, case: Case, emulator: str, artifacts: Path | None) -> Result:
-    started = time.monotonic()
+def run_case(
+    name: str,
+    case: Case,
+    emulator: str,
+    artifacts: Path | None,
+    casts: Path | None = None,
+    with_evidence: bool = False,
+) -> Result:
+    started, evidence, terminals = time.monotonic(), "", list[Terminal]()
     try:
         with Sandbox(emulator=emulator) as sandbox:
+            terminals = sandbox.terminals
             try:
                 case(sandbox)
             except SkipTest:
@@ -65,6 +62,8 @@ def run_case(name: str, case: Case, emulator: str, artifacts: Path | None) -> Re
                 _show_screens(error, sandbox)
                 if artifacts:
                     _save_evidence(artifacts / name, sandbox)
+                if with_evidence:
+                    evidence = evidence_html(error, [each.trace for each in terminals])
                 raise
     except SkipTest as reason:
         return Result(name, "skipped", time.monotonic() - started, str(reason))
@@ -73,14 +72,19 @@ def run_case(name: str, case: Case, emulator: str, artifacts: Path | None) -> Re
         if artifacts:
             (artifacts / name).mkdir(parents=True, exist_ok=True)
             (artifacts / name / "failure.txt").write_text(detail, "utf-8", "replace")
-        return Result(name, "failed", time.monotonic() - started, detail)
+        if with_evidence and not evidence:  # it failed as its sandbox was closed
+            evidence = evidence_html(error, [each.trace for each in terminals])
+        return Result(name, "failed", time.monotonic() - started, detail, evidence)
+    finally:
+        if casts:
+            save_casts(casts, name, [each.trace for each in terminals])
     return Result(name, "passed", time.monotonic() - started)
 
 
 def _show_screens(error: Exception, sandbox: Sandbox) -> None:
-    for screen in map(str, sandbox.terminals):
-        if screen not in str(error):
-            error.add_note(screen)
+    for terminal in sandbox.terminals:
+        if not terminal.is_shown_in(error) and str(terminal) not in str(error):
+            error.add_note(str(terminal))
 
 
 def _save_evidence(folder: Path, sandbox: Sandbox) -> None:
@@ -90,6 +94,7 @@ def _save_evidence(folder: Path, sandbox: Sandbox) -> None:
         (folder / f"terminal-{number}.txt").write_text(f"{terminal}\n", "utf-8")
         (folder / f"terminal-{number}.svg").write_text(render_svg(terminal.screen()), "utf-8")
         (folder / f"terminal-{number}.raw").write_bytes(terminal.output)
+        terminal.save_recording(folder / f"terminal-{number}.cast")
 
 
 def _describe(error: Exception) -> str:
@@ -114,47 +119,33 @@ def _asserted_values(error: AssertionError) -> list[str]:
 
 
 def run_suite(
-    cases: dict[str, Case], *, emulator: str, jobs: int, junit: Path | None, artifacts: Path | None
+    cases: dict[str, Case],
+    *,
+    emulator: str,
+    jobs: int,
+    junit: Path | None,
+    artifacts: Path | None,
+    report: Path | None = None,
+    casts: Path | None = None,
 ) -> bool:
     """Print a line for each case and a total. True if cases ran and none failed."""
     results = []
     pool = ThreadPoolExecutor(jobs)
     try:
-        running = [pool.submit(run_case, *case, emulator, artifacts) for case in cases.items()]
+        running = [
+            pool.submit(run_case, *case, emulator, artifacts, casts, report is not None)
+            for case in cases.items()
+        ]
         for finished in as_completed(running):
-            results.append(result := finished.result())
-            reason = f": {result.detail}" if result.status == "skipped" else ""
-            label = result.status[:4].upper()
-            print(f"{label} {result.name} ({result.seconds:.1f}s){reason}", flush=True)
-            if result.status == "failed":
-                print(indent(result.detail, "    "), flush=True)
+            results.append(finished.result())
+            print(results[-1], flush=True)
     finally:
         # After an interrupt the cases under way still have to clear their sandboxes.
         pool.shutdown(cancel_futures=True)
-    counts = Counter(result.status for result in results)
     if junit:
-        _write_junit(junit, results)
-    if counts["skipped"]:
-        print(f"{counts['skipped']} skipped")
-    print(f"{counts['passed']} passed, {counts['failed']} failed")
-    return counts["passed"] > 0 and counts["failed"] == 0
-
-
-def _write_junit(path: Path, results: list[Result]) -> None:
-    counts = Counter(result.status for result in results)
-    suite = ElementTree.Element(
-        "testsuite",
-        name="tuios-e2e",
-        tests=str(len(results)),
-        failures=str(counts["failed"]),
-        skipped=str(counts["skipped"]),
-    )
-    for result in sorted(results, key=lambda result: result.name):
-        module, _, name = result.name.partition(".")
-        case = ElementTree.SubElement(
-            suite, "testcase", classname=module, name=name, time=f"{result.seconds:.3f}"
-        )
-        if tag := {"failed": "failure", "skipped": "skipped"}.get(result.status):
-            ElementTree.SubElement(case, tag).text = _NOT_XML.sub("\ufffd", result.detail)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    ElementTree.ElementTree(suite).write(path, encoding="utf-8", xml_declaration=True)
+        write_file(junit, render_junit("tuios-e2e", results, lambda name: name.partition(".")[::2]))
+    if report:
+        write_file(report, render_report("tuios --e2e", results))
+    print(totals(results))
+    statuses = {result.status for result in results}
+    return "passed" in statuses and "failed" not in statuses

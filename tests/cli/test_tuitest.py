@@ -109,7 +109,7 @@ def test_a_blank_snap(cli):
         ("snap -size 80 ls", 2, "COLSxROWS"),
         ("snap -wait ( ls", 2, "bad regex"),
         ("snap -size 9999x9999 ls", 3, "at most"),
-        ("snap -svg no/such.svg pwd", 3, "cannot write"),
+        ("snap -svg /dev/null/such.svg pwd", 3, "cannot write"),
         ("record cat", 2, "needs a terminal"),
         ("fuzz -iterations 0 true", 2, "cannot both be 0"),
         ("fuzz -exclude ctrl+c true", 2, "did you mean Ctrl?"),

@@ -46,6 +46,7 @@ def suite(tmp_path, monkeypatch):
 
     def run(pattern):
         files = {"junit": tmp_path / "junit.xml", "artifacts": tmp_path / "out"}
+        files |= {"report": tmp_path / "report.html", "casts": tmp_path / "casts"}
         return run_suite(find_cases(pattern, package), emulator="pyte", jobs=2, **files)
 
     return run
@@ -69,6 +70,10 @@ def test_report(suite, tmp_path, capsys):
     }
     assert "evidence" in (tmp_path / "out/demo.fails/terminal-1.txt").read_text()
     assert "evidence" in (tmp_path / "out/demo.fails/terminal-1.svg").read_text()
+    assert "echo $HOME" in (tmp_path / "casts/demo.passes.cast").read_text()
+    page = (tmp_path / "report.html").read_text()
+    assert "2 failed" in page
+    assert "evidence &lt;&amp;&gt;" in page.partition('class="timeline"')[2].partition("</ol>")[2]
 
 
 @pytest.mark.parametrize(("pattern", "good"), [("PASS*", True), ("skips", False), ("zzz", False)])
@@ -120,6 +125,7 @@ def test_a_terminated_run_leaves_nothing_behind(tuitest, tmp_path):
     ("flags", "env", "message"),
     [
         (["--junit", "file/report.xml"], {}, "Cannot write file"),
+        (["--report", "file/report.html"], {}, "Cannot write file"),
         (["--artifacts", "file/screens"], {}, "Cannot write file/screens"),
         ([], {"PYTHONOPTIMIZE": "1"}, "skipping every assert"),
     ],

@@ -15,7 +15,7 @@ ROOT = Path(__file__).parents[2]
 
 @pytest.fixture
 def examples(tmp_path, program):
-    program("vim"), program("less")
+    program("vim"), program("less"), program("fzf")
     for page in ("testing", "tapes", "tui-fuzzing"):
         text = (ROOT / f"docs/{page}.md").read_text()
         for block in re.finditer(r"```\w+\n(# (\w+\.\w+)\n.*?)```", text, re.DOTALL):
@@ -34,7 +34,7 @@ def test_the_python_examples(examples):
 
 
 @pytest.mark.parametrize("emulator", EMULATORS)
-@pytest.mark.parametrize("tape", ["less.tape", "vim.tape"])
+@pytest.mark.parametrize("tape", ["less.tape", "vim.tape", "order.tape", "demo.tape"])
 def test_the_tapes(tuitest, examples, tape, emulator):
     tuitest.play(examples / tape, emulator=emulator, strict=True, timeout=20)
 

@@ -42,6 +42,25 @@ ExpectNoCrash @1s
 ExpectResponsive F5 +Redraw @1s
 ExpectClean
 ExpectExit -1
+Set TypingSpeed 50ms
+Include "log in.tape"
+Output demo.gif
+Screenshot shots/a.png
+Click "Save" +Within 0 -1 80 1 +Nth -1 +Right +Ctrl +Double @1s
+Hover /a+/ +Nth 0
+WaitIdle
+Wait "a/b" +History +Not
+Expect /x/ +Within 1 2 3 4 @1s
+ExpectCount "a" 0
+ExpectStyle /a b/ bold no-italic fg:1 bg:#0a0b0c +Nth 1 +Not
+ExpectCursor 0 0 +Hidden +Shape 0
+ExpectCursor +Visible
+ExpectTitle "vim"
+ExpectClipboard /^a/ +Not
+ExpectBell 0
+ExpectMode ApplicationCursor Off
+ExpectMode KittyFlags 0
+Snapshot a +Within 0 0 9 9 +Mask /\d+ a/b/ +Mask /x/ +Mask -8 0 8 1 @9s
 """
 SPELLINGS = {
     "Wait Stable @1m30s": "WaitStable @90s",
@@ -96,7 +115,13 @@ ERRORS = [
     ("Wait ok", 6, "/regex/"),
     ("Wait //", 6, "/regex/"),
     ("Wait /(/", 6, "bad regex"),
-    ("Expect /x/ @5s", 12, "does not wait"),
+    ("Click Save", 7, '"text" in quotes'),
+    ('Click "a" +Within 0 0 0 1', 23, "the width must be from 1"),
+    ('ExpectStyle "a" blod', 17, "did you mean bold?"),
+    ('ExpectStyle "a" fg:red', 17, "palette index or #rrggbb"),
+    ("ExpectCursor", 13, "the column is missing"),
+    ("Snapshot a +Mask /(/", 18, "bad regex"),
+    ("Output a.mp4", 8, ".cast or .gif"),
     ("WaitStable /x/", 12, "unexpected"),
     ("Key a Entr", 7, "did you mean Enter?"),
     ("Key ctrl+c", 5, "did you mean Ctrl?"),
@@ -152,7 +177,8 @@ def test_errors_point_at_the_fault(line, column, message):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
 def test_files_as_editors_save_them(tmp_path, newline, encoding):
     (path := tmp_path / "t.tape").write_text(CANONICAL.rstrip(), encoding, newline=newline)
-    assert load_tape(path) == parse_tape(CANONICAL)
+    (tmp_path / "log in.tape").write_text("Key a\nKey b\n", encoding, newline=newline)
+    assert load_tape(path) == parse_tape(CANONICAL.replace('Include "log in.tape"', "Key a\nKey b"))
 
 
 @pytest.mark.parametrize(

@@ -27,6 +27,14 @@ from tuios_py.harness.interrupts import unwind_on_termination
     "--junit", type=click.Path(dir_okay=False, path_type=Path), help="Write a JUnit XML report."
 )
 @click.option(
+    "--report", type=click.Path(dir_okay=False, path_type=Path), help="Write an HTML report."
+)
+@click.option(
+    "--casts",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="Save every terminal here as an asciicast.",
+)
+@click.option(
     "--artifacts",
     type=click.Path(file_okay=False, path_type=Path),
     help="Keep the screens and logs of failures here.",
@@ -43,6 +51,8 @@ def e2e(
     list_only: bool,
     jobs: int,
     junit: Path | None,
+    report: Path | None,
+    casts: Path | None,
     artifacts: Path | None,
     emulator: str,
 ) -> None:
@@ -59,13 +69,14 @@ def e2e(
     unwind_on_termination()
     try:
         create_emulator(emulator, 1, 1)
-        if junit:
-            junit.parent.mkdir(parents=True, exist_ok=True)
+        for file in filter(None, (junit, report)):
+            file.parent.mkdir(parents=True, exist_ok=True)
             # An interrupted run must not leave the report of an earlier one.
-            junit.write_bytes(b"")
-        if artifacts:
-            artifacts.mkdir(parents=True, exist_ok=True)
-        passed = run_suite(cases, emulator=emulator, jobs=jobs, junit=junit, artifacts=artifacts)
+            file.write_bytes(b"")
+        for folder in filter(None, (artifacts, casts)):
+            folder.mkdir(parents=True, exist_ok=True)
+        files = {"junit": junit, "report": report, "artifacts": artifacts, "casts": casts}
+        passed = run_suite(cases, emulator=emulator, jobs=jobs, **files)
     except HarnessError as error:
         raise click.ClickException(str(error)) from None
     except OSError as error:

@@ -2,8 +2,11 @@
 
 from tuios_py.harness.crashes import Crash
 from tuios_py.harness.errors import HarnessError, Mismatch, ProgramExited, WaitTimeout
+from tuios_py.harness.expectations import expect
+from tuios_py.harness.locators import Locator, Match
 from tuios_py.harness.process import ExitStatus
 from tuios_py.harness.screen import Cell, Cursor, Screen, Style
+from tuios_py.harness.snapshots import expect_snapshot
 from tuios_py.harness.terminal import Terminal
 
 __all__ = [
@@ -12,10 +15,14 @@ __all__ = [
     "Cursor",
     "ExitStatus",
     "HarnessError",
+    "Locator",
+    "Match",
     "Mismatch",
     "ProgramExited",
     "Screen",
     "Style",
     "Terminal",
     "WaitTimeout",
+    "expect",
+    "expect_snapshot",
 ]

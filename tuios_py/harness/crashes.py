@@ -12,7 +12,7 @@ from wcwidth import wcswidth
 
 from tuios_py.wording import printable, shorten
 
-_SEARCHED_BYTES = 2 << 20
+SEARCHED_BYTES = 2 << 20
 _TOP_FRAMES = 3
 # Room for the rest of a message, and for what a wrapper such as make or npm adds.
 _MOST_LINES_AFTER = 12
@@ -53,7 +53,7 @@ _Found = tuple[Crash, str]
 
 def find_crash(output: bytes, *, failed: bool) -> Crash | None:
     """The crash that ends a program's output. `failed` says that its exit status was not 0."""
-    output = output[-_SEARCHED_BYTES:]
+    output = output[-SEARCHED_BYTES:]
     if not failed:
         # What it has erased again, it was only showing, as a pager or an editor may.
         output = _ERASURES.split(output)[-1]

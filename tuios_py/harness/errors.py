@@ -1,5 +1,7 @@
 """The program's faults are assertion errors; the harness's own troubles are not."""
 
+from typing import Self
+
 
 class HarnessError(Exception):
     """The test could not be carried out, which says nothing about the program."""
@@ -11,6 +13,15 @@ class LineTooLong(HarnessError):
 
 class Mismatch(AssertionError):
     """The program did not do what the test expects."""
+
+    # What a report compares cell by cell. If `styled`, both are in the styled golden format.
+    expected: str | None = None
+    actual: str | None = None
+    styled = False
+
+    def comparing(self, expected: str | None, actual: str | None, *, styled: bool = False) -> Self:
+        self.expected, self.actual, self.styled = expected, actual, styled
+        return self
 
 
 class ProgramExited(Mismatch):

@@ -1,15 +1,13 @@
 """Golden files: a screen as text, in the format of the Go tuitest."""
 
-import os
-from difflib import unified_diff
-from itertools import groupby, zip_longest
-from pathlib import Path
+import re
+from itertools import groupby
+from typing import Any
 
-from wcwidth import clip, ljust
+from wcwidth import wcwidth
 
-from tuios_py.harness.errors import HarnessError, Mismatch
-from tuios_py.harness.screen import Cell, Color, Screen
-from tuios_py.harness.terminal import Terminal
+from tuios_py.harness.screen import Cell, Color, Screen, Style
+from tuios_py.wording import REPLACEMENT, printable
 
 _FLAGS = {
     "bold": "b",
@@ -21,18 +19,8 @@ _FLAGS = {
     "strike": "s",
     "blink": "k",
 }
-
-
-class GoldenMismatch(Mismatch):
-    expected = actual = ""
-
-    def side_by_side(self, width: int) -> str:
-        """Both screens in columns, with a bar between the rows that differ."""
-        rows = zip_longest(self.expected.split("\n"), self.actual.split("\n"), fillvalue="")
-        return f"{'expected':{width}}   actual\n" + "\n".join(
-            f"{ljust(clip(left, 0, width), width)} {' |'[left != right]} {clip(right, 0, width)}"
-            for left, right in rows
-        )
+_TOKEN = r"(?:[bfciurskw]|[fb]g:(?:\d{1,3}|#[0-9A-F]{6}))"
+_RUN = re.compile(rf"    (\d{{1,4}})-(\d{{1,4}}) ({_TOKEN}(?:,{_TOKEN})*)")
 
 
 def visible_lines(screen: Screen, longest_cluster: int | None = None) -> list[str]:
@@ -71,34 +59,28 @@ def _color(color: Color) -> str:
     return "#" + bytes(color).hex().upper() if isinstance(color, tuple) else str(color)
 
 
-def compare_golden(
-    terminal: Terminal, path: Path, *, styled: bool = False, update: bool = False
-) -> None:
-    """Check the screen against a file, or write that with `update` or UPDATE_GOLDEN set."""
-    actual = golden_text(terminal.screen(), styled=styled)
-    try:
-        if update or os.environ.get("UPDATE_GOLDEN"):
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(actual.encode())
-        expected = path.read_bytes().decode(errors="replace")
-    except FileNotFoundError:
-        raise HarnessError(
-            f"there is no golden file {path}; write it with --update or UPDATE_GOLDEN=1\n{terminal}"
-        ) from None
-    except OSError as error:
-        raise HarnessError(f"cannot use the golden file {path}: {error.strerror}") from None
-    if expected == actual:
-        return
-    if expected.removeprefix("\ufeff").replace("\r\n", "\n").rstrip("\r\n") == actual:
-        difference = (
-            "only by a final newline, CRLF or a BOM, which an editor or git has added. "
-            "Goldens are compared byte for byte; write it again with --update"
-        )
-    else:
-        lines = unified_diff(
-            expected.split("\n"), actual.split("\n"), "expected", "actual", lineterm=""
-        )
-        difference = "as follows:\n" + "\n".join(lines)
-    mismatch = GoldenMismatch(f"the screen differs from {path} {difference}\n{terminal}")
-    mismatch.expected, mismatch.actual = expected, actual
-    raise mismatch
+def parse_golden(text: str, *, styled: bool = False) -> list[list[Cell]]:
+    """The cells that a golden file describes. Rows end with their last text or style."""
+    rows: list[list[Cell]] = []
+    for line in text.split("\n"):
+        if styled and rows and (run := _RUN.fullmatch(line)):
+            _apply_run(rows[-1], range(int(run[1]), int(run[2]) + 1), run[3].split(","))
+            continue
+        rows.append(row := [])
+        for character in printable(line, REPLACEMENT):
+            row += (
+                [Cell(character, 2), Cell("", 0)] if wcwidth(character) == 2 else [Cell(character)]
+            )
+    return rows
+
+
+def _apply_run(row: list[Cell], columns: range, tokens: list[str]) -> None:
+    fields: dict[str, Any] = {name: True for name, token in _FLAGS.items() if token in tokens}
+    for name, _, color in (token.partition(":") for token in tokens if ":" in token):
+        fields[name] = tuple(bytes.fromhex(color[1:])) if color[0] == "#" else int(color) & 255
+    row += [Cell()] * (columns.stop - len(row))
+    # A cluster can be wide though its first code point, which is all that was kept, is not.
+    if "w" in tokens and columns and row[columns[0]].width == 1:
+        row[columns[0] : columns[0] + 1] = row[columns[0]]._replace(width=2), Cell("", 0)
+    for x in columns:
+        row[x] = row[x]._replace(style=Style(**fields))

@@ -13,6 +13,8 @@ from tuios_py.input.encoder import KittyFlags
 from tuios_py.input.events import Key, KeyAction, Mod, NamedKey
 from tuios_py.input.keyboard import character_key, character_of, is_text, with_text
 
+__tracebackhide__ = True
+
 SHIFT, ALT, CTRL = 1, 2, 4
 MODIFIERS = {
     "Ctrl": CTRL,
@@ -46,6 +48,10 @@ class KittyDetail:
     shifted: str = ""
     base: str = ""
     text: str = ""
+
+    def __post_init__(self) -> None:
+        if self.event and self.event not in EVENTS:
+            raise ValueError(unknown("key event", self.event, EVENTS))
 
 
 def encode_key(chord: str, detail: KittyDetail | None = None, modes: Modes = NO_MODES) -> bytes:

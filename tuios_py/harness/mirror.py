@@ -28,7 +28,10 @@ class Mirror:
         unfinished = _UNFINISHED.search(output)
         cut = unfinished.start() if unfinished else len(output)
         self._held = output[cut:]
-        self._write(output[:cut])
+        # The program was told the size of the harness's cells, so the user's pixels would mislead.
+        self._write(
+            output[:cut].replace(b"\x1b[?1016h", b"\x1b[?1006h").replace(b"\x1b[?1016l", b"")
+        )
 
     def restore(self, terminal: Terminal) -> None:
         """Undo what a program that was stopped halfway has left switched on."""
@@ -39,9 +42,9 @@ class Mirror:
         ]
         undo = [
             "\x18\x1b7\x1b[r\x1b8",
-            "\x1b[<99u" * bool(terminal.kitty_flags),
-            "\x1b[>4m" * bool(terminal.modify_other_keys),
-            "\x1b[0 q" * bool(terminal.cursor.shape),
+            "\x1b[<99u" if terminal.kitty_flags else "",
+            "\x1b[>4m" if terminal.modify_other_keys else "",
+            "\x1b[0 q" if terminal.cursor.shape else "",
             *modes,
             "\x1b>\x1b(B\x1b[m\r\n",
         ]

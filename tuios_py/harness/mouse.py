@@ -7,6 +7,8 @@ from tuios_py.harness.modes import NO_MODES, Modes
 from tuios_py.input import mouse as reports
 from tuios_py.input.events import Button, Mod, Mouse, MouseAction
 
+__tracebackhide__ = True
+
 _ACTIONS = {
     "Press": MouseAction.PRESS,
     "Release": MouseAction.RELEASE,

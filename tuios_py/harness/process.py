@@ -15,6 +15,8 @@ import psutil
 
 from tuios_py.harness.errors import HarnessError
 
+__tracebackhide__ = True
+
 StrPath = str | os.PathLike[str]
 
 _BUSY = {psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP}

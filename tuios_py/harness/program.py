@@ -7,13 +7,13 @@ import shlex
 import time
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Self
 
 import psutil
 
-from tuios_py.harness.crashes import Crash, find_crash
+from tuios_py.harness.crashes import SEARCHED_BYTES, Crash, find_crash
 from tuios_py.harness.emulators import DEFAULT_EMULATOR, create_emulator
 from tuios_py.harness.errors import HarnessError
 from tuios_py.harness.process import (
@@ -25,7 +25,10 @@ from tuios_py.harness.process import (
     spawn,
 )
 from tuios_py.harness.pump import Pump
+from tuios_py.harness.trace import Trace, traced
 from tuios_py.harness.tty import LONGEST_LINE, Pty
+
+__tracebackhide__ = True
 
 LARGEST_SIDE = 10_000
 _MOST_CELLS = 4_000_000
@@ -42,6 +45,8 @@ def _end_unclosed() -> None:
 
 
 class Program:
+    step_prefix = ""
+
     def __init__(
         self,
         argv: Sequence[StrPath],
@@ -66,6 +71,9 @@ class Program:
         check_size(*size)
         self.argv = [os.fspath(word) for word in argv]
         self.size = size
+        # repr shows a pasted no-break space, and keeps an escape off the reader's terminal.
+        words = [shlex.quote(word) if word.isprintable() else repr(word) for word in self.argv]
+        self.trace = Trace(" ".join(words), size, emulator)
         self.timeout = timeout
         self._spare_daemons = spare_daemons
         self._token = secrets.token_hex(8)
@@ -82,12 +90,15 @@ class Program:
         if not spare_daemons:
             _unclosed.add(self._token)
         try:
-            self._process = spawn(self.argv, self._pty.slave, environment, cwd)
+            with self.trace.step(f"start {self.trace.command}"):
+                self._process = spawn(self.argv, self._pty.slave, environment, cwd)
         except HarnessError:
             _unclosed.discard(self._token)
             self._pty.close()
             raise
-        self._pump = Pump(self._pty.master, self._process, self._emulator, on_output)
+        self._pump = Pump(
+            self._pty.master, self._process, self._emulator, self.trace.transcript, on_output
+        )
         self._lock = self._pump.changed
         self._last_input = time.perf_counter()
         # How much output there had been at the last input, and at the last input or wait.
@@ -122,7 +133,9 @@ class Program:
             if not (status := self.exit_status):
                 return None
             start = 0 if status.code != 0 else self._output_at_last_read_input()
-            return find_crash(self._pump.transcript.since(start), failed=status.code != 0)
+            transcript = self._pump.transcript
+            start = max(start, transcript.total - SEARCHED_BYTES)
+            return find_crash(transcript.between(start, transcript.total), failed=status.code != 0)
 
     def _output_at_last_read_input(self) -> int:
         unread = self._pty.abandoned_input() if self._final_unread is None else self._final_unread
@@ -130,6 +143,7 @@ class Program:
         read = self._pump.written - unread if unread < LONGEST_LINE else 0
         return next((output for sent, output in reversed(self._inputs) if sent < read), 0)
 
+    @traced
     def signal(self, number: int) -> None:
         self._process.send_signal(number)
 
@@ -157,8 +171,16 @@ class Program:
         finally:
             self._pump.pause(False)
 
+    def frozen(self) -> AbstractContextManager[object]:
+        """Hold the screen still, so that all that is read in the block is of one moment."""
+        return self._lock
+
+    @traced
     def hang_up(self) -> None:
         """Close the PTY under the program, as closing a terminal's window does."""
+        self._close_pty()
+
+    def _close_pty(self) -> None:
         if self._final_termios is None:
             self._final_termios = self._pty.changed_flags()
             self._pump.stop()
@@ -169,9 +191,10 @@ class Program:
         """Kill the program and all that it started. The screen stays readable."""
         if not self._closed:
             self._closed = True
+            self.trace.ended = time.perf_counter()
             end_processes(self._is_ours, descendants=not self._spare_daemons)
             _unclosed.discard(self._token)
-            self.hang_up()
+            self._close_pty()
             self._pump.join()
 
     def _is_ours(self, process: psutil.Process) -> bool:

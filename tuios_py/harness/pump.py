@@ -31,10 +31,11 @@ class Pump:
         master: int,
         process: subprocess.Popen[bytes],
         emulator: Emulator,
+        transcript: Transcript,
         on_output: Callable[[bytes], object] | None,
     ) -> None:
         self.changed = threading.Condition()
-        self.transcript = Transcript()
+        self.transcript = transcript
         self.unsent = bytearray()
         self.written = 0
         self.last_output = time.perf_counter()

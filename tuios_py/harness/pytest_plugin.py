@@ -1,16 +1,24 @@
 """The `tuitest` fixture. pytest loads this through an entry point."""
 
 from collections.abc import Generator, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import pytest
 
 from tuios_py.harness.emulators import DEFAULT_EMULATOR, EMULATORS
-from tuios_py.harness.golden import compare_golden
+from tuios_py.harness.errors import HarnessError, Mismatch
+from tuios_py.harness.media import save_casts, write_file
 from tuios_py.harness.process import StrPath
+from tuios_py.harness.report.evidence import evidence_html
+from tuios_py.harness.report.page import render_report
+from tuios_py.harness.report.results import Result
+from tuios_py.harness.snapshots import expect_snapshot
 from tuios_py.harness.tape import Player, load_tape
 from tuios_py.harness.terminal import Terminal
+
+__tracebackhide__ = True
 
 _TERMINALS = pytest.StashKey[list[Terminal]]()
 
@@ -28,10 +36,10 @@ class Tuitest:
         self.terminals.append(terminal := Terminal(argv, **options))
         return terminal
 
-    def snapshot(self, terminal: Terminal, name: str, *, styled: bool = False) -> None:
-        """Compare the screen with testdata/NAME.golden beside the test's file."""
+    def snapshot(self, terminal: Terminal, name: str, **options: Any) -> None:
+        """Compare with testdata/NAME.golden beside the test. The options are expect_snapshot's."""
         path = self._folder / "testdata" / f"{name}.golden"
-        compare_golden(terminal, path, styled=styled, update=self._update)
+        expect_snapshot(terminal, path, **{"update": self._update, **options})
 
     def play(self, tape: StrPath, **options: Any) -> None:
         """Play a tape, named from the test's folder, in the folder that it lies in."""
@@ -43,7 +51,41 @@ class Tuitest:
             "update": self._update,
         }
         with Player(**(defaults | options)) as player:
-            player.play(load_tape(path), str(path))
+            try:
+                player.play(load_tape(path), str(path))
+            finally:
+                self.terminals += player.terminals
+
+
+class _Reporter:
+    """Collects results where pytest prints them, which under xdist is not where they ran."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._results: dict[str, Result] = {}
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        earlier = self._results.get(report.nodeid, Result(report.nodeid, "passed", 0))
+        result = replace(earlier, seconds=earlier.seconds + report.duration)
+        if report.failed and earlier.status != "failed":
+            evidence = getattr(report, "tuitest_evidence", "")
+            result = replace(result, status="failed", detail=report.longreprtext, evidence=evidence)
+        elif report.skipped:
+            reason = (
+                report.longrepr[2] if isinstance(report.longrepr, tuple) else "expected to fail"
+            )
+            result = replace(result, status="skipped", detail=reason)
+        self._results[report.nodeid] = result
+
+    def pytest_collectreport(self, report: pytest.CollectReport) -> None:
+        if report.failed:
+            self._results[report.nodeid] = Result(report.nodeid, "failed", 0, report.longreprtext)
+
+    def pytest_sessionfinish(self) -> None:
+        write_file(self._path, render_report("pytest", [*self._results.values()]))
+
+    def pytest_terminal_summary(self, terminalreporter: Any) -> None:
+        terminalreporter.write_sep("-", f"tuitest report: {self._path}")
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -55,6 +97,18 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         help="the screen behind the tuitest fixture",
     )
     group.addoption("--tuitest-update", action="store_true", help="rewrite golden files")
+    group.addoption("--tuitest-report", metavar="FILE", help="write an HTML report")
+    group.addoption("--tuitest-casts", metavar="DIR", help="save each terminal as an asciicast")
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    if (name := config.getoption("tuitest_report")) and not hasattr(config, "workerinput"):
+        path = config.invocation_params.dir / name
+        try:
+            write_file(path, b"")
+        except HarnessError as error:
+            raise pytest.UsageError(str(error)) from None
+        config.pluginmanager.register(_Reporter(path))
 
 
 @pytest.fixture
@@ -66,14 +120,26 @@ def tuitest(request: pytest.FixtureRequest) -> Iterator[Tuitest]:
     yield fixture
     for terminal in fixture.terminals:
         terminal.close()
+    if folder := option("tuitest_casts"):
+        traces = [terminal.trace for terminal in fixture.terminals]
+        save_casts(request.config.invocation_params.dir / folder, request.node.nodeid, traces)
 
 
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport(
-    item: pytest.Item,
+    item: pytest.Item, call: pytest.CallInfo[None]
 ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
-    """A plain `assert` that fails shows the screens too."""
+    """A failure shows each screen once, also where a plain `assert` has failed."""
     report = yield
-    if report.failed:
-        report.sections += [("screen", str(each)) for each in item.stash.get(_TERMINALS, [])]
+    if not report.failed:
+        return report
+    terminals, error = item.stash.get(_TERMINALS, []), call.excinfo.value if call.excinfo else None
+    report.sections += [("screen", str(each)) for each in terminals if not each.is_shown_in(error)]
+    # With CI set or -vv, the closing summary would repeat the whole message.
+    summary = getattr(report.longrepr, "reprcrash", None)
+    if summary and isinstance(error, Mismatch | HarnessError):
+        summary.message = summary.message.partition("\n")[0]
+    if item.config.getoption("tuitest_report"):
+        # xdist carries a report's extra attributes over to the main process.
+        vars(report)["tuitest_evidence"] = evidence_html(error, [each.trace for each in terminals])
     return report

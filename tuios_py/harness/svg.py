@@ -44,7 +44,7 @@ def _hex(color: int | tuple[int, int, int]) -> str:
     return "#" + (_PALETTE[color] if isinstance(color, int) else bytes(color).hex())
 
 
-def _ink_and_paper(style: Style) -> tuple[str, str]:
+def ink_and_paper(style: Style) -> tuple[str, str]:
     def resolve(color: Color, default: tuple[int, int, int]) -> str:
         return _hex(default if color is None else color)
 
@@ -61,7 +61,7 @@ def _box(x: int, y: int, cells: int, fill: str, extra: str = "") -> str:
 
 def _backgrounds(row: Sequence[Cell], y: int) -> Iterator[str]:
     x = 0
-    for paper, run in groupby(row, lambda cell: _ink_and_paper(cell.style)[1]):
+    for paper, run in groupby(row, lambda cell: ink_and_paper(cell.style)[1]):
         length = len(list(run))
         if paper != _hex(BACKGROUND):
             yield _box(x, y, length, paper)
@@ -80,7 +80,7 @@ def _texts(row: Sequence[Cell], y: int) -> Iterator[str]:
         attributes = {
             "x": columns[0] * _WIDTH,
             "y": y * _HEIGHT + _BASELINE,
-            "fill": _ink_and_paper(style)[0],
+            "fill": ink_and_paper(style)[0],
             "textLength": len(columns) > 1 and len(columns) * _WIDTH,
             "font-weight": style.bold and "bold",
             "font-style": style.italic and "italic",

@@ -1,29 +1,45 @@
 """The layer of a Terminal that reads its screen and its modes."""
 
-import shlex
-
 from wcwidth import wcswidth
 
+from tuios_py.harness.emulators import HISTORY
 from tuios_py.harness.modes import DIRTY_MODES, Modes
 from tuios_py.harness.program import Program
-from tuios_py.harness.screen import Cell, Cursor, Screen, framed
+from tuios_py.harness.screen import Cell, Cursor, Region, Screen, crop, framed, visible_text
+
+__tracebackhide__ = True
 
 
 class View(Program):
     def __str__(self) -> str:
-        # repr shows a pasted no-break space, and keeps an escape off the reader's terminal.
-        words = [shlex.quote(word) if word.isprintable() else repr(word) for word in self.argv]
         with self._lock:
             state = self.exit_status or "is running"
             if crash := self.crash():
                 state = f"{state} after {crash}"
-            return f"{' '.join(words)} {state}\n{framed(self.lines, self.size[0])}"
+            return f"{self.trace.command} {state}\n{framed(self.lines, self.size[0])}"
+
+    def is_shown_in(self, error: BaseException | None) -> bool:
+        """Whether an error's message already holds this screen."""
+        return self.trace.has_raised(error) and "\n┌" in str(error)
 
     @property
     def lines(self) -> list[str]:
-        """Every row's text, without trailing blanks."""
+        """Every row's text, without trailing blanks. Concealed text is blank."""
         with self._lock:
+            if self._pump.transcript.facts().has_concealed:
+                return [self._line(y) for y in range(self.size[1])]
             return self._emulator.lines()
+
+    def lines_in(self, region: Region) -> list[str]:
+        with self._lock:
+            columns, rows = region.on(self.size)
+            return [visible_text(crop(self.row(y), columns)) for y in rows]
+
+    @property
+    def history(self) -> list[str]:
+        """The last thousand rows that have scrolled off the top, the oldest first."""
+        with self._lock:
+            return [self._line(y) for y in range(-min(self._emulator.history_size(), HISTORY), 0)]
 
     @property
     def text(self) -> str:
@@ -32,7 +48,14 @@ class View(Program):
 
     def line(self, y: int) -> str:
         with self._lock:
-            return self._emulator.line(range(self.size[1])[y])
+            return self._line(range(self.size[1])[y])
+
+    def _line(self, y: int) -> str:
+        line = self._emulator.line(y)
+        # Only cells tell what is concealed, and they cost too much to read without cause.
+        if line and self._pump.transcript.facts().has_concealed:
+            return visible_text(self._emulator.row(y))
+        return line
 
     def row(self, y: int) -> list[Cell]:
         with self._lock:
@@ -62,6 +85,19 @@ class View(Program):
     def title(self) -> str:
         with self._lock:
             return self._emulator.title()
+
+    @property
+    def bells(self) -> int:
+        """How often the bell has rung."""
+        with self._lock:
+            return self._emulator.bells
+
+    @property
+    def clipboard(self) -> str | None:
+        """What the program last copied with OSC 52."""
+        with self._lock:
+            copied = self._emulator.clipboard
+        return None if copied is None else copied.decode(errors="replace")
 
     def mode(self, number: int) -> bool:
         """Whether a DEC private mode is set, such as 1049 or 2004."""

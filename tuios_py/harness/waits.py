@@ -6,12 +6,15 @@ from collections import deque
 from collections.abc import Callable
 from typing import Self, TypeVar
 
-from tuios_py.harness.errors import HarnessError, ProgramExited, WaitTimeout
+from tuios_py.harness.errors import HarnessError, Mismatch, ProgramExited, WaitTimeout
 from tuios_py.harness.interrupts import raise_if_interrupted
-from tuios_py.harness.matching import closest_line
 from tuios_py.harness.process import ExitStatus, is_busy
+from tuios_py.harness.searching import Search
+from tuios_py.harness.trace import traced
 from tuios_py.harness.view import View
 from tuios_py.patterns import Pattern, compile_pattern
+
+__tracebackhide__ = True
 
 T = TypeVar("T")
 # What a wait was for. Saying so can take work, which is done only if the wait fails.
@@ -30,6 +33,7 @@ def soon() -> float:
 
 
 class Waits(View):
+    @traced
     def wait_for(
         self,
         predicate: Callable[[Self], T | None],
@@ -43,28 +47,30 @@ class Waits(View):
         """
         return self._wait_on_screen(lambda: predicate(self), what, timeout)
 
+    @traced
     def wait_for_text(self, text: str, timeout: float | None = None) -> None:
-        self._wait_on_screen(
-            lambda: text in "\n".join(self.lines) or self._ends_a_line(text),
-            lambda: repr(text) + closest_line(text, self.lines),
-            timeout,
-        )
+        self.wait_for_search(Search(text), timeout)
 
-    def _ends_a_line(self, text: str) -> bool:
-        """Lines have lost their trailing blanks, but a prompt such as `$ ` ends in one."""
-        stem = text.rstrip(" ")
-        return stem != text and any(line.endswith(stem) for line in self.lines)
-
+    @traced
     def wait_for_regex(self, pattern: str | Pattern, timeout: float | None = None) -> str:
         """Wait until `text` matches an RE2 pattern, and return what matched."""
         regex = compile_pattern(pattern) if isinstance(pattern, str) else pattern
-        found = self._wait_on_screen(
-            lambda: regex.search(self.text),
-            lambda: f"/{regex.pattern}/" + closest_line(regex, self.lines),
-            timeout,
-        )
-        return found.group()
+        return self.wait_for_search(Search(regex), timeout)
 
+    def wait_for_search(self, search: Search, timeout: float | None = None) -> str:
+        def found() -> list[str]:
+            return [] if (text := search.find(self)) is None else [text]
+
+        with self._lock:
+            try:
+                return self._wait_on_screen(
+                    found, lambda: f"{search}{search.closest(self)}", timeout
+                )[0]
+            except Mismatch as error:
+                error.comparing(*search.closest_pair(self))
+                raise
+
+    @traced
     def wait_for_output(self, timeout: float | None = None) -> None:
         """Wait for output that is newer than the last input and the last wait, or for exit."""
         self._wait(
@@ -73,6 +79,7 @@ class Waits(View):
             timeout,
         )
 
+    @traced
     def wait_for_stable(self, quiet: float = 0.15, timeout: float | None = None) -> None:
         """Wait until there was neither output nor input for `quiet` seconds, or for exit."""
 
@@ -86,11 +93,13 @@ class Waits(View):
             recheck_at=quiet_at,
         )
 
+    @traced
     def wait_for_prompt(self, timeout: float | None = None) -> None:
         """Wait for an OSC 133 prompt that is newer than the last input."""
         facts = self._pump.transcript.facts
         self._wait(lambda: self._take_mark(facts().prompts), "an OSC 133 prompt", timeout)
 
+    @traced
     def wait_for_command(self, timeout: float | None = None) -> int | None:
         """Wait for the OSC 133 end of a command, and return its exit code if the shell told."""
         facts = self._pump.transcript.facts
@@ -98,9 +107,11 @@ class Waits(View):
             lambda: self._take_mark(facts().commands), "an OSC 133 command end", timeout
         )[1]
 
+    @traced
     def wait_for_exit(self, timeout: float | None = None) -> ExitStatus:
         return self._wait(lambda: self.exit_status, "the program to exit", timeout)
 
+    @traced
     def wait_until_read(self, timeout: float | None = None) -> None:
         """Wait until the program has read all the input that it can, or has exited."""
         self._wait(
@@ -110,6 +121,7 @@ class Waits(View):
             recheck_at=soon,
         )
 
+    @traced
     def wait_for_idle(self, quiet: float = 0.15, timeout: float | None = None) -> None:
         """Wait until the program has dealt with its input, or has exited.
 
@@ -179,7 +191,6 @@ class Waits(View):
         recheck_at: Callable[[], float],
     ) -> T:
         """`recheck_at` tells when time alone may change the answer. The caller holds the lock."""
-        __tracebackhide__ = True
         pump, limit = self._pump, self.timeout if timeout is None else timeout
         deadline = time.perf_counter() + limit
         while True:

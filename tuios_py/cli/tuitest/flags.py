@@ -57,7 +57,7 @@ class GoCommand(click.Command):
             for name in [*option.opts, *option.secondary_opts]
         }
         # Once the program is named, the flags that follow are its own.
-        ctx.allow_interspersed_args = not any(each.nargs < 0 for each in self.params)
+        ctx.allow_interspersed_args = not any(each.name == "argv" for each in self.params)
         rewritten: list[str] = []
         words = iter(args)
         for word in words:
@@ -132,3 +132,6 @@ golden_dir = click.option(
     "--golden-dir", type=PATH, default="testdata", help="The folder of golden files."
 )
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+update = click.option("--update", is_flag=True, help="Write golden files instead of comparing.")
+strict = click.option("--strict", is_flag=True, help="Refuse Sleep.")
+cast = click.option("--cast", type=PATH, help="Also save the run here as an asciicast.")

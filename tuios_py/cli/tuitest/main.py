@@ -9,8 +9,9 @@ from tuios_py import __version__
 from tuios_py.cli.streams import replace_unencodable
 from tuios_py.cli.tuitest import flags
 from tuios_py.cli.tuitest.fuzz import fuzz
-from tuios_py.cli.tuitest.play import replay, run
 from tuios_py.cli.tuitest.record import record
+from tuios_py.cli.tuitest.replay import replay
+from tuios_py.cli.tuitest.run import run
 from tuios_py.cli.tuitest.snap import snap
 from tuios_py.harness.doctor import run_checks
 from tuios_py.harness.interrupts import unwind_on_termination
@@ -46,7 +47,7 @@ def doctor(as_json: bool) -> None:
         flags.print_json(command="doctor", ok=kind == "ok", kind=kind, checks=listed)
     else:
         for name, status, detail, hint in checks:
-            click.echo(f"{status:4}  {name:16}  {detail}" + f"; {hint}" * bool(hint))
+            click.echo(f"{status:4}  {name:16}  {detail}" + (f"; {hint}" if hint else ""))
     sys.exit(flags.EXIT_CODES[kind])
 
 

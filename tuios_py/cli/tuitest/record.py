@@ -5,19 +5,25 @@ import sys
 from pathlib import Path
 
 import click
+from click.core import ParameterSource
 
 from tuios_py.cli.tuitest import flags
 from tuios_py.harness import HarnessError, Terminal
+from tuios_py.harness.media import recording, write_file
 from tuios_py.harness.mirror import Mirror
 from tuios_py.harness.tape import Tape, format_tape
-from tuios_py.harness.tape.recorder import Recorder, attend
+from tuios_py.harness.tape.attending import attend
+from tuios_py.harness.tape.recorder import Recorder
 from tuios_py.harness.tape.setup import Set, Spawn
+from tuios_py.harness.tape.to_pytest import format_pytest
 
 
 @click.command(cls=flags.GoCommand)
 @click.option("-o", "--out", type=flags.PATH, help="Write the tape here instead of to stdout.")
 @click.option("--snapshots", is_flag=True, help="Write a golden file whenever the screen settles.")
+@click.option("--pytest", is_flag=True, help="Write a test for pytest instead of a tape.")
 @flags.golden_dir
+@flags.cast
 @click.option(
     "--cols",
     type=click.IntRange(0, flags.SIDE.max),
@@ -45,7 +51,9 @@ def record(
     argv: tuple[str, ...],
     out: Path | None,
     snapshots: bool,
+    pytest: bool,
     golden_dir: Path,
+    cast: Path | None,
     cols: int,
     rows: int,
     term: str,
@@ -62,12 +70,18 @@ def record(
         )
     if out and (out.is_dir() or not os.access(out if out.exists() else out.parent, os.W_OK)):
         raise HarnessError(f"cannot write {out}; choose a file in a folder that you can write")
+    if pytest:
+        if (
+            click.get_current_context().get_parameter_source("golden_dir")
+            != ParameterSource.DEFAULT
+        ):
+            raise click.UsageError("pytest keeps goldens beside the test; drop --golden-dir")
+        golden_dir = out.parent / golden_dir if out else golden_dir
     # Opened anew, because stdin may be read-only or non-blocking.
     host = os.open(os.ttyname(sys.stdin.fileno()), os.O_RDWR | os.O_NOCTTY)
     host_size = os.get_terminal_size(host)
     size = cols or host_size.columns or 80, rows or host_size.lines or 24
-    tape: Tape = [Set("Size", size), Set("Term", term)]
-    tape += [*(Set("Env", variable) for variable in env.items()), Spawn(argv)]
+    steps: Tape = []
     # The program is drawn on the terminal itself, so stdout is free for the tape.
     mirror = Mirror(host)
     terminal = Terminal(
@@ -80,13 +94,30 @@ def record(
         on_output=mirror.show,
     )
     name = "_".join(out.stem.split()).lstrip("+") if out else "step"
-    recorder = Recorder(terminal, tape, quiet, idle_sleep, golden_dir / name if snapshots else None)
+    recorder = Recorder(
+        terminal, steps, quiet, idle_sleep, golden_dir / name if snapshots else None
+    )
     try:
         attend(recorder, terminal, mirror, host, follow_size=not (cols or rows))
     finally:
-        replay = "tuitest run" + " --kernel-termios" * kernel_termios
-        text = f"# Recorded by tuitest. Check the waits, then play it with: {replay}\n"
-        if out:
-            out.write_text(text + format_tape(tape), encoding="utf-8")
+        if pytest:
+            text = format_pytest(
+                steps,
+                out.stem if out else Path(argv[0]).stem,
+                [*argv],
+                size=size,
+                term=None if term == "xterm-256color" else term,
+                env=env or None,
+                kernel_termios=kernel_termios or None,
+            )
         else:
-            click.echo(text + format_tape(tape), nl=False)
+            replay = "tuitest run --kernel-termios" if kernel_termios else "tuitest run"
+            text = f"# Recorded by tuitest. Check the waits, then play it with: {replay}\n"
+            settings = [Set("Size", size), Set("Term", term), *(Set("Env", v) for v in env.items())]
+            text += format_tape([*settings, Spawn(argv), *steps])
+        if out:
+            out.write_text(text, encoding="utf-8")
+        else:
+            click.echo(text, nl=False)
+        if cast:
+            write_file(cast, recording([terminal.trace], ".cast"))

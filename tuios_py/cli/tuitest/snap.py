@@ -10,9 +10,9 @@ from typing import Any
 import click
 
 from tuios_py.cli.tuitest import flags
-from tuios_py.harness import HarnessError, ProgramExited, Screen, Terminal, WaitTimeout
+from tuios_py.harness import ProgramExited, Screen, Terminal, WaitTimeout
 from tuios_py.harness.golden import golden_text, visible_lines
-from tuios_py.harness.svg import render_svg
+from tuios_py.harness.media import picture, recording, write_file
 from tuios_py.patterns import Pattern
 
 _ESCAPES = {"r": "\r", "n": "\n", "t": "\t", "e": "\x1b", "\\": "\\"}
@@ -32,7 +32,9 @@ _ESCAPES = {"r": "\r", "n": "\n", "t": "\t", "e": "\x1b", "\\": "\\"}
 @click.option("--wait", type=flags.REGEX, help="Wait for this instead of for silence.")
 @click.option("--type", "typed", help=r"Type this first; it may hold \r, \n, \t and \e.")
 @click.option("--styled", is_flag=True, help="List styles too, as a styled golden file does.")
-@click.option("--svg", type=flags.PATH, help="Also write a picture to this file.")
+@click.option("--svg", type=flags.PATH, help="Also write the screen here as SVG.")
+@click.option("--png", type=flags.PATH, help="Also write the screen here as PNG.")
+@flags.cast
 @flags.emulator
 @flags.kernel_termios
 @flags.as_json
@@ -44,6 +46,8 @@ def snap(
     typed: str | None,
     styled: bool,
     svg: Path | None,
+    png: Path | None,
+    cast: Path | None,
     as_json: bool,
     **options: Any,
 ) -> None:
@@ -56,8 +60,11 @@ def snap(
             finally:
                 status, screen = terminal.exit_status, terminal.screen()
                 text = golden_text(screen, styled=True) if styled else _plain(screen)
-        if svg:
-            _write_picture(svg, screen)
+                if cast:
+                    write_file(cast, recording([terminal.trace], ".cast"))
+        for suffix, path in {".svg": svg, ".png": png}.items():
+            if path:
+                write_file(path, picture(screen, suffix))
         if not golden_text(screen, styled=True):
             kind = "blank"
             message = f"the screen is blank; {argv[0]} " + (
@@ -122,10 +129,3 @@ def _has_drawn(terminal: Terminal, timeout: float) -> bool:
 
 def _plain(screen: Screen) -> str:
     return "\n".join(visible_lines(screen)).rstrip("\n")
-
-
-def _write_picture(path: Path, screen: Screen) -> None:
-    try:
-        path.write_text(render_svg(screen), encoding="utf-8")
-    except OSError as error:
-        raise HarnessError(f"cannot write {path}: {error.strerror}") from None

@@ -20,6 +20,12 @@ CELL_WIDTH, CELL_HEIGHT = 8, 16
 
 
 class Emulator(Protocol):
+    """A negative row lies in the history: -1 is the last to have scrolled off."""
+
+    bells: int
+    clipboard: bytes | None
+    """What was last written with OSC 52."""
+
     def feed(self, data: bytes) -> bytes:
         """Take the program's output, and return the answers to its queries."""
 
@@ -32,6 +38,8 @@ class Emulator(Protocol):
     def lines(self) -> list[str]: ...
 
     def row(self, y: int) -> list[Cell]: ...
+
+    def history_size(self) -> int: ...
 
     def cursor(self) -> tuple[int, int]: ...
 

@@ -19,6 +19,17 @@ class Adapter:
         clustering = ffi.new("GhosttyTerminalModeConfig*", {"mode": 2027, "value": True})
         self._handle = self._terminal._t[0]
         lib.ghostty_terminal_set(self._handle, lib.GHOSTTY_TERMINAL_OPT_MODE_DEFAULT, clustering)
+        self.bells = 0
+        self.clipboard: bytes | None = None
+        # Held here, because the library keeps only the pointers.
+        self._callbacks = {
+            lib.GHOSTTY_TERMINAL_OPT_BELL: ffi.callback("GhosttyTerminalBellFn", self._ring),
+            lib.GHOSTTY_TERMINAL_OPT_CLIPBOARD_WRITE: ffi.callback(
+                "GhosttyTerminalClipboardWriteFn", self._copy
+            ),
+        }
+        for option, callback in self._callbacks.items():
+            lib.ghostty_terminal_set(self._handle, option, callback)
         self.resize(cols, rows)
 
     def feed(self, data: bytes) -> bytes:
@@ -37,12 +48,15 @@ class Adapter:
         return self._lines(0, self._rows - 1)
 
     def row(self, y: int) -> list[Cell]:
-        place = self._terminal.ref(0, y)
+        place = self._place(0, y)
         cells = []
         for x in range(self._cols):
             place.x = x
             cells.append(_cell(place))
         return cells
+
+    def history_size(self) -> int:
+        return int(self._terminal.get("scrollback_rows", "size_t"))
 
     def cursor(self) -> tuple[int, int]:
         x, y = self._terminal.cursor
@@ -62,6 +76,18 @@ class Adapter:
         lib.ghostty_terminal_get(self._handle, lib.GHOSTTY_TERMINAL_DATA_TITLE, title)
         return bytes(ffi.buffer(title.ptr, title.len)).decode(errors="replace")
 
+    def _ring(self, terminal: Any, userdata: Any) -> None:
+        self.bells += 1
+
+    def _copy(self, terminal: Any, userdata: Any, write: Any) -> None:
+        data = write.contents[0].data if write.contents_len else None
+        self.clipboard = bytes(ffi.buffer(data.ptr, data.len)) if data else b""
+
+    def _place(self, x: int, y: int) -> Any:
+        if y < 0:
+            return self._terminal.ref(x, self.history_size() + y, "screen")
+        return self._terminal.ref(x, y)
+
     def _take_replies(self) -> bytes:
         replies = bytes(self._replies)
         self._replies.clear()
@@ -69,7 +95,7 @@ class Adapter:
 
     def _lines(self, top: int, bottom: int) -> list[str]:
         selection = ffi.new("GhosttySelection*", {"size": ffi.sizeof("GhosttySelection")})
-        start, end = self._terminal.ref(0, top), self._terminal.ref(self._cols - 1, bottom)
+        start, end = self._place(0, top), self._place(self._cols - 1, bottom)
         selection.start, selection.end = start[0], end[0]
         lines = [line.rstrip(" ") for line in self._terminal._format_sel(selection).split("\n")]
         return lines + [""] * (bottom + 1 - top - len(lines))

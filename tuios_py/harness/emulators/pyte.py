@@ -4,7 +4,9 @@ Its parser takes `CSI > 4 m` for SGR and prints what it does not know, so sequen
 off here and only those that it understands reach it.
 """
 
+import binascii
 import codecs
+import contextlib
 import inspect
 import re
 
@@ -50,6 +52,8 @@ class Adapter:
         self._stream.use_utf8 = False  # or it ignores the line-drawing charset
         self._decoder = codecs.getincrementaldecoder("utf-8")("replace")
         self._unfinished = ""
+        self.bells = 0
+        self.clipboard: bytes | None = None
         self._kitty_stacks = [0], [0]
 
     def feed(self, data: bytes) -> bytes:
@@ -69,6 +73,9 @@ class Adapter:
     def row(self, y: int) -> list[Cell]:
         return self._screen.row(y)
 
+    def history_size(self) -> int:
+        return len(self._screen.history) if self._screen.hidden_buffer is None else 0
+
     def cursor(self) -> tuple[int, int]:
         return min(self._screen.cursor.x, self._screen.columns - 1), self._screen.cursor.y
 
@@ -87,6 +94,7 @@ class Adapter:
 
     def _apply(self, token: re.Match[str]) -> str | None:
         if token["text"]:
+            self.bells += token["text"].count("\a")
             self._stream.feed(re.sub("[\x80-\x9f]", "", token["text"]))
         elif token["command"]:
             parameters = [
@@ -154,6 +162,9 @@ class Adapter:
             self._screen.set_title(argument)
         elif code == "8":
             self._screen.set_link(argument.partition(";")[2] or None)
+        elif code == "52":
+            with contextlib.suppress(ValueError):  # a query, or not base64
+                self.clipboard = binascii.a2b_base64(argument.partition(";")[2], strict_mode=True)
         elif code in _COLORS and argument == "?":
             color = "/".join(f"{channel * 257:04x}" for channel in _COLORS[code])
             return f"\x1b]{code};rgb:{color}{end}"

@@ -1,12 +1,12 @@
 """pyte's screen, with what it lacks for a modern full-screen program.
 
-That is an alternate screen, clusters, all of SGR, links, SU, SD, REP and erasing in the
-background colour. It still has no reflow, no left and right margins and no history.
+That is an alternate screen, clusters, all of SGR, links, SU, SD, REP, history and erasing in the
+background colour. It still has no reflow and no left and right margins.
 """
 
 import copy
 import re
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple, cast
@@ -15,6 +15,7 @@ import pyte
 from pyte.screens import Char, Margins, StaticDefaultDict
 from wcwidth import iter_graphemes, wcswidth
 
+from tuios_py.harness.emulators import HISTORY
 from tuios_py.harness.screen import Cell, Color, Style
 
 _ALTERNATE_MODES = {47, 1047, 1049}
@@ -79,9 +80,13 @@ class ModernScreen(pyte.Screen):
         self.hidden_buffer: dict[int, StaticDefaultDict[int, Char]] | None = None
         self._hidden_savepoints: list[pyte.screens.Savepoint] = []
         self._last_drawn = ""
+        self.history: deque[StaticDefaultDict[int, Char]] = deque(maxlen=HISTORY)
+
+    def _line(self, y: int) -> StaticDefaultDict[int, Char]:
+        return self.history[y] if y < 0 else self.buffer[y]
 
     def row(self, y: int) -> list[Cell]:
-        line = self.buffer[y]
+        line = self._line(y)
         cells = [Cell(text, 1, *_pen(line[x])) for x, text in enumerate(self.texts(y))]
         for x, cell in enumerate(cells):
             if not cell.text:
@@ -90,7 +95,7 @@ class ModernScreen(pyte.Screen):
 
     def texts(self, y: int) -> list[str]:
         """Each cell's text. pyte leaves the other half of an overwritten wide character."""
-        line = self.buffer[y]
+        line = self._line(y)
         texts = [line[x].data for x in range(self.columns)]
         if "" in texts or not "".join(texts).isascii():
             for x, text in enumerate(texts):
@@ -202,7 +207,16 @@ class ModernScreen(pyte.Screen):
         self.ensure_hbounds()
         self.ensure_vbounds()
 
+    def index(self) -> None:
+        if self.cursor.y == self._region().bottom:
+            self.scroll_up()
+        else:
+            super().index()
+
     def scroll_up(self, count: int = 0) -> None:
+        top, bottom = self._region()
+        if top == 0 and self.hidden_buffer is None:
+            self.history.extend(self.buffer[y] for y in range(min(count or 1, bottom + 1)))
         self._shift_rows(self._region().top, -(count or 1))
 
     def scroll_down(self, count: int = 0) -> None:
@@ -232,6 +246,8 @@ class ModernScreen(pyte.Screen):
                 super().erase_in_line(how)
 
     def erase_in_display(self, how: int = 0, *args: Any, **kwargs: Any) -> None:
+        if how == 3:
+            self.history.clear()
         above, below = range(self.cursor.y), range(self.cursor.y + 1, self.lines)
         with self._erasing():
             for y in {0: below, 1: above, 2: range(self.lines)}.get(how, ()):

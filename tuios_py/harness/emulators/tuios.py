@@ -7,12 +7,14 @@ from tuios_py.harness.emulators import BACKGROUND, CELL_HEIGHT, CELL_WIDTH, FORE
 from tuios_py.harness.errors import HarnessError
 from tuios_py.harness.screen import Cell, Color, Style
 from tuios_py.vt import cell, style
-from tuios_py.vt.events import Event, Reply
+from tuios_py.vt.events import Bell, ClipboardWrite, Event, Reply
 from tuios_py.vt.terminal import Terminal
 
 
 class Adapter:
     def __init__(self, cols: int, rows: int) -> None:
+        self.bells = 0
+        self.clipboard: bytes | None = None
         self._terminal = Terminal(1, 1, history=HISTORY)
         self._terminal.set_cell_size(CELL_WIDTH, CELL_HEIGHT)
         self._terminal.set_default_colors(
@@ -21,11 +23,11 @@ class Adapter:
         self.resize(cols, rows)
 
     def feed(self, data: bytes) -> bytes:
-        return _replies(self._terminal.feed(data))
+        return self._handle(self._terminal.feed(data))
 
     def resize(self, cols: int, rows: int) -> bytes:
         try:
-            return _replies(self._terminal.resize(cols, rows))
+            return self._handle(self._terminal.resize(cols, rows))
         except ValueError as error:
             raise HarnessError(f"{error}; --emulator ghostty goes further") from None
 
@@ -39,6 +41,9 @@ class Adapter:
         row = self._terminal.row_at(self._terminal.screen_line + y)
         return [_convert(row.cell(x)) for x in range(self._terminal.cols)]
 
+    def history_size(self) -> int:
+        return self._terminal.screen_line - self._terminal.first_line
+
     def cursor(self) -> tuple[int, int]:
         return self._terminal.cursor_x, self._terminal.cursor_y
 
@@ -51,9 +56,17 @@ class Adapter:
     def title(self) -> str:
         return self._terminal.title
 
-
-def _replies(events: Iterable[Event]) -> bytes:
-    return b"".join(event.payload for event in events if isinstance(event, Reply))
+    def _handle(self, events: Iterable[Event]) -> bytes:
+        replies = bytearray()
+        for event in events:
+            match event:
+                case Reply(payload):
+                    replies += payload
+                case Bell():
+                    self.bells += 1
+                case ClipboardWrite(_, data):
+                    self.clipboard = data
+        return bytes(replies)
 
 
 @lru_cache(4096)

@@ -1,89 +1,87 @@
-"""The verbs that wait and that assert."""
+"""The verbs that wait, and those that judge how a program fares."""
 
 import contextlib
 import signal
 from collections.abc import Iterable
 from dataclasses import dataclass
-from pathlib import PurePosixPath
 from typing import Self
 
-from tuios_py.durations import format_duration, parse_duration
 from tuios_py.harness.errors import Mismatch, ProgramExited, WaitTimeout
-from tuios_py.harness.golden import compare_golden, visible_lines
+from tuios_py.harness.expectations import expect
 from tuios_py.harness.keys import encode_key
-from tuios_py.harness.matching import closest_line
+from tuios_py.harness.screen import Region
+from tuios_py.harness.searching import Scope, Search
+from tuios_py.harness.tape.options import (
+    NOT,
+    WITHIN,
+    Text,
+    read_options,
+    read_timeout,
+    show_region,
+    show_timeout,
+    switch,
+)
 from tuios_py.harness.tape.player import Command, Player, verb
 from tuios_py.harness.tape.syntax import Line
 from tuios_py.harness.terminal import Terminal
-from tuios_py.patterns import Pattern, compile_pattern
 
+__tracebackhide__ = True
 
-def _read_timeout(line: Line) -> float | None:
-    return parse_duration(line.word("")[1:]) if line.peek().startswith("@") else None
-
-
-def _show_timeout(seconds: float | None) -> str:
-    return f"@{format_duration(seconds)}" if seconds else ""
+_SEARCH_OPTIONS = {
+    **{f"+{scope.title()}": switch("scope", scope) for scope in ("screen", "line", "history")},
+    **WITHIN,
+    **NOT,
+}
 
 
 @dataclass(frozen=True)
 class _Search(Command):
     pattern: str
-    last_line: bool = False
+    scope: Scope = "screen"
     timeout: float | None = None
+    within: Region | None = None
+    negated: bool = False
+    is_regex: bool = True
 
     @classmethod
     def parse(cls, line: Line) -> Self:
-        pattern, last_line, timeout = "", False, None
-        while (word := line.peek()) or not pattern:
-            if word.startswith("+"):
-                last_line = line.choice("scope", ["+Screen", "+Line"]) == "+Line"
-            elif word.startswith("@"):
-                timeout = _read_timeout(line)
-                if cls is Expect:
-                    raise ValueError("Expect does not wait; for that, use Wait")
-            elif pattern:
-                line.finish()
-            else:
-                compile_pattern(pattern := line.regex())
-        return cls(pattern, last_line, timeout)
+        fields, text = read_options(line, _SEARCH_OPTIONS), Text.parse(line)
+        if not text.source:
+            raise ValueError("empty text is on every screen")
+        fields |= read_options(line, _SEARCH_OPTIONS)
+        if fields.get("scope") == "history" and "within" in fields:
+            raise ValueError("a region lies on the screen, so +History cannot take +Within")
+        return cls(text.source, is_regex=text.is_regex, **fields)
 
     def arguments(self) -> Iterable[object]:
-        return f"/{self.pattern}/", "+Line" * self.last_line, _show_timeout(self.timeout)
+        yield Text(self.pattern, self.is_regex)
+        yield "" if self.scope == "screen" else f"+{self.scope.title()}"
+        yield show_region("+Within", self.within)
+        yield "+Not" if self.negated else ""
+        yield show_timeout(self.timeout)
 
-    def matches(self, regex: Pattern, lines: list[str]) -> bool:
-        text = "\n".join(lines).rstrip("\n")
-        return regex.search(text.rpartition("\n")[2] if self.last_line else text) is not None
-
-    def wanted(self, regex: Pattern, lines: list[str]) -> str:
-        if not self.last_line:
-            return f"/{self.pattern}/{closest_line(regex, lines)}"
-        *above, last = "\n".join(lines).rstrip("\n").split("\n")
-        return f"/{self.pattern}/ on the last line{closest_line(regex, [''] * len(above) + [last])}"
+    @property
+    def search(self) -> Search:
+        return Search(Text(self.pattern, self.is_regex).compile(), self.scope, self.within)
 
 
 @verb
 class Wait(_Search):
     def play(self, player: Player) -> None:
-        regex = compile_pattern(self.pattern)
-
-        def shown(terminal: Terminal) -> bool:
-            # Only cells tell what is concealed, and they cost too much to read at every turn.
-            return self.matches(regex, terminal.lines) and self.matches(
-                regex, visible_lines(terminal.screen())
+        terminal, search = player.terminal, self.search
+        if self.negated:
+            terminal.wait_for(
+                lambda _: search.find(terminal) is None, f"{search} to go", self.timeout
             )
-
-        player.terminal.wait_for(
-            shown, lambda: self.wanted(regex, player.terminal.lines), self.timeout
-        )
+        else:
+            terminal.wait_for_search(search, self.timeout)
 
 
 @verb
 class Expect(_Search):
     def play(self, player: Player) -> None:
-        regex, lines = compile_pattern(self.pattern), visible_lines(player.terminal.screen())
-        if not self.matches(regex, lines):
-            raise Mismatch(f"nothing matches {self.wanted(regex, lines)}\n{player.terminal}")
+        expectation = expect(player.terminal, self.timeout)
+        (expectation.not_ if self.negated else expectation).to_match(self.search)
 
 
 @dataclass(frozen=True)
@@ -92,16 +90,22 @@ class _Timed(Command):
 
     @classmethod
     def parse(cls, line: Line) -> Self:
-        return cls(_read_timeout(line))
+        return cls(read_timeout(line))
 
     def arguments(self) -> Iterable[object]:
-        return [_show_timeout(self.timeout)]
+        return [show_timeout(self.timeout)]
 
 
 @verb
 class WaitStable(_Timed):
     def play(self, player: Player) -> None:
         player.terminal.wait_for_stable(player.quiet, self.timeout)
+
+
+@verb
+class WaitIdle(_Timed):
+    def play(self, player: Player) -> None:
+        player.terminal.wait_for_idle(player.quiet, self.timeout)
 
 
 @verb
@@ -123,27 +127,6 @@ class WaitCommand(_Timed):
 
 
 @verb
-class Snapshot(Command):
-    name: str
-    styled: bool = False
-
-    @classmethod
-    def parse(cls, line: Line) -> Self:
-        name = line.word("a name")
-        if name[0] in "/+" or ".." in PurePosixPath(name).parts or not name.isprintable():
-            raise ValueError(f"{name[:40]!r} does not name a file inside the golden folder")
-        return cls(name, bool(line.peek() and line.choice("option", ["+Styled"])))
-
-    def arguments(self) -> Iterable[object]:
-        return self.name, "+Styled" * self.styled
-
-    def play(self, player: Player) -> None:
-        if not player.hidden:
-            path = player.golden_dir / f"{self.name}.golden"
-            compare_golden(player.terminal, path, styled=self.styled, update=player.update)
-
-
-@verb
 class ExpectExit(Command):
     code: int
     timeout: float | None = None
@@ -151,10 +134,10 @@ class ExpectExit(Command):
 
     @classmethod
     def parse(cls, line: Line) -> Self:
-        return cls(line.number("the exit code", -1, 255), _read_timeout(line))
+        return cls(line.number("the exit code", -1, 255), read_timeout(line))
 
     def arguments(self) -> Iterable[object]:
-        return self.code, _show_timeout(self.timeout)
+        return self.code, show_timeout(self.timeout)
 
     def play(self, player: Player) -> None:
         status = player.terminal.wait_for_exit(self.timeout)
@@ -201,7 +184,7 @@ class ExpectResponsive(Command):
         probe, redraw, timeout = cls.probe, False, None
         while word := line.peek():
             if word.startswith("@"):
-                timeout = _read_timeout(line)
+                timeout = read_timeout(line)
             elif word.startswith("+"):
                 redraw = bool(line.choice("option", ["+Redraw"]))
             else:
@@ -209,8 +192,8 @@ class ExpectResponsive(Command):
         return cls(probe, redraw, timeout)
 
     def arguments(self) -> Iterable[object]:
-        probe = self.probe * (self.probe != ExpectResponsive.probe)
-        return probe, "+Redraw" * self.redraw, _show_timeout(self.timeout)
+        probe = "" if self.probe == ExpectResponsive.probe else self.probe
+        return probe, "+Redraw" if self.redraw else "", show_timeout(self.timeout)
 
     def play(self, player: Player) -> None:
         terminal = player.terminal

@@ -82,7 +82,9 @@ def _names(token: re.Match[str], sent: bytes, modes: Modes) -> Iterator[Input]:
         yield Paste(sent[len(PASTE_START) : -len(PASTE_START)])
     elif token["mouse"]:
         event = _mouse(*map(int, token["mouse"].split(";")), released=sent.endswith(b"m"))
-        yield from (event, replace(event, options=(*event.options, "SGR")))
+        yield event
+        yield replace(event, x=event.x // modes.cell_pixels[0], y=event.y // modes.cell_pixels[1])
+        yield replace(event, options=(*event.options, "SGR"))
     elif token["kitty"]:
         yield _kitty_key(token["kitty"])
 

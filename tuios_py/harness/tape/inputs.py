@@ -4,18 +4,29 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Self
 
+from tuios_py.harness import interrupts
 from tuios_py.harness.errors import Mismatch, ProgramExited, WaitTimeout
 from tuios_py.harness.keys import EVENTS, KittyDetail, encode_key, encode_text
 from tuios_py.harness.modes import NO_MODES, Modes
 from tuios_py.harness.mouse import ACTIONS, BUTTONS, ENCODINGS, MOUSE_MODIFIERS, encode_mouse
 from tuios_py.harness.paste import encode_focus, encode_paste
+from tuios_py.harness.tape.options import NTH, WITHIN, Target, read_options, show_timeout, switch
 from tuios_py.harness.tape.player import Command, Player, verb
 from tuios_py.harness.tape.setup import read_size
 from tuios_py.harness.tape.syntax import Line, quote, quote_if_needed
 from tuios_py.input.paste import PASTE_END, PASTE_START
 
+__tracebackhide__ = True
+
 _KEY_ATTRIBUTES = [f"+{name}" for name in [*EVENTS, "Shifted", "Base", "Text"]]
 _MOUSE_OPTIONS = [f"+{name}" for name in [*MOUSE_MODIFIERS, *ENCODINGS]]
+_CLICK_OPTIONS = {
+    **WITHIN,
+    **NTH,
+    **{f"+{name}": switch("button", name) for name in ("Left", "Middle", "Right")},
+    **{f"+{name}": switch(name) for name in MOUSE_MODIFIERS},
+    "+Double": switch("double"),
+}
 
 
 class Input(Command):
@@ -25,9 +36,17 @@ class Input(Command):
         """What a terminal in these modes sends; by default, one that was asked for nothing."""
         raise NotImplementedError
 
+    def keystrokes(self) -> Iterable["Input"]:
+        """The parts between which `Set TypingSpeed` pauses."""
+        return [self]
+
     def play(self, player: Player) -> None:
+        terminal, pause = player.terminal, 0 if player.hidden else player.settings["TypingSpeed"]
         try:
-            player.terminal.send(self.encode(player.terminal.input_modes))
+            for part in self.keystrokes() if pause else [self]:
+                terminal.send(part.encode(terminal.input_modes))
+                if pause:
+                    interrupts.sleep(pause / player.speed)
         except WaitTimeout as stall:
             # The tape asked for no wait here: a program that stops reading is at fault.
             raise Mismatch(str(stall)) from None
@@ -49,6 +68,9 @@ class Type(Input):
 
     def encode(self, modes: Modes = NO_MODES) -> bytes:
         return encode_text(self.text, modes)
+
+    def keystrokes(self) -> Iterable[Input]:
+        return map(Type, self.text)
 
 
 @verb
@@ -78,8 +100,13 @@ class Key(Input):
             yield detail.base and f"+Base {quote_if_needed(detail.base)}"
             yield detail.text and f"+Text {quote(detail.text.encode(errors='surrogateescape'))}"
 
-    def encode(self, modes: Modes = NO_MODES) -> bytes:
+    def encode(self, modes: Modes | None = None) -> bytes:
+        """Without modes, a key that has attributes is in the only protocol that has them."""
+        modes = modes or (Modes(kitty_flags=31) if self.detail else NO_MODES)
         return b"".join(encode_key(key, self.detail, modes) for key in self.keys)
+
+    def keystrokes(self) -> Iterable[Input]:
+        return (Key((key,), self.detail) for key in self.keys)
 
 
 def _read_attribute(line: Line, detail: KittyDetail) -> KittyDetail:
@@ -116,6 +143,48 @@ class Mouse(Input):
 
     def encode(self, modes: Modes = NO_MODES) -> bytes:
         return encode_mouse(self.action, self.button, self.x, self.y, self.options, modes)
+
+
+@verb
+class Click(Command):
+    target: Target
+    button: str = "Left"
+    modifiers: tuple[str, ...] = ()
+    double: bool = False
+    timeout: float | None = None
+
+    @classmethod
+    def parse(cls, line: Line) -> Self:
+        text, fields = Target.read_text(line), read_options(line, _CLICK_OPTIONS)
+        held = tuple(name for name in MOUSE_MODIFIERS if fields.pop(name, False))
+        return cls(Target.take(text, fields), modifiers=held, **fields)
+
+    def arguments(self) -> Iterable[object]:
+        yield from (self.target.text, *self.target.options())
+        yield "" if self.button == "Left" else f"+{self.button}"
+        yield from (f"+{name}" for name in self.modifiers)
+        yield from ("+Double" if self.double else "", show_timeout(self.timeout))
+
+    def play(self, player: Player) -> None:
+        locator, count = self.target.on(player.terminal), 2 if self.double else 1
+        locator.click(self.button, *self.modifiers, count=count, timeout=self.timeout)
+
+
+@verb
+class Hover(Command):
+    target: Target
+    timeout: float | None = None
+
+    @classmethod
+    def parse(cls, line: Line) -> Self:
+        text, fields = Target.read_text(line), read_options(line, WITHIN | NTH)
+        return cls(Target.take(text, fields), **fields)
+
+    def arguments(self) -> Iterable[object]:
+        return self.target.text, *self.target.options(), show_timeout(self.timeout)
+
+    def play(self, player: Player) -> None:
+        self.target.on(player.terminal).hover(self.timeout)
 
 
 @verb

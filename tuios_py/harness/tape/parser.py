@@ -2,24 +2,87 @@
 
 import re
 import shlex
-from collections.abc import Iterable
-from dataclasses import replace
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Self
 
 from wcwidth import wcswidth
 
 from tuios_py.harness.keys import encode_key, suggest
-from tuios_py.harness.tape import checks, inputs, setup
-from tuios_py.harness.tape.player import VERBS, Command
-from tuios_py.harness.tape.syntax import Line, TapeError
+from tuios_py.harness.process import StrPath
+
+# Importing a module of verbs declares them.
+from tuios_py.harness.tape import checks, expectations, inputs, media, setup  # noqa: F401
+from tuios_py.harness.tape.player import VERBS, Command, Player, verb
+from tuios_py.harness.tape.syntax import Line, TapeError, quote_if_needed
 from tuios_py.wording import printable
+
+__tracebackhide__ = True
 
 Tape = list[Command]
 
 LONGEST_LINE = 1 << 20
 _LONGEST_TAPE = 16 << 20
-_NEEDS_NO_PROGRAM = (setup.Set, setup.Hide, setup.Show, setup.Sleep)
-_SPAWN = re.compile(r"^[^\S\n]*Spawn\b", re.IGNORECASE | re.MULTILINE)
+_MOST_INCLUDES = 1000
+_DEEPEST_INCLUDE = 32
+_SPAWN = re.compile(r"^[^\S\n]*(?:Spawn|Include)\b", re.IGNORECASE | re.MULTILINE)
+
+
+@verb
+class Include(Command):
+    """`load_tape` puts the file's commands in its place."""
+
+    file: str
+
+    @classmethod
+    def parse(cls, line: Line) -> Self:
+        return cls(line.file())
+
+    def arguments(self) -> Iterable[object]:
+        return [quote_if_needed(self.file)]
+
+    def play(self, player: Player) -> None:
+        # Text that was only parsed has no folder of its own.
+        for command in _Expansion().expand([self], (player.resolve("tape"),)):
+            command.play(player)
+
+
+@dataclass
+class _Expansion:
+    """Counts what a tape includes, since files that include others twice grow exponentially."""
+
+    files: int = 0
+    characters: int = 0
+
+    def expand(self, tape: Tape, chain: tuple[Path, ...]) -> Iterator[Command]:
+        """`chain` leads from the outermost file to the one that `tape` is from."""
+        for command in tape:
+            if isinstance(command, Include):
+                path = chain[-1].parent / command.file
+                try:
+                    text = self._read(path, chain)
+                except TapeError as error:
+                    raise TapeError(f"{chain[-1]}:{command.line}:1: {error}") from None
+                included = [replace(each, source=str(path)) for each in parse_tape(text, str(path))]
+                yield from self.expand(included, (*chain, path))
+            else:
+                yield command
+
+    def _read(self, path: Path, chain: tuple[Path, ...]) -> str:
+        text = read_tape(path)
+        if path.resolve() in [each.resolve() for each in chain]:
+            raise TapeError(f"a tape cannot include itself: {' > '.join(map(str, [*chain, path]))}")
+        self.files, self.characters = self.files + 1, self.characters + len(text)
+        if self.files > _MOST_INCLUDES or len(chain) > _DEEPEST_INCLUDE:
+            raise TapeError(
+                f"a tape includes at most {_MOST_INCLUDES} files, {_DEEPEST_INCLUDE} deep; split it"
+            )
+        if self.characters > _LONGEST_TAPE:
+            raise TapeError(
+                f"the included files are over {_LONGEST_TAPE >> 20} MiB; split the tape"
+            )
+        return text
 
 
 def read_tape(path: Path) -> str:
@@ -37,9 +100,9 @@ def read_tape(path: Path) -> str:
     return text
 
 
-def load_tape(path: Path) -> Tape:
-    """Read a tape that is ready to be played. Raises TapeError."""
-    text = read_tape(path)
+def load_tape(path: StrPath) -> Tape:
+    """Read a tape, with all that it includes, ready to be played. Raises TapeError."""
+    text = read_tape(path := Path(path))
     try:
         return _parse_playable(text, path)
     except TapeError as error:
@@ -51,11 +114,33 @@ def load_tape(path: Path) -> Tape:
         ) from None
 
 
+def included_files(path: StrPath) -> list[Path]:
+    """The files that a tape's own Include lines name; none if it cannot be read."""
+    return [Path(path).parent / each.file for each in _own_lines(path) if isinstance(each, Include)]
+
+
+def starts_no_program(path: StrPath) -> bool:
+    """Whether a sound tape needs another to have started its program."""
+    try:
+        tape = _Expansion().expand(_own_lines(path), (Path(path),))
+        first = next((each for each in tape if each.needs_program), None)
+    except TapeError:
+        return False
+    return not isinstance(first, setup.Spawn)
+
+
+def _own_lines(path: StrPath) -> Tape:
+    try:
+        return parse_tape(read_tape(Path(path)))
+    except TapeError:
+        return []
+
+
 def _parse_playable(text: str, path: Path) -> Tape:
-    tape = parse_tape(text, str(path))
-    first = next((each for each in tape if not isinstance(each, _NEEDS_NO_PROGRAM)), None)
+    tape = list(_Expansion().expand(parse_tape(text, str(path)), (path,)))
+    first = next((each for each in tape if each.needs_program), None)
     if not isinstance(first, setup.Spawn):
-        place = f"{path}:{first.line}:1" if first else path
+        place = f"{first.source or path}:{first.line}:1" if first else path
         raise TapeError(f"{place}: no program has been started; begin with: Spawn PROGRAM")
     return tape
 

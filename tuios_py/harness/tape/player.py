@@ -1,6 +1,9 @@
 """What a verb is, and the one player behind run, replay, pytest and the fuzzer."""
 
+import contextlib
+import math
 import os
+import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -9,8 +12,14 @@ from typing import Any, ClassVar, Self, TypeVar, dataclass_transform
 from tuios_py.harness.emulators import DEFAULT_EMULATOR
 from tuios_py.harness.errors import HarnessError, Mismatch
 from tuios_py.harness.interrupts import raise_if_interrupted
+from tuios_py.harness.media import save_recording
+from tuios_py.harness.playback import Interval
 from tuios_py.harness.tape.syntax import Line
 from tuios_py.harness.terminal import Terminal
+from tuios_py.harness.trace import Place, Trace
+from tuios_py.wording import shorten
+
+__tracebackhide__ = True
 
 C = TypeVar("C", bound="Command")
 
@@ -22,6 +31,10 @@ class Command:
     """One line of a tape. A subclass marked with @verb is the whole of that verb."""
 
     line: int = field(default=0, compare=False, repr=False, kw_only=True)
+    # The file that it is from, where that was included.
+    source: str = field(default="", compare=False, repr=False, kw_only=True)
+    # Whether it can come before the first Spawn.
+    needs_program: ClassVar[bool] = True
     # Whether it passes judgement on how the program ended.
     judges_exit: ClassVar[bool] = False
 
@@ -64,6 +77,8 @@ class Player:
     strict: bool = False
     speed: float = 1.0
     on_output: Callable[[bytes], object] | None = None
+    # Whether Screenshot and Output write their files.
+    saves_media: bool = True
 
     def __post_init__(self) -> None:
         self.settings: dict[str, Any] = {
@@ -72,9 +87,12 @@ class Player:
             "Env": {},
             "WaitTimeout": 5.0,
             "StabilizeInterval": 0.15,
+            "TypingSpeed": 0.0,
         }
         self.quiet: float = self.settings["StabilizeInterval"]
-        self.hidden = False
+        self.hidden_intervals: list[Interval] = []
+        self.outputs: list[Path] = []
+        self.terminals: list[Terminal] = []
         # Input that an exit cuts short is an error, unless a later line judges that exit.
         self.exit_is_judged = False
         self.running: Terminal | None = None
@@ -96,6 +114,25 @@ class Player:
         self.running.timeout = self.timeout or self.settings["WaitTimeout"]
         return self.running
 
+    @property
+    def traces(self) -> list[Trace]:
+        return [terminal.trace for terminal in self.terminals]
+
+    @property
+    def hidden(self) -> bool:
+        return bool(self.hidden_intervals) and self.hidden_intervals[-1][1] == math.inf
+
+    @hidden.setter
+    def hidden(self, hidden: bool) -> None:
+        if hidden and not self.hidden:
+            self.hidden_intervals.append((time.perf_counter(), math.inf))
+        elif self.hidden and not hidden:
+            self.hidden_intervals[-1] = self.hidden_intervals[-1][0], time.perf_counter()
+
+    def resolve(self, name: str) -> Path:
+        """A file that a tape names, in the folder where its programs run."""
+        return Path(self.cwd or "", _as_utf8(name))
+
     def spawn(self, argv: Sequence[str]) -> None:
         self.close()
         self.running, self.quiet = None, self.settings["StabilizeInterval"]
@@ -110,6 +147,7 @@ class Player:
             kernel_termios=self.kernel_termios,
             on_output=self.on_output,
         )
+        self.terminals.append(self.running)
 
     def play(
         self,
@@ -123,11 +161,24 @@ class Player:
             raise_if_interrupted()
             self.exit_is_judged = index < last_judge
             before_each(command)
+            place = Place(command.source or source, command.line)
             try:
-                command.play(self)
+                self._play_step(command, place)
             except (Mismatch, HarnessError) as error:
-                error.args = (f"{source}:{command.line}: {type(command).__name__}: {error}",)
+                error.args = (f"{place.file}:{place.line}: {type(command).__name__}: {error}",)
                 raise
+        while self.outputs and self.terminals:
+            save_recording(self.traces, self.outputs.pop(), self.hidden_intervals)
+
+    def _play_step(self, command: Command, place: Place) -> None:
+        before, label = self.running, shorten(str(command), 200)
+        with before.trace.step(label, place) if before else contextlib.nullcontext():
+            command.play(self)
+        if self.running and self.running is not before:
+            if before:
+                before.trace.steps.pop()  # a Spawn is the first step of the new program
+            start = self.running.trace.steps[0]
+            start.label, start.place = label, place
 
 
 def _as_utf8(text: str) -> str:

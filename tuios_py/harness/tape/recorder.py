@@ -1,29 +1,33 @@
 """Turn a session at the keyboard into a tape whose waits replace the user's pauses."""
 
-import os
+import math
 import re
-import termios
 import time
-import tty
-from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 
-from tuios_py.harness.golden import compare_golden
-from tuios_py.harness.interrupts import raise_if_interrupted
-from tuios_py.harness.mirror import Mirror
-from tuios_py.harness.tape.checks import ExpectExit, Snapshot, Wait, WaitOutput, WaitStable
+from tuios_py.harness.emulators import CELL_HEIGHT, CELL_WIDTH
+from tuios_py.harness.errors import WaitTimeout
+from tuios_py.harness.modes import NO_MODES
+from tuios_py.harness.screen import Screen
+from tuios_py.harness.snapshots import Selection, write_golden
+from tuios_py.harness.tape.checks import ExpectExit, WaitIdle, WaitOutput, WaitStable
 from tuios_py.harness.tape.decode import decode_input
-from tuios_py.harness.tape.inputs import Resize
+from tuios_py.harness.tape.expectations import MODES, ExpectMode, Snapshot
+from tuios_py.harness.tape.inputs import Input, Resize
+from tuios_py.harness.tape.landmarks import find_landmark
 from tuios_py.harness.tape.parser import Tape
 from tuios_py.harness.tape.player import Command
 from tuios_py.harness.tape.setup import Sleep
 from tuios_py.harness.terminal import Terminal
 
-# Ctrl+] as a plain terminal sends it, and under the kitty protocol and modifyOtherKeys.
-_STOP = re.compile(rb"\x1d|\x1b\[93[0-9:]*;(?:5|69|133|197)(?::1)?u|\x1b\[27;5;93~")
-_PASTE = re.compile(rb"\x1b\[20([01])~")
-# Digits are left out: they are mostly clocks, counters and process numbers.
-_PHRASE = re.compile(r"[^\W\d_]+(?:[ '-][^\W\d_]+){0,4}")
+_CLOCK = r"\d\d?:\d\d(:\d\d)?"
+# A step that took longer than this gets a timeout of its own, of several times what it took.
+_SLOW_STEP, _PATIENCE = 1.0, 5
+_LONGEST_TIMEOUT = 60
+_TIME_TO_REST = 0.1
+_PIXEL_REPORTS = 1016
+_SGR_REPORT = re.compile(rb"\x1b\[<(\d{1,3});(\d{1,4});(\d{1,4})(?=[Mm])")
 
 
 class Recorder:
@@ -35,17 +39,27 @@ class Recorder:
         self._terminal, self._tape = terminal, tape
         self._quiet, self._idle_sleep, self._goldens = quiet, idle_sleep, goldens
         self._input = bytearray()
-        self._last_input = time.perf_counter()
-        self._last_text = ""
-        self._modes = terminal.input_modes
-        self._started = False
+        self._last_input = terminal.trace.started
+        self._last_screen: Screen | None = None
+        # The modes in which the pending input was sent, and those that the tape has made sure of.
+        self._modes = self._assured_modes = NO_MODES
+        self._text, self._text_changed_at = "", terminal.trace.started
+        self._started = self._has_rested = False
         self._snapshots = 0
+
+    def watch(self) -> None:
+        """Call this often. A blinking cursor is output too, so only text tells of stillness."""
+        with self._terminal.frozen():
+            if (text := self._terminal.text) != self._text:
+                self._text, self._text_changed_at = text, self._terminal.last_output_time
 
     def send(self, data: bytes) -> None:
         self._account_for_pause(data)
         if (modes := self._terminal.input_modes) != self._modes:
             self._add()
             self._modes = modes
+        if modes.mouse_format == _PIXEL_REPORTS:
+            data = _SGR_REPORT.sub(_in_pixels, data)
         self._input += data
         self._terminal.send(data)
 
@@ -56,25 +70,40 @@ class Recorder:
 
     def finish(self) -> None:
         if status := self._terminal.exit_status:
-            self._add(ExpectExit(-1 if status.code is None else status.code))
-            self._snapshot()
+            timeout = _timeout_for(time.perf_counter() - self._last_input)
+            self._add(ExpectExit(-1 if status.code is None else status.code, timeout))
+            self._snapshot(None)
         else:
             self._wait_for_screen()
             self._add()
 
     def _add(self, *commands: Command) -> None:
-        self._tape += [*decode_input(bytes(self._input), self._modes), *commands]
+        inputs = decode_input(bytes(self._input), self._modes)
         self._input.clear()
+        self._tape += [*self._assure_modes(inputs), *inputs, *commands]
+
+    def _assure_modes(self, inputs: list[Input]) -> list[Command]:
+        """A named key is the same bytes again only once the program has set the same modes."""
+        checks: list[Command] = []
+        sent = [each.encode(self._modes) for each in inputs]
+        for name, field in MODES.items():
+            now, assured = getattr(self._modes, field), getattr(self._assured_modes, field)
+            without = replace(self._modes, **{field: assured})
+            if now != assured and [each.encode(without) for each in inputs] != sent:
+                checks.append(ExpectMode(name, now))
+                self._assured_modes = replace(self._assured_modes, **{field: now})
+        return checks
 
     def _account_for_pause(self, coming: bytes = b"") -> None:
         pause = time.perf_counter() - self._last_input
+        after_escape = self._input.endswith(b"\x1b")
         if not self._started or (pause >= self._quiet and not self._is_mid_word(coming)):
             drew = self._wait_for_screen()
             if not drew and 0 < self._idle_sleep <= pause:
                 self._add(Sleep(round(pause, 3)))
         # With no gap after it, Esc and the next key would be read as one chord.
-        if self._input.endswith(b"\x1b") and pause > 0.01:
-            self._add(WaitStable())
+        if after_escape and self._input and pause > 0.01:
+            self._add(WaitIdle() if self._has_rested else WaitStable())
         self._started, self._last_input = True, time.perf_counter()
 
     def _is_mid_word(self, coming: bytes) -> bool:
@@ -83,64 +112,53 @@ class Recorder:
         echo = "".join(cell.text for cell in self._terminal.row(y)[:x]).encode()
         return bool(coming >= b" " and self._input and echo.endswith(self._input[-1:]))
 
-    def _wait_for_screen(self) -> bool:
-        """Add a wait for what the program has drawn since the last input, if it drew anything."""
-        text, before = self._terminal.text, self._last_text
-        self._last_text = text
-        drawn_at = self._terminal.last_output_time
-        # Text that was there before would satisfy the wait at once.
-        phrases = [each for each in _PHRASE.findall(text) if len(each) > 2 and each not in before]
-        if phrases:
-            self._add(Wait(max(reversed(phrases), key=len)))
-        elif drawn_at > self._last_input or (not self._started and self._terminal.output):
-            self._add(WaitOutput())
-        else:
+    def _comes_to_rest(self) -> bool:
+        try:
+            self._terminal.wait_for_idle(0, timeout=_TIME_TO_REST)
+        except WaitTimeout:
             return False
-        # Waiting for a screen to stand still would time out on one that never does.
-        if time.perf_counter() - drawn_at >= self._quiet:
-            if self._goldens or not phrases:
-                self._add(WaitStable())
-            self._snapshot()
+        self._has_rested = True
         return True
 
-    def _snapshot(self) -> None:
+    def _wait_for_screen(self) -> bool:
+        """Add a wait for what the program has drawn since the last input, if it drew anything."""
+        # A program that spins never rests, and a tape must not wait for that.
+        terminal, is_at_rest = self._terminal, self._comes_to_rest() or not self._has_rested
+        with terminal.frozen():
+            self.watch()
+            screen, delay = terminal.screen(), terminal.last_output_time - self._last_input
+            before, self._last_screen = self._last_screen, screen
+            if not terminal.trace.transcript.total or (delay < 0 and screen == before):
+                return False
+            is_still = is_at_rest and time.perf_counter() - self._text_changed_at >= self._quiet
+            timeout = _timeout_for(self._text_changed_at - self._last_input)
+            if landmark := find_landmark(before, screen, is_still=is_still):
+                self._add(replace(landmark, timeout=timeout))
+            elif delay > self._quiet or (delay > 0 and not self._has_rested):
+                self._add(WaitOutput(timeout))
+            # Text can be up before the program is ready for the next key.
+            if self._has_rested and is_at_rest:
+                self._add(WaitIdle())
+            if is_still:
+                self._snapshot(timeout)
+        return True
+
+    def _snapshot(self, timeout: float | None) -> None:
         if self._goldens:
             self._snapshots += 1
             name = f"{self._goldens.name}-{self._snapshots:02}"
-            compare_golden(self._terminal, self._goldens.with_name(f"{name}.golden"), update=True)
-            self._add(Snapshot(name))
+            masks = (_CLOCK,) if re.search(_CLOCK, self._terminal.text) else ()
+            text = Selection(masks=masks).text(self._terminal)
+            write_golden(self._goldens.with_name(f"{name}.golden"), text)
+            self._add(Snapshot(name, masks=masks, timeout=timeout))
 
 
-def attend(
-    recorder: Recorder, terminal: Terminal, mirror: Mirror, host: int, *, follow_size: bool
-) -> None:
-    """Hand the program to the user at `host` until it exits or they press Ctrl+]."""
-    saved, size, pasting = termios.tcgetattr(host), os.get_terminal_size(host), False
-    _go_raw(host)
-    # Each of these runs even if an earlier one fails: the user must get their terminal back.
-    with ExitStack() as ending:
-        ending.callback(termios.tcsetattr, host, termios.TCSADRAIN, saved)
-        ending.callback(mirror.restore, terminal)
-        ending.callback(terminal.close)
-        ending.callback(recorder.finish)
-        while not terminal.exit_status:
-            raise_if_interrupted()
-            if follow_size and size != (size := os.get_terminal_size(host)) and all(size):
-                recorder.resize(*size)
-            data = os.read(host, 1 << 16)
-            markers = _PASTE.findall(data)
-            stop = None if pasting or markers else _STOP.search(data)
-            pasting = markers[-1] == b"0" if markers else pasting
-            if typed := data[: stop.start()] if stop else data:
-                recorder.send(typed)
-            # A terminal that was hung up reads as empty too, but is no longer a terminal.
-            if stop or not (data or os.isatty(host)):
-                break
+def _timeout_for(seconds: float) -> float | None:
+    return min(math.ceil(seconds * _PATIENCE), _LONGEST_TIMEOUT) if seconds > _SLOW_STEP else None
 
 
-def _go_raw(host: int) -> None:
-    """Reads then give up after a tenth of a second, since macOS cannot poll /dev/tty."""
-    tty.setraw(host, termios.TCSANOW)
-    attributes = termios.tcgetattr(host)
-    attributes[tty.CC][termios.VMIN], attributes[tty.CC][termios.VTIME] = 0, 1
-    termios.tcsetattr(host, termios.TCSANOW, attributes)
+def _in_pixels(report: re.Match[bytes]) -> bytes:
+    """The user's terminal reports cells, since its pixels are not those that the program knows."""
+    x, y = int(report[2]) - 1, int(report[3]) - 1
+    middle = x * CELL_WIDTH + CELL_WIDTH // 2, y * CELL_HEIGHT + CELL_HEIGHT // 2
+    return b"\x1b[<%s;%d;%d" % (report[1], *middle)

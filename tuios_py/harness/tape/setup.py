@@ -3,12 +3,14 @@
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple, Self
 
-from tuios_py.durations import format_duration, parse_duration
+from tuios_py.durations import format_duration, parse_duration, parse_duration_or_zero
 from tuios_py.harness import interrupts
 from tuios_py.harness.errors import HarnessError
 from tuios_py.harness.program import LARGEST_SIDE
 from tuios_py.harness.tape.player import Command, Player, verb
 from tuios_py.harness.tape.syntax import Line, quote_if_needed
+
+__tracebackhide__ = True
 
 
 def read_size(line: Line) -> tuple[int, int]:
@@ -37,6 +39,9 @@ _SETTINGS = {
     ),
     "WaitTimeout": _DURATION,
     "StabilizeInterval": _DURATION,
+    "TypingSpeed": _Setting(
+        lambda line: line.value("a duration", parse_duration_or_zero), format_duration
+    ),
 }
 
 
@@ -44,6 +49,7 @@ _SETTINGS = {
 class Set(Command):
     key: str
     value: Any
+    needs_program = False
 
     @classmethod
     def parse(cls, line: Line) -> Self:
@@ -80,12 +86,16 @@ class Spawn(Command):
 
 @verb
 class Hide(Command):
+    needs_program = False
+
     def play(self, player: Player) -> None:
         player.hidden = True
 
 
 @verb
 class Show(Command):
+    needs_program = False
+
     def play(self, player: Player) -> None:
         player.hidden = False
 
@@ -93,6 +103,7 @@ class Show(Command):
 @verb
 class Sleep(Command):
     seconds: float
+    needs_program = False
 
     @classmethod
     def parse(cls, line: Line) -> Self:

@@ -101,9 +101,20 @@ class Line:
             return self.literal().decode(errors="surrogateescape")
         return self.word(what)
 
+    def file(self) -> str:
+        name = self.argument("a file's name")
+        if not name or "\0" in name:
+            raise ValueError(f"{name[:40]!r} is not a file's name")
+        return name
+
     def regex(self) -> str:
         """All that lies between the next slash and the line's last."""
         return self._take(re.compile("/.+/"), "expected a /regex/ between two slashes")[1:-1]
+
+    def short_regex(self) -> str:
+        """For a line that may have several: it ends at the first slash before an option."""
+        ending = re.compile(r"/.+?/(?=\s+[+@]|\s*$)")
+        return self._take(ending, "expected a /regex/ between two slashes")[1:-1]
 
     def rest(self) -> str:
         """All that follows the one space after the last word, verbatim."""
