@@ -266,6 +266,12 @@ def test_recorded_input_gets_its_name(line, modes):
     assert decode_input(parse_tape(line)[0].encode(modes), modes) == parse_tape(line)
 
 
+def test_without_modes_a_key_is_spelled_in_full():
+    lines = "Key Ctrl+a Shift+Tab\nKey Ctrl+Enter\nKey Super+a\nKey Esc +Press"
+    spelled = [b"\x01\x1b[Z", b"\x1b[13;5u", b"\x1b[97;9u", b"\x1b[27u"]
+    assert [command.encode() for command in parse_tape(lines)] == spelled
+
+
 def test_an_unknown_key_is_a_value_error():
     with pytest.raises(ValueError, match="unknown key"):
         encode_key("")

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection
 from dataclasses import dataclass
+from functools import lru_cache
 
 from msgspec.structs import replace
 
@@ -54,6 +55,7 @@ class KittyDetail:
             raise ValueError(unknown("key event", self.event, EVENTS))
 
 
+@lru_cache(4096)
 def encode_key(chord: str, detail: KittyDetail | None = None, modes: Modes = NO_MODES) -> bytes:
     """The bytes of a chord such as `q`, `Enter` or `Ctrl+Alt+Left`. Raises ValueError.
 
@@ -72,6 +74,14 @@ def encode_key(chord: str, detail: KittyDetail | None = None, modes: Modes = NO_
         )
         for action in map(KeyAction, actions)
     )
+
+
+def has_legacy_form(chord: str) -> bool:
+    """Whether a plain terminal tells a chord from the same with any one modifier less."""
+    name, modifiers = _split_chord(chord)
+    held = [modifier for modifier, bit in MODIFIERS.items() if modifiers & bit]
+    lesser = ("+".join([*(each for each in held if each != dropped), name]) for dropped in held)
+    return encode_key(chord) not in [b"", *map(encode_key, lesser)]
 
 
 def encode_text(text: str, modes: Modes = NO_MODES) -> bytes:

@@ -8,6 +8,7 @@ from collections import deque
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
+from types import FunctionType
 from typing import Concatenate, NamedTuple, ParamSpec, Protocol, TypeVar
 
 from tuios_py.harness.transcript import Transcript
@@ -16,8 +17,7 @@ __tracebackhide__ = True
 
 _MOST_STEPS = 1000
 _MOST_SENT = 256
-_BRIEF = reprlib.Repr()
-_BRIEF.maxstring = _BRIEF.maxother = 120
+_LONGEST_SHOWN = 120
 
 
 class Place(NamedTuple):
@@ -109,7 +109,11 @@ def _caller() -> Place | None:
 
 def describe_call(name: str, /, *args: object, **options: object) -> str:
     def brief(value: object) -> str:
-        return value.__name__ if inspect.isroutine(value) else _BRIEF.repr(value)
+        if isinstance(value, str | bytes):
+            return repr(value) if len(value) <= _LONGEST_SHOWN else f"{value[:_LONGEST_SHOWN]!r}…"
+        if isinstance(value, FunctionType):
+            return value.__name__
+        return f"/{value.pattern}/" if hasattr(value, "pattern") else reprlib.repr(value)
 
     given = [f"{key}={brief(value)}" for key, value in options.items()]
     return f"{name}({', '.join([*map(brief, args), *given])})"

@@ -14,8 +14,8 @@ KEPT_BYTES = 64 << 20
 _FACT = re.compile(
     rb"\x1b(?:\]133;(?P<mark>[AD])(?:;(?P<code>-?\d{1,9}))?[;\x07\x1b]"
     rb"|\[(?P<shape>\d?) q|\[>4(?P<other_keys>;\d|;?)m|(?P<reset>c)"
-    rb"|\[\?(?P<modes>[0-9;]{1,80})(?P<switch>[hl])"
-    rb"|\[(?P<style>(?:[0-9:;]{0,60};)?0?8(?:;[0-9:;]{0,60})?)m)"
+    rb"|\[\?(?=[0-9;]*(?:100|101|\b9))(?P<modes>[0-9;]{1,80})(?P<switch>[hl])"
+    rb"|\[(?P<style>(?:[0-9:]*+;){0,24}?0?8(?:;[0-9:;]{0,60})?)m)"
 )
 _LONGEST_FACT = 128
 _COLOR = re.compile(rb"(?<![^;])[345]8;(?:5;\d*|2;\d*;\d*;\d*)")

@@ -6,7 +6,7 @@ from typing import Self
 
 from tuios_py.harness import interrupts
 from tuios_py.harness.errors import Mismatch, ProgramExited, WaitTimeout
-from tuios_py.harness.keys import EVENTS, KittyDetail, encode_key, encode_text
+from tuios_py.harness.keys import EVENTS, KittyDetail, encode_key, encode_text, has_legacy_form
 from tuios_py.harness.modes import NO_MODES, Modes
 from tuios_py.harness.mouse import ACTIONS, BUTTONS, ENCODINGS, MOUSE_MODIFIERS, encode_mouse
 from tuios_py.harness.paste import encode_focus, encode_paste
@@ -101,8 +101,10 @@ class Key(Input):
             yield detail.text and f"+Text {quote(detail.text.encode(errors='surrogateescape'))}"
 
     def encode(self, modes: Modes | None = None) -> bytes:
-        """Without modes, a key that has attributes is in the only protocol that has them."""
-        modes = modes or (Modes(kitty_flags=31) if self.detail else NO_MODES)
+        """Without modes: in the kitty protocol if a plain terminal could not say all of it."""
+        if modes is None:
+            is_plain = not self.detail and all(map(has_legacy_form, self.keys))
+            modes = NO_MODES if is_plain else Modes(kitty_flags=31 if self.detail else 1)
         return b"".join(encode_key(key, self.detail, modes) for key in self.keys)
 
     def keystrokes(self) -> Iterable[Input]:
