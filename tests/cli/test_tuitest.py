@@ -109,7 +109,7 @@ def test_a_blank_snap(cli):
         ("snap -size 80 ls", 2, "COLSxROWS"),
         ("snap -wait ( ls", 2, "bad regex"),
         ("snap -size 9999x9999 ls", 3, "at most"),
-        ("snap -svg no/such.svg pwd", 3, "cannot write"),
+        ("snap -svg /dev/null/such.svg pwd", 3, "cannot write"),
         ("record cat", 2, "needs a terminal"),
         ("fuzz -iterations 0 true", 2, "cannot both be 0"),
         ("fuzz -exclude ctrl+c true", 2, "did you mean Ctrl?"),
@@ -158,7 +158,7 @@ def test_a_recording_replays_with_its_goldens(cli, tuitest, tmp_path):
     tape = (tmp_path / "t.tape").read_text()
     assert "Set Size 50 6\n" in tape
     assert "Wait /first words/\n" in tape
-    assert 'Type  hello\nKey Ctrl+a\nMouse Press Left 1 2\nRaw "\\xff"\n' in tape
+    assert 'Type  hello\nKey Ctrl+a\nMouse Press Left 1 2 +SGR\nRaw "\\xff"\n' in tape
     assert (tmp_path / "testdata/t-02.golden").read_text() == "first words hello^A^[[<0;2;3MM-^?"
     assert cli("run", "-strict", "t.tape").returncode == 0
 

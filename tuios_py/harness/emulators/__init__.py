@@ -20,6 +20,12 @@ CELL_WIDTH, CELL_HEIGHT = 8, 16
 
 
 class Emulator(Protocol):
+    """A negative row lies in the history: -1 is the last to have scrolled off."""
+
+    bells: int
+    clipboard: bytes | None
+    """What was last written with OSC 52."""
+
     def feed(self, data: bytes) -> bytes:
         """Take the program's output, and return the answers to its queries."""
 
@@ -33,10 +39,12 @@ class Emulator(Protocol):
 
     def row(self, y: int) -> list[Cell]: ...
 
+    def history_size(self) -> int: ...
+
     def cursor(self) -> tuple[int, int]: ...
 
-    def mode(self, number: int) -> bool:
-        """Whether a DEC private mode is set."""
+    def mode(self, number: int, ansi: bool = False) -> bool:
+        """Whether a DEC private mode, or an ANSI mode, is set."""
 
     def kitty_flags(self) -> int: ...
 

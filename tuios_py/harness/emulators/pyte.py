@@ -4,7 +4,9 @@ Its parser takes `CSI > 4 m` for SGR and prints what it does not know, so sequen
 off here and only those that it understands reach it.
 """
 
+import binascii
 import codecs
+import contextlib
 import inspect
 import re
 
@@ -45,10 +47,13 @@ _COLORS = {"10": FOREGROUND, "11": BACKGROUND}
 class Adapter:
     def __init__(self, cols: int, rows: int) -> None:
         self._screen = ModernScreen(cols, rows)
+        self._screen.reset()  # pyte's constructor overwrites the modes after its own reset
         self._stream = pyte.Stream(self._screen)
         self._stream.use_utf8 = False  # or it ignores the line-drawing charset
         self._decoder = codecs.getincrementaldecoder("utf-8")("replace")
         self._unfinished = ""
+        self.bells = 0
+        self.clipboard: bytes | None = None
         self._kitty_stacks = [0], [0]
 
     def feed(self, data: bytes) -> bytes:
@@ -68,11 +73,14 @@ class Adapter:
     def row(self, y: int) -> list[Cell]:
         return self._screen.row(y)
 
+    def history_size(self) -> int:
+        return len(self._screen.history) if self._screen.hidden_buffer is None else 0
+
     def cursor(self) -> tuple[int, int]:
         return min(self._screen.cursor.x, self._screen.columns - 1), self._screen.cursor.y
 
-    def mode(self, number: int) -> bool:
-        return number << 5 in self._screen.mode
+    def mode(self, number: int, ansi: bool = False) -> bool:
+        return (number if ansi else number << 5) in self._screen.mode
 
     def kitty_flags(self) -> int:
         return self._kitty_stack[-1]
@@ -86,6 +94,7 @@ class Adapter:
 
     def _apply(self, token: re.Match[str]) -> str | None:
         if token["text"]:
+            self.bells += token["text"].count("\a")
             self._stream.feed(re.sub("[\x80-\x9f]", "", token["text"]))
         elif token["command"]:
             parameters = [
@@ -153,6 +162,9 @@ class Adapter:
             self._screen.set_title(argument)
         elif code == "8":
             self._screen.set_link(argument.partition(";")[2] or None)
+        elif code == "52":
+            with contextlib.suppress(ValueError):  # a query, or not base64
+                self.clipboard = binascii.a2b_base64(argument.partition(";")[2], strict_mode=True)
         elif code in _COLORS and argument == "?":
             color = "/".join(f"{channel * 257:04x}" for channel in _COLORS[code])
             return f"\x1b]{code};rgb:{color}{end}"
