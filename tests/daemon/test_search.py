@@ -1,8 +1,9 @@
 import json
 import random
-import select
 
 import pytest
+
+from tuios_py.harness.polling import any_readable
 
 
 @pytest.fixture
@@ -70,7 +71,7 @@ def test_the_daemon_answers_others_during_a_slow_search(connect, wire, show):
     request = {"verb": "search", "params": {"pattern": "a[ab]{900}c"}}
     slow.socket.sendall(json.dumps(request).encode() + b"\n")
     answered = 0
-    while not select.select([slow.socket], [], [], 0)[0]:
+    while not any_readable([slow.socket.fileno()], 0):
         wire.call("hello")
         answered += 1
     assert slow.read()["result"]["hits"] == []

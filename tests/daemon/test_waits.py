@@ -1,11 +1,12 @@
 """wait-for and run, over a raw socket."""
 
 import json
-import select
 import shlex
 import sys
 
 import pytest
+
+from tuios_py.harness.polling import any_readable
 
 
 def begin(wire, verb, **params):
@@ -77,7 +78,7 @@ def test_a_slow_pattern_holds_up_nobody(connect, wire):
     begin(waiter, "wait-for", condition="window-output", pattern="a[ab]{999}c|end")
     for _ in range(10):
         wire.call("hello")
-    assert not select.select([waiter.socket], [], [], 0)[0]
+    assert not any_readable([waiter.socket.fileno()], 0)
     waiter.close()
 
 
@@ -105,7 +106,7 @@ def test_sessions_and_agents_are_waited_for(connect, wire):
     waiter = connect()
     begin(waiter, "wait-for", condition="session-exists", session="next")
     wire.call("new-session", session="other")
-    assert not select.select([waiter.socket], [], [], 0)[0]
+    assert not any_readable([waiter.socket.fileno()], 0)
     wire.call("new-session", session="next")
     assert waiter.read()["result"]["session"] == "next"
 
