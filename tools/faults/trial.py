@@ -11,7 +11,7 @@ from tuios_py.e2e.sandbox import Sandbox
 
 from tools.faults.injector import KILLS, Fault, Injector, Step, processes_of
 from tuios_py.harness import Mismatch
-from tuios_py.protocol.rendezvous import dial
+from tuios_py.protocol.discovery import dial
 
 _SESSIONS = {"alpha": 1, "beta": 2}
 # Longer than a daemon waits before it saves a change.
