@@ -13,6 +13,7 @@ from tuios_py.harness.searching import Search, show_text
 from tuios_py.harness.styles import normalize_style, show_values, style_of
 from tuios_py.harness.terminal import Terminal
 from tuios_py.harness.trace import Trace, traced
+from tuios_py.harness.waits import Waits
 from tuios_py.patterns import Pattern
 from tuios_py.wording import shorten
 
@@ -23,7 +24,7 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class _Expectation:
-    terminal: Terminal
+    terminal: Waits
     timeout: float | None
     negated: bool
 

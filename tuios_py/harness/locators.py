@@ -1,9 +1,9 @@
 """Locators: text that is looked up on the screen anew whenever it is used."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, NamedTuple, Self
+from typing import NamedTuple, Self
 
 from tuios_py.harness import interrupts
 from tuios_py.harness.errors import Mismatch
@@ -11,10 +11,8 @@ from tuios_py.harness.retrying import retry
 from tuios_py.harness.screen import Cell, Region, crop, shown_text
 from tuios_py.harness.searching import Search, show_text
 from tuios_py.harness.trace import Trace, traced
+from tuios_py.harness.waits import Waits
 from tuios_py.patterns import Pattern
-
-if TYPE_CHECKING:
-    from tuios_py.harness.terminal import Terminal
 
 __tracebackhide__ = True
 
@@ -58,7 +56,8 @@ def _occurrences(wanted: str, text: str) -> Iterator[tuple[int, int]]:
 
 @dataclass(frozen=True)
 class Locator:
-    terminal: "Terminal"
+    terminal: Waits
+    _mouse: Callable[..., None]
     wanted: str | Pattern
     region: Region | None = None
     index: int | None = None
@@ -107,12 +106,12 @@ class Locator:
         """Click its middle, once it stands still and the program has asked for the mouse."""
         x, y = self._target(timeout)
         for _ in range(count):
-            self.terminal.mouse("Press", button, x, y, *modifiers)
-            self.terminal.mouse("Release", button, x, y, *modifiers)
+            self._mouse("Press", button, x, y, *modifiers)
+            self._mouse("Release", button, x, y, *modifiers)
 
     @traced
     def hover(self, timeout: float | None = None) -> None:
-        self.terminal.mouse("Move", "None", *self._target(timeout, hovering=True))
+        self._mouse("Move", "None", *self._target(timeout, hovering=True))
 
     def only(self) -> Match | None:
         return matches[0] if len(matches := self.all()) == 1 else None

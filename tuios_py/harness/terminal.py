@@ -91,10 +91,10 @@ class Terminal(Waits):
 
     def get_by_text(self, text: str | Pattern) -> Locator:
         """A locator for some text in a row, or for a compiled pattern."""
-        return Locator(self, text)
+        return Locator(self, self.mouse, text)
 
     def get_by_regex(self, pattern: str) -> Locator:
-        return Locator(self, compile_pattern(pattern))
+        return Locator(self, self.mouse, compile_pattern(pattern))
 
     def screenshot(self, path: StrPath) -> None:
         """Save the screen as an .svg or a .png file."""

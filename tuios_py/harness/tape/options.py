@@ -110,4 +110,4 @@ class Target:
         yield "" if self.nth is None else f"+Nth {self.nth}"
 
     def on(self, terminal: Terminal) -> Locator:
-        return Locator(terminal, self.text.compile(), self.within, self.nth)
+        return Locator(terminal, terminal.mouse, self.text.compile(), self.within, self.nth)
