@@ -1,6 +1,7 @@
 """`tuios vt`: test the emulator."""
 
 import re
+import shlex
 import shutil
 import sys
 import time
@@ -12,6 +13,7 @@ from typing import TypeVar
 import click
 
 from tuios_py.errors import TuiosError
+from tuios_py.escaping import as_text
 from tuios_py.fuzz.vt import campaign
 from tuios_py.fuzz.vt.campaign import SELF, Plan, Tally, open_oracle
 from tuios_py.fuzz.vt.case import MAX_EXTENT, Case, Size
@@ -145,7 +147,7 @@ def check(against: str | None, size: Size | None, scrollback: int | None, file: 
     """Judge one file of terminal output."""
     with open_oracle(_oracle_for(file, against)) as oracle:
         verdict = oracle(_read(file, size, scrollback))
-    click.echo(_describe(verdict), nl=False)
+    click.echo(as_text(_describe(verdict)), nl=False)
     sys.exit(verdict.outcome is Outcome.FAILED)
 
 
@@ -216,8 +218,8 @@ def _minimize(file: Path, case: Case, oracle: Oracle) -> Verdict:
             file.write_bytes(case.encode())
         except OSError as error:
             raise TuiosError(f"Cannot write {file}: {error.strerror}.") from error
-        click.echo(f"{file}: {case}")
-    click.echo(f"{file}: {_describe(verdict)}", nl=False)
+        click.echo(as_text(f"{file}: {case}"))
+    click.echo(as_text(f"{file}: {_describe(verdict)}"), nl=False)
     return verdict
 
 
@@ -233,11 +235,12 @@ def _run(plan: Plan, seeds: range, jobs: int, out: Path) -> None:
             except OSError as error:
                 problem = f"Cannot save seed {result.seed} in {out}: {error.strerror}."
                 raise TuiosError(problem, "Name another folder with --out.") from error
-            click.echo(f"{path}: {outcome.value}: {signature}")
+            click.echo(as_text(f"{path}: {outcome.value}: {signature}"))
         if time.monotonic() - shown > PROGRESS_SECONDS:
             shown, failed = time.monotonic(), tally.count(Outcome.FAILED)
             click.echo(f"{tally.count()} of {len(seeds)} cases, {failed} failed", err=True)
-    click.echo(f"{'Compiled' if COMPILED else 'Interpreted'}, against {plan.against}: {tally}")
+    build = "Compiled" if COMPILED else "Interpreted"
+    click.echo(as_text(f"{build}, against {plan.against}: {tally}"))
     if tally.count(Outcome.FAILED):
-        click.echo(f"Next: tuios vt triage {out}")
+        click.echo(as_text(f"Next: tuios vt triage {shlex.quote(str(out))}"))
         sys.exit(1)

@@ -51,6 +51,16 @@ def test_a_finding_is_saved_checked_and_minimised(run, monkeypatch):
     assert run("triage vt-findings").exit_code == 0
 
 
+def test_the_names_of_files_and_findings_are_text(run, monkeypatch):
+    codes = "\x1b]0;owned\x07"
+    monkeypatch.setattr(selfcheck, "check", lambda case: Verdict(Outcome.FAILED, codes))
+    printed = [run(f"fuzz --cases 1 --tokens 1 --out {codes}").output]
+    (file,) = Path(codes).glob("*.vt")
+    printed += [run(line).output for line in (f"check {file}", f"min {file}", f"triage {codes}")]
+    for output in printed:
+        assert r"\x1b]0;owned\x07" in output and "\x1b" not in output
+
+
 def test_jobs_share_the_seeds(tmp_path):
     tuios = Path(sys.executable).with_name("tuios")
     command = [
