@@ -16,7 +16,7 @@ from tuios_py.commands.verbs.windows import NewWindow
 from tuios_py.errors import TuiosError
 from tuios_py.harness import HarnessError
 from tuios_py.harness.process import is_busy
-from tuios_py.protocol.client import Client
+from tuios_py.protocol.client import DaemonSocket
 
 from ..sandbox import Sandbox
 from . import claims
@@ -57,8 +57,8 @@ class World:
         self.call(NewWindow())
 
     @contextmanager
-    def connect(self) -> Iterator[Client]:
-        with Client(socket.socket(socket.AF_UNIX)) as client:
+    def connect(self) -> Iterator[DaemonSocket]:
+        with DaemonSocket(socket.socket(socket.AF_UNIX)) as client:
             client.connection.connect(str(self.box.socket))
             yield client
 

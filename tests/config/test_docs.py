@@ -1,4 +1,4 @@
-"""The manual's reference tables come from the declarations.
+"""The manual's reference tables and the Python client's stubs come from the declarations.
 
 To rewrite them: TUIOS_UPDATE_DOCS=1 pytest tests/config/test_docs.py
 """
@@ -13,6 +13,7 @@ from pathlib import Path
 import click
 import pytest
 
+from tools.stubs import STUBS
 from tuios_py.automation.verbs import GROUPS
 from tuios_py.cli import remote
 from tuios_py.cli.overrides import FLAGS
@@ -169,6 +170,14 @@ def test_the_tables_are_current(page):
     if os.environ.get("TUIOS_UPDATE_DOCS"):
         page.write_text(current, "utf-8")
     assert count and page.read_text("utf-8") == current, __doc__
+
+
+@pytest.mark.parametrize("stub", STUBS, ids=lambda stub: stub.name)
+def test_the_stubs_are_current(stub):
+    current = STUBS[stub]()
+    if os.environ.get("TUIOS_UPDATE_DOCS"):
+        stub.write_text(current, "utf-8")
+    assert stub.read_text("utf-8") == current, __doc__
 
 
 @pytest.mark.parametrize("page", PAGES[:2], ids=lambda page: page.name)

@@ -9,7 +9,7 @@ from tuios_py.e2e.cases._steps import configure, enter, leader, start
 
 from tuios_py.commands.verbs.server import RestartServer
 from tuios_py.errors import TuiosError
-from tuios_py.protocol.client import Client
+from tuios_py.protocol.launch import connect
 
 HALVES = r"printf 'a\033[3'; read line; printf '1mred\033[m \347'; read line; printf '\225\214'"
 
@@ -65,7 +65,7 @@ def test_the_old_daemon_goes_on_if_the_new_one(box, world, fault, monkeypatch):
     monkeypatch.setenv("XDG_RUNTIME_DIR", box.env["XDG_RUNTIME_DIR"])
     monkeypatch.delenv("TUIOS_RUNTIME_DIR", raising=False)
     pids, daemon = world.pids(), box.daemon_pid
-    with Client.connect() as client, pytest.raises(TuiosError, match=f"{reason}.*nothing was lost"):
+    with connect() as client, pytest.raises(TuiosError, match=f"{reason}.*nothing was lost"):
         client.call(RestartServer(python=str(python)), 60)
     assert (world.pids(), box.call("hello")["pid"]) == (pids, daemon)
     world.say("alive")

@@ -7,7 +7,6 @@ import sys
 import tempfile
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn
 
 import click
@@ -15,12 +14,11 @@ import click
 from tuios_py.cli.names import complete_session
 from tuios_py.cli.overrides import override_options
 from tuios_py.cli.server import launch_daemon, warn
+from tuios_py.client.defaults import origin_here
 from tuios_py.commands.verbs.sessions import (
     ListSessions,
     NewSession,
     Origin,
-    own_environment,
-    own_umask,
 )
 from tuios_py.config import paths
 from tuios_py.errors import TuiosError
@@ -209,14 +207,3 @@ def _launch_private_daemon() -> Launch:
     lifeline, held = os.pipe()
     os.set_inheritable(held, True)
     return Launch(lifeline)
-
-
-def origin_here(overrides: Mapping[str, Any]) -> Origin:
-    try:
-        # The shell's own spelling keeps the way through symbolic links.
-        spelled, real = Path(os.environ.get("PWD", "")), Path.cwd()
-        cwd = bytes(spelled if spelled.is_absolute() and spelled.resolve() == real else real)
-    except (OSError, RuntimeError):
-        cwd = b""
-    tty = os.ttyname(0) if os.isatty(0) else ""
-    return Origin(cwd, own_environment(), tty, dict(overrides), own_umask())

@@ -25,6 +25,7 @@ from tuios_py.cli import remote
 from tuios_py.cli.attach import open_prepared
 from tuios_py.cli.names import session_option
 from tuios_py.cli.overrides import override_options
+from tuios_py.client.defaults import absolute_path
 from tuios_py.commands.tables import columns
 from tuios_py.commands.verbs.automation import PlayTape, RunCommand, StopTape
 from tuios_py.config.files import MAX_BYTES, decode_text, read_text
@@ -34,30 +35,32 @@ from tuios_py.wording import counted, printable
 file_argument = click.argument("file", type=click.Path(allow_dash=True))
 
 
-def _name_argument(shelf: Library) -> Callable[[Callable[..., None]], Callable[..., None]]:
+def _name_argument(library: Library) -> Callable[[Callable[..., None]], Callable[..., None]]:
     def complete(context: click.Context, parameter: click.Parameter, start: str) -> list[str]:
-        return [file.stem for file in shelf.files() if file.stem.startswith(start)]
+        return [file.stem for file in library.files() if file.stem.startswith(start)]
 
     return click.argument("name", shell_complete=complete)
 
 
-def _add_shelf_commands(group: click.Group, shelf: Library) -> None:
-    @group.command("list", help=f"List the saved {shelf.kind}s.")
+def _add_library_commands(group: click.Group, library: Library) -> None:
+    @group.command("list", help=f"List the saved {library.kind}s.")
     def list_saved() -> None:
         rows = [
             [name, time.strftime("%Y-%m-%d %H:%M", time.localtime(modified)), summary]
-            for name, modified, summary, _ in shelf.entries()
+            for name, modified, summary, _ in library.entries()
         ]
-        click.echo(columns(rows) if rows else printable(f"No {shelf.kind}s in {shelf.folder()}"))
+        click.echo(
+            columns(rows) if rows else printable(f"No {library.kind}s in {library.folder()}")
+        )
 
-    @group.command("dir", help=f"Print the folder of the saved {shelf.kind}s.")
+    @group.command("dir", help=f"Print the folder of the saved {library.kind}s.")
     def folder() -> None:
-        click.echo(shelf.folder())
+        click.echo(library.folder())
 
-    @group.command(help=f"Delete a saved {shelf.kind}.")
-    @_name_argument(shelf)
+    @group.command(help=f"Delete a saved {library.kind}.")
+    @_name_argument(library)
     def delete(name: str) -> None:
-        click.echo(printable(f"Deleted {shelf.delete(name)}"))
+        click.echo(printable(f"Deleted {library.delete(name)}"))
 
 
 @click.group()
@@ -152,8 +155,8 @@ def load(name: str, session: str) -> None:
     )
 
 
-_add_shelf_commands(tape, TAPES)
-_add_shelf_commands(layout, LAYOUTS)
+_add_library_commands(tape, TAPES)
+_add_library_commands(layout, LAYOUTS)
 
 
 def _load(given: str, to_run: bool) -> tuple[PlayTape, Tape]:
@@ -168,7 +171,7 @@ def _load(given: str, to_run: bool) -> tuple[PlayTape, Tape]:
         if not os.path.lexists(file) and given == file.name:
             file = _saved(given)
         text = read_text(file)
-    name, folder = printable(str(file)), Path(remote.for_the_daemon(file.parent))
+    name, folder = printable(str(file)), Path(absolute_path(file.parent))
     return PlayTape(text=text or "\n", name=name, folder=str(folder)), load_tape(text, name, folder)
 
 
@@ -180,7 +183,7 @@ def _saved(name: str) -> Path:
 
 
 def _trusted_text(file: Path) -> str:
-    project = trust.read_project_tape(Path(remote.for_the_daemon(file.parent)))
+    project = trust.read_project_tape(Path(absolute_path(file.parent)))
     if project is None:
         raise TuiosError(f"There is no file {str(file)!r}.")
     if trust.standing_of(project) != "trusted":

@@ -13,13 +13,13 @@ import click
 
 from tuios_py import __version__
 from tuios_py.cli.remote import print_json
+from tuios_py.client import Client
 from tuios_py.commands.tables import columns
 from tuios_py.commands.verbs.server import Hello
 from tuios_py.config import paths
 from tuios_py.config.settings import load_settings
 from tuios_py.errors import TuiosError
 from tuios_py.protocol import discovery
-from tuios_py.protocol.client import Client
 from tuios_py.vt import COMPILED
 from tuios_py.wording import counted
 
@@ -78,8 +78,7 @@ def _locale() -> Finding:
 def _daemon() -> Finding:
     if discovery.running_pid() is None:
         return Finding("ok", f"None runs. It would listen on {paths.socket_path()}")
-    with Client.connect() as client:
-        hello = client.call(Hello())
+    hello = Client().call(Hello())
     found = f"pid {hello.pid}, {counted(hello.sessions, 'session')}, on {paths.socket_path()}"
     if hello.daemon_version == __version__:
         return Finding("ok", found)

@@ -54,6 +54,7 @@ ALIASES = {
 _HABITS = {
     "kill": "Use tuios kill-server or tuios kill-session.",
 }
+_SETUP = "Setup and servers"  # the heading of commands that have no group
 
 
 def _load(where: str) -> click.Command:
@@ -67,14 +68,16 @@ class _LazyGroup(click.Group):
         from tuios_py.cli import remote
         from tuios_py.commands.groups import Group
 
-        groups = {name: verb.group() for name, verb in remote.commands() if name not in COMMANDS}
+        groups: dict[str, str] = {name: verb.group() for name, verb in remote.commands()}
+        groups |= dict.fromkeys(["attach", "ls", "new", "rerun", "resurrect"], Group.SESSIONS)
+        groups |= dict.fromkeys(["layout", "tape"], Group.AUTOMATION)
+        groups["kill-server"] = _SETUP
         commands = {name: self.get_command(ctx, name) for name in self.list_commands(ctx)}
-        width = formatter.width - max(map(len, commands)) - 6
-        for heading in ("Commands", *Group):
+        for heading in sorted([*Group, _SETUP], key=lambda each: each != Group.SESSIONS):
             rows = [
-                (name, command.get_short_help_str(width))
+                (name, command.get_short_help_str(limit=200))
                 for name, command in commands.items()
-                if command and not command.hidden and groups.get(name, "Commands") == heading
+                if command and not command.hidden and groups.get(name, _SETUP) == heading
             ]
             if rows:
                 with formatter.section(heading):
@@ -185,7 +188,7 @@ def main() -> None:
         context = getattr(error, "ctx", None)
         advice = f"See: {context.command_path} --help" if context else ""
         problem = " ".join(error.format_message().split())
-        _fail(TuiosError(problem + "." * problem[-1:].isalnum(), advice))
+        _fail(TuiosError(f"{problem}." if problem[-1:].isalnum() else problem, advice))
     except TuiosError as error:
         _fail(error)
     except click.Abort:

@@ -1,30 +1,37 @@
 """The remote-control commands. Each is made from the declaration of the verb that it calls."""
 
-import os
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
-from pathlib import Path
 from textwrap import dedent
 from typing import Any
 
 import click
 import msgspec
 
-from tuios_py.cli.names import complete_session, complete_window
+from tuios_py.cli.names import complete_client, complete_saved, complete_session, complete_window
+from tuios_py.client import Client, NoDaemon
+from tuios_py.client.defaults import starts_session
 from tuios_py.commands.parameters import Parameter
 from tuios_py.commands.syntax import syntax_of
-from tuios_py.commands.verb import R, Result, Verb
+from tuios_py.commands.verb import Result, Verb
 from tuios_py.commands.verbs import declared
 from tuios_py.commands.verbs.panes import PaneContent
-from tuios_py.config import paths
 from tuios_py.errors import TuiosError
 from tuios_py.escaping import as_json_text, as_text
-from tuios_py.protocol.client import PATIENCE, Client, HungUp, NoDaemon
 
-_MOST_RETRIES = 5
-_COMPLETERS = {"session": complete_session, "window": complete_window}
+# By parameter, or by verb and parameter where the name alone would mislead.
+_COMPLETERS = {
+    "session": complete_session,
+    "window": complete_window,
+    "client": complete_client,
+    "new-session session": None,
+    "resurrect-session session": complete_saved,
+    "swap-window other": complete_window,
+    "switch-session name": complete_session,
+}
+# Where the command's default is not the socket's. See `with_defaults`.
+_HELP = {"shell cwd": "Default: the current folder or, with --window, that window's."}
 _TYPES = {
     "boolean": click.BOOL,
     "integer": click.INT,
@@ -32,25 +39,7 @@ _TYPES = {
     "string": click.STRING,
 }
 
-
-def call(verb: Verb[R]) -> R:
-    """Send a verb to the daemon. Inside a pane, it is about that pane unless it says otherwise."""
-    aim_at_own_pane(verb)
-    retries = _MOST_RETRIES
-    while True:
-        silence, started = verb.seconds_to_wait(), time.monotonic()
-        try:
-            with Client.connect() as client:
-                return client.call(verb, None if silence is None else silence + PATIENCE)
-        except HungUp:
-            retries -= 1
-            if retries < 0 or not verb.resume(time.monotonic() - started):
-                raise
-
-
-def aim_at_own_pane(verb: Verb[Any]) -> None:
-    if os.environ.get("TUIOS_SOCKET") == str(paths.socket_path()):
-        verb.default_to(os.environ.get("TUIOS_SESSION", ""), os.environ.get("TUIOS_PANE_ID", ""))
+call = Client().call
 
 
 def commands() -> Iterator[tuple[str, type[Verb[Any]]]]:
@@ -67,8 +56,11 @@ def command_for(name: str, verb: type[Verb[Any]]) -> click.Command:
         callback=partial(_run, verb),
         help=f"{summary}\n{dedent(details)}",
         params=[
-            *map(_argument, syntax.arguments),
-            *(_option(syntax.parameters[name], flags) for name, flags in syntax.options.items()),
+            *(_argument(verb.verb, each) for each in syntax.arguments),
+            *(
+                _option(verb.verb, syntax.parameters[name], flags)
+                for name, flags in syntax.options.items()
+            ),
             click.Option(["--json", "as_json"], is_flag=True, help="Print the result as JSON."),
         ],
     )
@@ -95,18 +87,18 @@ class _Command(click.Command):
             raise
 
 
-def _argument(parameter: Parameter) -> click.Argument:
+def _argument(verb: str, parameter: Parameter) -> click.Argument:
     return click.Argument(
         [parameter.name],
         required=parameter.required,
         nargs=-1 if parameter.is_list else 1,
-        **_values(parameter),
+        **_values(verb, parameter),
     )
 
 
-def _option(parameter: Parameter, flags: list[str]) -> click.Option:
-    shape = _values(parameter)
-    help = parameter.description
+def _option(verb: str, parameter: Parameter, flags: list[str]) -> click.Option:
+    shape = _values(verb, parameter)
+    help = _HELP.get(f"{verb} {parameter.name}", parameter.description)
     if parameter.default is False or "/" in flags[0]:
         shape = {"is_flag": True, "default": parameter.default}
     elif parameter.default:
@@ -120,28 +112,14 @@ def _option(parameter: Parameter, flags: list[str]) -> click.Option:
     )
 
 
-def _values(parameter: Parameter) -> dict[str, Any]:
+def _values(verb: str, parameter: Parameter) -> dict[str, Any]:
     if parameter.accepted:
         return {"type": click.Choice(parameter.accepted)}
     if parameter.path:
-        return {"type": click.Path(), "callback": _absolute}
+        return {"type": click.Path()}
     kind = _TYPES[parameter.type.removesuffix("[]")]
-    return {"type": kind, "shell_complete": _COMPLETERS.get(parameter.name)}
-
-
-def _absolute(context: click.Context, parameter: click.Parameter, path: str | None) -> str | None:
-    return path and for_the_daemon(path)
-
-
-def for_the_daemon(path: str | Path) -> str:
-    """A path as a request carries it: absolute, and in UTF-8."""
-    try:
-        absolute = str(Path(path).absolute())
-    except FileNotFoundError:
-        raise TuiosError("The current folder is gone.", "Change to another.") from None
-    if absolute.encode(errors="replace").decode() != absolute:
-        raise TuiosError(f"The name of {absolute!r} is not UTF-8.", "Rename it, or use another.")
-    return absolute
+    completer = _COMPLETERS.get(f"{verb} {parameter.name}", _COMPLETERS.get(parameter.name))
+    return {"type": kind, "shell_complete": completer}
 
 
 def _run(verb: type[Verb[Any]], /, as_json: bool, **given: object) -> int:
@@ -154,6 +132,10 @@ def call_and_print(verb: Verb[Any], as_json: bool) -> int:
     """Returns the status to exit with."""
     bare = bool(verb.cli and verb.cli.bare_json)
     with failing_in_json(as_json and not bare):
+        if starts_session(verb):  # the client would start a daemon too, but without --no-restore
+            from tuios_py.cli.server import launch_daemon
+
+            launch_daemon().connect().connection.close()
         result: Result = call(verb)
     if as_json:
         print_json(result if bare else result.as_json())

@@ -3,7 +3,7 @@
 import click
 
 from tuios_py.cli import remote
-from tuios_py.cli.names import session_option
+from tuios_py.cli.names import client_option, session_option
 from tuios_py.commands.tables import columns
 from tuios_py.commands.verbs.automation import RunCommand
 from tuios_py.errors import TuiosError
@@ -13,9 +13,12 @@ from tuios_py.errors import TuiosError
 @click.argument("name", default="")
 @click.argument("args", nargs=-1)
 @session_option
+@client_option
 @click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 @click.option("--list", "as_list", is_flag=True, help="List the commands.")
-def run_command(name: str, args: list[str], session: str, as_json: bool, as_list: bool) -> int:
+def run_command(
+    name: str, args: list[str], session: str, client: str, as_json: bool, as_list: bool
+) -> int:
     """Run one command of the tape language, such as NewWindow."""
     if as_list:
         _list_commands(as_json)
@@ -23,7 +26,9 @@ def run_command(name: str, args: list[str], session: str, as_json: bool, as_list
     if not name:
         raise TuiosError("Name a command.", "See: tuios run-command --list")
     with remote.failing_in_json(as_json):
-        result = remote.call(RunCommand(session=session, command=name, args=list(args)))
+        result = remote.call(
+            RunCommand(session=session, client=client, command=name, args=list(args))
+        )
     if as_json:
         remote.print_json(result.as_json())
         return 0

@@ -7,8 +7,8 @@ from collections.abc import Iterable
 import click
 
 from tuios_py.commands.verbs.server import RESTART_SECONDS, Hello, KillServer, RestartServer
-from tuios_py.protocol.client import PATIENCE, Client
-from tuios_py.protocol.launch import Launch
+from tuios_py.protocol.client import PATIENCE, DaemonSocket
+from tuios_py.protocol.launch import Launch, connect
 
 _no_restore = click.option(
     "--no-restore", is_flag=True, help="Leave saved sessions on disk until they are asked for."
@@ -38,7 +38,7 @@ def daemon(log_level: str | None, no_restore: bool) -> None:
     from tuios_py.config.settings import parse_value
     from tuios_py.daemon.server import serve
 
-    if client := Client.if_running():  # which also finds one whose socket was deleted
+    if client := DaemonSocket.if_running():  # which also finds one whose socket was deleted
         client.connection.close()
     if log_level:
         os.environ["TUIOS_LOG_LEVEL"] = str(parse_value("daemon.log_level", log_level))
@@ -59,9 +59,9 @@ def restart_server() -> None:
 
     Programs keep running, no output is lost, and clients reconnect by themselves.
     """
-    with Client.connect() as client:
+    with connect() as client:
         restarted = client.call(RestartServer(python=sys.executable), RESTART_SECONDS + PATIENCE)
-    with Client.connect() as client:
+    with connect() as client:
         client.call(Hello())
     click.echo(restarted.plain())
 
@@ -73,7 +73,7 @@ def kill_server(force: bool) -> None:
 
     It refuses if a session cannot be saved.
     """
-    with Client.connect() as client:
+    with connect() as client:
         stopping = client.call(KillServer(force=force))
         client.wait_for_hangup()
     warn([stopping.warning])

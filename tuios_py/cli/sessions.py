@@ -7,8 +7,10 @@ import signal
 import click
 import msgspec
 
-from tuios_py.cli.names import complete_session
+from tuios_py.cli.names import complete_saved, complete_session
 from tuios_py.cli.server import launch_daemon, warn
+from tuios_py.client import Client
+from tuios_py.client.defaults import origin_here
 from tuios_py.commands.verbs.sessions import (
     OFFERED_COMMAND,
     KillSession,
@@ -20,11 +22,7 @@ from tuios_py.config import paths
 from tuios_py.errors import TuiosError, nearest
 from tuios_py.escaping import as_text
 from tuios_py.protocol import ownership
-from tuios_py.protocol.client import Client, NoDaemon, NoneRunning
-
-
-def _complete_saved(context: click.Context, parameter: click.Parameter, start: str) -> list[str]:
-    return [row.label for row in _saved_rows(quiet=True) if row.label.startswith(start)]
+from tuios_py.protocol.client import NoDaemon, NoneRunning
 
 
 @click.command()
@@ -32,8 +30,7 @@ def _complete_saved(context: click.Context, parameter: click.Parameter, start: s
 def ls(as_json: bool) -> None:
     """List the sessions or, if no daemon runs, the saved ones."""
     try:
-        with Client.connect() as client:
-            listing = client.call(ListSessions())
+        listing = Client().call(ListSessions())
     except NoDaemon as error:
         saved = _saved_rows() if isinstance(error, NoneRunning) else []
         _show(saved, as_json)
@@ -51,22 +48,19 @@ def ls(as_json: bool) -> None:
 def kill_session(name: str) -> None:
     """End a session and every program in it, and delete what was saved of it."""
     try:
-        client = Client.connect()
+        Client().call(KillSession(session=name))
     except NoneRunning:
         if not _delete_saved(name):
             raise
-        return
-    with client:
-        client.call(KillSession(session=name))
 
 
 @click.command()
-@click.argument("name", default="", shell_complete=_complete_saved)
+@click.argument("name", default="", shell_complete=complete_saved)
 @click.option("-d", "--detach", is_flag=True, help="Leave it running unseen.")
 @click.pass_context
 def resurrect(context: click.Context, name: str, detach: bool) -> None:
     """Bring a saved session back and attach to it. Without a name, list the saved sessions."""
-    from tuios_py.cli.attach import attach, origin_here
+    from tuios_py.cli.attach import attach
 
     if not name:
         _show(rows := _saved_rows(), as_json=False)
@@ -106,13 +100,13 @@ def _show(rows: list[SessionRow], as_json: bool) -> None:
         click.echo(as_text(row.plain()))
 
 
-def _saved_rows(quiet: bool = False) -> list[SessionRow]:
+def _saved_rows() -> list[SessionRow]:
     from tuios_py.saved.store import Store
 
     if paths.is_private():
         return []
     found, faults = Store(paths.saved_folder()).survey()
-    warn([] if quiet else faults)
+    warn(faults)
     return [saved.row() for saved in found]
 
 

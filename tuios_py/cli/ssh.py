@@ -86,17 +86,16 @@ def ssh(
 @click.option("--default-session", default="", metavar="NAME", help="If it names none.")
 def bridge(read_only: bool, shared: tuple[str, ...], default_session: str) -> None:
     """Join standard input and output to the daemon, for attach ssh://..."""
-    from tuios_py.cli.attach import origin_here
+    from tuios_py.client.defaults import origin_here
     from tuios_py.protocol.attach import Bridge
-    from tuios_py.protocol.client import Client
-    from tuios_py.protocol.launch import Launch
+    from tuios_py.protocol.launch import Launch, connect
     from tuios_py.ssh.bridge import join, names_for_viewers
 
     if os.isatty(0):
         raise TuiosError("The bridge is for programs.", "Use: tuios attach ssh://HOST")
     if shared and not read_only:
         raise TuiosError("--share cannot confine someone who has a shell.", "Add --read-only.")
-    with Client.connect() if read_only else Launch().connect() as client:
+    with connect() if read_only else Launch().connect() as client:
         names = names_for_viewers(client, shared) if shared else None
         origin = origin_here({})
         client.call(

@@ -1,1 +1,1 @@
-"""What travels over the daemon's socket, and a small blocking client."""
+"""What travels over the daemon's socket, and a small blocking connection."""

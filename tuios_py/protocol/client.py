@@ -1,4 +1,4 @@
-"""A blocking client, light enough for commands that scripts run in a loop."""
+"""A blocking connection to the daemon, light enough for commands that scripts run in a loop."""
 
 import os
 import signal
@@ -33,26 +33,15 @@ class HungUp(NoDaemon):
         super().__init__("The daemon hung up.", f"Its log is {paths.log_path()}")
 
 
-class Client:
+class DaemonSocket:
     def __init__(self, connection: socket.socket) -> None:
         self.connection = connection
         self.unread = bytearray()
 
     @classmethod
     def if_running(cls) -> Self | None:
-        connection = discovery.dial() or _ask_to_listen_again() or _wake_the_forgotten()
+        connection = discovery.dial() or _ask_to_listen_again() or _wake_owner()
         return cls(connection) if connection else None
-
-    @classmethod
-    def connect(cls) -> "Client":
-        """Starts a daemon only in place of one that died and left its programs running."""
-        if client := cls.if_running():
-            return client
-        if paths.is_private() or not _keeper_runs():
-            raise NoneRunning
-        from tuios_py.protocol.launch import Launch
-
-        return Launch().connect()
 
     def __enter__(self) -> Self:
         return self
@@ -64,7 +53,7 @@ class Client:
         self.connection.settimeout(timeout)
         try:
             self.connection.sendall(verb.to_line())
-            return verb.read_reply(self._read_line())
+            return verb.read_reply(self.read_line())
         except TimeoutError:
             raise _not_answering() from None
         except OSError:
@@ -86,7 +75,7 @@ class Client:
         except ConnectionError:
             pass
 
-    def _read_line(self) -> bytes:
+    def read_line(self) -> bytes:
         searched = 0
         while (end := self.unread.find(b"\n", searched)) < 0:
             searched = len(self.unread)
@@ -116,17 +105,17 @@ def _ask_to_listen_again() -> socket.socket | None:
     return None
 
 
-def _wake_the_forgotten() -> socket.socket | None:
+def _wake_owner() -> socket.socket | None:
     """A logout may delete the whole runtime folder, pid file and all."""
-    if not paths.is_private() and not _keeper_runs() and ownership.wake_owner():
+    if not paths.is_private() and not keeper_runs() and ownership.wake_owner():
         deadline = time.monotonic() + PATIENCE
-        while not _keeper_runs() and time.monotonic() < deadline:
+        while not keeper_runs() and time.monotonic() < deadline:
             time.sleep(0.02)
         return _ask_to_listen_again()
     return None
 
 
-def _keeper_runs() -> bool:
+def keeper_runs() -> bool:
     if connection := discovery.dial(paths.keeper_path()):
         connection.close()
     return connection is not None

@@ -1,31 +1,42 @@
 """Starting the daemon on demand."""
 
-import subprocess
 import sys
 from typing import ClassVar
 
 from tuios_py.config import paths
-from tuios_py.protocol.client import Client, NoDaemon
+from tuios_py.protocol.client import DaemonSocket, NoDaemon, NoneRunning, keeper_runs
 
 _PROBLEMS_SHOWN = 2
+
+
+def connect() -> DaemonSocket:
+    """Starts a daemon only in place of one that died and left its programs running."""
+    if daemon := DaemonSocket.if_running():
+        return daemon
+    if paths.is_private() or not keeper_runs():
+        raise NoneRunning
+    return Launch().connect()
 
 
 class Launch:
     """Starts a daemon if none runs, and lets the caller load the frontend meanwhile.
 
-    Two may race: the loser of `rendezvous.claim` just exits.
+    Two may race: the loser of `discovery.claim` just exits.
     """
 
     warns_of_config: ClassVar[bool] = True
 
     def __init__(self, lifeline: int | None = None, restore: bool = True) -> None:
         """A daemon that is given a `lifeline` ends when that pipe's other end is closed."""
-        self._client = Client.if_running()
-        if self._client:
+        self._daemon = DaemonSocket.if_running()
+        if self._daemon:
             return
+        import subprocess  # only now, since every command loads this module
+
+        command = daemon_command(sys.executable, lifeline)
         try:
             self._starter = subprocess.Popen(
-                [*daemon_command(sys.executable, lifeline), *["--no-restore"] * (not restore)],
+                command if restore else [*command, "--no-restore"],
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.PIPE,
@@ -38,15 +49,15 @@ class Launch:
                 "If tuios was deleted, install it again.",
             ) from None
 
-    def connect(self) -> Client:
-        if self._client:
-            return self._client
+    def connect(self) -> DaemonSocket:
+        if self._daemon:
+            return self._daemon
         if self.warns_of_config:
             warn_of_config()
         # The daemon closes its standard error as soon as it listens.
         _, complaint = self._starter.communicate()
-        if client := Client.if_running():
-            return client
+        if daemon := DaemonSocket.if_running():
+            return daemon
         *_, reason = ["", *complaint.decode(errors="replace").splitlines()]
         raise NoDaemon(
             f"The daemon did not start. {reason}".rstrip(),

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from tuios_py.commands.verbs.sessions import ListSessions
-from tuios_py.protocol.client import Client
+from tuios_py.protocol.client import DaemonSocket
 
 # What a login's start-up files print comes before this line, and the daemon's words after it.
 READY = b"\ntuios bridge: ready\n"
@@ -19,7 +19,7 @@ HEARTBEAT_SECONDS = 3
 _CHUNK = 1 << 16
 
 
-def names_for_viewers(daemon: Client, shared: Sequence[str]) -> dict[str, str]:
+def names_for_viewers(daemon: DaemonSocket, shared: Sequence[str]) -> dict[str, str]:
     """What a viewer may ask for, and the shared name that each stands for.
 
     A frontend reconnects by a session's first name, though it may be shared by the one that it is

@@ -5,8 +5,8 @@ import socket
 from typing import NoReturn
 
 from tuios_py.errors import TuiosError
-from tuios_py.protocol.client import Client
-from tuios_py.protocol.launch import Launch
+from tuios_py.protocol.client import DaemonSocket
+from tuios_py.protocol.launch import Launch, connect
 from tuios_py.ui.link.link import Reader, Writer
 
 
@@ -39,7 +39,7 @@ async def _open(connection: socket.socket) -> tuple[Reader, Writer]:
 
 async def dial_running() -> tuple[Reader, Writer]:
     """For a viewer, who may not start a daemon."""
-    client = await asyncio.to_thread(Client.connect)
+    client = await asyncio.to_thread(connect)
     return await _open(client.connection)
 
 
@@ -55,7 +55,7 @@ class LocalDial:
         if launch:
             client = launch.connect()
         elif self._standalone:
-            client = Client.if_running() or _give_up()
+            client = DaemonSocket.if_running() or _give_up()
         else:
             # On a thread, because the user can still detach meanwhile.
             client = await asyncio.to_thread(lambda: Launch().connect())
