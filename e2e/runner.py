@@ -15,7 +15,7 @@ from unittest import SkipTest
 
 from tuios_py.harness import Terminal
 from tuios_py.harness.media import save_casts, write_file
-from tuios_py.harness.report.evidence import evidence_html
+from tuios_py.harness.report.failure import failure_html
 from tuios_py.harness.report.page import render_report
 from tuios_py.harness.report.results import Result, render_junit, totals
 from tuios_py.harness.svg import render_svg
@@ -47,9 +47,9 @@ def run_case(
     emulator: str,
     artifacts: Path | None,
     casts: Path | None = None,
-    with_evidence: bool = False,
+    with_html: bool = False,
 ) -> Result:
-    started, evidence, terminals = time.monotonic(), "", list[Terminal]()
+    started, html, terminals = time.monotonic(), "", list[Terminal]()
     try:
         with Sandbox(emulator=emulator) as sandbox:
             terminals = sandbox.terminals
@@ -61,9 +61,9 @@ def run_case(
                 # Now, while the screens still show what the case saw.
                 _show_screens(error, sandbox)
                 if artifacts:
-                    _save_evidence(artifacts / name, sandbox)
-                if with_evidence:
-                    evidence = evidence_html(error, [each.trace for each in terminals])
+                    _save_artifacts(artifacts / name, sandbox)
+                if with_html:
+                    html = failure_html(error, [each.trace for each in terminals])
                 raise
     except SkipTest as reason:
         return Result(name, "skipped", time.monotonic() - started, str(reason))
@@ -72,9 +72,9 @@ def run_case(
         if artifacts:
             (artifacts / name).mkdir(parents=True, exist_ok=True)
             (artifacts / name / "failure.txt").write_text(detail, "utf-8", "replace")
-        if with_evidence and not evidence:  # it failed as its sandbox was closed
-            evidence = evidence_html(error, [each.trace for each in terminals])
-        return Result(name, "failed", time.monotonic() - started, detail, evidence)
+        if with_html and not html:  # it failed as its sandbox was closed
+            html = failure_html(error, [each.trace for each in terminals])
+        return Result(name, "failed", time.monotonic() - started, detail, html)
     finally:
         if casts:
             save_casts(casts, name, [each.trace for each in terminals])
@@ -87,7 +87,7 @@ def _show_screens(error: Exception, sandbox: Sandbox) -> None:
             error.add_note(str(terminal))
 
 
-def _save_evidence(folder: Path, sandbox: Sandbox) -> None:
+def _save_artifacts(folder: Path, sandbox: Sandbox) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     (folder / "daemon.log").write_text(sandbox.daemon_log, "utf-8")
     for number, terminal in enumerate(sandbox.terminals, 1):

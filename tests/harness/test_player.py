@@ -5,7 +5,7 @@ import pytest
 from tuios_py.harness import HarnessError, Mismatch, ProgramExited, Terminal, WaitTimeout
 from tuios_py.harness.emulators import EMULATORS
 from tuios_py.harness.golden import golden_text
-from tuios_py.harness.mirror import Mirror
+from tuios_py.harness.passthrough import Passthrough
 from tuios_py.harness.svg import render_svg
 from tuios_py.harness.tape import Player, parse_tape
 
@@ -124,9 +124,9 @@ def test_input_that_an_exit_cuts_short_needs_a_line_that_judges_the_exit(play):
         play(tape)
 
 
-def test_the_mirror_holds_back_queries_however_they_are_split(tmp_path):
+def test_the_passthrough_holds_back_queries_however_they_are_split(tmp_path):
     with (tmp_path / "host").open("wb") as host:
-        mirror = Mirror(host.fileno())
+        passthrough = Passthrough(host.fileno())
         for byte in b"a\x1b[6n\x1b]11;?\x1b\\\x1b[1m\x1bP+q54\x1b\\\x1b[>c\x1b]0;t\x07\x1b[?u":
-            mirror.show(bytes([byte]))
+            passthrough.show(bytes([byte]))
     assert (tmp_path / "host").read_bytes() == b"a\x1b[1m\x1b]0;t\x07"

@@ -7,7 +7,7 @@ import pytest
 
 from tests.harness.recordings import TUITEST, record
 from tuios_py.harness import Terminal
-from tuios_py.harness.tape.landmarks import find_landmark
+from tuios_py.harness.tape.progress import find_progress_check
 
 
 def test_a_recording_waits_for_text_and_modes(program, tmp_path):
@@ -51,7 +51,7 @@ def test_a_click_is_recorded_in_cells_though_the_program_wants_pixels(tuitest, t
 
 
 @pytest.mark.parametrize(
-    ("before", "after", "landmark"),
+    ("before", "after", "check"),
     [
         ("Name", "Name saved at 12:00", "Wait /Name saved at/"),
         ("one\\nbusy", "one", "Wait /busy/ +Not"),
@@ -61,10 +61,10 @@ def test_a_click_is_recorded_in_cells_though_the_program_wants_pixels(tuitest, t
         ("at 12:00 pid 4711 took 13 ms 50%%", "at 12:01 pid 4712 took 14 ms 51%%", "None"),
     ],
 )
-def test_landmarks(before, after, landmark):
+def test_progress_checks(before, after, check):
     def screen(output):
         with Terminal(["printf", output], timeout=20) as terminal:
             terminal.wait_for_exit()
             return terminal.screen()
 
-    assert str(find_landmark(screen(before), screen(after), is_still=True)) == landmark
+    assert str(find_progress_check(screen(before), screen(after), is_still=True)) == check

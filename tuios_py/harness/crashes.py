@@ -55,7 +55,7 @@ def find_crash(output: bytes, *, failed: bool) -> Crash | None:
     """The crash that ends a program's output. `failed` says that its exit status was not 0."""
     output = output[-SEARCHED_BYTES:]
     if not failed:
-        # What it has erased again, it was only showing, as a pager or an editor may.
+        # A traceback that was erased again was only on display, as in a pager or an editor.
         output = _ERASURES.split(output)[-1]
     text = _CONTROL.sub("", _NEW_ROW.sub("\n", output.decode(errors="replace"))) + "\n"
     found = filter(None, (read(text) for read in (_python, _rich, _go, _rust, _node)))
@@ -146,7 +146,7 @@ def _go(text: str) -> _Found | None:
     if not heading or not (stacks := [*_GO_STACK.finditer(text, heading.end())]):
         return None
     calls = _GO_FRAME.findall(stacks[0][1])
-    # Above the call to panic lie only the functions that recovered from it.
+    # The frames above the call to panic belong to the code that recovered from it.
     start = max((at for at, call in enumerate(calls, 1) if call[0] == "panic"), default=0)
     frames = tuple(
         _frame(function.rpartition("/")[2], path, line)

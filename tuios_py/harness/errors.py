@@ -1,4 +1,4 @@
-"""The program's faults are assertion errors; the harness's own troubles are not."""
+"""The harness's errors. Only those that the tested program causes are assertion errors."""
 
 from typing import Self
 

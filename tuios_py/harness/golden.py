@@ -49,7 +49,8 @@ def _tokens(cell: Cell) -> str:
     if not cell.width:
         return ""
     tokens = [token for name, token in _FLAGS.items() if getattr(cell.style, name)]
-    tokens += ["w"] * (cell.width == 2)
+    if cell.width == 2:
+        tokens.append("w")
     colors = {"fg": cell.style.fg, "bg": cell.style.bg}
     tokens += [f"{name}:{_color(color)}" for name, color in colors.items() if color is not None]
     return ",".join(tokens)

@@ -145,7 +145,7 @@ class Locator:
         columns, rows = (self.region or Region(0, 0, *terminal.size)).on(terminal.size)
         lines = terminal.lines
         for y in rows:
-            # Cells are slow to read, so rule a row out by its text where that is sure.
+            # Cells are slow to read, so skip the rows whose text cannot match.
             if isinstance(wanted, str):
                 may_match = wanted.rstrip(" ") in lines[y]
             else:

@@ -20,7 +20,7 @@ _OPERATORS = re.compile(r"\\[^\Wn]|[.*+?()\[|{]")
 
 
 class Nearest(NamedTuple):
-    """A wanted line laid over a row, from the character at `start`."""
+    """A wanted line, and the row that is most like it from the character at `start`."""
 
     y: int
     line: str
@@ -30,7 +30,7 @@ class Nearest(NamedTuple):
 
 
 def closest_line(wanted: str | Pattern, lines: list[str], first_row: int = 0) -> str:
-    """A note that names the line nearest to what was wanted, with a caret where they part."""
+    """A note that names the line nearest to what was wanted, with a caret where they differ."""
     if not (nearest := _nearest(wanted, lines)):
         return ""
     y, line, start, wanted, hint = nearest
@@ -93,7 +93,7 @@ def _nearest_row(wanted: str, lines: list[str]) -> Nearest:
 
 
 def _nearest_rows(parts: list[str], lines: list[str], at_top: bool) -> Nearest | None:
-    """Lay several lines where most of them fit, and explain the first that does not."""
+    """Find the rows that match most of the wanted lines, and return the first that differs."""
 
     def fits(top: int, index: int) -> bool:
         if top + index >= len(lines):
@@ -123,7 +123,7 @@ def _literal(syntax: re.Match[str]) -> str:
 
 
 def _name_unseen(wanted: str, got: str) -> str:
-    """A no-break space or a combining mark is a difference that the eye cannot find."""
+    """A no-break space or a combining mark is invisible, so give its code point."""
     return "".join(
         f" {side} U+{ord(character):04X} {unicodedata.name(character, '')}".rstrip()
         for side, character in [("want", wanted), ("got", got)]

@@ -1,4 +1,4 @@
-"""The modes that shape a program's input, and those that trouble the next program if left on."""
+"""The modes that shape a program's input, and those that a program must reset as it exits."""
 
 from dataclasses import dataclass
 
@@ -18,7 +18,7 @@ class Modes(InputModes):
 
 NO_MODES = Modes()
 
-# DEC private modes, each with the state that does harm, and its name.
+# DEC private modes, each with the state that must not be left behind, and its name.
 DIRTY_MODES = {
     1049: (True, "alternate screen"),
     1047: (True, "alternate screen"),

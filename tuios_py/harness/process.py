@@ -20,7 +20,7 @@ __tracebackhide__ = True
 StrPath = str | os.PathLike[str]
 
 _BUSY = {psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP}
-# A busy machine never runs out of new processes.
+# On a busy machine every listing has new processes, so the search needs a limit.
 _MOST_LISTINGS = 5
 
 
@@ -86,7 +86,7 @@ def is_busy(pid: int) -> bool:
 
 
 def has_variable(process: psutil.Process, name: str, value: str) -> bool:
-    """Whether a process inherited a marker, which outlasts both its parent and its session."""
+    """Whether a process has an environment variable, which it keeps even if it detaches."""
     return environment_of(process).get(name) == value
 
 
@@ -94,7 +94,8 @@ def environment_of(process: psutil.Process) -> dict[str, str]:
     if variables := process.environ():
         return variables
     deadline = time.monotonic() + 1
-    # Halfway through an exec there is memory, unlike in a kernel thread, but no words in it yet.
+    # During exec the command line and environment read as empty. So do a kernel thread's, but
+    # that has no memory.
     while not process.cmdline() and process.memory_info().vms and time.monotonic() < deadline:
         time.sleep(0.001)
     return process.environ()
@@ -104,7 +105,7 @@ def find_processes(belongs: Callable[[psutil.Process], bool]) -> list[psutil.Pro
     """The live processes that pass a test."""
     found = []
     seen: set[int] = set()
-    # One may fork and exit before its turn, as a daemon does. Its child is in the next listing.
+    # A daemon may fork and exit before it is examined. Its child is then in the next listing.
     for _ in range(_MOST_LISTINGS):
         if not (unseen := sorted(set(psutil.pids()) - seen)):
             break
@@ -119,16 +120,16 @@ def find_processes(belongs: Callable[[psutil.Process], bool]) -> list[psutil.Pro
 
 def end_processes(belongs: Callable[[psutil.Process], bool], *, descendants: bool = True) -> None:
     """Kill the processes that pass a test, and return once they are gone."""
-    doomed: set[psutil.Process] = set()
+    killed: set[psutil.Process] = set()
     deadline = time.monotonic() + 5
     # One may fork while we look, so look until there is nothing left to find.
-    while (found := find_processes(lambda each: each in doomed or belongs(each))) and (
+    while (found := find_processes(lambda each: each in killed or belongs(each))) and (
         time.monotonic() < deadline
     ):
-        for process in set(found) - doomed if descendants else ():
+        for process in set(found) - killed if descendants else ():
             with contextlib.suppress(psutil.Error):
                 found += process.children(recursive=True)
-        doomed.update(found)
+        killed.update(found)
         for process in found:
             with contextlib.suppress(psutil.Error):
                 process.kill()

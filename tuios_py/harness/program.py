@@ -39,7 +39,7 @@ _unclosed: set[str] = set()
 
 @atexit.register
 def _end_unclosed() -> None:
-    """An interrupt can come after a program has started and before anyone holds its terminal."""
+    """Kill programs that nobody closed, as when an interrupt came inside `Terminal(...)`."""
     if _unclosed:
         end_processes(lambda process: environment_of(process).get(_MARKER) in _unclosed)
 
@@ -139,7 +139,7 @@ class Program:
 
     def _output_at_last_read_input(self) -> int:
         unread = self._pty.abandoned_input() if self._final_unread is None else self._final_unread
-        # A full queue hides how much more waits behind it.
+        # The kernel counts no further than a full queue, so then assume that nothing was read.
         read = self._pump.written - unread if unread < LONGEST_LINE else 0
         return next((output for sent, output in reversed(self._inputs) if sent < read), 0)
 
@@ -199,7 +199,7 @@ class Program:
 
     def _is_ours(self, process: psutil.Process) -> bool:
         if os.getsid(process.pid) == self.pid:
-            # Once our program is gone, a process with its number is a stranger.
+            # Once our program has been reaped, an unrelated process may reuse its id.
             return self._process.returncode is None or not psutil.pid_exists(self.pid)
         return not self._spare_daemons and has_variable(process, _MARKER, self._token)
 

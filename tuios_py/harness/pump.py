@@ -1,4 +1,4 @@
-"""The threads that keep a program's terminal alive, whether or not a test is looking at it."""
+"""The threads that read and write a program's PTY in the background, and wait for its exit."""
 
 import contextlib
 import os
@@ -14,9 +14,9 @@ from tuios_py.harness.process import ExitStatus
 from tuios_py.harness.transcript import Transcript
 
 _READ_SIZE = 1 << 16
-# More than the kernel holds, so that a surviving child that floods cannot hide an exit.
-_LAST_WORDS = 1 << 18
-# A program that asks without ever reading gets no more answers than this.
+# More than the kernel buffers. Without a limit, a child that keeps writing would hide the exit.
+_MOST_READ_AFTER_EXIT = 1 << 18
+# The most bytes of replies that are queued for a program that sends queries and never reads.
 _UNREAD_ANSWERS = 1 << 20
 
 
@@ -65,7 +65,7 @@ class Pump:
                 self._wake()
 
     def stop(self) -> None:
-        """Let go of the PTY. The program's exit is still noticed."""
+        """Stop reading and writing the PTY. The program's exit is still noticed."""
         with self.changed:
             self._stopped = True
             self._wake()
@@ -84,7 +84,8 @@ class Pump:
         while not self._stopped:
             with Selector() as selector:
                 selector.register(self._wakeups, EVENT_READ)
-                if events := EVENT_READ * (not self._paused) | EVENT_WRITE * bool(self.unsent):
+                events = (0 if self._paused else EVENT_READ) | (EVENT_WRITE if self.unsent else 0)
+                if events:
                     selector.register(self._master, events)
                 if any(key.fd == self._wakeups for key, _ in selector.select()):
                     os.read(self._wakeups, 4096)
@@ -98,7 +99,7 @@ class Pump:
         status = ExitStatus.from_returncode(self._process.wait())
         with self.changed:
             # Whoever sees the exit must also see all that the program wrote before it.
-            enough = self.transcript.total + _LAST_WORDS
+            enough = self.transcript.total + _MOST_READ_AFTER_EXIT
             while not self._stopped and self.transcript.total < enough and self._read():
                 pass
             self.status = status

@@ -11,7 +11,7 @@ from tuios_py.harness.emulators import DEFAULT_EMULATOR, EMULATORS
 from tuios_py.harness.errors import HarnessError, Mismatch
 from tuios_py.harness.media import save_casts, write_file
 from tuios_py.harness.process import StrPath
-from tuios_py.harness.report.evidence import evidence_html
+from tuios_py.harness.report.failure import failure_html
 from tuios_py.harness.report.page import render_report
 from tuios_py.harness.report.results import Result
 from tuios_py.harness.snapshots import expect_snapshot
@@ -68,8 +68,8 @@ class _Reporter:
         earlier = self._results.get(report.nodeid, Result(report.nodeid, "passed", 0))
         result = replace(earlier, seconds=earlier.seconds + report.duration)
         if report.failed and earlier.status != "failed":
-            evidence = getattr(report, "tuitest_evidence", "")
-            result = replace(result, status="failed", detail=report.longreprtext, evidence=evidence)
+            html = getattr(report, "tuitest_html", "")
+            result = replace(result, status="failed", detail=report.longreprtext, html=html)
         elif report.skipped:
             reason = (
                 report.longrepr[2] if isinstance(report.longrepr, tuple) else "expected to fail"
@@ -141,5 +141,5 @@ def pytest_runtest_makereport(
         summary.message = summary.message.partition("\n")[0]
     if item.config.getoption("tuitest_report"):
         # xdist carries a report's extra attributes over to the main process.
-        vars(report)["tuitest_evidence"] = evidence_html(error, [each.trace for each in terminals])
+        vars(report)["tuitest_html"] = failure_html(error, [each.trace for each in terminals])
     return report

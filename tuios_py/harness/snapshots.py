@@ -117,7 +117,7 @@ def expect_snapshot(
 
 
 def _settle(terminal: Terminal, timeout: float | None) -> None:
-    """A comparison waits for the right screen. Here only rest tells that the drawing is done."""
+    """With no golden to wait for, take the drawing as done once the program is idle."""
     with contextlib.suppress(WaitTimeout):
         terminal.wait_for_idle(timeout=timeout)
     with contextlib.suppress(WaitTimeout):

@@ -44,12 +44,14 @@ def _hex(color: int | tuple[int, int, int]) -> str:
     return "#" + (_PALETTE[color] if isinstance(color, int) else bytes(color).hex())
 
 
-def ink_and_paper(style: Style) -> tuple[str, str]:
+def resolve_colors(style: Style) -> tuple[str, str]:
+    """The foreground and the background as #rrggbb, swapped for reverse video."""
+
     def resolve(color: Color, default: tuple[int, int, int]) -> str:
         return _hex(default if color is None else color)
 
-    ink, paper = resolve(style.fg, FOREGROUND), resolve(style.bg, BACKGROUND)
-    return (paper, ink) if style.reverse else (ink, paper)
+    fg, bg = resolve(style.fg, FOREGROUND), resolve(style.bg, BACKGROUND)
+    return (bg, fg) if style.reverse else (fg, bg)
 
 
 def _box(x: int, y: int, cells: int, fill: str, extra: str = "") -> str:
@@ -61,10 +63,10 @@ def _box(x: int, y: int, cells: int, fill: str, extra: str = "") -> str:
 
 def _backgrounds(row: Sequence[Cell], y: int) -> Iterator[str]:
     x = 0
-    for paper, run in groupby(row, lambda cell: ink_and_paper(cell.style)[1]):
+    for bg, run in groupby(row, lambda cell: resolve_colors(cell.style)[1]):
         length = len(list(run))
-        if paper != _hex(BACKGROUND):
-            yield _box(x, y, length, paper)
+        if bg != _hex(BACKGROUND):
+            yield _box(x, y, length, bg)
         x += length
 
 
@@ -74,13 +76,14 @@ def _texts(row: Sequence[Cell], y: int) -> Iterator[str]:
     for (style, _), run in runs:
         columns = [x for x in run if row[x].width]
         text = "".join(row[x].text for x in columns).translate({0xFFFE: 0xFFFD, 0xFFFF: 0xFFFD})
-        lines = ["underline"] * bool(style.underline) + ["line-through"] * style.strike
+        decorations = {"underline": style.underline, "line-through": style.strike}
+        lines = [name for name, is_set in decorations.items() if is_set]
         if style.conceal or not (text.strip(" ") or (text and lines)):
             continue
         attributes = {
             "x": columns[0] * _WIDTH,
             "y": y * _HEIGHT + _BASELINE,
-            "fill": ink_and_paper(style)[0],
+            "fill": resolve_colors(style)[0],
             "textLength": len(columns) > 1 and len(columns) * _WIDTH,
             "font-weight": style.bold and "bold",
             "font-style": style.italic and "italic",

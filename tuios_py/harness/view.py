@@ -52,7 +52,7 @@ class View(Program):
 
     def _line(self, y: int) -> str:
         line = self._emulator.line(y)
-        # Only cells tell what is concealed, and they cost too much to read without cause.
+        # Reading cells is slow, so do it only if the program has ever concealed text.
         if line and self._pump.transcript.facts().has_concealed:
             return visible_text(self._emulator.row(y))
         return line

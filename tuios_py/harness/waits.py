@@ -157,18 +157,18 @@ class Waits(View):
         self, check: Callable[[], T | None], what: Description, timeout: float | None
     ) -> T:
         deadline = time.perf_counter() + (self.timeout if timeout is None else timeout)
-        patience_ends = math.inf
+        frame_deadline = math.inf
 
         def between_frames() -> T | None:
-            nonlocal patience_ends
+            nonlocal frame_deadline
             now = time.perf_counter()
             if self.exit_status or not self.mode(_SYNCHRONIZED_OUTPUT):
-                patience_ends = math.inf
+                frame_deadline = math.inf
                 return check()
-            patience_ends = min(patience_ends, now + _LONGEST_FRAME, deadline)
-            return check() if now >= patience_ends else None
+            frame_deadline = min(frame_deadline, now + _LONGEST_FRAME, deadline)
+            return check() if now >= frame_deadline else None
 
-        return self._wait(between_frames, what, timeout, lambda: patience_ends)
+        return self._wait(between_frames, what, timeout, lambda: frame_deadline)
 
     def _wait(
         self,

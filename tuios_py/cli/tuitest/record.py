@@ -10,9 +10,9 @@ from click.core import ParameterSource
 from tuios_py.cli.tuitest import flags
 from tuios_py.harness import HarnessError, Terminal
 from tuios_py.harness.media import recording, write_file
-from tuios_py.harness.mirror import Mirror
+from tuios_py.harness.passthrough import Passthrough
 from tuios_py.harness.tape import Tape, format_tape
-from tuios_py.harness.tape.attending import attend
+from tuios_py.harness.tape.interactive import record_interactively
 from tuios_py.harness.tape.recorder import Recorder
 from tuios_py.harness.tape.setup import Set, Spawn
 from tuios_py.harness.tape.to_pytest import format_pytest
@@ -83,7 +83,7 @@ def record(
     size = cols or host_size.columns or 80, rows or host_size.lines or 24
     steps: Tape = []
     # The program is drawn on the terminal itself, so stdout is free for the tape.
-    mirror = Mirror(host)
+    passthrough = Passthrough(host)
     terminal = Terminal(
         argv,
         size=size,
@@ -91,14 +91,14 @@ def record(
         env=env,
         emulator=emulator,
         kernel_termios=kernel_termios,
-        on_output=mirror.show,
+        on_output=passthrough.show,
     )
     name = "_".join(out.stem.split()).lstrip("+") if out else "step"
     recorder = Recorder(
         terminal, steps, quiet, idle_sleep, golden_dir / name if snapshots else None
     )
     try:
-        attend(recorder, terminal, mirror, host, follow_size=not (cols or rows))
+        record_interactively(recorder, terminal, passthrough, host, follow_size=not (cols or rows))
     finally:
         if pytest:
             text = format_pytest(

@@ -7,11 +7,11 @@ from typing import Any
 import click
 
 from tuios_py.cli.tuitest import flags
-from tuios_py.harness.mirror import Mirror
-from tuios_py.harness.projector import Projector
+from tuios_py.harness.passthrough import Passthrough
+from tuios_py.harness.screen_mirror import ScreenMirror
 from tuios_py.harness.snapshots import GoldenMismatch
 from tuios_py.harness.tape import Player, load_tape
-from tuios_py.harness.tape.player import Command
+from tuios_py.harness.tape.player import TapeCommand
 from tuios_py.wording import printable
 
 
@@ -33,21 +33,21 @@ from tuios_py.wording import printable
 def replay(path: str, step: bool, echo: bool, width: int, **options: Any) -> None:
     """Play a tape and show the program as it goes."""
     tape, watched = load_tape(path), sys.stdout.isatty()
-    player = Player(**options, on_output=None if watched else Mirror(sys.stdout.fileno()).show)
-    projector = Projector(sys.stdout.buffer, lambda: player.running)
+    player = Player(**options, on_output=None if watched else Passthrough(sys.stdout.fileno()).show)
+    mirror = ScreenMirror(sys.stdout.buffer, lambda: player.running)
 
-    def announce(command: Command) -> None:
+    def announce(command: TapeCommand) -> None:
         if echo or step:
             caption = printable(f"{command.line}: {command}", " ")
             if watched and sys.stderr.isatty():
-                projector.caption = caption
+                mirror.caption = caption
             else:
                 click.echo(caption, err=True)
         if step and sys.stdin.readline().strip(" \t").lower() in ("", "q\n"):
             raise KeyboardInterrupt
 
     try:
-        with player, projector.running() if watched else nullcontext():
+        with player, mirror.running() if watched else nullcontext():
             player.play(tape, path, announce)
     except GoldenMismatch as mismatch:
         mismatch.args = (str(mismatch).partition("\n")[0] + "\n" + mismatch.side_by_side(width),)

@@ -56,7 +56,7 @@ def snap(
     try:
         with Terminal(argv, **options) as terminal:
             try:
-                _await_picture(terminal, settle, wait, typed)
+                _wait_for_screen(terminal, settle, wait, typed)
             finally:
                 status, screen = terminal.exit_status, terminal.screen()
                 text = golden_text(screen, styled=True) if styled else _plain(screen)
@@ -96,10 +96,10 @@ def snap(
     sys.exit(flags.EXIT_CODES[kind])
 
 
-def _await_picture(
+def _wait_for_screen(
     terminal: Terminal, settle: float, wait: Pattern | None, typed: str | None
 ) -> None:
-    # A program is silent before it has drawn, too. One that only answers may never draw unasked.
+    # Silence may mean a slow start, or a program that draws only after input, so wait briefly.
     if typed:
         _has_drawn(terminal, min(terminal.timeout, 1))
         with contextlib.suppress(WaitTimeout):

@@ -15,7 +15,7 @@ import click
 from tuios_py.cli.tuitest import flags
 from tuios_py.harness.interrupts import raise_if_interrupted
 from tuios_py.harness.media import file_stem, recording, write_file
-from tuios_py.harness.report.evidence import evidence_html
+from tuios_py.harness.report.failure import failure_html
 from tuios_py.harness.report.results import Result
 from tuios_py.harness.tape import Player, Tape, TapeError, load_tape
 from tuios_py.harness.tape.parser import included_files, starts_no_program
@@ -25,7 +25,7 @@ _MOST_QUEUED = 1024
 
 
 def find_tapes(paths: Sequence[str], pattern: str) -> list[str]:
-    """The files named and the tapes in the folders named, but for mere parts of other tapes."""
+    """The files named and the tapes in the folders named, except those that are only included."""
     names = [
         name for path in paths for name in (_in_folder(path) if Path(path).is_dir() else [path])
     ]
@@ -52,20 +52,20 @@ def _in_folder(folder: str) -> list[str]:
 
 @dataclass
 class Outcome:
-    """All the runs of one tape. The first that failed speaks for them."""
+    """All the runs of one tape. The error is that of the first that failed."""
 
     name: str
     runs: int = 0
     seconds: float = 0.0
     kind: str = "ok"
     error: str = ""
-    evidence: str = ""
+    html: str = ""
     causes: Counter[str] = field(default_factory=Counter)
 
     def add(self, other: "Outcome") -> None:
         self.runs, self.seconds = self.runs + other.runs, self.seconds + other.seconds
         self.causes += other.causes
-        self.evidence = self.evidence or other.evidence
+        self.html = self.html or other.html
         if not self.error:
             self.kind, self.error = other.kind, other.error
 
@@ -81,7 +81,7 @@ class Outcome:
         if not self.error:
             return Result(self.name, "passed", self.seconds)
         detail = f"{self.error}\n{self.tally()}" if self.runs > 1 else self.error
-        return Result(self.name, "failed", self.seconds, detail, self.evidence)
+        return Result(self.name, "failed", self.seconds, detail, self.html)
 
 
 @dataclass
@@ -91,7 +91,7 @@ class Suite:
     repeat: int
     jobs: int
     verbose: bool
-    with_evidence: bool
+    with_html: bool
     recordings: dict[str, Path]
     """For a suffix, the file to save the run in; with `is_one_tape` false, the folder."""
     is_one_tape: bool
@@ -141,8 +141,8 @@ class Suite:
                 outcome.fail(error)
                 is_first_failure = name not in self._has_failed
                 self._has_failed.add(name)
-                if is_first_failure and self.with_evidence:
-                    outcome.evidence = evidence_html(error, player.traces)
+                if is_first_failure and self.with_html:
+                    outcome.html = failure_html(error, player.traces)
         outcome.seconds = time.monotonic() - started
         # Of many runs, the one worth watching is the one that failed.
         if is_first_failure or (turn == self.repeat - 1 and name not in self._has_failed):

@@ -10,7 +10,7 @@ from tuios_py.harness.keys import CHARACTER_KEYS, FUNCTION_KEYS, encode_key
 from tuios_py.harness.tape import Tape, parse_tape
 from tuios_py.harness.tape.checks import ExpectNoCrash
 from tuios_py.harness.tape.inputs import Focus, Input, Key, Mouse, Paste, Raw, Resize, Type
-from tuios_py.harness.tape.player import Command
+from tuios_py.harness.tape.player import TapeCommand as Command
 
 _NAMED_KEYS = [*CHARACTER_KEYS, *FUNCTION_KEYS]
 _KEY_GROUPS = [

@@ -21,7 +21,7 @@ from tuios_py.harness.tape.checks import (
     ExpectResponsive,
     has_crashed,
 )
-from tuios_py.harness.tape.player import Command
+from tuios_py.harness.tape.player import TapeCommand as Command
 
 # Below this, a program's size is mostly its allocator's mood.
 _SMALLEST_WATCHED_MEMORY = 16 << 20

@@ -1,4 +1,4 @@
-"""The emulators that can stand behind a Terminal, so that none is its own only witness."""
+"""The emulators that can stand behind a Terminal, so that each can check the others."""
 
 from importlib import import_module
 from typing import Protocol

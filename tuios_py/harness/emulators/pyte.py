@@ -1,4 +1,4 @@
-"""pyte as a witness.
+"""The pyte emulator, as a second opinion on ours.
 
 Its parser takes `CSI > 4 m` for SGR and prints what it does not know, so sequences are split
 off here and only those that it understands reach it.

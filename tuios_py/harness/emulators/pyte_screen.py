@@ -44,7 +44,7 @@ _SGR: dict[int, dict[str, Any]] = {
 
 
 class Pen(NamedTuple):
-    """Rides in the `fg` field of pyte's characters, whose own fields are too few."""
+    """Stored in the `fg` field of pyte's characters, whose own fields are too few."""
 
     style: Style = Style()
     link: str | None = None
@@ -126,7 +126,7 @@ class ModernScreen(pyte.Screen):
             return
         if width == 2 and self.cursor.x == self.columns - 1:
             super().draw(" ")
-        # pyte wraps and moves on for stand-ins, which the cluster then replaces.
+        # Draw blanks so that pyte wraps and moves the cursor, then put the cluster in their place.
         super().draw(" " * width)
         line, x = self.buffer[self.cursor.y], self.cursor.x - width
         for offset, text in enumerate([cluster, ""][:width]):

@@ -85,7 +85,7 @@ def _convert(ours: cell.Cell) -> Cell:
         strike=ours.strikethrough,
         overline=ours.overline,
     )
-    text = ours.text or " " * bool(ours.width)
+    text = ours.text or (" " if ours.width else "")
     return Cell(text, ours.width, looks, ours.link.uri if ours.link else None)
 
 

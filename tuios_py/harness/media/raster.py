@@ -7,7 +7,7 @@ from PIL import Image, ImageDraw
 from tuios_py.harness.emulators import BACKGROUND
 from tuios_py.harness.media.fonts import font_for, monospace_faces
 from tuios_py.harness.screen import Cell, Screen
-from tuios_py.harness.svg import ink_and_paper
+from tuios_py.harness.svg import resolve_colors
 
 _MARGIN = 16
 _FAINT = 0.6
@@ -57,9 +57,9 @@ class Rasterizer:
         return image
 
     def _tile(self, cell: Cell) -> Image.Image:
-        style, (ink, paper) = cell.style, ink_and_paper(cell.style)
+        style, (fg, bg) = cell.style, resolve_colors(cell.style)
         width, height = cell.width * self._width, self._height
-        blank = Image.new("RGB", (width, height), paper)
+        blank = Image.new("RGB", (width, height), bg)
         if style.conceal:
             return blank
         pen = ImageDraw.Draw(tile := blank.copy())
@@ -68,11 +68,11 @@ class Rasterizer:
                 round(part * side / 8)
                 for part, side in zip(eighths, (width, height) * 2, strict=True)
             )
-            pen.rectangle((left, top, max(left, right - 1), max(top, bottom - 1)), ink)
+            pen.rectangle((left, top, max(left, right - 1), max(top, bottom - 1)), fg)
         else:
             font = font_for(cell.text[0], self._faces[style.bold + 2 * style.italic])
-            pen.text((width / 2, self._baseline), cell.text, ink, font, anchor="ms")
+            pen.text((width / 2, self._baseline), cell.text, fg, font, anchor="ms")
         rules = {height - 2: style.underline, height // 2 + 1: style.strike, 0: style.overline}
         for y in filter(rules.get, rules):
-            pen.line((0, y, width, y), ink)
+            pen.line((0, y, width, y), fg)
         return Image.blend(blank, tile, _FAINT) if style.faint else tile

@@ -5,7 +5,7 @@ from html import escape
 from itertools import groupby
 
 from tuios_py.harness.screen import Cell, Style, shown_text
-from tuios_py.harness.svg import ink_and_paper
+from tuios_py.harness.svg import resolve_colors
 from tuios_py.wording import REPLACEMENT, printable
 
 
@@ -34,11 +34,11 @@ def row_html(row: Sequence[Cell], marked: Collection[int] = (), mark: str = "dif
 
 
 def _css(style: Style) -> str:
-    (ink, paper), (plain_ink, plain_paper) = ink_and_paper(style), ink_and_paper(Style())
+    (fg, bg), (plain_fg, plain_bg) = resolve_colors(style), resolve_colors(Style())
     lines = {"underline": style.underline, "line-through": style.strike, "overline": style.overline}
     properties = {
-        "color": f"{ink}99" if style.faint else ink != plain_ink and ink,
-        "background": paper != plain_paper and paper,
+        "color": f"{fg}99" if style.faint else fg != plain_fg and fg,
+        "background": bg != plain_bg and bg,
         "font-weight": style.bold and "bold",
         "font-style": style.italic and "italic",
         "text-decoration": " ".join(filter(lines.get, lines)),

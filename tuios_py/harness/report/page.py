@@ -47,12 +47,12 @@ def render_report(title: str, results: Sequence[Result]) -> bytes:
 
 def _failure(result: Result, anchor: str) -> str:
     # The timeline shows the same screens, and in colour.
-    has_screens = 'class="timeline"' in result.evidence
+    has_screens = 'class="timeline"' in result.html
     message = _FRAMED.sub("", result.detail) if has_screens else result.detail
     return (
         f'<details open class="failure" id="{anchor}"><summary><b>{text_html(result.name)}</b> '
         f"<small>failed after {result.seconds:.1f} s</small></summary>"
-        f"<pre>{text_html(message.rstrip())}</pre>{result.evidence}</details>"
+        f"<pre>{text_html(message.rstrip())}</pre>{result.html}</details>"
     )
 
 

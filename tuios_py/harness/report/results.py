@@ -21,7 +21,7 @@ class Result:
     status: Status
     seconds: float
     detail: str = ""
-    evidence: str = ""
+    html: str = ""
     """A failure's timeline and screens, as HTML."""
 
     def __str__(self) -> str:

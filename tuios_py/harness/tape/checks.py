@@ -1,4 +1,4 @@
-"""The verbs that wait, and those that judge how a program fares."""
+"""The verbs that wait, and those that check for an exit, a crash or a hang."""
 
 import contextlib
 import signal
@@ -21,7 +21,7 @@ from tuios_py.harness.tape.options import (
     show_timeout,
     switch,
 )
-from tuios_py.harness.tape.player import Command, Player, verb
+from tuios_py.harness.tape.player import Player, TapeCommand, verb
 from tuios_py.harness.tape.syntax import Line
 from tuios_py.harness.terminal import Terminal
 
@@ -35,7 +35,7 @@ _SEARCH_OPTIONS = {
 
 
 @dataclass(frozen=True)
-class _Search(Command):
+class _Search(TapeCommand):
     pattern: str
     scope: Scope = "screen"
     timeout: float | None = None
@@ -85,7 +85,7 @@ class Expect(_Search):
 
 
 @dataclass(frozen=True)
-class _Timed(Command):
+class _Timed(TapeCommand):
     timeout: float | None = None
 
     @classmethod
@@ -127,7 +127,7 @@ class WaitCommand(_Timed):
 
 
 @verb
-class ExpectExit(Command):
+class ExpectExit(TapeCommand):
     code: int
     timeout: float | None = None
     judges_exit = True
@@ -159,13 +159,13 @@ class ExpectNoCrash(_Timed):
     judges_exit = True
 
     def play(self, player: Player) -> None:
-        # A program that never comes to rest has not crashed either.
+        # A program that never becomes idle is still running, so it has not crashed.
         with contextlib.suppress(WaitTimeout):
             player.terminal.wait_for_idle(player.quiet, self.timeout)
-        _refuse_crash(player.terminal)
+        _fail_if_crashed(player.terminal)
 
 
-def _refuse_crash(terminal: Terminal) -> None:
+def _fail_if_crashed(terminal: Terminal) -> None:
     if has_crashed(terminal):
         crash = terminal.crash()
         cause = f"crashed with {crash}" if crash else terminal.exit_status
@@ -173,7 +173,7 @@ def _refuse_crash(terminal: Terminal) -> None:
 
 
 @verb
-class ExpectResponsive(Command):
+class ExpectResponsive(TapeCommand):
     probe: str = "Ctrl+l"
     redraw: bool = False
     timeout: float | None = None
@@ -198,8 +198,8 @@ class ExpectResponsive(Command):
     def play(self, player: Player) -> None:
         terminal = player.terminal
         try:
-            # The probe must not share a read with the key that hangs the program, nor be
-            # credited with output that was already on its way.
+            # Let earlier input and output finish first. Otherwise the program could read the probe
+            # together with a key that hangs it, or old output could pass for an answer.
             terminal.wait_until_read(self.timeout)
             with contextlib.suppress(WaitTimeout):
                 terminal.wait_for_stable(player.quiet, 2 * player.quiet)
@@ -211,7 +211,7 @@ class ExpectResponsive(Command):
             raise Mismatch(f"the program hangs: {silence}") from None
         except ProgramExited:
             pass
-        _refuse_crash(terminal)
+        _fail_if_crashed(terminal)
 
     def _await_redraw(self, terminal: Terminal, quiet: float) -> None:
         """A thread may go on reading input for a program whose main loop is stuck."""
@@ -230,5 +230,5 @@ class ExpectClean(_Timed):
     def play(self, player: Player) -> None:
         terminal = player.terminal
         terminal.wait_for_exit(self.timeout)
-        if dirt := terminal.dirty_modes() + terminal.dirty_termios():
-            raise Mismatch(f"the program left the terminal with {', '.join(dirt)}\n{terminal}")
+        if dirty := terminal.dirty_modes() + terminal.dirty_termios():
+            raise Mismatch(f"the program left the terminal with {', '.join(dirty)}\n{terminal}")

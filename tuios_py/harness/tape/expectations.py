@@ -1,4 +1,4 @@
-"""The verbs that check the screen's looks and the terminal's state, until their timeout."""
+"""The verbs that check styles, snapshots and the terminal's state, until their timeout."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -24,7 +24,7 @@ from tuios_py.harness.tape.options import (
     show_timeout,
     switch,
 )
-from tuios_py.harness.tape.player import Command, Player, verb
+from tuios_py.harness.tape.player import Player, TapeCommand, verb
 from tuios_py.harness.tape.syntax import Line
 from tuios_py.patterns import compile_pattern
 
@@ -47,7 +47,7 @@ _CURSOR_OPTIONS = {
 
 
 @dataclass(frozen=True)
-class _Expectation(Command):
+class _Expectation(TapeCommand):
     negated: bool = field(default=False, kw_only=True)
     timeout: float | None = field(default=None, kw_only=True)
 
@@ -206,7 +206,7 @@ class ExpectMode(_Expectation):
 
 
 @verb
-class Snapshot(Command):
+class Snapshot(TapeCommand):
     name: str
     styled: bool = False
     within: Region | None = None

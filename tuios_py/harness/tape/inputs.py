@@ -11,7 +11,7 @@ from tuios_py.harness.modes import NO_MODES, Modes
 from tuios_py.harness.mouse import ACTIONS, BUTTONS, ENCODINGS, MOUSE_MODIFIERS, encode_mouse
 from tuios_py.harness.paste import encode_focus, encode_paste
 from tuios_py.harness.tape.options import NTH, WITHIN, Target, read_options, show_timeout, switch
-from tuios_py.harness.tape.player import Command, Player, verb
+from tuios_py.harness.tape.player import Player, TapeCommand, verb
 from tuios_py.harness.tape.setup import read_size
 from tuios_py.harness.tape.syntax import Line, quote, quote_if_needed
 from tuios_py.input.paste import PASTE_END, PASTE_START
@@ -29,7 +29,7 @@ _CLICK_OPTIONS = {
 }
 
 
-class Input(Command):
+class Input(TapeCommand):
     """A verb that sends bytes."""
 
     def encode(self, modes: Modes = NO_MODES) -> bytes:
@@ -148,7 +148,7 @@ class Mouse(Input):
 
 
 @verb
-class Click(Command):
+class Click(TapeCommand):
     target: Target
     button: str = "Left"
     modifiers: tuple[str, ...] = ()
@@ -173,7 +173,7 @@ class Click(Command):
 
 
 @verb
-class Hover(Command):
+class Hover(TapeCommand):
     target: Target
     timeout: float | None = None
 
@@ -233,7 +233,7 @@ class Focus(Input):
 
 
 @verb
-class Resize(Command):
+class Resize(TapeCommand):
     cols: int
     rows: int
 

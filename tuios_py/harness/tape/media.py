@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from typing import ClassVar, Self
 
 from tuios_py.harness.media import PICTURES, RECORDINGS, format_of, require_pillow
-from tuios_py.harness.tape.player import Command, Player, verb
+from tuios_py.harness.tape.player import Player, TapeCommand, verb
 from tuios_py.harness.tape.syntax import Line, quote_if_needed
 
 __tracebackhide__ = True
 
 
 @dataclass(frozen=True)
-class _Saving(Command):
+class _Saving(TapeCommand):
     file: str
     formats: ClassVar[tuple[str, ...]]
 

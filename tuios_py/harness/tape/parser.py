@@ -14,13 +14,13 @@ from tuios_py.harness.process import StrPath
 
 # Importing a module of verbs declares them.
 from tuios_py.harness.tape import checks, expectations, inputs, media, setup  # noqa: F401
-from tuios_py.harness.tape.player import VERBS, Command, Player, verb
+from tuios_py.harness.tape.player import VERBS, Player, TapeCommand, verb
 from tuios_py.harness.tape.syntax import Line, TapeError, quote_if_needed
 from tuios_py.wording import printable
 
 __tracebackhide__ = True
 
-Tape = list[Command]
+Tape = list[TapeCommand]
 
 LONGEST_LINE = 1 << 20
 _LONGEST_TAPE = 16 << 20
@@ -30,7 +30,7 @@ _SPAWN = re.compile(r"^[^\S\n]*(?:Spawn|Include)\b", re.IGNORECASE | re.MULTILIN
 
 
 @verb
-class Include(Command):
+class Include(TapeCommand):
     """`load_tape` puts the file's commands in its place."""
 
     file: str
@@ -55,7 +55,7 @@ class _Expansion:
     files: int = 0
     characters: int = 0
 
-    def expand(self, tape: Tape, chain: tuple[Path, ...]) -> Iterator[Command]:
+    def expand(self, tape: Tape, chain: tuple[Path, ...]) -> Iterator[TapeCommand]:
         """`chain` leads from the outermost file to the one that `tape` is from."""
         for command in tape:
             if isinstance(command, Include):
@@ -120,7 +120,7 @@ def included_files(path: StrPath) -> list[Path]:
 
 
 def starts_no_program(path: StrPath) -> bool:
-    """Whether a sound tape needs another to have started its program."""
+    """Whether a valid tape relies on the one that includes it to start the program."""
     try:
         tape = _Expansion().expand(_own_lines(path), (Path(path),))
         first = next((each for each in tape if each.needs_program), None)
@@ -161,11 +161,11 @@ def parse_tape(text: str, source: str = "tape") -> Tape:
     return tape
 
 
-def format_tape(tape: Iterable[Command]) -> str:
+def format_tape(tape: Iterable[TapeCommand]) -> str:
     return "".join(f"{command}\n" for command in tape)
 
 
-def _parse_command(line: Line) -> Command:
+def _parse_command(line: Line) -> TapeCommand:
     name = line.word("a verb")
     if name not in VERBS:
         raise ValueError(f"unknown verb {name[:40]!r}{_hint(name)}")

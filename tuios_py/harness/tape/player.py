@@ -21,21 +21,21 @@ from tuios_py.wording import shorten
 
 __tracebackhide__ = True
 
-C = TypeVar("C", bound="Command")
+C = TypeVar("C", bound="TapeCommand")
 
-VERBS: dict[str, type["Command"]] = {}
+VERBS: dict[str, type["TapeCommand"]] = {}
 
 
 @dataclass(frozen=True)
-class Command:
-    """One line of a tape. A subclass marked with @verb is the whole of that verb."""
+class TapeCommand:
+    """One line of a tape. A subclass marked with @verb parses, prints and plays one verb."""
 
     line: int = field(default=0, compare=False, repr=False, kw_only=True)
     # The file that it is from, where that was included.
     source: str = field(default="", compare=False, repr=False, kw_only=True)
-    # Whether it can come before the first Spawn.
+    # Whether it must come after a Spawn.
     needs_program: ClassVar[bool] = True
-    # Whether it passes judgement on how the program ended.
+    # Whether it checks how the program ended.
     judges_exit: ClassVar[bool] = False
 
     @classmethod
@@ -64,7 +64,7 @@ def verb(cls: type[C]) -> type[C]:
 class Player:
     """Plays commands against one program at a time. Use it in a `with` block."""
 
-    # These three beat the tape's own Set lines, and `env` adds to them.
+    # These three override the tape's own Set lines, and `env` adds to them.
     size: tuple[int, int] | None = None
     term: str | None = None
     timeout: float | None = None
@@ -93,7 +93,7 @@ class Player:
         self.hidden_intervals: list[Interval] = []
         self.outputs: list[Path] = []
         self.terminals: list[Terminal] = []
-        # Input that an exit cuts short is an error, unless a later line judges that exit.
+        # Input that an exit cuts short is an error, unless a later line checks that exit.
         self.exit_is_judged = False
         self.running: Terminal | None = None
 
@@ -151,15 +151,15 @@ class Player:
 
     def play(
         self,
-        commands: Sequence[Command],
+        commands: Sequence[TapeCommand],
         source: str = "tape",
-        before_each: Callable[[Command], object] = lambda command: None,
+        before_each: Callable[[TapeCommand], object] = lambda command: None,
     ) -> None:
         """Play to the end. An error's message starts with the file and line that failed."""
-        last_judge = max((i for i, each in enumerate(commands) if each.judges_exit), default=-1)
+        last_check = max((i for i, each in enumerate(commands) if each.judges_exit), default=-1)
         for index, command in enumerate(commands):
             raise_if_interrupted()
-            self.exit_is_judged = index < last_judge
+            self.exit_is_judged = index < last_check
             before_each(command)
             place = Place(command.source or source, command.line)
             try:
@@ -170,7 +170,7 @@ class Player:
         while self.outputs and self.terminals:
             save_recording(self.traces, self.outputs.pop(), self.hidden_intervals)
 
-    def _play_step(self, command: Command, place: Place) -> None:
+    def _play_step(self, command: TapeCommand, place: Place) -> None:
         before, label = self.running, shorten(str(command), 200)
         with before.trace.step(label, place) if before else contextlib.nullcontext():
             command.play(self)

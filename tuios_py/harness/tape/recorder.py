@@ -15,17 +15,17 @@ from tuios_py.harness.tape.checks import ExpectExit, WaitIdle, WaitOutput, WaitS
 from tuios_py.harness.tape.decode import decode_input
 from tuios_py.harness.tape.expectations import MODES, ExpectMode, Snapshot
 from tuios_py.harness.tape.inputs import Input, Resize
-from tuios_py.harness.tape.landmarks import find_landmark
 from tuios_py.harness.tape.parser import Tape
-from tuios_py.harness.tape.player import Command
+from tuios_py.harness.tape.player import TapeCommand
+from tuios_py.harness.tape.progress import find_progress_check
 from tuios_py.harness.tape.setup import Sleep
 from tuios_py.harness.terminal import Terminal
 
 _CLOCK = r"\d\d?:\d\d(:\d\d)?"
 # A step that took longer than this gets a timeout of its own, of several times what it took.
-_SLOW_STEP, _PATIENCE = 1.0, 5
+_SLOW_STEP, _TIMEOUT_FACTOR = 1.0, 5
 _LONGEST_TIMEOUT = 60
-_TIME_TO_REST = 0.1
+_IDLE_TIMEOUT = 0.1
 _PIXEL_REPORTS = 1016
 _SGR_REPORT = re.compile(rb"\x1b\[<(\d{1,3});(\d{1,4});(\d{1,4})(?=[Mm])")
 
@@ -41,14 +41,14 @@ class Recorder:
         self._input = bytearray()
         self._last_input = terminal.trace.started
         self._last_screen: Screen | None = None
-        # The modes in which the pending input was sent, and those that the tape has made sure of.
-        self._modes = self._assured_modes = NO_MODES
+        # The modes in which the pending input was sent, and those that the tape has waited for.
+        self._modes = self._checked_modes = NO_MODES
         self._text, self._text_changed_at = "", terminal.trace.started
-        self._started = self._has_rested = False
+        self._started = self._has_been_idle = False
         self._snapshots = 0
 
     def watch(self) -> None:
-        """Call this often. A blinking cursor is output too, so only text tells of stillness."""
+        """Call this often. A blinking cursor is output too, so only the text shows a change."""
         with self._terminal.frozen():
             if (text := self._terminal.text) != self._text:
                 self._text, self._text_changed_at = text, self._terminal.last_output_time
@@ -77,21 +77,21 @@ class Recorder:
             self._wait_for_screen()
             self._add()
 
-    def _add(self, *commands: Command) -> None:
+    def _add(self, *commands: TapeCommand) -> None:
         inputs = decode_input(bytes(self._input), self._modes)
         self._input.clear()
-        self._tape += [*self._assure_modes(inputs), *inputs, *commands]
+        self._tape += [*self._mode_checks(inputs), *inputs, *commands]
 
-    def _assure_modes(self, inputs: list[Input]) -> list[Command]:
+    def _mode_checks(self, inputs: list[Input]) -> list[TapeCommand]:
         """A named key is the same bytes again only once the program has set the same modes."""
-        checks: list[Command] = []
+        checks: list[TapeCommand] = []
         sent = [each.encode(self._modes) for each in inputs]
         for name, field in MODES.items():
-            now, assured = getattr(self._modes, field), getattr(self._assured_modes, field)
-            without = replace(self._modes, **{field: assured})
-            if now != assured and [each.encode(without) for each in inputs] != sent:
+            now, checked = getattr(self._modes, field), getattr(self._checked_modes, field)
+            without = replace(self._modes, **{field: checked})
+            if now != checked and [each.encode(without) for each in inputs] != sent:
                 checks.append(ExpectMode(name, now))
-                self._assured_modes = replace(self._assured_modes, **{field: now})
+                self._checked_modes = replace(self._checked_modes, **{field: now})
         return checks
 
     def _account_for_pause(self, coming: bytes = b"") -> None:
@@ -103,7 +103,7 @@ class Recorder:
                 self._add(Sleep(round(pause, 3)))
         # With no gap after it, Esc and the next key would be read as one chord.
         if after_escape and self._input and pause > 0.01:
-            self._add(WaitIdle() if self._has_rested else WaitStable())
+            self._add(WaitIdle() if self._has_been_idle else WaitStable())
         self._started, self._last_input = True, time.perf_counter()
 
     def _is_mid_word(self, coming: bytes) -> bool:
@@ -112,32 +112,32 @@ class Recorder:
         echo = "".join(cell.text for cell in self._terminal.row(y)[:x]).encode()
         return bool(coming >= b" " and self._input and echo.endswith(self._input[-1:]))
 
-    def _comes_to_rest(self) -> bool:
+    def _becomes_idle(self) -> bool:
         try:
-            self._terminal.wait_for_idle(0, timeout=_TIME_TO_REST)
+            self._terminal.wait_for_idle(0, timeout=_IDLE_TIMEOUT)
         except WaitTimeout:
             return False
-        self._has_rested = True
+        self._has_been_idle = True
         return True
 
     def _wait_for_screen(self) -> bool:
         """Add a wait for what the program has drawn since the last input, if it drew anything."""
-        # A program that spins never rests, and a tape must not wait for that.
-        terminal, is_at_rest = self._terminal, self._comes_to_rest() or not self._has_rested
+        # A program that spins is never idle, and its tape must not wait for it to be.
+        terminal, is_idle = self._terminal, self._becomes_idle() or not self._has_been_idle
         with terminal.frozen():
             self.watch()
             screen, delay = terminal.screen(), terminal.last_output_time - self._last_input
             before, self._last_screen = self._last_screen, screen
             if not terminal.trace.transcript.total or (delay < 0 and screen == before):
                 return False
-            is_still = is_at_rest and time.perf_counter() - self._text_changed_at >= self._quiet
+            is_still = is_idle and time.perf_counter() - self._text_changed_at >= self._quiet
             timeout = _timeout_for(self._text_changed_at - self._last_input)
-            if landmark := find_landmark(before, screen, is_still=is_still):
-                self._add(replace(landmark, timeout=timeout))
-            elif delay > self._quiet or (delay > 0 and not self._has_rested):
+            if check := find_progress_check(before, screen, is_still=is_still):
+                self._add(replace(check, timeout=timeout))
+            elif delay > self._quiet or (delay > 0 and not self._has_been_idle):
                 self._add(WaitOutput(timeout))
             # Text can be up before the program is ready for the next key.
-            if self._has_rested and is_at_rest:
+            if self._has_been_idle and is_idle:
                 self._add(WaitIdle())
             if is_still:
                 self._snapshot(timeout)
@@ -154,7 +154,11 @@ class Recorder:
 
 
 def _timeout_for(seconds: float) -> float | None:
-    return min(math.ceil(seconds * _PATIENCE), _LONGEST_TIMEOUT) if seconds > _SLOW_STEP else None
+    return (
+        min(math.ceil(seconds * _TIMEOUT_FACTOR), _LONGEST_TIMEOUT)
+        if seconds > _SLOW_STEP
+        else None
+    )
 
 
 def _in_pixels(report: re.Match[bytes]) -> bytes:

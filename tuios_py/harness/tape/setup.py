@@ -1,4 +1,4 @@
-"""The verbs that set the scene."""
+"""The verbs that start a program, change settings and control time."""
 
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple, Self
@@ -7,7 +7,7 @@ from tuios_py.durations import format_duration, parse_duration, parse_duration_o
 from tuios_py.harness import interrupts
 from tuios_py.harness.errors import HarnessError
 from tuios_py.harness.program import LARGEST_SIDE
-from tuios_py.harness.tape.player import Command, Player, verb
+from tuios_py.harness.tape.player import Player, TapeCommand, verb
 from tuios_py.harness.tape.syntax import Line, quote_if_needed
 
 __tracebackhide__ = True
@@ -46,7 +46,7 @@ _SETTINGS = {
 
 
 @verb
-class Set(Command):
+class Set(TapeCommand):
     key: str
     value: Any
     needs_program = False
@@ -67,7 +67,7 @@ class Set(Command):
 
 
 @verb
-class Spawn(Command):
+class Spawn(TapeCommand):
     argv: tuple[str, ...]
 
     @classmethod
@@ -85,7 +85,7 @@ class Spawn(Command):
 
 
 @verb
-class Hide(Command):
+class Hide(TapeCommand):
     needs_program = False
 
     def play(self, player: Player) -> None:
@@ -93,7 +93,7 @@ class Hide(Command):
 
 
 @verb
-class Show(Command):
+class Show(TapeCommand):
     needs_program = False
 
     def play(self, player: Player) -> None:
@@ -101,7 +101,7 @@ class Show(Command):
 
 
 @verb
-class Sleep(Command):
+class Sleep(TapeCommand):
     seconds: float
     needs_program = False
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from tuios_py.harness.tape import checks, expectations, inputs, setup
 from tuios_py.harness.tape.parser import Tape
-from tuios_py.harness.tape.player import Command
+from tuios_py.harness.tape.player import TapeCommand
 
 
 def format_pytest(tape: Tape, name: str, argv: list[str], **options: Any) -> str:
@@ -29,7 +29,7 @@ def format_pytest(tape: Tape, name: str, argv: list[str], **options: Any) -> str
     )
 
 
-def _statement(command: Command) -> str:
+def _statement(command: TapeCommand) -> str:
     timeout = getattr(command, "timeout", None)
     expect = _call("expect", _Code("terminal"), timeout=timeout)
     match command:

@@ -1,4 +1,4 @@
-"""Hand a program that is being recorded to the user at their own terminal."""
+"""Connect the user's own terminal to a program that is being recorded."""
 
 import os
 import re
@@ -7,7 +7,7 @@ import tty
 from contextlib import ExitStack
 
 from tuios_py.harness.interrupts import raise_if_interrupted
-from tuios_py.harness.mirror import Mirror
+from tuios_py.harness.passthrough import Passthrough
 from tuios_py.harness.tape.recorder import Recorder
 from tuios_py.harness.terminal import Terminal
 
@@ -16,16 +16,21 @@ _STOP = re.compile(rb"\x1d|\x1b\[93[0-9:]*;(?:5|69|133|197)(?::1)?u|\x1b\[27;5;9
 _PASTE = re.compile(rb"\x1b\[20([01])~")
 
 
-def attend(
-    recorder: Recorder, terminal: Terminal, mirror: Mirror, host: int, *, follow_size: bool
+def record_interactively(
+    recorder: Recorder,
+    terminal: Terminal,
+    passthrough: Passthrough,
+    host: int,
+    *,
+    follow_size: bool,
 ) -> None:
-    """Hand the program to the user at `host` until it exits or they press Ctrl+]."""
+    """Record the input from `host` until the program exits or the user presses Ctrl+]."""
     saved, size, pasting = termios.tcgetattr(host), os.get_terminal_size(host), False
     _go_raw(host)
     # Each of these runs even if an earlier one fails: the user must get their terminal back.
     with ExitStack() as ending:
         ending.callback(termios.tcsetattr, host, termios.TCSADRAIN, saved)
-        ending.callback(mirror.restore, terminal)
+        ending.callback(passthrough.restore, terminal)
         ending.callback(terminal.close)
         ending.callback(recorder.finish)
         while not terminal.exit_status:

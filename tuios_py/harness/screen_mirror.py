@@ -19,8 +19,8 @@ _NOTHING = Screen((), Cursor(0, 0))
 _SGR = {"bold": 1, "faint": 2, "italic": 3, "blink": 5, "reverse": 7, "conceal": 8, "strike": 9}
 
 
-class Projector:
-    """The program's own bytes would wrap and scroll at the wrong edges, so none is passed on."""
+class ScreenMirror:
+    """Redraws from cells, since the program's own bytes would wrap wrongly at another size."""
 
     def __init__(self, host: BinaryIO, source: Callable[[], Terminal | None]) -> None:
         self.caption = ""
@@ -62,7 +62,7 @@ class Projector:
         return 80, 24
 
     def _paint(self) -> None:
-        # What the user had on the screen goes up into their history.
+        # Before the first frame, scroll what the user had on the screen into their history.
         opening = "" if self._cursor else "\n" * self._size[1]
         if self._size != (size := self._host_size()):
             self._size, self._shown = size, {}
@@ -101,7 +101,9 @@ def _encode(row: Sequence[Cell], cols: int) -> str:
 
 def _parameters(style: Style) -> str:
     codes = [str(code) for name, code in _SGR.items() if getattr(style, name)]
-    codes += ["4"] * bool(style.underline) + _color(38, style.fg) + _color(48, style.bg)
+    if style.underline:
+        codes.append("4")
+    codes += _color(38, style.fg) + _color(48, style.bg)
     return ";".join(codes)
 
 

@@ -18,7 +18,7 @@ _QUERY = re.compile(
 _UNFINISHED = re.compile(rb"\x1b(?:\[[ -?]{0,32}|[]P_][^\x07\x1b]{0,256}\x1b?)?\Z")
 
 
-class Mirror:
+class Passthrough:
     def __init__(self, descriptor: int) -> None:
         self._descriptor = descriptor
         self._held = b""
@@ -28,7 +28,7 @@ class Mirror:
         unfinished = _UNFINISHED.search(output)
         cut = unfinished.start() if unfinished else len(output)
         self._held = output[cut:]
-        # The program was told the size of the harness's cells, so the user's pixels would mislead.
+        # Ask for mouse reports in cells: the user's cells are not the size the program was told.
         self._write(
             output[:cut].replace(b"\x1b[?1016h", b"\x1b[?1006h").replace(b"\x1b[?1016l", b"")
         )

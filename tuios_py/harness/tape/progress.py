@@ -1,4 +1,4 @@
-"""Choose the check by which a recording knows that the program has got as far as it had."""
+"""Choose the check that replaces a pause in a recording: a sign that the screen has changed."""
 
 import re
 from collections.abc import Iterator
@@ -11,7 +11,7 @@ from tuios_py.harness.tape.expectations import ExpectCursor, ExpectStyle
 from tuios_py.harness.tape.options import Target, Text
 from tuios_py.patterns import compile_pattern
 
-Landmark = Wait | ExpectCursor | ExpectStyle
+ProgressCheck = Wait | ExpectCursor | ExpectStyle
 
 # Words first, since digits are mostly clocks, sizes and process numbers.
 _PHRASE = re.compile(r"[^\W\d_]+(?:[ '-][^\W\d_]+){0,4}")
@@ -20,7 +20,9 @@ _COUNT = re.compile(r"(?<!\S)(?:[^\s\d]{1,20} )?\d{1,3}(?:/\d{1,3})?(?!\S| ?[%a-
 _WORD = compile_pattern(r"[\pL\d][\pL\d_.-]*")
 
 
-def find_landmark(before: Screen | None, after: Screen, *, is_still: bool) -> Landmark | None:
+def find_progress_check(
+    before: Screen | None, after: Screen, *, is_still: bool
+) -> ProgressCheck | None:
     """A check that fails on the screen before and passes on the one after.
 
     Only words are trusted on a screen that was not still.
@@ -30,7 +32,7 @@ def find_landmark(before: Screen | None, after: Screen, *, is_still: bool) -> La
         return Wait(phrase)
     if phrase := _longest_only_in(old, new):
         return Wait(phrase, negated=True)
-    return next(_finer_landmarks(before, after), None) if is_still else None
+    return next(_finer_checks(before, after), None) if is_still else None
 
 
 def _text(screen: Screen | None) -> str:
@@ -42,7 +44,7 @@ def _longest_only_in(text: str, other: str) -> str:
     return max(reversed(phrases), key=len, default="")
 
 
-def _finer_landmarks(before: Screen | None, after: Screen) -> Iterator[Landmark]:
+def _finer_checks(before: Screen | None, after: Screen) -> Iterator[ProgressCheck]:
     old, new = _text(before), _text(after)
     for count in _COUNT.findall(new):
         if count not in old:

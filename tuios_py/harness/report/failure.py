@@ -19,7 +19,7 @@ from tuios_py.wording import counted, shorten
 _MOST_CELLS = 4_000_000
 
 
-def evidence_html(error: BaseException | None, traces: Sequence[Trace]) -> str:
+def failure_html(error: BaseException | None, traces: Sequence[Trace]) -> str:
     parts = []
     if isinstance(error, Mismatch) and error.expected is not None and error.actual is not None:
         parts.append(difference_html(error.expected, error.actual, styled=error.styled))
