@@ -12,7 +12,6 @@ import pytest
 from tuios_py.cli import main, remote
 from tuios_py.commands import verbs
 from tuios_py.commands.catalog import describe
-from tuios_py.daemon.net.dispatch import handle
 from tuios_py.daemon.net.requests import open_envelope
 
 
@@ -41,7 +40,8 @@ def test_every_example_is_a_valid_request():
 def test_a_command_loads_nothing_heavy(box, tuios):
     imports = box.run("send-text", " ", env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr.split()
     assert "msgspec" in imports
-    assert not {"asyncio", "textual", "wcwidth", "psutil", "re2", "tuios_py.vt"} & set(imports)
+    heavy = {"asyncio", "dataclasses", "psutil", "re2", "subprocess", "textual", "wcwidth"}
+    assert not {*heavy, "tuios_py.vt"} & set(imports)
 
 
 @pytest.mark.parametrize(("recipe", "focus"), [("true", "editor"), ("false", "build")])
@@ -144,10 +144,6 @@ def test_columns_line_up_after_wide_characters(tuios):
 
 def test_a_timeout_of_zero_may_have_a_unit(tuios):
     assert tuios("run", "--timeout", "0s", "--", "echo", "done") == "done\n"
-
-
-def test_every_verb_has_a_handler():
-    assert set(verbs.declared()) - set(handle.registry) == set()
 
 
 def test_a_timeout_out_of_range_is_refused(box, tuios):

@@ -67,6 +67,23 @@ def test_tab_completes_commands_sessions_and_windows(box, program, shell):
     terminal.wait_for_text("tuios capture-pane -s project -w editor")
 
 
+def test_completion_knows_clients_options_and_saved_files(box):
+    def offered(line):
+        asking = {"COMP_WORDS": f"tuios {line}", "COMP_CWORD": str(line.count(" ") + 1)}
+        printed = box.run(env={"_TUIOS_COMPLETE": "bash_complete", **asking}).stdout
+        return [each.removeprefix("plain,") for each in printed.split()]
+
+    assert offered("zoom-window --client ") == []
+    box.client("new", "main")
+    box.wait_until(lambda: offered("zoom-window --client "))
+    (client,) = box.call("list-clients")["clients"]
+    for command in ("zoom-window", "run", "run-command"):
+        assert offered(f"{command} --client ") == [client["client_id"], client["tty"]]
+    box.run("save-layout", "mine")
+    assert (offered("load-layout "), offered("play-tape ")) == (["mine"], [])
+    assert offered("set-config appearance.show_cl") == ["appearance.show_clock"]
+
+
 def test_text_that_the_locale_lacks_is_replaced(box):
     box.run("new", "-d", "a界")
     latin = {"PYTHONIOENCODING": "latin-1"}

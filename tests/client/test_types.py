@@ -51,10 +51,7 @@ def test_mypy_checks_a_users_program_and_the_manuals(tmp_path):
     pytest.importorskip("mypy")
     manual = (ROOT / "docs/python.md").read_text().split("```python\n")[1:]
     for number, text in enumerate([PROGRAM, *(each.partition("```")[0] for each in manual)]):
-        start = (
-            "" if "import Client" in text else "from tuios_py.client import *\ntuios = Client()\n"
-        )
-        (tmp_path / f"program{number}.py").write_text(start + text)
+        (tmp_path / f"program{number}.py").write_text(text)
     done = subprocess.run(
         [sys.executable, "-m", "mypy", "--strict", "--follow-imports=silent", "."],
         cwd=tmp_path,

@@ -1,4 +1,4 @@
-"""Naming a session, a window or a client. The completers load nothing until Tab is pressed."""
+"""The names that the shell completes. Each completer loads what it needs when Tab is pressed."""
 
 import click
 
@@ -46,6 +46,24 @@ def complete_client(context: click.Context, parameter: click.Parameter, start: s
     return [
         name for row in rows for name in (row.client_id, row.tty) if name and name.startswith(start)
     ]
+
+
+def complete_option(context: click.Context, parameter: click.Parameter, start: str) -> list[str]:
+    from tuios_py.config.options import OPTIONS
+
+    return [path for path in OPTIONS if path.startswith(start)]
+
+
+def complete_tape(context: click.Context, parameter: click.Parameter, start: str) -> list[str]:
+    from tuios_py.automation.library import TAPES
+
+    return [file.stem for file in TAPES.files() if file.stem.startswith(start)]
+
+
+def complete_layout(context: click.Context, parameter: click.Parameter, start: str) -> list[str]:
+    from tuios_py.automation.library import LAYOUTS
+
+    return [file.stem for file in LAYOUTS.files() if file.stem.startswith(start)]
 
 
 def _ask(verb: Verb[R]) -> R | None:

@@ -9,7 +9,7 @@ from typing import Any
 import click
 import msgspec
 
-from tuios_py.cli.names import complete_client, complete_saved, complete_session, complete_window
+from tuios_py.cli import names
 from tuios_py.client import Client, NoDaemon
 from tuios_py.client.defaults import starts_session
 from tuios_py.commands.parameters import Parameter
@@ -22,13 +22,18 @@ from tuios_py.escaping import as_json_text, as_text
 
 # By parameter, or by verb and parameter where the name alone would mislead.
 _COMPLETERS = {
-    "session": complete_session,
-    "window": complete_window,
-    "client": complete_client,
+    "session": names.complete_session,
+    "window": names.complete_window,
+    "client": names.complete_client,
+    "get-option key": names.complete_option,
+    "set-option key": names.complete_option,
+    "unset-option key": names.complete_option,
+    "load-layout name": names.complete_layout,
+    "play-tape name": names.complete_tape,
     "new-session session": None,
-    "resurrect-session session": complete_saved,
-    "swap-window other": complete_window,
-    "switch-session name": complete_session,
+    "resurrect-session session": names.complete_saved,
+    "swap-window other": names.complete_window,
+    "switch-session name": names.complete_session,
 }
 # Where the command's default is not the socket's. See `with_defaults`.
 _HELP = {"shell cwd": "Default: the current folder or, with --window, that window's."}

@@ -25,11 +25,24 @@ Start something that keeps running, and wait for it instead of sleeping:
     tuios capture-pane -w server --lines 20
     tuios send-keys -w server ctrl+c
 
+Each attached terminal is a client, with its own workspace and focus. A command acts on the one
+used last, or on `--client ID` from `tuios list-clients`. Leave the user's focus where it is,
+and tell them things in the dock:
+
+    tuios show-message 'The server is up.'
+
+Find text in every pane, or list the commands that a shell has run:
+
+    tuios search 'error|FAILED'
+    tuios list-commands -w 0
+
 Say what you are doing. The user sees it in the title, and is alerted when you need them:
 
     tuios set-agent-state working
     tuios set-agent-state needs_input -m 'May I push?'
     tuios set-agent-state done
+
+From Python, `tuios_py.client.Client()` has the same commands as methods, such as `new_window`.
 
 # Commands
 

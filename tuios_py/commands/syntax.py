@@ -1,8 +1,9 @@
 """How a verb's parameters are spelt as arguments and flags. The CLI and `line` both read this."""
 
-from dataclasses import dataclass
 from functools import cache
 from typing import Any
+
+from msgspec import Struct
 
 from tuios_py.commands.parameters import Parameter, parameters_of
 from tuios_py.commands.verb import Cli, Verb
@@ -10,8 +11,7 @@ from tuios_py.commands.verb import Cli, Verb
 _COMMON_FLAGS = {"session": "-s --session", "window": "-w --window", "origin": ""}
 
 
-@dataclass(frozen=True)
-class Syntax:
+class Syntax(Struct, frozen=True):
     name: str
     parameters: dict[str, Parameter]
     arguments: list[Parameter]
