@@ -34,13 +34,15 @@ def command_line(verb: Verb[Any]) -> str:
     for name, value in given.items():
         flags = {switch: flag for flag, (p, switch) in syntax.flags.items() if p.name == name}
         if None in flags:
+            value = f"{value}ms" if syntax.parameters[name].role == "duration" else value
             words += [f"{flags[None]}={word}" for word in _words(value)]
         elif flags:
             words.append(flags[value])
     arguments = list(syntax.arguments)
     while arguments and arguments[-1].name not in given:
         arguments.pop()
-    values = [word for each in arguments for word in _words(given.get(each.name, ""))]
+    skipped = {each.name: "" if each.default is None else each.default for each in arguments}
+    values = [word for name in skipped for word in _words(given.get(name, skipped[name]))]
     if any(word.startswith("-") for word in values):
         words.append("--")
     return shlex.join([*words, *values])

@@ -1,14 +1,17 @@
 """Command lines, spelt as on the CLI. Keys, the prompt, menus, hooks and tapes share them."""
 
 import io
+import re
 import shlex
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import PurePosixPath
 from typing import Any
 
 from tuios_py.commands import placeholders
+from tuios_py.commands.actions import ACTIONS
 from tuios_py.commands.envelope import VerbError
 from tuios_py.commands.parameters import Parameter
 from tuios_py.commands.syntax import Syntax, syntax_of
@@ -36,7 +39,13 @@ SPELLINGS = {
     "tape play": "play-tape",
     "tape stop": "stop-tape",
 }
+_FOR_PROGRAMS = "To start a program, even tuios itself, use new-window, run or shell."
 _SHELL_SYNTAX = {"|", "||", "&", "&&", ";", "<", ">", ">>", "2>", "2>&1"}
+_HOME = re.compile(r"(--[\w-]+=)?~(/|\Z)")
+_SWITCH_WORDS = {
+    **dict.fromkeys(["true", "yes", "on", "t", "y", "1"], True),
+    **dict.fromkeys(["false", "no", "off", "f", "n", "0", ""], False),
+}
 
 Value = str | bool | list[str]
 
@@ -62,7 +71,10 @@ class Line:
     def build(self, values: Mapping[str, str] = {}, **params: object) -> Verb[Any]:
         """`params` are further parameters, as the protocol takes them."""
         parameters = syntax_of(self.verb).parameters
-        filled = {name: _fill(parameters[name], each, values) for name, each in self.given.items()}
+        filled = {
+            name: _fill(parameters[name], each, values, is_paste="paste" in self.given)
+            for name, each in self.given.items()
+        }
         return make_verb(self.verb, filled | params)
 
     def check(self) -> None:
@@ -71,7 +83,7 @@ class Line:
             self.build({name: "/" if name == "pane.cwd" else "1" for name in self.placeholders})
         except VerbError as error:
             culprit = self.given.get((error.failure.hint and error.failure.hint.param) or "", "")
-            if not any(map(placeholders.names_in, _words_in(culprit))):
+            if not _has_placeholder(culprit):
                 raise
 
 
@@ -82,20 +94,20 @@ def parse(text: str) -> Line:
         raise TuiosError(f"A command may take at most {LENGTH_LIMIT} characters.", "Use a script.")
     name, *words = respell(list(split(text))) or [""]
     verb = find_command(name)
-    given = _read(syntax_of(verb), name, words)
-    for parameter in map(syntax_of(verb).parameters.__getitem__, given):
-        if parameter.role == "code" and any(
-            map(placeholders.names_in, _words_in(given[parameter.name]))
-        ):
-            problem = (
-                f"{name} reads its {parameter.name} as commands, so that takes no placeholder."
-            )
+    syntax = syntax_of(verb)
+    given, surplus = read_words(syntax, words)
+    if surplus:
+        problem = f"{name} takes no further argument, but got {shorten(surplus[0])!r}."
+        raise TuiosError(printable(problem), f"Usage: {syntax.usage}")
+    for parameter, value in given.items():
+        if _has_placeholder(value) and syntax.parameters[parameter].role == "code":
+            problem = f"{name} reads its {parameter} as commands, so that takes no placeholder."
             raise TuiosError(problem, "To type a value, use send-text.")
     return Line(verb, given)
 
 
 def split(text: str) -> Iterator[str]:
-    """As a shell does, though it expands nothing but a leading `~`."""
+    """As a shell does, though it expands nothing but a `~` that starts a word or a flag's value."""
     stream = io.StringIO(text)
     lexer = shlex.shlex(stream, posix=True)
     lexer.whitespace_split, lexer.commenters = True, ""
@@ -111,7 +123,7 @@ def split(text: str) -> Iterator[str]:
         if spelled in _SHELL_SYNTAX:
             advice = "List several commands, quote it, or use: shell -- sh -c '...'"
             raise TuiosError(f"No shell reads this command, so {word} means nothing.", advice)
-        yield "{home}" + word[1:] if spelled.partition("/")[0] == "~" else word
+        yield word.replace("~", "{home}", 1) if _HOME.match(spelled) else word
 
 
 def respell(words: list[str]) -> list[str]:
@@ -129,12 +141,15 @@ def find_command(name: str) -> type[Verb[Any]]:
             return verb
     if not name:
         raise TuiosError("The command is empty.")
+    if name in ACTIONS:
+        raise TuiosError(f"{name} is an action, and takes no arguments.")
     names = [verb.cli.name or verb.verb for verb in declared() if verb.cli]
-    advice = did_you_mean(name, [*names, *SPELLINGS]) or "See: tuios --help"
+    advice = did_you_mean(name, [*names, *SPELLINGS, *ACTIONS]) or _FOR_PROGRAMS
     raise TuiosError(printable(f"There is no command {shorten(name)!r}."), advice)
 
 
-def _read(syntax: Syntax, command: str, words: list[str]) -> dict[str, Value]:
+def read_words(syntax: Syntax, words: list[str]) -> tuple[dict[str, Value], list[str]]:
+    """What each parameter is given, and the arguments that are left over."""
     given: dict[str, Value] = {}
     arguments: list[str] = []
     rest = words[::-1]
@@ -147,31 +162,27 @@ def _read(syntax: Syntax, command: str, words: list[str]) -> dict[str, Value]:
             if syntax.arguments_end_options:
                 break
         elif word != "--json":
-            _read_option(syntax, command, word, rest, given)
+            _read_option(syntax, word, rest, given)
     arguments += reversed(rest)
     for parameter in syntax.arguments:
         if arguments and parameter.is_list:
             given[parameter.name], arguments = arguments, []
         elif arguments:
             given[parameter.name] = arguments.pop(0)
-    if arguments:
-        problem = printable(
-            f"{command} takes no further argument, but got {shorten(arguments[0])!r}."
-        )
-        raise TuiosError(problem, f"Usage: {syntax.usage}")
-    return given
+    return given, arguments
 
 
-def _read_option(
-    syntax: Syntax, command: str, word: str, rest: list[str], given: dict[str, Value]
-) -> None:
+def _read_option(syntax: Syntax, word: str, rest: list[str], given: dict[str, Value]) -> None:
     is_long = word.startswith("--")
     flag, has_value, value = word.partition("=") if is_long else (word[:2], word[2:], word[2:])
+    if flag in ("-h", "--help") and flag not in syntax.flags:
+        flags = " ".join(each for each in syntax.flags if each.startswith("--"))
+        raise TuiosError(f"Usage: {syntax.usage}", f"Options: {flags or 'none'}")
     if flag not in syntax.flags:
         advice = (
             did_you_mean(flag, syntax.flags) or "Put -- before arguments that start with a dash."
         )
-        raise TuiosError(printable(f"{command} has no option {shorten(flag)}."), advice)
+        raise TuiosError(printable(f"{syntax.name} has no option {shorten(flag)}."), advice)
     parameter, switch = syntax.flags[flag]
     if switch is not None:
         if has_value and is_long:
@@ -191,19 +202,34 @@ def _words_in(value: Value) -> list[str]:
     return [value] if isinstance(value, str) else value if isinstance(value, list) else []
 
 
-def _fill(parameter: Parameter, value: Value, values: Mapping[str, str]) -> object:
+def _has_placeholder(value: Value) -> bool:
+    return any(map(placeholders.names_in, _words_in(value)))
+
+
+def _fill(parameter: Parameter, value: Value, values: Mapping[str, str], is_paste: bool) -> object:
     if isinstance(value, bool):
         return value
     if isinstance(value, list):
         if parameter.role == "argv":
             return placeholders.fill_argv(value, values)
-        return [placeholders.fill(word, values) for word in value]
+        return [_convert(parameter, placeholders.fill(word, values), values) for word in value]
     if parameter.role == "typed":
-        return placeholders.fill_typed(value, values)
-    text = placeholders.fill(value, values)
+        return placeholders.fill_typed(value, values, is_paste)
+    return _convert(parameter, placeholders.fill(value, values), values)
+
+
+def _convert(parameter: Parameter, text: str, values: Mapping[str, str]) -> object:
+    """As click does. What fits no type stays text, for `make_verb` to refuse."""
     if parameter.role == "duration":
         try:
             return parse_milliseconds(text)
         except ValueError as error:
             raise TuiosError(f"Bad {parameter.name}: {error}.") from None
-    return str(PurePosixPath(values.get("pane.cwd", "/"), text)) if parameter.path else text
+    if parameter.type == "boolean":
+        return _SWITCH_WORDS.get(text.strip().lower(), text)
+    if parameter.type.startswith("integer"):
+        with suppress(ValueError):
+            return int(text)
+    if parameter.path and text:
+        return str(PurePosixPath(values.get("pane.cwd", "/"), text))
+    return text
