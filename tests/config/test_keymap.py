@@ -1,7 +1,7 @@
 import pytest
 
 from tuios_py.commands.actions import ACTIONS
-from tuios_py.config.keybindings import command_name, default_bindings
+from tuios_py.config.keybindings import default_bindings
 from tuios_py.config.keymap import Table, display
 from tuios_py.input.chords import chords_of, key_for, parse_chord
 
@@ -75,9 +75,8 @@ def test_every_default_key_reaches_its_binding(load):
 
 
 def test_every_command_can_be_bound_by_its_name(load):
-    commands = [command for action in ACTIONS.values() for command in action.commands]
-    keys = {chr(0x4E00 + index): command for index, command in enumerate(commands)}
-    lines = [f'{command_name(command)} = ["{key}"]' for key, command in keys.items()]
+    keys = {chr(0x4E00 + index): command for index, command in enumerate(ACTIONS.values())}
+    lines = [f'{command.name} = ["{key}"]' for key, command in keys.items()]
     settings = load("\n".join(["[keybindings.debug_prefix]", *lines]))
     assert settings.problems == []
     assert {key: press(settings.keymap, Table.DEBUG_MENU, key) for key in keys} == keys

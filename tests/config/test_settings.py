@@ -180,7 +180,8 @@ def test_a_config_of_the_go_tuios_loads_with_one_warning_a_feature(load, told):
 
 
 def test_the_starter_file_shows_the_true_defaults(load):
-    lines = [line[2:] if " = " in line else line for line in starter_text().splitlines()[:-2]]
+    options = starter_text().partition("For example:")[0]
+    lines = [line[2:] if " = " in line else line for line in options.splitlines()]
     assert 'border_style = "rounded"' in lines
     for text in (starter_text(), "\n".join(lines)):
         loaded = load(text)

@@ -75,3 +75,19 @@ def test_a_hook_that_hangs_or_fails_holds_up_nothing_and_is_logged(box, wire):
     told(box, "after-workspace-switch", workspace="9")
     box.wait_until(lambda: "'exit 3' failed with status 3" in box.daemon_log)
     assert "'exec sleep 600' is too far behind" in box.daemon_log
+
+
+def test_commands_are_about_their_window_and_start_no_further_ones(box, wire):
+    run = ["set-window --name 'new {workspace}'", "new-window twin", "shell -- touch {home}/done"]
+    configure(box, {}, f"after-new-window = {{ run = {json.dumps(run)} }}\n")
+    wire.call("new-window", workspace=1, focus=False)
+    box.wait_until((box.home / "done").exists)
+    names = [row["display_name"] for row in wire.call("list-windows")["windows"]]
+    assert names[1:] == ["new 1", "twin"]
+
+
+def test_a_hook_that_sets_itself_off_through_a_program_is_stopped(box, wire):
+    configure(box, {}, 'after-close-window = { run = "new-window again -- true" }\n')
+    wire.call("new-window", command=["true"])
+    box.wait_until(lambda: "ran 50 times in a row" in box.daemon_log, timeout=60)
+    assert wire.call("list-windows")["total"] == 1

@@ -7,6 +7,7 @@ import click
 import msgspec
 
 from tuios_py.commands.tables import columns
+from tuios_py.config.bind import AFTER_LEADER
 from tuios_py.config.diagnosis import Diagnosis, KeyUse, diagnose, explain
 from tuios_py.config.guests import find_guest
 from tuios_py.config.keybindings import DEFAULT_LEADER
@@ -35,7 +36,7 @@ def list_all() -> None:
     """List every key, with the name that changes it."""
     keymap = _load_keymap()
     click.echo(
-        f"The leader is {display(keymap.leader)}. Names are under [keybindings], but for bind."
+        f"The leader is {display(keymap.leader)}. Names are under [keybindings], except bind's."
     )
     for table in Table:
         route = keymap.route(table)
@@ -87,7 +88,7 @@ def doctor(as_json: bool, guest: str | None) -> None:
 def explain_key(key: str, as_json: bool, guest: str | None) -> None:
     """Say what KEY, such as ctrl+p, does in each mode and menu."""
     try:
-        chord = parse_chord(key)
+        chord = parse_chord(key[found.end() :] if (found := AFTER_LEADER.match(key)) else key)
     except ValueError as error:
         raise TuiosError(str(error)) from None
     fate = explain(_load_keymap(), chord, guest)
@@ -137,6 +138,8 @@ def _print_diagnosis(diagnosis: Diagnosis) -> None:
 
 def _describe_act(act: KeyUse) -> tuple[str, str, str]:
     caveat = " (hidden by another binding)" if act.shadowed else act.when and f" (while {act.when})"
+    if act.unless and act.scope is not Table.WINDOW:
+        caveat += f" (unless in {', '.join(act.unless)})"
     name = f"{act.section}.{act.action}" if act.section else act.action
     return act.scope.summary, act.description + caveat, name
 

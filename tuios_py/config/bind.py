@@ -5,16 +5,17 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from tuios_py.commands.actions import ACTIONS, Action, lines_for
+from tuios_py.commands.placeholders import ASK
 from tuios_py.config.keymap import OWN_SECTION, Binding, Table
 from tuios_py.config.problems import Report
 from tuios_py.config.schema import describe
-from tuios_py.errors import TuiosError, did_you_mean
+from tuios_py.errors import TuiosError, did_you_mean, nearest
 from tuios_py.input.chords import parse_chord
 from tuios_py.wording import printable, shorten
 
 _MODES = {"terminal": Table.TERMINAL, "window": Table.WINDOW, "copy": Table.COPY}
 _SETTINGS = {"run": list, "title": str, "repeat": bool, "unless": list}
-_LEADER = re.compile(r"(?:prefix|leader)(?:\s*\+\s*|\s+)(?=.)", re.IGNORECASE)
+AFTER_LEADER = re.compile(r"(?:prefix|leader)(?:\s*\+\s*|\s+)(?=.)", re.IGNORECASE)
 _TITLE_WIDTH = 40
 
 
@@ -44,7 +45,7 @@ def take_hook_actions(hooks: object, report: Report) -> dict[str, list[Action]]:
         for entry in [each for each in entries if isinstance(each, dict)]:
             hooks[event] = [each for each in entries if not isinstance(each, dict)]
             try:
-                actions.setdefault(event, []).append(read_action(entry, f"hooks.{event}"))
+                actions.setdefault(event, []).append(_read_hook(entry, f"hooks.{event}"))
             except TuiosError as error:
                 report.add(f"hooks.{event}", str(error), is_error=True)
     return actions
@@ -69,11 +70,24 @@ def read_action(given: object, name: str) -> Action:
     )
 
 
+def _read_hook(given: dict[str, object], name: str) -> Action:
+    from tuios_py.commands.line import parse
+
+    action = read_action(given, name)
+    if action.repeat or action.unless:
+        raise TuiosError("repeat and unless are for keys.", "Remove that.")
+    if any(name.startswith(ASK) for line in action.lines for name in parse(line).placeholders):
+        raise TuiosError("a hook has nobody to ask.", "{ask:...} is for keys and the prompt.")
+    return action
+
+
 def _read(
     section: str, key: str, given: object, mode: Table | None, report: Report
 ) -> Iterator[Binding]:
-    after_leader = _LEADER.match(key)
+    after_leader = AFTER_LEADER.match(key)
     try:
+        if not after_leader and "+" in key and nearest(key.partition("+")[0], ["prefix"], 0.8):
+            raise TuiosError(f"{shorten(key)!r} is not a key.", "Did you mean prefix?")
         chord = parse_chord(key[after_leader.end() :] if after_leader else key)
         action = None if given is False else read_action(given, f"{section}.{key}")
         if after_leader and mode:
@@ -83,6 +97,8 @@ def _read(
     except (TuiosError, ValueError) as error:
         report.add(f"{section}.{key}", str(error), is_error=True)
         return
+    if isinstance(given, str):  # then it is one more key of that action
+        action = ACTIONS.get(given.strip(), action)
     if after_leader or mode:
         tables = [mode or Table.LEADER]
     else:

@@ -5,6 +5,7 @@ The field names are the JSON of `tuios keybinds doctor` and `explain`.
 
 from msgspec import Struct
 
+from tuios_py.commands.actions import Action
 from tuios_py.config.guests import GUESTS
 from tuios_py.config.keymap import Binding, Keymap, Table, display
 from tuios_py.config.settings import Settings
@@ -32,6 +33,8 @@ class KeyUse(Struct):
     shadowed: bool = False
     # "tiling" or "floating", if the key is shared and does this only then.
     when: str = ""
+    # The programs that get the key instead.
+    unless: tuple[str, ...] = ()
 
 
 class Collision(Struct):
@@ -107,7 +110,12 @@ def diagnose(settings: Settings, guest: str | None) -> Diagnosis:
         bindings=acts,
         collisions=collisions,
         terminal_mode_swallowed=swallowed,
-        guest_clashes=[clash for act in swallowed for clash in _wanted_by(act.key, guest)],
+        guest_clashes=[
+            clash
+            for act in swallowed
+            for clash in _wanted_by(act.key, guest)
+            if clash.program not in act.unless
+        ],
         ambiguous_bindings=[
             Ambiguity(act.scope, act.action, act.key, verdict)
             for act in live
@@ -136,7 +144,10 @@ def _act(keymap: Keymap, table: Table, chord: str, binding: Binding) -> KeyUse:
     arrangements = {"tiling": True, "floating": False}
     wins = [name for name, on in arrangements.items() if keymap.winner(table, chord, on) is binding]
     when = wins[0] if len(wins) == 1 else ""
-    return KeyUse(table, chord, binding.name, binding.summary, binding.section, not wins, when)
+    unless = binding.target.unless if isinstance(binding.target, Action) else ()
+    return KeyUse(
+        table, chord, binding.name, binding.summary, binding.section, not wins, when, unless
+    )
 
 
 def _wanted_by(chord: str, guest: str | None) -> list[GuestClash]:

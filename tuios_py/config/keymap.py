@@ -85,7 +85,7 @@ class Binding:
     def tables(self, chord: str) -> list[Table]:
         """Where `chord` reaches this binding."""
         shared = self.section == "global" or (
-            isinstance(self.target, Action) and self.target.in_terminal
+            isinstance(self.target, Action) and self.target.in_terminal and not self.is_own
         )
         # Ctrl+P is the shell's history, yet every Go TUIOS config lists it under `global`.
         if shared and self.table is Table.WINDOW and not is_typing(chord) and chord != "ctrl+p":
@@ -111,7 +111,7 @@ class Keymap:
         self.leader = leader
         self.bindings = tuple(bindings)
         own = (b.target for b in self.bindings if b.is_own and isinstance(b.target, Action))
-        self.actions = [*dict.fromkeys(own), *ACTIONS.values()]
+        self.actions = [*dict.fromkeys(a for a in own if a.name not in ACTIONS), *ACTIONS.values()]
         self._claims: dict[Table, dict[str, list[Binding]]] = {table: {} for table in Table}
         self._reached: dict[tuple[Table, bool | None], dict[Target, list[str]]] = {}
         for binding in self.bindings:

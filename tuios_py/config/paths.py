@@ -36,9 +36,13 @@ def data_folder() -> Path:
     return Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local" / "share") / "tuios"
 
 
-def saved_folder() -> Path:
+def state_folder() -> Path:
     base = os.environ.get("XDG_STATE_HOME") or Path.home() / ".local" / "state"
-    return Path(base, "tuios", "saved").absolute()
+    return Path(base, "tuios").absolute()
+
+
+def saved_folder() -> Path:
+    return state_folder() / "saved"
 
 
 def runtime_folder() -> Path:

@@ -23,6 +23,13 @@ _KEYBINDINGS = f"""
 # `tuios keybinds list` shows every binding's section and name. For example:
 # [keybindings.prefix_mode]
 # prefix_split_vertical = ["|", "%"]
+
+# A key can run any command, spelt as after `tuios`. For example:
+# [bind]
+# "prefix+e" = "new-window logs --cwd ~/src -- tail -f build.log"
+# "prefix+H" = {{ run = "grow-window left", repeat = true }}
+# "ctrl+h" = {{ run = "focus-window --direction left", unless = ["vim", "nvim", "fzf"] }}
+# "alt+t" = {{ run = ["select-workspace 3", "shell -- make test"], title = "Test" }}
 """
 
 

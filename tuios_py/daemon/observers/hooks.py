@@ -2,11 +2,15 @@
 
 import asyncio
 import logging
+import time
 from collections.abc import Awaitable, Callable, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from tuios_py.commands.actions import Action
 from tuios_py.commands.events import Event, EventType
+from tuios_py.commands.line import parse
+from tuios_py.commands.syntax import syntax_of
+from tuios_py.commands.verb import Verb
 from tuios_py.commands.verbs.agents import AgentState
 from tuios_py.daemon.core.session import LiveSession
 from tuios_py.daemon.core.sessions import Sessions
@@ -31,11 +35,20 @@ _NOT_APPLICABLE = {
     **dict.fromkeys(["agent_state", "agent_prev_state", "agent_harness", "agent_message"], ""),
 }
 _MOST_PENDING = 256
+# A hook that runs this often with no pause and no input is taken to be setting itself off.
+_LONGEST_STREAK = 50
+_PAUSE_SECONDS = 2
 
 # Runs command lines in a session, about one of its windows.
 RunLines = Callable[[Sequence[str], LiveSession, str], Awaitable[None]]
 
 log = logging.getLogger(__name__)
+
+
+@dataclass
+class _Streak:
+    runs: int = 0
+    latest: float = 0
 
 
 class Hooks:
@@ -44,6 +57,7 @@ class Hooks:
         self._run_lines = run_lines
         self._queues = Queues()
         self._tasks: set[asyncio.Task[object]] = set()
+        self._streaks: dict[tuple[str, Action], _Streak] = {}
         sessions.events.listen(_HOOKS, self._take)
         sessions.shared.signals.alerted.connect(self._alerted)
 
@@ -88,9 +102,28 @@ class Hooks:
         # What a hook's own command causes starts no further one, or two could feed each other.
         if asyncio.current_task() not in self._tasks:
             for action in session.settings.current.hook_actions.get(hook, ()):
-                if len(self._tasks) < _MOST_PENDING:
+                if len(self._tasks) < _MOST_PENDING and not self._is_looping(action, session):
                     self._tasks.add(task := asyncio.create_task(self._run(action, session, window)))
                     task.add_done_callback(self._tasks.discard)
+
+    def _is_looping(self, action: Action, session: LiveSession) -> bool:
+        """What a program does later cannot be traced to the hook that started it, so count."""
+        if not _acts_later(action):
+            return False
+        now = time.time()
+        used_at = max((client.used_at for client in session.clients), default=0)
+        self._streaks = {
+            key: each for key, each in self._streaks.items() if now - each.latest < _PAUSE_SECONDS
+        }
+        streak = self._streaks.setdefault((session.model.id, action), _Streak())
+        streak.runs, streak.latest = 1 if used_at > streak.latest else streak.runs + 1, now
+        if streak.runs == _LONGEST_STREAK + 1:
+            problem = (
+                f"{action.name} ran {_LONGEST_STREAK} times in a row, so it is skipped for now."
+            )
+            log.warning("%s", problem)
+            session.tell(Notice(f"{problem} Does it set itself off?", "warning"))
+        return streak.runs > _LONGEST_STREAK
 
     async def _run(self, action: Action, session: LiveSession, window: str) -> None:
         try:
@@ -98,7 +131,17 @@ class Hooks:
                 await self._run_lines(action.lines, session, window)
         except TuiosError as error:
             log.warning("%s failed: %s", action.name, error)
-            session.tell(Notice(f"{action.name}: {error}", "failure"))
+            # The reason goes first, since the dock cuts off the end.
+            session.tell(Notice(f"{error} ({action.name})", "failure"))
+
+
+def _acts_later(action: Action) -> bool:
+    """Whether it waits, starts a program or types, and so may cause events from elsewhere."""
+    return any(
+        line.verb.seconds_to_wait is not Verb.seconds_to_wait
+        or any(syntax_of(line.verb).parameters[name].role for name in line.given)
+        for line in map(parse, action.lines)
+    )
 
 
 def _about(window: LiveWindow) -> dict[str, object]:

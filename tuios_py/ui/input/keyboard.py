@@ -1,5 +1,6 @@
 """Who gets a key: an overlay, a menu, a binding, or the focused pane."""
 
+import math
 import time
 from collections.abc import Sequence
 
@@ -70,13 +71,15 @@ class Keyboard:
         leader_twice = table is Table.LEADER and target is Table.LEADER
         self._which_key.enter(target if isinstance(target, Table) and not leader_twice else None)
         if isinstance(target, Action):
-            if target.repeat:
-                self._repeat_until = time.monotonic() + _REPEAT_SECONDS
             if target.unless and self._is_typing:
                 action = target
                 frontend.attempt(lambda: self._run_unless(action, key, chords))
             else:
                 frontend.run(target)
+            if target.repeat:
+                # The time counts from the command's end, or a slow link would use it all up.
+                self._repeat_until = math.inf
+                frontend.inbox.handle(self._start_repeat_time)
         elif self._is_typing and (leader_twice or table is Table.TERMINAL):
             self._type(key, chords)
         elif target is None and chords:
@@ -86,6 +89,9 @@ class Keyboard:
         self._kept.discard(key.code)
         self._frontend.link.send(key)
         reading.after_key(self._frontend, chords)
+
+    def _start_repeat_time(self) -> None:
+        self._repeat_until = min(self._repeat_until, time.monotonic() + _REPEAT_SECONDS)
 
     def _repeating(self, chords: Sequence[str]) -> Table | None:
         until, self._repeat_until = self._repeat_until, 0.0
