@@ -19,9 +19,15 @@ from tools.mutation import Codec
 from tuios_py.automation import layout
 from tuios_py.automation import parser as automation
 from tuios_py.automation.verbs import GROUPS
+from tuios_py.commands import completion, line
+from tuios_py.commands.actions import ACTIONS
 from tuios_py.commands.verbs.panes import CapturePane, SendText
 from tuios_py.commands.verbs.sessions import Origin
+from tuios_py.config.bind import read_bindings, take_hook_actions
+from tuios_py.config.files import parse_toml
+from tuios_py.config.keybindings import read_keymap
 from tuios_py.config.keymap import Table
+from tuios_py.config.problems import Report
 from tuios_py.config.settings import load_settings
 from tuios_py.errors import TuiosError
 from tuios_py.fuzz.tui import Options
@@ -45,7 +51,7 @@ from tuios_py.ui.host.abilities import Abilities
 from tuios_py.ui.link import untrusted
 from tuios_py.vt import Terminal, saving
 from tuios_py.vt.integrity import check_integrity
-from tuios_py.wm import Borders, Desk, Direction, LayoutMode
+from tuios_py.wm import Borders, Desk, LayoutMode
 
 
 class Target(NamedTuple):
@@ -106,6 +112,10 @@ def _decode_host_input(data: bytes) -> None:
             chords_of(event)
 
 
+def _run(action: str) -> messages.Run:
+    return messages.Run(line.parse(ACTIONS[action].lines[0]).build().to_line())
+
+
 def _frame_samples() -> list[bytes]:
     """What a real daemon sends, for each kind of border."""
     with Sandbox() as box:
@@ -118,7 +128,7 @@ def _frame_samples() -> list[bytes]:
 def _watch(world: World, viewport: Viewport) -> bytes:
     with world.connect() as client:
         client.call(Attach(origin=Origin(b"", []), viewport=viewport))
-        acts = [*map(messages.Act, ["scroll_up", "copy_hint", "preselect_left"])]
+        acts = [*map(_run, ["scroll_up", "copy_hint", "preselect_left"])]
         client.connection.sendall(b"".join(map(pack, acts)))
         unpacker, seen = Unpacker(frames.DaemonMessage), []
         data = bytes(client.unread)
@@ -156,8 +166,8 @@ def _draw_frames(data: bytes) -> None:
 def _message_samples() -> list[bytes]:
     pointer = messages.Pointer("a", Decoder().feed(b"\x1b[<0;3;4M")[0])
     assert isinstance(pointer.mouse, Mouse)
-    sent = [Key(97), Paste(b"text"), pointer, messages.Resized(Viewport()), messages.Act("detach")]
-    return [b"".join(map(pack, sent)), pack(messages.MoveEdges("a", {Direction.UP: 3}))]
+    sent = [Key(97), Paste(b"text"), pointer, messages.Resized(Viewport()), _run("detach")]
+    return [b"".join(map(pack, sent)), pack(messages.Call(3, CapturePane(lines=3).to_line()))]
 
 
 def _unframe(data: bytes) -> list[Any]:
@@ -203,6 +213,51 @@ def _parse_automation_tape(data: bytes) -> None:
     with suppress(TuiosError):
         automation.parse(data.decode(errors="replace"), "a.tape", project=True)
     automation.parse(data.decode(errors="replace"), "a.tape")
+
+
+_LINES = [
+    "new-window logs --cwd ~/src --no-focus -- tail -f {pane.cwd}/build.log",
+    """shell --env=A={session} -- sh -c 'echo "$(cat {selection})" `a` ${b} {{pane.id}}'""",
+    """send-text -w {pane.id} 'grep -- {ask:For what} "{pane.title}"'""",
+    "run --timeout 1m30s -- ssh far {home}",
+    "search -Fi --limit {workspace} a",
+    "set-config theme nord",
+]
+
+
+def _read_command_line(data: bytes) -> None:
+    """Only builds it. Whatever is typed, the prompt has to be able to complete it."""
+    text = data.decode(errors="replace")
+    spot = completion.locate(text[:4096])
+    for candidate in spot.candidates()[:3]:
+        spot.completed(candidate)
+    parsed = line.parse(text)
+    parsed.check()
+    parsed.build(dict.fromkeys(parsed.placeholders, "/a 'b' $(c)"))
+
+
+def _binding_samples() -> list[bytes]:
+    return [
+        f"""[bind]
+"prefix+H" = {{ run = [{text}, "toggle_zoom"], repeat = true, title = "界" }}
+"ctrl+h" = {{ run = {text}, unless = ["vim"] }}
+"alt+n" = false
+[bind.copy]
+Y = {text}
+[hooks]
+after-attach = ["true", {{ run = {text} }}]
+""".encode()
+        for text in map(json.dumps, _LINES)
+    ]
+
+
+def _read_bindings(data: bytes) -> None:
+    file, text = Path("config.toml"), data.decode(errors="replace")
+    tables, report = parse_toml(file, text), Report(file, text)
+    keymap = read_keymap({}, read_bindings(tables.get("bind", {}), report), report)
+    take_hook_actions(tables.get("hooks"), report)
+    keymap.entries(Table.LEADER)
+    report.problems()
 
 
 def _layout_samples() -> list[bytes]:
@@ -292,6 +347,12 @@ TARGETS = {
         (tape.TapeError,),
     ),
     "automation-tapes": Target(_automation_samples, _parse_automation_tape, (TuiosError,)),
+    "command-lines": Target(
+        lambda: [text.encode() for text in [*_LINES * 20, *(a.lines[0] for a in ACTIONS.values())]],
+        _read_command_line,
+        (TuiosError,),
+    ),
+    "bindings": Target(_binding_samples, _read_bindings, (TuiosError,)),
     "layouts": Target(
         _layout_samples,
         _read_layout,

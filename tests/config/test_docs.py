@@ -181,7 +181,7 @@ def test_the_stubs_are_current(stub):
 
 
 @pytest.mark.parametrize("page", PAGES[:2], ids=lambda page: page.name)
-def test_the_example_loads(load, page):
-    [example] = re.findall(r"```toml\n(.*?)```", page.read_text("utf-8"), re.DOTALL)
-    settings = load(example)
+def test_the_examples_load(load, page):
+    examples = re.findall(r"```toml\n(.*?)```", page.read_text("utf-8"), re.DOTALL)
+    settings = load("".join(examples))
     assert (settings.problems, settings.keymap.leader) == ([], "ctrl+a")

@@ -208,6 +208,14 @@ class Methods:
         window: An id, index, id prefix, name or title. Default: the focused one.
         output: How many rows of each one's output to add.
         """
+    def list_folders(self, *, session: str = '', client: str = '', window: str = '', parent: str = '') -> verbs.FolderList:
+        """List the folders in a folder, among its first 20,000 entries.
+
+        session: Default: the most recently active.
+        client: An id or terminal from list-clients. Default: the one used last.
+        window: An id, index, id prefix, name or title. Default: the focused one.
+        parent: From the window's folder, or from ~/.
+        """
     def list_options(self, prefix: str = '', *, session: str = '', client: str = '', section: str = '') -> verbs.OptionList:
         """List the options, with their defaults and what this session has in their place.
 

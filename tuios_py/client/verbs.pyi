@@ -118,7 +118,9 @@ from tuios_py.commands.verbs.sessions import SetSessionAccent as SetSessionAccen
 from tuios_py.commands.verbs.sessions import SetSessionName as SetSessionName
 from tuios_py.commands.verbs.sessions import WindowSummary as WindowSummary
 from tuios_py.commands.verbs.shell import Context as Context
+from tuios_py.commands.verbs.shell import FolderList as FolderList
 from tuios_py.commands.verbs.shell import GetContext as GetContext
+from tuios_py.commands.verbs.shell import ListFolders as ListFolders
 from tuios_py.commands.verbs.shell import Shell as Shell
 from tuios_py.commands.verbs.waits import Run as Run
 from tuios_py.commands.verbs.waits import RunResult as RunResult

@@ -31,6 +31,20 @@ class Shell(WindowVerb[Ok], kw_only=True):
         return None
 
 
+class FolderList(Result, tag="folder_list"):
+    folders: list[str]
+
+
+class ListFolders(WindowVerb[FolderList], kw_only=True):
+    """List the folders in a folder, among its first 20,000 entries."""
+
+    verb = "list-folders"
+    traits = Trait.QUERY
+    cli = None
+    examples = ({"parent": "/"},)
+    parent: Annotated[str, about("From the window's folder, or from ~/.", max_length=4096)] = ""
+
+
 class Context(Result, tag="context"):
     values: dict[str, str]
     """By the name of each placeholder that has one now."""

@@ -10,6 +10,7 @@ from tuios_py.commands.placeholders import ASK
 from tuios_py.commands.verb import Result, Trait, Verb, WindowVerb
 from tuios_py.commands.verbs.clients import DetachClient
 from tuios_py.commands.verbs.shell import GetContext, Shell
+from tuios_py.commands.verbs.waits import Run
 from tuios_py.errors import TuiosError
 from tuios_py.ui.core.frontend import Frontend, Script, handle
 
@@ -65,7 +66,7 @@ async def _finish(verbs: list[Verb[Any]], frontend: Frontend) -> None:
 
 
 async def _step(verb: Verb[Any], frontend: Frontend) -> bool:
-    """Says whether to go on."""
+    """Says whether to go on. Raises TuiosError, which lets the prompt stay open."""
     is_for_another = bool(getattr(verb, "client", "") or getattr(verb, "session", ""))
     if (Trait.IN_CLIENT in verb.traits and not is_for_another) or verb == DetachClient():
         if (waiting := handle(verb, frontend)) is not None:
@@ -74,14 +75,16 @@ async def _step(verb: Verb[Any], frontend: Frontend) -> bool:
     try:
         result: Result = await frontend.link.call(verb)
     except TuiosError as error:
-        frontend.notices.say(str(error), "failure" if isinstance(verb, Shell) else "warning")
+        if not isinstance(verb, Shell):
+            raise
+        frontend.notices.say(str(error), "failure")
         return False
     _report(verb, result, frontend)
     return result.status() == 0
 
 
 def _report(verb: Verb[Any], result: Result, frontend: Frontend) -> None:
-    if Trait.QUERY in verb.traits or result.status():
+    if Trait.QUERY in verb.traits or isinstance(verb, Run) or result.status():
         from tuios_py.ui.overlays.output import show_output
 
         show_output(frontend, verb, result)

@@ -26,6 +26,14 @@ class LineEditor:
     def text(self) -> str:
         return "".join(self._clusters)
 
+    @property
+    def head(self) -> str:
+        """The text before the cursor."""
+        return "".join(self._clusters[: self._cursor])
+
+    def replace_head(self, text: str) -> None:
+        self._replace(0, self._cursor, text)
+
     def press(self, key: Key, chords: Sequence[str]) -> None:
         chord = next((chord for chord in chords if chord in _KEYS), None)
         if chord is None:

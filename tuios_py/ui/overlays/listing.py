@@ -32,6 +32,8 @@ class Item(Generic[T]):
     mark: tuple[str, int] | None = None
     # Searched, but not shown.
     keywords: str = ""
+    # Of two that match equally well, the lower comes first.
+    rank: int = 0
     # The positions in the label that the query matched.
     hits: Collection[int] = ()
 
@@ -44,11 +46,11 @@ def ranked(items: Sequence[Item[T]], query: str) -> list[Item[T]]:
     for item in items:
         found = fuzzy.match(query, item.label)
         if found:
-            scored.append(((0, -found.score, len(item.label)), found, item))
+            scored.append(((0, -found.score, item.rank, len(item.label)), found, item))
         elif contains(query, item.label, item.detail, item.keywords) and (
             found := fuzzy.match(query, f"{item.label} {item.detail} {item.keywords}")
         ):
-            scored.append(((1, -found.score, 0), found, item))
+            scored.append(((1, -found.score, item.rank, 0), found, item))
     scored.sort(key=lambda entry: entry[0])
     return [replace(item, group="", hits=found.positions) for _, found, item in scored]
 

@@ -38,7 +38,7 @@ class Column:
     def of(cls, rows: list[Row]) -> "Column":
         entries = [row for row in rows if isinstance(row, Entry)]
         keys = max(cell_len(entry.keys[0]) for entry in entries)
-        widths = (len(r) if isinstance(r, str) else keys + 1 + len(r.summary) for r in rows)
+        widths = (len(r) if isinstance(r, str) else keys + 1 + cell_len(r.summary) for r in rows)
         return cls(rows, keys, max(widths))
 
 

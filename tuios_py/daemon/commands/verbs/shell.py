@@ -1,13 +1,17 @@
+import asyncio
 import os
 import tempfile
 from collections.abc import Awaitable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 from typing import IO
 
 from tuios_py.commands.envelope import ErrorCode, Hint, VerbError
 from tuios_py.commands.verb import Ok
-from tuios_py.commands.verbs.shell import Context, GetContext, Shell
+from tuios_py.commands.verbs.shell import Context, FolderList, GetContext, ListFolders, Shell
 from tuios_py.config import paths
 from tuios_py.daemon.commands.caller import Caller, handle
 from tuios_py.daemon.commands.verbs.windows import checked_folder
@@ -18,6 +22,7 @@ from tuios_py.panes.jobs import foreground_programs
 from tuios_py.wording import REPLACEMENT, ending, printable, shorten
 
 _TAIL_BYTES = 2048
+_MOST_ENTRIES = 20_000
 
 
 @handle.register
@@ -49,6 +54,30 @@ async def _judge(name: str, ended: Awaitable[int], errors: IO[bytes]) -> Ok:
             said = f": {printable(shorten(lines[-1], 200))}" if lines else "."
             raise TuiosError(f"{name} {ending(status)}{said}")
     return Ok()
+
+
+@handle.register
+async def list_folders(verb: ListFolders, caller: Caller) -> FolderList:
+    start = "home" if verb.parent.startswith("~/") else "pane.cwd"
+    asked = GetContext(
+        session=verb.session, client=verb.client, window=verb.window, placeholder=[start]
+    )
+    parent = Path(get_context(asked, caller).values[start], verb.parent.removeprefix("~/"))
+    # A folder may be on a slow mount. The thread ends with its work.
+    pool = ThreadPoolExecutor(1)
+    listing = asyncio.wrap_future(pool.submit(_folders_in, parent))
+    pool.shutdown(wait=False)
+    return FolderList(await listing)
+
+
+def _folders_in(parent: Path) -> list[str]:
+    names = []
+    with suppress(OSError, ValueError), os.scandir(parent) as entries:
+        for entry in islice(entries, _MOST_ENTRIES):
+            with suppress(OSError):
+                if entry.is_dir() and printable(entry.name) == entry.name:
+                    names.append(entry.name)
+    return sorted(names, key=lambda name: (name.startswith("."), name))
 
 
 @handle.register
