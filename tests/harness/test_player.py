@@ -63,9 +63,24 @@ def test_snapshots(play, tmp_path):
     play(tape.format("one"))
     with pytest.raises(Mismatch, match=r"-one\n\+two"):
         play(tape.format("two"))
-    golden.write_bytes(b"one\r\n")
-    with pytest.raises(Mismatch, match="only by a final newline, CRLF"):
-        play(tape.format("one"))
+
+
+@pytest.mark.parametrize(
+    "saved", [b"a\n b\n", b"a\r\n b\r\n\r\n", b"\xef\xbb\xbfa\n b", b"a  \n b \n "]
+)
+def test_a_golden_that_an_editor_or_git_has_saved(play, tmp_path, saved):
+    tape = "Spawn printf 'a\\n{}'\nExpectExit 0\nSnapshot s"
+    (tmp_path / "s.golden").write_bytes(saved)
+    play(tape.format(" b"))
+    with pytest.raises(Mismatch, match=r"- b\n\+b"):
+        play(tape.format("b"))
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "latin-1"])
+def test_a_golden_that_is_not_utf8(play, tmp_path, encoding):
+    (tmp_path / "s.golden").write_text("é", encoding)
+    with pytest.raises(HarnessError, match=r"s\.golden is not UTF-8"):
+        play("Spawn echo é\nSnapshot s")
 
 
 def test_settings_and_the_flags_that_beat_them(play):

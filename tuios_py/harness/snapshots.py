@@ -133,26 +133,26 @@ def write_golden(path: Path, text: str) -> None:
 
 
 def _read_golden(path: Path, terminal: Terminal) -> str:
+    """Without the BOM, CRLF and trailing blanks that an editor or git may have added."""
     try:
-        return path.read_bytes().decode(errors="replace")
+        lines = path.read_text("utf-8-sig").split("\n")
+    except UnicodeDecodeError:
+        raise HarnessError(
+            f"the golden file {path} is not UTF-8; save it as that, or write it with --update"
+        ) from None
     except FileNotFoundError:
         raise HarnessError(
             f"there is no golden file {path}; write it with --update or UPDATE_GOLDEN=1\n{terminal}"
         ) from None
     except OSError as error:
         raise HarnessError(f"cannot use the golden file {path}: {error.strerror}") from None
+    return "\n".join(line.rstrip(" ") for line in lines).rstrip("\n")
 
 
 def _explain(path: Path, expected: str, actual: str, styled: bool) -> GoldenMismatch:
-    if expected.removeprefix("\ufeff").replace("\r\n", "\n").rstrip("\r\n") == actual:
-        difference = (
-            "only by a final newline, CRLF or a BOM, which an editor or git has added. "
-            "Goldens are compared byte for byte; write it again with --update"
-        )
-    else:
-        lines = unified_diff(
-            expected.split("\n"), actual.split("\n"), "expected", "actual", lineterm=""
-        )
-        difference = "as follows:\n" + "\n".join(map(printable, lines))
-    mismatch = GoldenMismatch(f"the screen differs from {path} {difference}")
+    lines = unified_diff(
+        expected.split("\n"), actual.split("\n"), "expected", "actual", lineterm=""
+    )
+    difference = "\n".join(map(printable, lines))
+    mismatch = GoldenMismatch(f"the screen differs from {path} as follows:\n{difference}")
     return mismatch.comparing(expected, actual, styled=styled)
