@@ -31,6 +31,20 @@ def test_a_recording_for_pytest(program, tmp_path, name):
     assert [*(tmp_path / "tests/testdata").iterdir()]
 
 
+@pytest.mark.parametrize("name", ["t.tape", "test_t.py"])
+def test_a_recording_notices_a_later_crash_that_exits_with_0(tuitest, tmp_path, name):
+    (tmp_path / "app.py").write_text("")
+    flags = ["--pytest"] if name.endswith(".py") else []
+    argv = [TUITEST, "record", *flags, "-o", name, "sh", "-c", f"{sys.executable} app.py; true"]
+    assert tuitest.spawn(argv, cwd=tmp_path, timeout=60).wait_for_exit().code == 0
+    replay = [sys.executable, "-m", "pytest", name] if flags else [TUITEST, "run", name]
+    assert subprocess.run(replay, cwd=tmp_path).returncode == 0
+    (tmp_path / "app.py").write_text("1 / 0")
+    result = subprocess.run(replay, cwd=tmp_path, capture_output=True, text=True)
+    assert result.returncode == 1
+    assert "ZeroDivisionError" in result.stdout + result.stderr
+
+
 def test_a_click_is_recorded_in_cells_though_the_program_wants_pixels(tuitest, tmp_path):
     script = r"stty raw; printf '\033[?1000h\033[?1016hat 12:34 '; exec cat -v"
     argv = [TUITEST, "record", "--snapshots", "-o", "t.tape", "sh", "-c", script]

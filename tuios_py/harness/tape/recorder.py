@@ -11,7 +11,7 @@ from tuios_py.harness.errors import WaitTimeout
 from tuios_py.harness.modes import NO_MODES
 from tuios_py.harness.screen import Screen
 from tuios_py.harness.snapshots import Selection, write_golden
-from tuios_py.harness.tape.checks import ExpectExit, WaitIdle, WaitOutput, WaitStable
+from tuios_py.harness.tape.checks import ExpectExit, ExpectNoCrash, WaitIdle, WaitOutput, WaitStable
 from tuios_py.harness.tape.decode import decode_input
 from tuios_py.harness.tape.expectations import MODES, ExpectMode, Snapshot
 from tuios_py.harness.tape.inputs import Input, Resize
@@ -72,6 +72,9 @@ class Recorder:
         if status := self._terminal.exit_status:
             timeout = _timeout_for(time.perf_counter() - self._last_input)
             self._add(ExpectExit(-1 if status.code is None else status.code, timeout))
+            # A Textual app exits with 0 even when it crashes.
+            if status.code == 0 and not self._terminal.crash():
+                self._add(ExpectNoCrash())
             self._snapshot(None)
         else:
             self._wait_for_screen()

@@ -61,6 +61,8 @@ def _statement(command: TapeCommand) -> str:
         case checks.ExpectExit(code):
             status = _call("terminal.wait_for_exit", timeout=timeout)
             return f"assert {status}.signal" if code == -1 else f"assert {status}.code == {code}"
+        case checks.ExpectNoCrash():
+            return "assert terminal.crash() is None"
         case expectations.ExpectStyle(target):
             locator = _Code(_call("terminal.get_by_text", target.text.source))
             return _call(
