@@ -139,6 +139,29 @@ def test_a_click_waits_for_the_mouse_and_lands_in_the_middle(player):
     assert player.terminal.line(1) == "^[[<18;6;1M^[[<18;6;1m^[[<35;1;1M"
 
 
+URWID = """
+import urwid
+name, status = urwid.Edit("Name: "), urwid.Text("")
+save = urwid.Button("Save", lambda _: status.set_text(("ok", f"Stored {name.edit_text}")))
+lose = urwid.Button("Lose", lambda _: {}["gone"])
+form = urwid.Filler(urwid.Pile([name, urwid.CheckBox("Gift"), save, lose, status]))
+urwid.MainLoop(form, [("ok", "light green,bold", "")]).run()
+"""
+
+
+def test_an_urwid_app(tuitest):
+    app = tuitest.spawn([sys.executable, "-c", URWID], timeout=60)
+    app.wait_for_text("Name:")
+    app.type("Ann")
+    app.press("Down", "Space")
+    expect(app.get_by_text("[X] Gift")).to_be_visible()
+    app.get_by_text("Save").click()
+    expect(app.get_by_text("Stored Ann")).to_have_style(bold=True, fg=10)
+    app.get_by_text("Lose").click()
+    app.wait_for_exit()
+    assert str(app.crash()) == "KeyError: 'gone', in <lambda> (<string>:5)"
+
+
 def test_a_textual_app(tuitest):
     app = tuitest.spawn(FORM, timeout=60)
     app.get_by_text("Your name").click()

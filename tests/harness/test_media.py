@@ -88,6 +88,11 @@ def test_a_missing_extra_is_named_before_the_program_starts(play, monkeypatch):
         play("Output a.gif\nSpawn cat")
 
 
+def test_a_character_that_no_font_has_is_named_once(play, caplog):
+    play("Spawn echo a\U0010fff0\U0010fff0\nExpectExit 0\nScreenshot a.png\nScreenshot b.png")
+    assert [message.partition(",")[0] for message in caplog.messages] == ["no font has U+10FFF0"]
+
+
 def test_a_missing_font_is_named(play, monkeypatch):
     monkeypatch.setenv("TUITEST_FONT", "/no/such.ttf")
     with pytest.raises(HarnessError, match=r"cannot load the font /no/such\.ttf"):

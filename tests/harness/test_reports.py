@@ -19,7 +19,8 @@ TAPES = {
     "t/parts/greet.tape": "Type hello\nKey Enter\nWait /hello/",
     "t/deep/differs.tape": (
         "Include ../passes.tape\nMouse Press Left 0 0\nResize 50 3\n"
-        f"Type {HOSTILE}\nKey Enter\nWait /img/\nSnapshot s +Styled @1ms"
+        f"Type {HOSTILE}\nKey Enter\nWait /img/\n"
+        'Paste "   "\nSnapshot s +Styled @1ms'
     ),
     "t/broken.tape": "Spwan cat",
     "t/.tuios.tape": 'Run "make"',
@@ -124,6 +125,7 @@ def test_the_report_of_tapes(run, browse, tmp_path):
     assert rows(screen) == ["hello", HOSTILE, ""]
     assert re.search(r'greet.tape:2 .*sent "\\r"', steps.nth(2).text_content())
     assert "sent nothing" in steps.filter(has_text="Mouse").text_content()
+    assert steps.filter(has_text="Paste").locator("code").inner_text() == 'Paste "   "'
     steps.filter(has_text="Resize").click()
     assert rows(screen) == ["hello", "", ""]
     page.keyboard.press("ArrowUp")

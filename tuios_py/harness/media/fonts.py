@@ -1,6 +1,7 @@
 """The fonts of this machine that draw a screen's characters."""
 
 import contextlib
+import logging
 import os
 import subprocess
 from functools import cache
@@ -43,13 +44,26 @@ def monospace_faces() -> list[FreeTypeFont]:
 
 def font_for(character: str, preferred: FreeTypeFont) -> FreeTypeFont:
     """The preferred font, or if that lacks the character, one that fontconfig knows to have it."""
-    if character.isascii() or _shape(preferred, character) != _shape(preferred, _IN_NO_FONT):
-        return preferred
+    return preferred if _has(preferred, character) else _fallback(character) or preferred
+
+
+@cache
+def _fallback(character: str) -> FreeTypeFont | None:
     query = ["fc-match", "--format=%{file}", f"monospace:color=false:charset={ord(character):x}"]
     with contextlib.suppress(OSError):
-        file = subprocess.run(query, capture_output=True, text=True).stdout
-        return _load(file) or preferred
-    return preferred
+        font = _load(subprocess.run(query, capture_output=True, text=True).stdout)
+        # fontconfig names its nearest font even if that lacks the character.
+        if font and _has(font, character):
+            return font
+    logging.getLogger(__name__).warning(
+        "no font has U+%04X, so it is drawn as a box; install one, or name a file in TUITEST_FONT",
+        ord(character),
+    )
+    return None
+
+
+def _has(font: FreeTypeFont, character: str) -> bool:
+    return character.isascii() or _shape(font, character) != _shape(font, _IN_NO_FONT)
 
 
 def _shape(font: FreeTypeFont, character: str) -> bytes:

@@ -14,6 +14,7 @@ h1 { margin: 0 8px 0 0; font-size: 22px }
 a { color: var(--input) }
 small, time, figcaption, .note { color: var(--dim); font-size: 12px }
 code, pre { font: 13px var(--mono) }
+code { white-space: pre-wrap }
 pre { margin: 12px 0; max-height: 22em; overflow: auto }
 details { margin: 16px 0; padding: 12px 16px; background: var(--card); border-radius: 8px;
   border: 1px solid var(--line) }
@@ -25,7 +26,6 @@ summary { cursor: pointer; overflow-wrap: anywhere }
 .badge.passed { color: var(--good) }
 table { margin: 12px 0; border-collapse: collapse; font-size: 13px }
 th, td { padding: 4px 20px 4px 0; text-align: left; border-bottom: 1px solid var(--line) }
-td code { white-space: pre-wrap }
 figure { margin: 0; max-width: 100%; overflow-x: auto }
 figcaption { margin-bottom: 4px }
 .screen { padding: 8px; border-radius: 6px; font: 14px/16px var(--mono); background: #101010;
