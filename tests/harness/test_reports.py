@@ -190,3 +190,12 @@ def test_pytest(browse, tmp_path, workers):
     waits = page.locator(".failure", has_text="::test_waits")
     assert "test_it.py:11" in waits.locator("[aria-current]").text_content()
     assert waits.locator(".differs").all_text_contents() == ["le"]
+
+
+def test_a_browser_draws_each_letter_of_an_svg_in_its_cell(tuitest, browse, tmp_path):
+    terminal = tuitest.spawn(["printf", r"\033[44m  ab   c      "], timeout=20)
+    terminal.wait_for_exit()
+    terminal.screenshot(tmp_path / "s.svg")
+    letters = """text => Array.from({length: text.getNumberOfChars()},
+        (_, index) => Math.round(text.getStartPositionOfChar(index).x / 9))"""
+    assert browse(tmp_path / "s.svg").locator("text").evaluate(letters) == [*range(14)]

@@ -31,7 +31,7 @@ def render_svg(screen: Screen) -> str:
         [
             f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
             f'viewBox="{-_MARGIN} {-_MARGIN} {width} {height}" font-family="{_FONT}" '
-            'font-size="15" xml:space="preserve">',
+            'font-size="15">',
             f'<rect x="{-_MARGIN}" y="{-_MARGIN}" width="{width}" height="{height}" rx="6" '
             f'fill="{_hex(BACKGROUND)}"/>',
             *shapes,
@@ -89,6 +89,8 @@ def _texts(row: Sequence[Cell], y: int) -> Iterator[str]:
             "font-style": style.italic and "italic",
             "opacity": style.faint and "0.6",
             "text-decoration": bool(lines) and " ".join(lines),
+            # Chromium ignores this on an ancestor, and would stretch the letters over the spaces.
+            "xml:space": " " in text and "preserve",
         }
         listed = " ".join(f'{k}="{value}"' for k, value in attributes.items() if value is not False)
         yield f"<text {listed}>{escape(text, quote=False)}</text>"
