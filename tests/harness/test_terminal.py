@@ -126,6 +126,7 @@ def test_an_update_that_never_ends_hides_nothing():
         (compile_pattern(r"^one\ntwo wards"), "row 1, which first differs at column 5"),
         ("two\xa0words", "   ^ want U+00A0 NO-BREAK SPACE"),
         ("cafe!", "^ got U+0301 COMBINING ACUTE ACCENT"),
+        ("caf\xe9", "accents as separate characters"),
     ],
 )
 def test_the_closest_line_points_at_the_difference(wanted, note):

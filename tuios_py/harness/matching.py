@@ -14,6 +14,7 @@ _COMPARED = 200
 _ROWS_COMPARED = 50
 _TOP_HINT = "^ is the start of the screen; for the start of any row, begin with (?m)"
 _BOTTOM_HINT = "$ is the end of the screen's text; for the end of any row, begin with (?m)"
+_ACCENT_HINT = "they look alike, but one has its accents as separate characters (Unicode NFD)"
 _SYNTAX = re.compile(r"\\([^\w])|\\\w|\(\?[a-zA-Z]*[:)]|[$^]")
 _FLAGS = re.compile(r"\(\?[a-zA-Z]+\)")
 _OPERATORS = re.compile(r"\\[^\Wn]|[.*+?()\[|{]")
@@ -40,6 +41,8 @@ def closest_line(wanted: str | Pattern, lines: list[str], first_row: int = 0) ->
     want, got = wanted[end - start :][:1], line[end:][:1]
     if want == got:
         return f"\n{hint}" if hint else ""
+    if _composed(wanted) in _composed(line) and wanted not in line:
+        hint = _ACCENT_HINT
     column = wcswidth(line[:end])
     return (
         f"\nthe closest line is row {y + first_row}, which first differs at column {column}:\n"
@@ -120,6 +123,10 @@ def _nearest_rows(parts: list[str], lines: list[str], at_top: bool) -> Nearest |
 
 def _literal(syntax: re.Match[str]) -> str:
     return "\n" if syntax[0] == r"\n" else syntax[1] or ""
+
+
+def _composed(text: str) -> str:
+    return unicodedata.normalize("NFC", text)
 
 
 def _name_unseen(wanted: str, got: str) -> str:
