@@ -299,3 +299,16 @@ def test_two_saved_sessions_that_share_a_window_id_both_come_back(box, world):
     assert "other" not in world.text()
     assert all("precious" in world.text(session=name) for name in ("main", "twin"))
     assert not world.pids().keys() & {row["window_id"] for row in windows(box, session="twin")}
+
+
+def test_a_state_folder_that_could_never_be_written(box):
+    """A file in its place stands for a read-only disk, since permissions do not stop root."""
+    obstacle = box.write(box.saved, "")
+    box.run("start-server")
+    box.call("new-session", session="main")
+    box.call("send-text", text="echo p''recious\n")
+    box.wait_until(lambda: "precious\n$" in box.call("capture-pane")["content"])
+    assert "because 'main' would be lost" in box.run("kill-server", code=1).stderr
+    obstacle.unlink()
+    box.wait_until_saved("precious")  # though nothing has changed since
+    box.run("kill-server")

@@ -33,7 +33,7 @@ class Child:
 
 
 class Children:
-    """The programs in the keeper's keeper_client, by the ids of their windows."""
+    """The programs that the keeper holds, by the ids of their windows."""
 
     def __init__(self, keeper_client: KeeperClient) -> None:
         self._keeper_client = keeper_client

@@ -112,6 +112,10 @@ class Saver:
                 self.lock.acquire(patiently)
             except (Owned, OSError) as error:
                 self._report(error)
+                if isinstance(error, OSError):
+                    self._loop.call_later(_RETRY_SECONDS, self._schedule)
+                else:
+                    self.ended.clear()  # their files are the other daemon's now
                 return False
         return self._uses_disk
 
@@ -252,7 +256,7 @@ class Saver:
                 self._leave_with_keeper(session, had_output)
         if not ours:
             self._failed = set(self.sessions)
-            self.ended.clear()
+            self.ended.intersection_update(self.store.ids())
             return
 
         batches, errors = [], {}
