@@ -29,7 +29,8 @@ class Campaign:
             raise click.ClickException(f"{scenario} fails with no fault: {outcome.failure}")
         steps = sorted(outcome.steps)
         faults = [fault for step in steps for fault in step.faults(scenario == "handing-over")]
-        click.echo(f"{scenario}: {len(steps)} steps, {len(faults)} faults")
+        kinds = len({step.kind for step in steps})
+        click.echo(f"{scenario}: {len(steps)} steps of {kinds} kinds, {len(faults)} faults")
         return [(scenario, fault) for fault in faults]
 
     def try_fault(self, scenario: str, fault: Fault) -> None:
@@ -52,6 +53,17 @@ class Campaign:
     def summary(self) -> Iterator[str]:
         for (scenario, faults, verdict), count in sorted(Counter(self.results).items()):
             yield f"{count:6} {verdict}: {scenario} with {faults} of 2 faults"
+
+
+def spread(faults: Sequence[tuple[str, Fault]], seed: int) -> list[tuple[str, Fault]]:
+    """In a random order in which every kind of step has its turn before any has another."""
+    turns: Counter[tuple[str, str]] = Counter()
+
+    def turn(each: tuple[str, Fault]) -> int:
+        turns[kind := (each[0], each[1].step.kind)] += 1
+        return turns[kind]
+
+    return sorted(random.Random(seed).sample(faults, len(faults)), key=turn)
 
 
 @click.command()
@@ -85,8 +97,8 @@ def main(
             else:
                 listed = pool.map(campaign.list_faults, scenarios or SCENARIOS)
                 firsts = [each for some in listed for each in some if matching in str(each[1])]
-                random.Random(seed).shuffle(firsts)
-                list(pool.map(lambda first: campaign.try_fault(*first), firsts[:sample]))
+                chosen = spread(firsts, seed)[:sample]
+                list(pool.map(lambda first: campaign.try_fault(*first), chosen))
         finally:
             pool.shutdown(cancel_futures=True)
             click.echo("\n".join(campaign.summary()))

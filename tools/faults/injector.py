@@ -24,7 +24,8 @@ KILLS = {
 }
 _NEEDS_ROOM = {"open64", "mkdir", "rename", "symlink", "write", "pwrite64", "fsync", "bind"}
 _NEEDS_DESCRIPTOR = {
-    *("open64", "opendir", "socket", "socketpair", "accept4", "recvmsg", "pipe2", "openpty"),
+    *("open64", "openat64", "opendir", "pipe2", "openpty"),
+    *("socket", "socketpair", "accept4", "recvmsg"),
 }
 _OPTIONS = {"daemon": "-m", "keeper": "-S"}
 

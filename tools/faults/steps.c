@@ -60,7 +60,7 @@ static const char *file(const char *path) {
 static const char *open_file(int fd) {
     static __thread char path[400];
     char link[40];
-    if (!role) return NULL;
+    if (!role || fd < 0) return NULL;
     snprintf(link, sizeof link, "/proc/self/fd/%d", fd);
     ssize_t size = readlink(link, path, sizeof path - 1);
     path[size < 0 ? 0 : size] = 0;
@@ -96,7 +96,23 @@ int open64(const char *path, int flags, ...) {
     return fails("open64", file(path)) ? -1 : syscall(SYS_openat, AT_FDCWD, path, flags, mode);
 }
 
+int openat64(int folder, const char *path, int flags, ...) {
+    va_list rest;
+    va_start(rest, flags);
+    int mode = va_arg(rest, int);
+    va_end(rest);
+    return fails("openat64", open_file(folder)) ? -1 : syscall(SYS_openat, folder, path, flags, mode);
+}
+
+/* A child of vfork may not return from the function that called it, so this one forks. */
+pid_t vfork(void) { return fork(); }
+
 STEP_AS(DIR *, NULL, opendir, file(p), (const char *p), (p))
+STEP_AS(DIR *, NULL, fdopendir, open_file(fd), (int fd), (fd))
+STEP_AS(struct dirent64 *, NULL, readdir64, open_file(dirfd(d)), (DIR *d), (d))
+STEP(int, lstat64, file(p), (const char *p, struct stat64 *s), (p, s))
+STEP(int, fstat64, open_file(fd), (int fd, struct stat64 *s), (fd, s))
+STEP(int, chdir, file(p), (const char *p), (p))
 STEP(int, stat64, file(p), (const char *p, struct stat64 *s), (p, s))
 STEP(int, mkdir, file(p), (const char *p, mode_t m), (p, m))
 STEP(int, rmdir, file(p), (const char *p), (p))
