@@ -1,5 +1,6 @@
 """Finding, starting and losing the daemon."""
 
+import fcntl
 import os
 import signal
 import socket
@@ -9,6 +10,9 @@ from concurrent.futures import ThreadPoolExecutor
 import psutil
 import pytest
 from tuios_py.e2e.cases._steps import assert_restored, enter, leader, split, start
+
+from tuios_py.config import paths
+from tuios_py.protocol.client import DaemonSocket, NoDaemon
 
 
 def names(box, **options):
@@ -55,6 +59,19 @@ def test_a_stale_socket_and_pid_are_not_believed(box):
     assert box.run("ls", code=3).stderr.endswith("Start a session with: tuios\n")
     box.run("new", "-d", "fresh")
     assert names(box) == ["fresh"]
+
+
+def test_a_stale_pid_in_a_locked_file_gets_no_signal(box, monkeypatch):
+    """As when a daemon has taken the lock, and then failed to write its pid."""
+    bystander = box.spawn(["cat"])
+    monkeypatch.setenv(paths.PRIVATE_RUNTIME, str(box.socket.parent))
+    monkeypatch.setattr("tuios_py.protocol.client.PATIENCE", 0.2)
+    box.socket.parent.mkdir(mode=0o700)
+    with box.write(box.socket.with_name("tuios.sock.pid"), f"{bystander.pid}\n").open() as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        with pytest.raises(NoDaemon, match="did not answer"):
+            DaemonSocket.if_running()
+    assert psutil.Process(bystander.pid).status() == psutil.STATUS_SLEEPING
 
 
 def test_a_client_keeps_dialling_and_can_detach_meanwhile(box):

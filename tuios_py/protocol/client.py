@@ -1,7 +1,5 @@
 """A blocking connection to the daemon, light enough for commands that scripts run in a loop."""
 
-import os
-import signal
 import socket
 import time
 from typing import Self
@@ -96,12 +94,8 @@ def _ask_to_listen_again() -> socket.socket | None:
             return connection
         if time.monotonic() > deadline:
             raise _not_answering()
-        try:
-            os.kill(pid, signal.SIGUSR1)
-        except ProcessLookupError:
-            continue
-        finally:
-            time.sleep(0.02)
+        ownership.wake(pid, paths.pid_path())
+        time.sleep(0.02)
     return None
 
 

@@ -79,15 +79,16 @@ def wake_owner() -> bool:
     """Have a daemon or keeper whose runtime folder was deleted, as at a logout, come back."""
     folder = paths.saved_folder()
     owner = owner_of(folder)
-    if owner.socket != own_socket():
-        return False
+    return owner.socket == own_socket() and any(wake(pid, folder / "lock") for pid in owner.pids)
+
+
+def wake(pid: int, lock: Path) -> bool:
+    """Send SIGUSR1 if it has `lock` open. A pid from a file may be another program's by now."""
     import psutil
 
-    for pid in owner.pids:
-        with suppress(psutil.Error):
-            process = psutil.Process(pid)
-            # The pid may be another program's by now, and SIGUSR1 would end that.
-            if str(folder.resolve() / "lock") in [file.path for file in process.open_files()]:
-                process.send_signal(signal.SIGUSR1)
-                return True
+    with suppress(psutil.Error):
+        process = psutil.Process(pid)
+        if str(lock.resolve()) in [file.path for file in process.open_files()]:
+            process.send_signal(signal.SIGUSR1)
+            return True
     return False
