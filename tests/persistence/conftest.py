@@ -1,4 +1,5 @@
 import resource
+import signal
 import subprocess
 
 import psutil
@@ -42,6 +43,11 @@ class World:
     def describe(self):
         verbs = ("list-windows", "list-workspaces", "session-info")
         return [self.box.call(verb, session="main") for verb in verbs]
+
+    def kill(self, pid, number=signal.SIGKILL):
+        """Only within the sandbox, whatever pid the daemon has reported."""
+        (process,) = (each for each in self.box.processes() if each.pid == pid)
+        process.send_signal(number)
 
     def wait_until_ended(self, pid):
         def ended():

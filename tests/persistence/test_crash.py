@@ -1,8 +1,6 @@
 """The daemon or the keeper is killed, and the programs go on."""
 
-import os
 import shutil
-import signal
 import socket
 
 from tuios_py.e2e.cases._steps import configure
@@ -89,7 +87,7 @@ def test_programs_killed_with_the_daemon_come_back_as_after_a_reboot(box, world)
     box.wait_until_saved("precious")
     (pid,) = world.pids().values()
     box.crash_daemon()
-    os.kill(pid, signal.SIGKILL)
+    world.kill(pid)
     world.wait_until_ended(pid)
     assert "every program in main was killed" in box.run("ls").stderr
     world.wait_for("precious\n$\n[restored]\n$")

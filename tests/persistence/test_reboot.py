@@ -61,9 +61,9 @@ def test_a_shutdown_that_ends_the_programs_first(box, world):
     box.call("close-window", window=shell)
     box.wait_until_saved("precious")
     daemon = box.daemon_pid
-    os.kill(*world.pids().values(), signal.SIGHUP)
+    world.kill(*world.pids().values(), signal.SIGHUP)
     world.wait_for("was ended by signal")
-    os.kill(daemon, signal.SIGTERM)
+    world.kill(daemon, signal.SIGTERM)
     world.wait_until_ended(daemon)
     box.run("start-server")
     assert "precious" in world.text()
