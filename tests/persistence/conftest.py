@@ -1,5 +1,4 @@
 import resource
-import signal
 import subprocess
 
 import psutil
@@ -44,10 +43,10 @@ class World:
         verbs = ("list-windows", "list-workspaces", "session-info")
         return [self.box.call(verb, session="main") for verb in verbs]
 
-    def kill(self, pid, number=signal.SIGKILL):
+    def process(self, pid):
         """Only within the sandbox, whatever pid the daemon has reported."""
         (process,) = (each for each in self.box.processes() if each.pid == pid)
-        process.send_signal(number)
+        return process
 
     def wait_until_ended(self, pid):
         def ended():

@@ -36,7 +36,7 @@ def test_a_restored_shell_that_cannot_start_leaves_its_window(world, box, fault,
 
 def test_a_shell_that_is_killed_leaves_its_window(world, box):
     world.say("precious")
-    world.kill(windows(box)[0]["pid"])
+    world.process(windows(box)[0]["pid"]).kill()
     world.wait_for("[bash was ended by signal 9 (Killed)]")
     box.wait_until_saved("by signal 9")
     assert "precious" in box.saved_text()

@@ -87,7 +87,7 @@ def test_programs_killed_with_the_daemon_come_back_as_after_a_reboot(box, world)
     box.wait_until_saved("precious")
     (pid,) = world.pids().values()
     box.crash_daemon()
-    world.kill(pid)
+    world.process(pid).kill()
     world.wait_until_ended(pid)
     assert "every program in main was killed" in box.run("ls").stderr
     world.wait_for("precious\n$\n[restored]\n$")

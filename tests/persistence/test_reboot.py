@@ -60,11 +60,11 @@ def test_a_shutdown_that_ends_the_programs_first(box, world):
     world.open("sh", "-c", "echo pre''cious; exec cat")
     box.call("close-window", window=shell)
     box.wait_until_saved("precious")
-    daemon = box.daemon_pid
-    world.kill(*world.pids().values(), signal.SIGHUP)
-    world.wait_for("was ended by signal")
-    world.kill(daemon, signal.SIGTERM)
-    world.wait_until_ended(daemon)
+    daemon = world.process(box.daemon_pid)
+    world.process(*world.pids().values()).send_signal(signal.SIGHUP)
+    box.wait_until(lambda: not world.names())
+    daemon.terminate()
+    world.wait_until_ended(daemon.pid)
     box.run("start-server")
     assert "precious" in world.text()
 

@@ -86,14 +86,17 @@ def test_a_standalone_session_restarts_and_leaves_nothing(box, world):
 
 
 def test_what_scripts_and_agents_have_set_goes_over(box, world):
+    client = start(box)  # a detached session cannot write the clipboard
+    world.type(r"printf '\033]52;c;eWFua2Vk\a'")
+    client.wait_for(lambda terminal: terminal.clipboard == "yanked")
+    leader(client, "d")
+    client.wait_for_exit()
     fired = box.cwd / "fired"
     configure(box, f'[hooks]\nafter-new-window = "echo >>{fired}"\n')
     gone = world.open("sh", "-c", "exit 5")
     kept = box.call("run", command=["sh", "-c", "echo result; exit 3"], keep=True)["window_id"]
     box.call("set-agent-state", window="0", state="needs_input", message="Which?", harness="x")
     box.call("set-session-accent", accent="cyan")
-    world.type(r"printf '\033]52;c;eWFua2Vk\a'", window="0")
-    world.say("ready", window="0")
     box.wait_until(lambda: fired.exists() and fired.read_text() == "\n\n")
     slow = world.open("sh", "-c", "read line; exit 4", focus=False)
     wait = ["tuios", "wait-for", "window-exit", "--json", "-w", slow]
