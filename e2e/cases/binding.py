@@ -162,6 +162,19 @@ def placeholders_stay_text(box):
     assert not list(folder.iterdir())
 
 
+def questions_come_in_turn_and_cancelling_one_runs_nothing(box):
+    _bind(box, {"prefix+M": ["new-window {ask:Which name}", "set-workspace-name 1 {ask:And then}"]})
+    client = start(box)
+    leader(client, "M")
+    enter(client, "dropped")
+    client.wait_for_text("And then")
+    client.press("Ctrl+c")
+    leader(client, "M")
+    client.type("two words\rthird\r")
+    client.wait_for(lambda t: "third" in t.line(23))
+    assert [row["display_name"] for row in windows(box)][1:] == ["two words"]
+
+
 def a_copy_mode_key_takes_the_selection(box):
     _bind(box, {}, """[bind.copy]\nY = "shell -- sh -c 'echo {selection} >picked'" """)
     client = start(box)

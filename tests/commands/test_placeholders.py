@@ -120,3 +120,9 @@ def test_control_characters_are_pasted_but_never_typed(value):
 def test_other_braces_stay_and_doubled_ones_escape():
     text = "{print} ${session} {{end}} {{session}} {session}"
     assert fill(text, {"session": "s"}) == "{print} ${session} {{end}} {session} s"
+
+
+@pytest.mark.parametrize("word", ["{ask:Which page}", "'{ask:Which page}'", '"{ask:Which page}"'])
+def test_a_question_needs_no_quotes_around_its_spaces(word):
+    line = parse(f"shell -- man {word} x{word}")
+    assert line.build({"ask:Which page": "a b"}).command == ["man", "a b", "xa b"]

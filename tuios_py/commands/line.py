@@ -42,6 +42,8 @@ SPELLINGS = {
 _FOR_PROGRAMS = "To start a program, even tuios itself, use new-window, run or shell."
 _SHELL_SYNTAX = {"|", "||", "&", "&&", ";", "<", ">", ">>", "2>", "2>&1"}
 _HOME = re.compile(r"(--[\w-]+=)?~(/|\Z)")
+_QUESTION = re.compile(r"""\{ask:[^{}'"\\]*\}""")
+_KEPT_SPACE = "\ud800"  # a lone surrogate, which no decoded text holds
 _SWITCH_WORDS = {
     **dict.fromkeys(["true", "yes", "on", "t", "y", "1"], True),
     **dict.fromkeys(["false", "no", "off", "f", "n", "0", ""], False),
@@ -107,8 +109,11 @@ def parse(text: str) -> Line:
 
 
 def split(text: str) -> Iterator[str]:
-    """As a shell does, though it expands nothing but a `~` that starts a word or a flag's value."""
-    stream = io.StringIO(text)
+    """As a shell does, though it expands nothing but a `~` that starts a word or a flag's value.
+
+    The spaces in `{ask:Which page}` end no word.
+    """
+    stream = io.StringIO(_QUESTION.sub(lambda it: it[0].replace(" ", _KEPT_SPACE), text))
     lexer = shlex.shlex(stream, posix=True)
     lexer.whitespace_split, lexer.commenters = True, ""
     while True:
@@ -119,6 +124,7 @@ def split(text: str) -> Iterator[str]:
             raise TuiosError("A quote is not closed, or a backslash ends the command.") from None
         if word is None:
             return
+        word = word.replace(_KEPT_SPACE, " ")
         spelled = text[start : stream.tell()].strip()
         if spelled in _SHELL_SYNTAX:
             advice = "List several commands, quote it, or use: shell -- sh -c '...'"
