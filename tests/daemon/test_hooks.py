@@ -91,3 +91,11 @@ def test_a_hook_that_sets_itself_off_through_a_program_is_stopped(box, wire):
     wire.call("new-window", command=["true"])
     box.wait_until(lambda: "ran 50 times in a row" in box.daemon_log, timeout=60)
     assert wire.call("list-windows")["total"] == 1
+
+
+def test_a_refused_value_keeps_the_whole_list_from_running(box, wire):
+    run = ["set-window --name changed", "shell -- ls {pane.title}"]
+    configure(box, {}, f"after-new-window = {{ run = {json.dumps(run)} }}\n")
+    wire.call("new-window", name="-l")
+    box.wait_until(lambda: "would be taken for an option" in box.daemon_log)
+    assert wire.call("list-windows")["windows"][-1]["display_name"] == "-l"

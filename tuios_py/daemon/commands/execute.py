@@ -67,8 +67,8 @@ async def run_lines(
     values = get_context(
         GetContext(window=window, client=client, placeholder=wanted), caller
     ).values
-    for line in parsed:
-        verb = line.build(values)
+    # All are built first, so that a bad value keeps the whole list from running.
+    for verb in [line.build(values) for line in parsed]:
         if isinstance(verb, SessionVerb) and not verb.session:
             verb.client = verb.client or client
             if isinstance(verb, WindowVerb):
