@@ -233,7 +233,8 @@ def _read_command_line(data: bytes) -> None:
         spot.completed(candidate)
     parsed = line.parse(text)
     parsed.check()
-    parsed.build(dict.fromkeys(parsed.placeholders, "/a 'b' $(c)"))
+    with suppress(TuiosError):  # a good line may still refuse such a value
+        parsed.build(dict.fromkeys(parsed.placeholders, "/a 'b' $(c)"))
 
 
 def _binding_samples() -> list[bytes]:

@@ -47,7 +47,7 @@ def a_key_opens_a_program_and_a_list_stops_at_a_failure(box):
             "alt+w": ["focus-window nowhere", "select-workspace 5"],
         },
         '"alt+t" = { title = "Test", run = ["select-workspace 3", "shell -- make test", '
-        '"select-workspace 4"] }',
+        '"select-workspace 4"] }\n[notifications]\nwarning_duration = 600',
     )
     box.write("Makefile", "test:\n\tuntil [ -e go ]; do sleep 0.05; done; exit 3\n")
     client = start(box)
