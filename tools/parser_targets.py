@@ -46,7 +46,7 @@ from tuios_py.ui.drawing.widgets.backdrop import Backdrop
 from tuios_py.ui.drawing.widgets.backdrop import Target as DropTarget
 from tuios_py.ui.drawing.widgets.dock import Dock
 from tuios_py.ui.drawing.widgets.frame import WindowFrame
-from tuios_py.ui.drawing.widgets.pane import PaneView
+from tuios_py.ui.drawing.widgets.pane import PaneContent
 from tuios_py.ui.host.abilities import Abilities
 from tuios_py.ui.link import untrusted
 from tuios_py.vt import Terminal, saving
@@ -157,7 +157,7 @@ def _draw_frames(data: bytes) -> None:
             except ValueError as error:  # as the link does
                 raise GarbledStream(str(error)) from None
             slots = range(len(state.placements))
-            parts = [kind(state, slot) for slot in slots for kind in (WindowFrame, PaneView)]
+            parts = [kind(state, slot) for slot in slots for kind in (WindowFrame, PaneContent)]
             for surface in [Backdrop(state), DropTarget(state), Dock(state), *parts]:
                 if state.scene and (area := surface.renew()).overlaps(Region(0, 0, 44, 12)):
                     surface.render_lines(area.reset_offset)

@@ -6,7 +6,7 @@ A `Session` holds one view in place, and every method acts on that. Other views 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from tuios_py.wm.geometry import Desk
+from tuios_py.wm.geometry import Desk, Direction
 from tuios_py.wm.layouts.base import Stage
 from tuios_py.wm.layouts.scrolling import Viewport
 from tuios_py.wm.session import Session
@@ -14,10 +14,15 @@ from tuios_py.wm.workspace import Workspace
 
 
 class Focus(Struct, frozen=True):
-    window: str
+    order: tuple[str, ...]
+    """The windows from back to front, so the last has the focus."""
     zoomed: bool
+    preselection: Direction | None
     scrolled: Viewport
     """How far the scrolling layout is panned."""
+
+
+_UNSEEN = Focus((), False, None, Viewport())
 
 
 class View(Struct):
@@ -33,10 +38,10 @@ class View(Struct):
     def workspace(self, session: Session) -> Workspace:
         """A copy of its current workspace, as this view has it. Only for looking at."""
         shared = session.workspace_at(self.current)
-        seen = replace(shared, scrolling=replace(shared.scrolling), preselection=None)
+        seen = replace(shared, scrolling=replace(shared.scrolling))
         self._apply(seen, session.desk_of(self.current))
-        if seen.shown:  # so that, had its window closed, it now stays with the next
-            self.focus[self.current] = _focus(seen)
+        # Noted, so that the focus does not jump back when a window that left it returns.
+        self.focus[self.current] = _focus(seen)
         return seen
 
     def put_in_place(self, session: Session) -> None:
@@ -45,15 +50,17 @@ class View(Struct):
             self._apply(workspace, session.desk_of(workspace.number))
 
     def _apply(self, workspace: Workspace, desk: Desk) -> None:
-        focus = self.focus.get(workspace.number)
-        if focus and focus.window in workspace.shown:
-            if focus.window != workspace.focus:
-                workspace.put_in_front(focus.window)
-            workspace.zoomed, workspace.scrolling.viewport = focus.zoomed, focus.scrolled
+        """Windows that are new to this view go behind those that it knows."""
+        focus = self.focus.get(workspace.number, _UNSEEN)
+        depths = {window: depth for depth, window in enumerate(focus.order)}
+        workspace.shown = sorted(workspace.shown, key=lambda window: depths.get(window, -1))
+        is_kept = bool(focus.order) and workspace.focus == focus.order[-1]
+        workspace.zoomed = is_kept and focus.zoomed
+        workspace.preselection = focus.preselection if is_kept and workspace.tiling else None
+        workspace.scrolling.viewport = focus.scrolled
+        if not is_kept:
             workspace.scrolling.follow(Stage(desk, workspace.shown))
-        else:
-            workspace.zoomed = False
 
 
-def _focus(workspace: Workspace) -> Focus:
-    return Focus(workspace.shown[-1], workspace.zoomed, workspace.scrolling.viewport)
+def _focus(space: Workspace) -> Focus:
+    return Focus(tuple(space.shown), space.zoomed, space.preselection, space.scrolling.viewport)

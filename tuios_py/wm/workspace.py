@@ -147,7 +147,7 @@ class Workspace(Struct):
     def show(self, window: str, desk: Desk, *, focus: bool) -> None:
         if focus:
             if window != self.focus:
-                self.put_in_front(window)
+                self._put_in_front(window)
             self._follow(desk)
         elif window not in self.shown:
             self.shown.insert(0, window)
@@ -331,7 +331,7 @@ class Workspace(Struct):
         if self._column_focus() and not self.zoomed:
             window = self.scrolling.pan(cells, self._stage(desk))
             if window != self.focus:
-                self.put_in_front(window)
+                self._put_in_front(window)
 
     def _column_focus(self) -> str | None:
         if self.layout is not self.scrolling:
@@ -362,7 +362,7 @@ class Workspace(Struct):
         if self.tiling:
             raise TuiosError(f"{action} needs floating windows.", "Turn tiling off first.")
 
-    def put_in_front(self, window: str) -> None:
+    def _put_in_front(self, window: str) -> None:
         self.shown = [*(other for other in self.shown if other != window), window]
         self.zoomed, self.preselection = False, None
 

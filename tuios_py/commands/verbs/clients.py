@@ -63,6 +63,17 @@ class DetachClient(SessionVerb[Ok], kw_only=True):
     all_other: Annotated[bool, about("Detach every other client of its session instead.")] = False
 
 
+class HoldSize(SessionVerb[Ok], kw_only=True):
+    """Keep every size as it is when a client is used, until it lets go or types.
+
+    A client asks for this during a click or a drag, so that nothing moves under the pointer.
+    """
+
+    verb = "hold-size"
+    traits = Trait.PASSIVE
+    release: Annotated[bool, about("Let go instead.")] = False
+
+
 class SwitchSession(SessionVerb[Ok], kw_only=True):
     """Have a client show another session, bringing that back if it is only saved."""
 

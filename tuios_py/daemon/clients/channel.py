@@ -31,6 +31,7 @@ class Channel:
         self.is_remote = is_remote  # then it would drop a `Press`, since it does not trust us
         self.colors: HostColors | None = None
         self.has_focus = True
+        self.holds_size = False
         self.used_at = 0.0 if self.follows else time.time()
         self.view: View | None = None
         self.received = 0  # input messages, over all of its connections

@@ -63,6 +63,7 @@ class CopyController:
 
     def show_hints(self, window: str) -> None:
         self.end_hints()
+        self._client.session.settle()  # a resize that is yet to come would end them
         self._hinting = Hinting(
             self._feed, self._client.session.views.arrangement_for(self._client)
         )
@@ -123,7 +124,7 @@ class CopyController:
         return True
 
     def in_copy_mode(self) -> tuple[LiveWindow, CopyMode] | None:
-        window = self._client.session.focused_by(self._client)
+        window = self._feed.focused()
         mode = window and self._feed.view(window.id).copy_mode
         return (window, mode) if window and mode else None
 
@@ -150,7 +151,7 @@ class CopyController:
         elif len(chord) == 1 and (text := hinting.type(chord.lower())):
             self.end_hints()
             self.copy(text)
-            if chord.isupper() and (window := self._client.session.focused_by(self._client)):
+            if chord.isupper() and (window := self._feed.focused()):
                 window.pane.paste(text.encode())
 
     def _begin_drag(self, view: PaneView, pointer: Pointer) -> None:

@@ -10,6 +10,7 @@ import math
 from tuios_py.daemon.clients.channel import Channel
 from tuios_py.daemon.clients.pane_view import PaneView
 from tuios_py.daemon.clients.scene import scene_of
+from tuios_py.daemon.core.window import LiveWindow
 from tuios_py.protocol.frames import Frame, Scene
 from tuios_py.wm import Rect
 
@@ -24,6 +25,7 @@ class Feed:
         self._client = client
         self._loop = asyncio.get_running_loop()
         self._in_flight = 0
+        self._sent = 0
         self._wake: asyncio.Handle | None = None
         self._wake_time = math.inf
         self._stopped = False
@@ -38,13 +40,25 @@ class Feed:
         self._visible: set[str] = set()
         self._stale: set[str] = set()
         self._busy_until: dict[str, float] = {}
+        self._focus: str | None = None
+        # After another client has moved this one's focus: where it was, and the frame that says so.
+        self._old_focus: tuple[str, int] | None = None
 
     def view(self, window: str) -> PaneView:
         if window not in self.views:
             self.views[window] = PaneView(self._client.session.windows[window].pane.terminal)
         return self.views[window]
 
+    def focused(self) -> LiveWindow | None:
+        """The window that the client's keys are for: the one that its user sees as focused."""
+        session = self._client.session
+        if not self._old_focus:
+            return session.focused_by(self._client)
+        window = self._old_focus[0]
+        return session.windows[window] if window in session.model.windows else None
+
     def scene_changed(self) -> None:
+        self._note_focus()
         self._scene_is_stale = True
         self._schedule()
 
@@ -65,12 +79,25 @@ class Feed:
 
     def frame_shown(self) -> None:
         self._in_flight = max(0, self._in_flight - 1)
+        if self._old_focus and self._sent - self._in_flight >= self._old_focus[1]:
+            self._old_focus = None
         self._schedule()
 
     def stop(self) -> None:
         self._stopped = True
         if self._wake:
             self._wake.cancel()
+
+    def _note_focus(self) -> None:
+        client, views = self._client, self._client.session.views
+        before, self._focus = self._focus, views.workspace_of(client).focus
+        if self._focus == before:
+            return
+        seen = self._old_focus[0] if self._old_focus else before
+        # Keys that follow its own command, or a script's for it, are meant for the new window.
+        actor = views.active if views.in_place is views.leader else views.in_place
+        is_unaware = client is not actor and seen != self._focus
+        self._old_focus = (seen, self._sent + 1) if seen and is_unaware else None
 
     def _due(self, window: str) -> float:
         return self._busy_until.get(window, 0) - (_BURST - 1) * self._interval
@@ -111,6 +138,7 @@ class Feed:
                 updates.append(update)
         if scene or updates:
             self._in_flight += 1
+            self._sent += 1
             self._client.send(Frame(scene, updates, self._client.received))
         self._schedule()
 

@@ -13,9 +13,11 @@ _WHEEL = {Button.WHEEL_UP: (1, NamedKey.UP), Button.WHEEL_DOWN: (-1, NamedKey.DO
 
 
 def press(client: Client, key: Key) -> None:
+    typed = not (key.is_release or key.is_modifier)
+    if typed and client.copier.in_copy_mode() and not client.copier.shows_hints:
+        _use(client)
     if client.copier.press(key):
         return
-    typed = not (key.is_release or key.is_modifier)
     windows = _listeners(client, typed)
     if typed:
         client.session.shared.signals.typed.emit(client.session, key)
@@ -55,8 +57,8 @@ def point(client: Client, pointer: Pointer) -> None:
     pane = session.windows[pointer.window].pane
     terminal = pane.terminal
     view = client.feed.view(pane.id)
-    if mouse.action is MouseAction.PRESS:
-        session.use(client)
+    if mouse.action is MouseAction.PRESS and session.use(client):
+        session.settle()
 
     for_program = bool(terminal.mouse_tracking) and view.is_live and Mod.SHIFT not in mouse.mods
     if client.copier.point(pointer, for_program):
@@ -84,15 +86,22 @@ def typing_together(session: LiveSession, window: LiveWindow) -> list[LiveWindow
     return [w for w in session.listed() if w.broadcast] if window.broadcast else [window]
 
 
+def _use(client: Client) -> None:
+    """At once, so that the key finds its pane at this client's size."""
+    was_holding, client.holds_size = client.holds_size, False
+    if client.session.use(client, again=was_holding):
+        client.session.settle()
+
+
 def _listeners(client: Client, typed: bool) -> list[LiveWindow]:
     """The focused window or, if it is one of those that type together, all of them."""
     session = client.session
-    focused = session.focused_by(client)
+    focused = session.focused_by(client) if client.is_scripted else client.feed.focused()
     if focused is None:
         return []
     windows = typing_together(session, focused)
     if typed:
-        session.use(client)
+        _use(client)
         for window in windows:
             window.commands.typed(by_script=client.is_scripted)
             client.feed.expect_echo(window.id)

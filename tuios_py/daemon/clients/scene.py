@@ -1,5 +1,7 @@
 """A session, described for one of its clients."""
 
+from msgspec.structs import replace
+
 from tuios_py.commands.verbs.agents import most_urgent
 from tuios_py.daemon.core.session import LiveSession
 from tuios_py.daemon.core.views import SessionClient, is_narrow
@@ -10,6 +12,8 @@ from tuios_py.wm import Rect
 def scene_of(session: LiveSession, client: SessionClient, drop_target: Rect | None) -> Scene:
     model = session.model
     workspace, desk, placements = session.views.arrangement_for(client)
+    in_sight = {each.window for each in placements}
+    labels = [session.windows[w.id].describe() for w in model.windows_in(workspace.number)]
     return Scene(
         session=model.name,
         display_name=model.display_name,
@@ -17,7 +21,7 @@ def scene_of(session: LiveSession, client: SessionClient, drop_target: Rect | No
         desk=desk,
         workspace=workspace.number,
         workspaces=_workspaces_in_use(session, workspace.number),
-        windows=[session.windows[w.id].describe() for w in model.windows_in(workspace.number)],
+        windows=[replace(w, activity=False) if w.id in in_sight else w for w in labels],
         placements=placements,
         focus=workspace.focus,
         tiling=workspace.tiling,

@@ -34,6 +34,8 @@ from tuios_py.vt.events import Event
 from tuios_py.wm import LayoutMode, Removed, Session, Split
 
 UNDO_SECONDS = 10
+# Output this soon after a resize is taken for the program drawing itself again.
+_REDRAW_SECONDS = 0.5
 
 
 class Signals:
@@ -92,7 +94,8 @@ class LiveSession:
         self.tape_status: TapeStatus = ""
         self.is_closed = False
         self.restored = False
-        self._visible: set[str] = set()
+        self._visible: set[str] = set()  # to the client used last, which marks are for
+        self._redrawing_until: dict[str, float] = {}
         self._told_of_focus: set[LiveWindow] = set()
         self.colors: HostColors | None = None
         self._undoable: dict[str, tuple[Removed, asyncio.TimerHandle]] = {}
@@ -124,6 +127,11 @@ class LiveSession:
         return self.views.active
 
     @property
+    def latest_viewport(self) -> Viewport:
+        """Unlike `viewport`, which windows are laid out for, it may be a narrow client's."""
+        return self.active_client.viewport if self.active_client else self.viewport
+
+    @property
     def children(self) -> Children:
         return self.shared.children
 
@@ -147,8 +155,8 @@ class LiveSession:
         return self.windows.get(self.views.workspace_of(client).focus or "")
 
     def is_in_front(self, window: LiveWindow) -> bool:
-        """Whether it has the focus of a terminal that has the user's."""
-        return window in self._told_of_focus
+        """Whether it has the focus of the client used last, whose terminal has the user's."""
+        return window in self._told_of_focus and window is self.focused_by(self.active_client)
 
     # Windows
 
@@ -201,6 +209,8 @@ class LiveSession:
                 for client in self.views.everyone:
                     stack.enter_context(client.keeping_place(window.id))
                 window.pane.resize(cols, rows)
+            if len(self.clients) > 1 and window.id not in self._visible:
+                self._redrawing_until[window.id] = time.monotonic() + _REDRAW_SECONDS
 
     def blank_terminal(self, window: str, history: int = 0) -> Terminal:
         model = self.model
@@ -258,6 +268,8 @@ class LiveSession:
 
     def clear_marks(self, client: SessionClient) -> None:
         """The client is being sent a frame. No mark goes any sooner, or it could go unseen."""
+        if client is not self.active_client:
+            return  # nobody may be sitting at it
         windows = [self.windows[p.window] for p in self.views.arrangement_for(client).placements]
         focused = self.focused_by(client) if client.has_focus else None
         if any(window.activity for window in windows) or (focused and focused.bell):
@@ -275,12 +287,11 @@ class LiveSession:
             client.scene_changed()
             return
         client.send(SessionOptions(self.options))
-        self.clients.insert(0, client)
+        self.views.add(client)
         if all(client.used_at >= other.used_at for other in self.clients):
             self.use(client, again=True, at=client.used_at)
-        else:
-            self.clients.sort(key=lambda each: each.used_at)
-            self.settle()
+        self._put_in_place(self.views.leader)
+        self.settle()
         self.shared.signals.joined.emit(client)
 
     def leave(self, client: SessionClient) -> None:
@@ -291,36 +302,40 @@ class LiveSession:
             self.changes.take_view_as_known()
             if active := self.active_client:
                 self.use(active, again=True, at=active.used_at)
-            else:
-                self.settle()
+            self.settle()
 
-    def use(self, client: SessionClient, again: bool = False, at: float | None = None) -> None:
-        """Make it the client used last. With `again`, take its size and colours even if it is."""
+    def use(self, client: SessionClient, again: bool = False, at: float | None = None) -> bool:
+        """Make it the client used last, and say whether that changed anything.
+
+        With `again`, take its size and colours even if it is that client already.
+        """
         self.last_active = time.time()
         client.used_at = self.last_active if at is None else at
         if client is self.active_client and not again:
-            return
+            return False
         self.clients.remove(client)
         self.clients.append(client)
-        self._put_in_place(client)
         if not is_narrow(client.viewport):
             self.take_viewport(client.viewport)
+        self.views.size_workspaces()
+        self._put_in_place(client)
         self.environment.follow(client.origin)
         self.take_colors()
-        self.settle()
+        # Not at once: its command may leave these panes, which then need no resize there and back.
+        asyncio.get_running_loop().call_soon(self.settle)
+        return True
 
     @contextmanager
     def seen_by(self, client: SessionClient | None) -> Iterator[None]:
         """Have the model hold this client's view meanwhile, without making it the one in use."""
-        before = self.views.in_place
-        if client in self.clients and client and client.view:
+        # A tape borrows a view around its commands, each of which may borrow another.
+        outer = None if self.views.in_place is self.views.leader else self.views.in_place
+        if client in self.clients:
             self._put_in_place(client)
         try:
             yield
         finally:
-            if before in self.clients and before and before is not self.views.in_place:
-                leaders = [each for each in self.clients if not each.follows]
-                self._put_in_place(leaders[-1])
+            if self._put_in_place(outer if outer in self.clients else self.views.leader):
                 self.scene_changed()
 
     def take_viewport(self, viewport: Viewport) -> None:
@@ -345,8 +360,8 @@ class LiveSession:
             return
         views = self.views
         views.size_workspaces()
-        self._visible = views.on_show()
-        for id, content in views.pane_sizes().items():
+        self._visible = {each.window for each in views.arrangement_for(views.active).placements}
+        for id, content in views.size_panes().items():
             if not content.is_empty:
                 self.resize_window(self.windows[id], content.width, content.height)
 
@@ -390,7 +405,9 @@ class LiveSession:
         self.shared.signals.pane_changed.emit(window)
         for client in self.views.everyone:
             client.pane_changed(window.id)
-        if not window.activity and window.id not in self._visible:
+        if window.activity or window.id in self._visible:
+            return
+        if time.monotonic() > self._redrawing_until.get(window.id, 0):
             window.activity = True
             self.scene_changed()
 
@@ -413,12 +430,15 @@ class LiveSession:
         self.shared.signals.changed.emit(self)
         self.shared.signals.agent_settled.emit(self, window, previous)
 
-    def _put_in_place(self, client: SessionClient) -> None:
-        if self.views.put_in_place(client):
+    def _put_in_place(self, client: SessionClient | None) -> bool:
+        if client and self.views.put_in_place(client):
             self.changes.take_view_as_known()
+            return True
+        return False
 
     def _hang_up(self, window: LiveWindow) -> None:
         window.close()
+        self._redrawing_until.pop(window.id, None)
         self.shared.signals.window_closed.emit(window)
 
     def _give_colors(self, window: LiveWindow) -> None:

@@ -27,9 +27,10 @@ class SessionClient(Protocol):
     has_focus: bool
     read_only: bool
     follows: bool
+    holds_size: bool
     used_at: float
     view: View | None
-    """None while it shows the view that is in place in the model."""
+    """None while its view is in place in the model, and for a follower."""
 
     def send(self, message: DaemonMessage) -> None: ...
     def offer(self, message: DaemonMessage) -> None: ...
@@ -54,7 +55,10 @@ class Views:
         self.viewers: list[SessionClient] = []  # they get frames, and count for nothing else
         self.in_place: SessionClient | None = None
         self._model = model
+        # `clients`, but one that has a mouse button down keeps its earlier place until the release.
+        self._sizing: list[SessionClient] = []
         self._sized_by: dict[int, SessionClient] = {}
+        self._narrowed: str | None = None  # the pane that has a narrow client's size
 
     @property
     def everyone(self) -> list[SessionClient]:
@@ -63,6 +67,18 @@ class Views:
     @property
     def active(self) -> SessionClient | None:
         return self.clients[-1] if self.clients else None
+
+    @property
+    def leader(self) -> SessionClient | None:
+        """The one that followers and viewers mirror."""
+        return next((each for each in reversed(self.clients) if not each.follows), None)
+
+    def add(self, client: SessionClient) -> None:
+        """It starts out with the view of the client used last, unless it brings its own."""
+        if not (client.follows or client.view):
+            client.view = View.of(self._model())
+        self.clients.insert(0, client)
+        self.clients.sort(key=lambda each: each.used_at)
 
     def put_in_place(self, client: SessionClient) -> bool:
         """Says whether that was another view. A follower has none of its own."""
@@ -74,19 +90,19 @@ class Views:
         if view:
             view.put_in_place(model)
         self.in_place, client.view = client, None
-        return view is not None
+        return True
 
     def remove(self, client: SessionClient) -> None:
         self.clients.remove(client)
         self._sized_by = {n: each for n, each in self._sized_by.items() if each is not client}
         if client is self.in_place:
             self.in_place = None
-            if leaders := [each for each in self.clients if not each.follows]:
-                self.put_in_place(leaders[-1])
+            if self.leader:
+                self.put_in_place(self.leader)
 
     def workspace_of(self, client: SessionClient | None) -> Workspace:
-        model = self._model()
-        return client.view.workspace(model) if client and client.view else model.workspace
+        model, view = self._model(), self._view_of(client)
+        return view.workspace(model) if view else model.workspace
 
     def arrangement_for(self, client: SessionClient | None) -> Arrangement:
         workspace = self.workspace_of(client)
@@ -99,35 +115,41 @@ class Views:
         return Arrangement(workspace, desk, [desk.place(id, frame) for id in workspace.shown[-1:]])
 
     def size_workspaces(self) -> None:
-        """Each takes the size of the client that last used it. A narrow one has no say."""
+        """Of the clients that show a workspace, the one used last sets its size, unless narrow."""
         model = self._model()
-        for client in reversed([each for each in self.clients if not is_narrow(each.viewport)]):
-            number = client.view.current if client.view else model.current
-            if client is self.active or number not in self._sized_by:
-                self._sized_by[number] = client
+        is_held = self.active is not None and self.active.holds_size
+        if not is_held or set(self._sizing) != set(self.clients):
+            self._sizing = [*self.clients]
+        for client in self._wide():
+            view = self._view_of(client)
+            self._sized_by[view.current if view else model.current] = client
         self._sized_by = {n: c for n, c in self._sized_by.items() if not is_narrow(c.viewport)}
         desks = {number: desk_for(each.viewport) for number, each in self._sized_by.items()}
         model.desks = {number: desk for number, desk in desks.items() if desk != model.desk}
 
-    def on_show(self) -> set[str]:
-        return {p.window for c in self._watching() for p in self.arrangement_for(c).placements}
+    def size_panes(self) -> dict[str, Rect]:
+        """The size that each pane on show should have. The client used last wins a dispute."""
+        model, wide = self._model(), self._wide()
+        placements = []
+        # With only narrow clients, nobody would see the pane at the size of its tile.
+        if self._narrowed in model.windows and (wide or not self.clients):
+            placements.append(model.placement_of(self._narrowed))
+        for workspace in map(self.workspace_of, wide) if self.clients else [model.workspace]:
+            placements += workspace.placements(model.desk_of(workspace.number))
+        self._narrowed = None
+        if self._sizing and is_narrow(self._sizing[-1].viewport):
+            narrow = self.arrangement_for(self._sizing[-1])
+            placements += narrow.placements
+            self._narrowed = narrow.workspace.focus
+        return {each.window: each.content for each in placements}
 
-    def pane_sizes(self) -> dict[str, Rect]:
-        """Of those on show. Where clients disagree, the one used last wins."""
-        model = self._model()
-        sizes: dict[str, Rect] = {}
-        for client in self._watching():
-            if client and client is self.active and is_narrow(client.viewport):
-                placements = self.arrangement_for(client).placements
-            else:
-                workspace = self.workspace_of(client)
-                placements = workspace.placements(model.desk_of(workspace.number))
-            sizes |= {each.window: each.content for each in placements}
-        return sizes
+    def _wide(self) -> list[SessionClient]:
+        return [each for each in self._sizing if not is_narrow(each.viewport)]
 
-    def _watching(self) -> list[SessionClient | None]:
-        """None stands for the model's own view, which counts while no client is attached."""
-        return [*self.clients] or [None]
+    def _view_of(self, client: SessionClient | None) -> View | None:
+        """None stands for the view that is in place."""
+        owner = self.leader if client and client.follows else client
+        return owner.view if owner else None
 
     def _shared(self, workspace: Workspace) -> Arrangement:
         desk = self._model().desk_of(workspace.number)

@@ -9,6 +9,7 @@ from rich.segment import Segment
 
 from tuios_py.config.keymap import Table
 from tuios_py.protocol.frames import WindowLabel
+from tuios_py.ui.drawing.cropping import pane_arrows
 from tuios_py.ui.drawing.state import State
 from tuios_py.ui.drawing.strips import shorten
 from tuios_py.wm import Borders, Placement
@@ -67,7 +68,7 @@ def decorations(state: State, placement: Placement) -> list[Decoration]:
             start, stop = (x + 1, stop) if on_left else (start, stop - width - 1)
 
     look = state.look
-    if (status := _status(state, label)) and cell_len(status) < stop - start:
+    if (status := _status(state, placement)) and cell_len(status) < stop - start:
         stop -= cell_len(status)
         found.append(Decoration(stop, title_y, Segment(status, look.pill(look.colors.warning))))
     mark = look.agent_mark(label.agent_state)
@@ -121,14 +122,14 @@ def _title(state: State, label: WindowLabel) -> str:
     return " ".join(filter(None, parts))
 
 
-def _status(state: State, label: WindowLabel) -> str:
-    status = state.panes[label.id].status
-    parts = []
+def _status(state: State, placement: Placement) -> str:
+    status = state.panes[placement.window].status
+    parts = [pane_arrows(state, placement)]
     if status.reading:
         parts += [status.reading.name, status.reading.detail if state.dock_row is None else ""]
     if status.scrollback:
         parts.append(f"{status.scrollback.offset}/{status.scrollback.history}")
-    return f" {' '.join(filter(None, parts))} " if parts else ""
+    return f" {' '.join(filter(None, parts))} " if any(parts) else ""
 
 
 def _buttons(state: State, label: WindowLabel) -> list[tuple[Segment, str]]:

@@ -9,13 +9,16 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from tuios_py.protocol.frames import Cursor, Frame
+from tuios_py.ui.drawing.cropping import follow_cursor, is_cropped
 from tuios_py.ui.drawing.display import Display
 from tuios_py.ui.drawing.internals import DirectScreen, Piece
 from tuios_py.ui.drawing.state import State
 from tuios_py.ui.drawing.surface import Surface
 from tuios_py.ui.drawing.widgets.backdrop import Backdrop, Target
+from tuios_py.ui.drawing.widgets.dock import CropMark
 from tuios_py.ui.drawing.widgets.frame import WindowFrame
-from tuios_py.ui.drawing.widgets.pane import PaneView
+from tuios_py.ui.drawing.widgets.pane import PaneContent
+from tuios_py.ui.drawing.widgets.window_tabs import WindowTabs
 
 
 class _Stack(Layout):
@@ -46,7 +49,10 @@ class Desktop(DirectScreen):
         self.ready = asyncio.Event()
         self._surfaces: list[Surface] = []
         # The nth shows whichever window is nth from the back. Mounting is slow, so they stay.
-        self._slots: list[PaneView] = []
+        self._slots: list[PaneContent] = []
+        self.tabs = WindowTabs(state)
+        self._crop_mark = CropMark(state)
+        self._is_cropped = False
         self._mounting = 0
         self._all_is_stale = True
         self._stale: list[Region] = []
@@ -97,8 +103,10 @@ class Desktop(DirectScreen):
         if frame.scene:
             state.take_scene(frame.scene)
             self._all_is_stale = True
+            if frame.scene.single:
+                self.include(self.tabs)
             while len(self._slots) < len(state.placements):
-                pane = PaneView(state, len(self._slots))
+                pane = PaneContent(state, len(self._slots))
                 self.add(WindowFrame(state, len(self._slots)), pane)
                 self._slots.append(pane)
         updates = {update.window: update for update in frame.panes}
@@ -110,8 +118,9 @@ class Desktop(DirectScreen):
                 if update.rows:
                     content = placement.content
                     top, bottom = min(update.rows), max(update.rows) + 1
-                    y = content.y + state.desk_top + top
-                    self._stale.append(Region(content.x, y, content.width, bottom - top))
+                    x, y = state.origin
+                    y += content.y + top - pane_state.pan[1]
+                    self._stale.append(Region(x + content.x, y, content.width, bottom - top))
         self._when_shown.append(when_shown)
         self.paint()
 
@@ -119,6 +128,8 @@ class Desktop(DirectScreen):
         if self._soon:
             self._soon.cancel()
             self._soon = None
+        if self._all_is_stale or self._is_cropped:
+            self._crop()
         if self._mounting or self.output.is_busy:
             return
         if self.state.scene and self.state.cols and self.state.rows:
@@ -136,6 +147,13 @@ class Desktop(DirectScreen):
             while self._when_shown:
                 self._when_shown.pop()()
 
+    def _crop(self) -> None:
+        was_cropped, self._is_cropped = self._is_cropped, is_cropped(self.state)
+        if was_cropped or self._is_cropped:
+            self._all_is_stale |= follow_cursor(self.state)
+            if self.state.dock_row is None:
+                self.include(self._crop_mark)
+
     async def _finish_mounting(self, mounting: Awaitable[None]) -> None:
         await mounting
         self._mounting -= 1
@@ -147,7 +165,8 @@ class Desktop(DirectScreen):
         for slot, placement in zip(self._slots, state.placements, strict=False):
             if placement.window == state.focus:
                 cursor = state.focused_status.cursor
-                x, y = slot.area.x + cursor.x, slot.area.y + cursor.y
+                left, top = state.panes[placement.window].pan
+                x, y = slot.area.x + cursor.x - left, slot.area.y + cursor.y - top
                 on_screen = self.host_size().contains(x, y)
                 in_view = on_screen and self.get_widget_at(x, y)[0] is slot
                 return Cursor(x, y, cursor.visible and in_view, cursor.shape)

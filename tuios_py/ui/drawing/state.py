@@ -17,23 +17,26 @@ from tuios_py.wm import Placement, Rect
 class PaneState:
     status: PaneStatus = field(default_factory=PaneStatus)
     rows: list[RowStrip] = field(default_factory=list)
-    width: int = 0
+    width: int = 0  # of the rows: the pane's own, or its frame's if that is more
+    # How many of its columns and rows lie to the left of its frame, and above it.
+    pan: tuple[int, int] = (0, 0)
+    _content: Rect = field(default=Rect(0, 0, 0, 0), init=False)
 
     def fit(self, content: Rect) -> None:
-        if content.width != self.width:
-            self.width = content.width
-            self.rows = [RowStrip.of(row.packed, self.width) for row in self.rows]
+        self._content = content
         self._pad(content.height)
 
     def apply(self, update: PaneUpdate) -> None:
-        shown = len(self.rows)
         self.status = update.status
         del self.rows[self.status.height :]
-        self._pad(max(shown, self.status.height))
+        self._pad(max(self._content.height, self.status.height))
         for y, packed in update.rows.items():
             self.rows[y] = RowStrip.of(packed, self.width)
 
     def _pad(self, height: int) -> None:
+        if (width := max(self._content.width, self.status.width)) != self.width:
+            self.width = width
+            self.rows = [RowStrip.of(row.packed, width) for row in self.rows]
         if len(self.rows) < height:
             self.rows += [RowStrip.of(b"", self.width)] * (height - len(self.rows))
 
@@ -53,6 +56,9 @@ class State:
     borrowed_for: str | None = None  # the window whose copy mode left window mode for a while
     keys_are_taken: bool = False  # by copy mode or hints, which a frame may not show yet
     mouse_is_moving: bool = False
+    # How many of the desk's columns and rows lie to the left of the screen, and above it.
+    pan: tuple[int, int] = (0, 0)
+    holds_still: bool = False  # nothing is panned during a click or a drag
     # For the dock: the latest notice, the clock and the loads, and a tooltip with its column.
     remark: str = ""
     remark_is_failure: bool = False
@@ -97,12 +103,31 @@ class State:
 
     @property
     def desk_top(self) -> int:
-        """The host's row on which the desk's row 0 lies."""
+        """The first of the host's rows that show the desk."""
         return 1 if self.dock_row == 0 else 0
+
+    @property
+    def room(self) -> tuple[int, int]:
+        """The columns and rows that the host has for the desk."""
+        return self.cols, self.rows - (self.dock_row is not None)
+
+    @property
+    def origin(self) -> tuple[int, int]:
+        """Where the desk's corner lies among the host's cells."""
+        return -self.pan[0], self.desk_top - self.pan[1]
+
+    @property
+    def single(self) -> bool:
+        return self.scene is not None and self.scene.single
 
     @property
     def borders_are_resting(self) -> bool:
         return self.appearance.zen_mode == "mouse" and not self.mouse_is_moving
+
+    def on_desk(self, x: int, y: int) -> tuple[int, int]:
+        """The desk's cell that one of the host's shows."""
+        left, top = self.origin
+        return x - left, y - top
 
     def keys_for(self, action: Action) -> str:
         """The best way to type an action in this mode, or "" if it has no key."""

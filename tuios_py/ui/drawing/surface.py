@@ -54,7 +54,8 @@ class Surface(Widget):
 
     def on_host(self, rect: Rect) -> Region:
         """Where a rectangle of the desk lies among the host's cells."""
-        return Region(rect.x, rect.y + self.state.desk_top, rect.width, rect.height)
+        left, top = self.state.origin
+        return Region(rect.x + left, rect.y + top, rect.width, rect.height)
 
     def render_lines(self, crop: Region) -> list[Strip]:
         if self._lines is None:

@@ -10,6 +10,7 @@ from tuios_py.commands.verbs.layouts import DragWindow, MoveEdges
 from tuios_py.input import Mouse, MouseAction
 from tuios_py.protocol.messages import Pointer
 from tuios_py.ui.core.frontend import Frontend
+from tuios_py.ui.drawing.state import PaneState
 from tuios_py.wm import Direction, Placement, Split
 
 
@@ -27,10 +28,11 @@ class Gesture:
     def follow(self, mouse: Mouse, x: int, y: int) -> None:
         released = mouse.action is MouseAction.RELEASE
         self._has_moved |= (x, y) != (self.x, self.y)
-        if self._has_moved:
+        if not self._has_moved:
+            if released:
+                self.on_click()
+        elif not self.frontend.state.single:  # where a window has no place or size to change
             self.drag(x, y, released)
-        elif released:
-            self.on_click()
 
     def drag(self, x: int, y: int, released: bool) -> None:
         pass
@@ -79,8 +81,11 @@ class Scrolling(Gesture):
 
 
 def point_at(frontend: Frontend, placement: Placement, mouse: Mouse, x: int, y: int) -> None:
-    content = placement.content
+    content, pane = placement.content, frontend.state.panes.get(placement.window, PaneState())
     x, y = x - content.x, y - content.y
     inside_x, inside_y = max(0, min(x, content.width - 1)), max(0, min(y, content.height - 1))
-    inside = replace(mouse, x=inside_x, y=inside_y)
+    # The pane may have another client's size, and so be larger or smaller than its frame.
+    column = min(inside_x + pane.pan[0], (pane.status.width or content.width) - 1)
+    row = min(inside_y + pane.pan[1], (pane.status.height or content.height) - 1)
+    inside = replace(mouse, x=max(column, 0), y=max(row, 0))
     frontend.link.send(Pointer(placement.window, inside, (x - inside_x, y - inside_y)))

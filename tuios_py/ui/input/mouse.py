@@ -7,12 +7,14 @@ from functools import partial
 from msgspec.structs import replace
 
 from tuios_py.commands.actions import ACTIONS
+from tuios_py.commands.verbs.clients import HoldSize
 from tuios_py.commands.verbs.layouts import PanColumns
 from tuios_py.commands.verbs.windows import FocusWindow
 from tuios_py.config.keymap import Table
 from tuios_py.input import Button, Mod, Mouse, MouseAction
 from tuios_py.input.mouse import MULTIPLE_CLICK_SECONDS
 from tuios_py.ui.core.frontend import Frontend
+from tuios_py.ui.drawing.cropping import has_own_size
 from tuios_py.ui.drawing.decorations import TITLE, decorations, scrollbar_thumb, shares_borders
 from tuios_py.ui.drawing.widgets.dock import Dock
 from tuios_py.ui.input.gestures import Gesture, InPane, Move, Resize, Scrolling, point_at
@@ -33,6 +35,7 @@ class MouseRouter:
         self._gesture: Gesture | None = None
         self._button = Button.NONE
         self._last_click = (0.0, 0, 0)
+        self._letting_go: asyncio.TimerHandle | None = None
         self._coming_to_rest: asyncio.TimerHandle | None = None
 
     @property
@@ -50,7 +53,7 @@ class MouseRouter:
 
     def point(self, mouse: Mouse) -> None:
         frontend = self._frontend
-        x, y = mouse.x, mouse.y - self._state.desk_top
+        x, y = self._state.on_desk(mouse.x, mouse.y)
         self._wake_borders()
         hovering = mouse.action is MouseAction.MOVE and mouse.button is Button.NONE
         if self._gesture and not mouse.button.is_wheel:
@@ -60,6 +63,7 @@ class MouseRouter:
             gesture = self._gesture
             if lost or (mouse.action, mouse.button) == (MouseAction.RELEASE, self._button):
                 self._gesture = None
+                self._let_go_soon()
             gesture.follow(ended if lost else mouse, x, y)
             if not lost:
                 return
@@ -73,11 +77,34 @@ class MouseRouter:
             self._wheel(mouse, x, y)
         elif mouse.action is MouseAction.PRESS:
             self._button = mouse.button
+            self._hold_still()
             self._gesture = self._press(mouse, x, y)
+            if not self._gesture:
+                self._let_go()
+
+    def _hold_still(self) -> None:
+        """Using a client gives its windows its size, which must not happen under the pointer."""
+        if self._letting_go:
+            self._letting_go.cancel()
+        if not has_own_size(self._state):
+            self._state.holds_still = True
+            self._frontend.execute(HoldSize())
+
+    def _let_go_soon(self) -> None:
+        """Not at once, because this may be the first click of two."""
+        if self._state.holds_still:
+            loop = asyncio.get_running_loop()
+            self._letting_go = loop.call_later(MULTIPLE_CLICK_SECONDS, self._let_go)
+
+    def _let_go(self) -> None:
+        if self._state.holds_still:
+            self._state.holds_still = False
+            self._frontend.execute(HoldSize(release=True))
+            self._frontend.desktop.redraw()
 
     def _window_at(self, x: int, y: int) -> Placement | None:
         state = self._state
-        if y + state.desk_top == state.dock_row:
+        if y + state.origin[1] == state.dock_row:
             return None
         under = [p for p in reversed(state.placements) if p.frame.contains(x, y)]
         if shares_borders(state):
@@ -85,11 +112,11 @@ class MouseRouter:
         return under[0] if under else None
 
     def _claim(self, placement: Placement, x: int, y: int) -> tuple[bool, ...]:
-        """A cell of a shared line is the window's whose trimming, colour or title line it shows."""
+        """A cell of a shared line is for the window whose decoration, colour or title it has."""
         state, frame = self._state, placement.frame
-        trimmed = any(d.covers(x - frame.x, y - frame.y) for d in decorations(state, placement))
-        trimmed = trimmed or self._is_scrollbar(placement, x, y)
-        return trimmed, placement.window == state.focus, y == frame.y
+        decorated = any(d.covers(x - frame.x, y - frame.y) for d in decorations(state, placement))
+        decorated = decorated or self._is_scrollbar(placement, x, y)
+        return decorated, placement.window == state.focus, y == frame.y
 
     def _role(self, placement: Placement, x: int, y: int) -> str:
         x, y = x - placement.frame.x, y - placement.frame.y
@@ -102,7 +129,7 @@ class MouseRouter:
 
     def _hover(self, mouse: Mouse, x: int, y: int) -> None:
         frontend, state = self._frontend, self._state
-        found = self._dock.item_at(x) if mouse.y == state.dock_row else None
+        found = self._dock.item_at(mouse.x) if mouse.y == state.dock_row else None
         wanted = found and found[1].tooltip and state.appearance.dock_workspace_tooltip
         tooltip = (found[0], found[1].tooltip) if found and wanted else None
         if tooltip != state.tooltip:
@@ -118,8 +145,10 @@ class MouseRouter:
     def _wheel(self, mouse: Mouse, x: int, y: int) -> None:
         state, scene = self._state, self._state.scene
         columns = scene is not None and scene.tiling and scene.layout is LayoutMode.SCROLLING
-        if columns and mouse.mods & (Mod.ALT | Mod.SHIFT):
-            forward = mouse.button in (Button.WHEEL_DOWN, Button.WHEEL_RIGHT)
+        forward = mouse.button in (Button.WHEEL_DOWN, Button.WHEEL_RIGHT)
+        if self._frontend.desktop.tabs.area.contains(mouse.x, mouse.y):
+            self._frontend.run(ACTIONS["next_window" if forward else "prev_window"])
+        elif columns and not state.single and mouse.mods & (Mod.ALT | Mod.SHIFT):
             goes_right = forward != state.appearance.niri_reverse_scroll
             cells = max(1, state.cols // _PAN_STEPS)
             self._frontend.execute(
@@ -134,6 +163,9 @@ class MouseRouter:
             return None
         if mouse.y == self._state.dock_row:
             self._press_dock(mouse)
+            return None
+        if frontend.desktop.tabs.area.contains(mouse.x, mouse.y):
+            self._press_tab(mouse)
             return None
         placement = self._window_at(x, y)
         if placement is None:
@@ -154,6 +186,12 @@ class MouseRouter:
             menus.for_dock(self._frontend, mouse, action)
         elif mouse.button is Button.LEFT and action:
             self._frontend.run(action)
+
+    def _press_tab(self, mouse: Mouse) -> None:
+        if found := self._frontend.desktop.tabs.item_at(mouse.x):
+            self._frontend.execute(FocusWindow(window=found[1].window))
+            if mouse.button is Button.RIGHT:
+                menus.for_window(self._frontend, mouse, found[1].window)
 
     def _press_content(self, placement: Placement, mouse: Mouse, x: int, y: int) -> Gesture:
         frontend, state = self._frontend, self._state

@@ -47,7 +47,7 @@ class ViewerInput:
         self._refuse()
 
     def point(self, mouse: Mouse) -> None:
-        x, y = mouse.x, mouse.y - self._state.desk_top
+        x, y = self._state.on_desk(mouse.x, mouse.y)
         under = [p.window for p in self._state.placements if p.frame.contains(x, y)]
         if under and mouse.button in _WHEEL:
             self._frontend.run(ACTIONS[_WHEEL[mouse.button]], under[-1])

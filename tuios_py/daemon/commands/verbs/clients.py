@@ -4,6 +4,7 @@ from tuios_py.commands.verbs.clients import (
     ClientRow,
     DetachClient,
     FocusAlert,
+    HoldSize,
     ListClients,
     ShowMessage,
     SwitchSession,
@@ -36,6 +37,14 @@ def detach_others(client: Client) -> None:
     for other in clients_of(client.session):
         if other is not client:
             other.dismiss(Goodbye(f"[detached from {client.session.label} by another client]"))
+
+
+@handle.register
+def hold_size(verb: HoldSize, caller: Caller) -> Ok:
+    client = caller.require_client(verb)
+    client.holds_size = not verb.release
+    client.session.settle()
+    return Ok()
 
 
 @handle.register

@@ -93,8 +93,8 @@ def session_info(verb: SessionInfo, caller: Caller) -> SessionDetails:
         workspace_names={each.number: each.name for each in model.workspaces if each.name},
         workspace_order=model.workspace_order,
         window_count=len(model.windows),
-        width=session.viewport.cols,
-        height=session.viewport.rows,
+        width=session.latest_viewport.cols,
+        height=session.latest_viewport.rows,
         tui_attached=bool(session.clients),
         tiling_mode=layout.tiling_mode,
         layout_mode=layout.layout_mode,
@@ -139,8 +139,8 @@ def _row(session: LiveSession) -> SessionRow:
         last_active=int(session.last_active),
         window_count=len(model.windows),
         attached=bool(session.clients),
-        width=session.viewport.cols,
-        height=session.viewport.rows,
+        width=session.latest_viewport.cols,
+        height=session.latest_viewport.rows,
         current_workspace=model.current,
         windows=[
             WindowSummary(w.id, w.label, w.model.workspace, w.agent.state) for w in session.listed()

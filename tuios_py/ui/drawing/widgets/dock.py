@@ -1,19 +1,17 @@
 """The bar with the mode, the session, workspaces, minimised windows and the way to help."""
 
-from dataclasses import dataclass
-
 from rich.cells import cell_len
 from rich.segment import Segment
-from rich.style import Style
 from textual.geometry import Region
 from textual.strip import Strip
 
 from tuios_py.commands.actions import ACTIONS, Action
 from tuios_py.config.keymap import Table
-from tuios_py.protocol.frames import Scene, WindowLabel, WorkspaceLabel
-from tuios_py.ui.drawing.decorations import marks
-from tuios_py.ui.drawing.strips import line, shorten
+from tuios_py.protocol.frames import Scene
+from tuios_py.ui.drawing.cropping import crop_label
+from tuios_py.ui.drawing.strips import shorten
 from tuios_py.ui.drawing.surface import Depth, Surface
+from tuios_py.ui.drawing.widgets.bar import Bar, Item
 
 _NAME_WIDTH = 16
 _READING_KEYS = {
@@ -28,39 +26,12 @@ _TAPE_PILLS = {
 }
 
 
-@dataclass(frozen=True)
-class Item:
-    segments: list[Segment]
-    # On a narrow screen the least important go first.
-    importance: int
-    action: Action | None = None
-    tooltip: str = ""
-
-    @property
-    def width(self) -> int:
-        return sum(segment.cell_length for segment in self.segments)
-
-
-class Dock(Surface):
-    DEPTH = Depth.DOCK
-
+class Dock(Bar):
     def place(self) -> Region:
         row = self.state.dock_row
         return Region() if row is None else Region(0, row, self.state.cols, 1)
 
-    def draw(self, width: int, height: int) -> list[Strip]:
-        fill = self.state.look.on_surface()
-        segments, end = [], 0
-        for x, item in self.items():
-            segments += [Segment(" " * (x - end), fill), *item.segments]
-            end = x + item.width
-        return [line(segments, width, fill)]
-
-    def item_at(self, x: int) -> tuple[int, Item] | None:
-        return next(((at, item) for at, item in self.items() if at <= x < at + item.width), None)
-
     def items(self) -> list[tuple[int, Item]]:
-        """Those that fit, each with its column."""
         scene = self.state.scene
         if scene is None:
             return []
@@ -161,6 +132,8 @@ class Dock(Surface):
             text, action = _TAPE_PILLS[scene.tape]
             color = look.colors.error if scene.tape == "recording" else look.colors.warning
             items.append(Item(self._pill(text, color), 8, ACTIONS[action]))
+        if cropped := crop_label(state):
+            items.append(Item(self._pill(cropped, look.colors.warning), 8))
         if scene.zoomed:
             items.append(Item(self._pill("ZOOM", look.colors.success), 6, ACTIONS["toggle_zoom"]))
         if any(window.broadcast for window in scene.windows):
@@ -189,28 +162,27 @@ class Dock(Surface):
             Segment(f" {label} ", look.on_surface(look.colors.muted)),
         ]
 
-    def _marked(self, text: str, label: WindowLabel | WorkspaceLabel) -> list[Segment]:
-        look = self.state.look
-        mark = marks(self.state, label.bell, label.activity) or " "
-        color = look.colors.error if label.bell else look.colors.warning
-        if label.agent_state != "idle" or mark == " ":
-            mark, color = look.agent_mark(label.agent_state) or (mark, color)
-        return [Segment(f" {text}", look.on_surface()), Segment(mark, look.on_surface(color, True))]
-
-    def _pill(self, text: str, color: int) -> list[Segment]:
-        look = self.state.look
-        if not self.state.appearance.dock_pill_caps:
-            return [Segment(f" {text} ", look.pill(color))]
-        cap: Style = look.on_surface(color)
-        opening, closing = look.glyphs.caps
-        return [Segment(opening, cap), Segment(text, look.pill(color)), Segment(closing, cap)]
-
 
 def _layout_name(scene: Scene) -> str:
     """With the number of windows that have scrolled out of sight."""
     name = scene.layout if scene.tiling else "floating"
     unseen = sum(not window.minimized for window in scene.windows) - len(scene.placements)
     return f"{name} +{unseen}" if unseen and not scene.zoomed else name
+
+
+class CropMark(Surface):
+    """Stands in for the dock's label while there is no dock."""
+
+    DEPTH = Depth.NOTICES
+
+    def place(self) -> Region:
+        state = self.state
+        width = cell_len(crop_label(state)) if state.dock_row is None else 0
+        return Region(max(0, state.cols - width), 0, width, 1) if width else Region()
+
+    def draw(self, width: int, height: int) -> list[Strip]:
+        look = self.state.look
+        return [Strip([Segment(crop_label(self.state), look.pill(look.colors.warning))], width)]
 
 
 class Tooltip(Surface):

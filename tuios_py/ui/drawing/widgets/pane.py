@@ -31,13 +31,16 @@ class WindowPart(Surface):
         return self.on_host(self.rect()) if self._slot < len(self.state.placements) else Region()
 
 
-class PaneView(WindowPart):
+class PaneContent(WindowPart):
     def rect(self) -> Rect:
         return self.placement.content
 
     def render_lines(self, crop: Region) -> list[Strip]:
         # The rows are strips already, and always current, so there is nothing to draw or keep.
-        rows: Sequence[Strip] = rows_of(
-            self.state.panes[self.placement.window], self.state.look.colors
-        )
-        return self.cropped(rows, crop)
+        pane = self.state.panes[self.placement.window]
+        rows: Sequence[Strip] = rows_of(pane, self.state.look.colors)
+        x, y, width, height = crop
+        x, y = x + pane.pan[0], y + pane.pan[1]
+        if width == pane.width:
+            return list(rows[y : y + height])
+        return [row.crop(x, x + width) for row in rows[y : y + height]]
