@@ -51,7 +51,22 @@ FAULTS = {
         "the program left",
     ),
     "daemon-action-raises": Fault(
-        "daemon/actions.py", "it.model.equalize()", "it.model.equalize(1)", "the daemon logs"
+        "daemon/commands/verbs/layouts.py",
+        "model.equalize()",
+        "model.equalize(1)",
+        "the daemon logs",
+    ),
+    "first-client-keeps-the-size": Fault(
+        "daemon/core/views.py",
+        "for client in self._wide():",
+        "for client in reversed(self._wide()):",
+        "the client in use",
+    ),
+    "cropped-desk-is-never-panned": Fault(
+        "ui/drawing/cropping.py",
+        "_within(state.pan, _desk_excess(state))",
+        "(0, 0)",
+        "a cropped client",
     ),
 }
 

@@ -12,9 +12,11 @@ from tuios_py.harness import Terminal
 from tuios_py.harness.emulators import DEFAULT_EMULATOR
 
 from ..sandbox import Sandbox
+from .claims import SECOND_FILE
 from .dictionary import gestures
-from .endings import ENDINGS
+from .endings import ENDINGS, the_second_client_leaves_cleanly
 from .oracles import SCREEN_ORACLES, Sight
+from .second_client import SecondClient
 from .world import SUBJECT, World
 
 
@@ -31,13 +33,15 @@ def options_for_tuios(
     `reached` counts the runs that have shown each overlay, mode and layout.
     """
     world: World
+    second: SecondClient
 
     @contextmanager
     def fresh_world() -> Iterator[Mapping[str, str]]:
-        nonlocal world
+        nonlocal world, second
         box = Sandbox(emulator=emulator, timeout=patience)
         try:
             world = World(box, source)
+            second = SecondClient(world)
             yield box.env
             if reached is not None:
                 reached.update(world.reached)
@@ -45,7 +49,18 @@ def options_for_tuios(
             box.close()
 
     def look(oracle: Callable[[Sight], None], terminal: Terminal) -> None:
+        second.take_turns(terminal)
         oracle(Sight(world, terminal))
+        if second.terminal and second.is_attached:
+            try:
+                second.terminal.wait_until_read(timeout=0)
+                oracle(Sight(world, second.terminal, SECOND_FILE))
+            except AssertionError as error:
+                raise AssertionError(f"in the second client, {error}") from None
+
+    def dismiss_second(terminal: Terminal) -> None:
+        if second.terminal:
+            the_second_client_leaves_cleanly(second.terminal)
 
     def end(ending: Callable[[World, Terminal], None], terminal: Terminal) -> None:
         ending(world, terminal)
@@ -56,7 +71,10 @@ def options_for_tuios(
         fresh_state=fresh_world,
         dictionary=gestures(),
         invariants={_title(each): partial(look, each) for each in SCREEN_ORACLES},
-        final_checks={_title(each): partial(end, each) for each in ENDINGS},
+        final_checks={
+            _title(the_second_client_leaves_cleanly): dismiss_second,
+            **{_title(each): partial(end, each) for each in ENDINGS},
+        },
         hang_after=patience,
         settle=patience,
         **options,

@@ -9,15 +9,20 @@ from msgspec import Struct
 from tuios_py.protocol.frames import PaneStatus, Scene
 from tuios_py.wm import Rect
 
-FILE = "claims"
+FILE, SECOND_FILE = "claims", "claims-of-second"
+FILE_VARIABLE = "FUZZ_CLAIMS_FILE"
 
 
 class Claims(Struct):
+    tty: str
     size: tuple[int, int]
     scene: Scene
     panes: dict[str, PaneStatus]
-    # The host's row of the desk's row 0. `dock` and `covers` are in the host's cells.
-    top: int
+    # The first cell that shows of each pane, and whether a click or a drag keeps that still.
+    pans: dict[str, tuple[int, int]]
+    holds_still: bool
+    # The host's cell of the desk's corner. `dock` and `covers` are in the host's cells too.
+    origin: tuple[int, int]
     dock: Rect
     covers: list[Rect]
     # How many overlays have the keyboard, and whether keys go to the pane.
@@ -34,3 +39,6 @@ class Claims(Struct):
     dock_is_lively: bool
     # The overlays, modes and layouts that this client has ever painted.
     reached: set[str]
+
+    def on_host(self, rect: Rect) -> Rect:
+        return Rect(rect.x + self.origin[0], rect.y + self.origin[1], rect.width, rect.height)

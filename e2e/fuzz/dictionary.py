@@ -13,6 +13,8 @@ from tuios_py.config.options import OPTIONS
 from tuios_py.harness.tape import parse_tape
 from tuios_py.harness.tape.inputs import Input
 
+from . import second_client
+
 _KEYMAP = Keymap(DEFAULT_LEADER, default_bindings())
 _NAMES = {"pgup": "PageUp", "pgdown": "PageDown"}
 # In the kitty protocol, so that the next key does not become its Alt chord.
@@ -66,18 +68,18 @@ def _ways() -> dict[Action | Table, list[str]]:
     return ways
 
 
-def _way_to(command: Action) -> str:
-    if command in _ways():
-        return _ways()[command][0]
-    return f"{_way_to(ACTIONS['command_palette'])}\nType {command.title}\nKey Enter"
+def _way_to(action: Action) -> str:
+    if action in _ways():
+        return _ways()[action][0]
+    return f"{_way_to(ACTIONS['command_palette'])}\nType {action.title}\nKey Enter"
 
 
 def _encode(lines: str) -> bytes:
     return b"".join(each.encode() for each in parse_tape(lines) if isinstance(each, Input))
 
 
-def keystrokes(command: Action) -> bytes:
-    return _encode(_way_to(command))
+def keystrokes(action: Action) -> bytes:
+    return _encode(_way_to(action))
 
 
 ESCAPE = _encode(_ESC)
@@ -121,8 +123,7 @@ def _mouse() -> Iterator[str]:
             yield f"Mouse Press {start}\nMouse Drag {end}\nExpectNoCrash\nMouse Release {end}"
 
 
-def gestures() -> list[str]:
-    """An entry is listed as often as it should be drawn."""
+def _of_one_client() -> list[str]:
     typing = f"{_ESC}\n{_way_to(ACTIONS['enter_terminal_mode'])}"
     panes = [f"{typing}\nKey {key}" for key in _PANE_KEYS] * 40 + [f"{typing}\nKey Ctrl+F12"] * 8
     for key, action in product(_DELAYED_PANE_KEYS, ACTIONS.values()):
@@ -133,3 +134,13 @@ def gestures() -> list[str]:
     arranging = ["toggle_tiling", "next_layout", "new_window", "split_vertical", "copy_mode"]
     common = [_way_to(ACTIONS[name]) for name in arranging] + [_ESC, "Resize 80 24"] * 2
     return [*_actions(), *_settings(), *[*_mouse()] * 2, *panes, *menus * 5, *common * 40]
+
+
+def gestures() -> list[str]:
+    """An entry is listed as often as it should be drawn."""
+    first = _of_one_client()
+    home = "Resize {} {}".format(*second_client.SIZE)
+    detach = _way_to(ACTIONS["detach"])
+    second = [each.replace("Resize 80 24", home) for each in first[::5] if each != detach]
+    second += [home, "Resize 64 14", "Resize 44 16", "Resize 44 16"] * (len(second) // 16)
+    return [*first, *filter(None, map(second_client.turn, second))]

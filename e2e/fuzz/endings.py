@@ -1,5 +1,6 @@
 """What is checked once an iteration's input is over. These oracles use the program up."""
 
+import signal
 from contextlib import suppress
 
 from tuios_py.commands.actions import ACTIONS
@@ -16,6 +17,15 @@ from .world import SUBJECT, World
 _LOOSE_ENDS = b"\x1b[201~\x1b[<35;1;1M\x1b[I"
 _DEEPEST_OVERLAY = 8
 _LONGEST_REMARK = 2
+
+
+def the_second_client_leaves_cleanly(second: Terminal) -> None:
+    """It goes first: a fresh client would take its view, and not that of the one it replaces."""
+    if not second.exit_status:
+        second.signal(signal.SIGTERM)
+    second.wait_for_exit()
+    left_on = second.dirty_modes() + second.dirty_termios()
+    assert not left_on, f"it left {left_on}\n{second}"
 
 
 def the_frontend_does_not_fail(world: World, terminal: Terminal) -> None:
@@ -37,6 +47,8 @@ def reattaching_changes_nothing(world: World, terminal: Terminal) -> None:
     fresh = world.box.spawn([*SUBJECT, "attach", "--", claims.scene.session], size=terminal.size)
     fresh.wait_for(lambda _: (world.box.root / FILE).exists(), "the first paint")
     _, now = _come_to_rest(world, fresh)
+    if (claims.origin, claims.pans) != (now.origin, now.pans):
+        return  # which part shows on a screen too small for any desk depends on the past
     passing = [*_passing(claims), *_passing(now)]
     with suppress(WaitTimeout):
         fresh.wait_for(lambda t: not _difference(before, t.screen(), passing))
@@ -92,7 +104,7 @@ def _come_to_rest(world: World, terminal: Terminal) -> tuple[Screen, Claims]:
 def _passing(claims: Claims) -> list[Rect]:
     """The parts of a screen that belong to one client, or to one moment."""
     own = [
-        Rect(each.frame.x, each.frame.y + claims.top, each.frame.width, each.frame.height)
+        claims.on_host(each.frame)
         for each in claims.scene.placements
         if (status := claims.panes[each.window]).scrollback or status.highlights or status.reading
     ]

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from itertools import product
 
+from tuios_py.commands.verbs.clients import ClientRow, ListClients
 from tuios_py.commands.verbs.panes import CapturePane
 from tuios_py.commands.verbs.windows import ListWindows
 from tuios_py.errors import TuiosError
@@ -11,7 +12,12 @@ from tuios_py.harness import Cell, Style, Terminal
 from tuios_py.harness.emulators import create_emulator
 from tuios_py.wm import Borders, Placement, Rect
 
+from .claims import FILE
 from .world import World
+
+# As the manual gives them.
+_NARROW_COLUMNS = 60
+_SMALLEST_DESK = (20, 4)
 
 
 def looks(cell: Cell) -> Cell:
@@ -36,13 +42,13 @@ def _cells(styled_line: str, width: int) -> list[Cell]:
 class Sight:
     """The host's screen at one moment, in the host's cells. Each public method is an oracle."""
 
-    def __init__(self, world: World, terminal: Terminal) -> None:
+    def __init__(self, world: World, terminal: Terminal, claims_file: str = FILE) -> None:
         self._world, self._terminal = world, terminal
-        self.claims = claims = world.claims()
+        self.claims = claims = world.claims(claims_file)
         assert claims.size == terminal.size, f"the last paint was for a size of {claims.size}"
         self._screen = Rect(0, 0, *claims.size)
         self._windows = [
-            Placement(each.window, self._on_host(each.frame), self._on_host(each.content))
+            Placement(each.window, claims.on_host(each.frame), claims.on_host(each.content))
             for each in claims.scene.placements
         ]
         self._rows: dict[int, list[Cell]] = {}
@@ -82,10 +88,62 @@ class Sight:
         wanted = None
         for window in self._focused:
             cursor, content = claims.panes[window.window].cursor, window.content
-            at = content.x + cursor.x, content.y + cursor.y
+            at = self._cursor_of(window)
             if cursor.visible and content.contains(*at) and self._sees(*at, self._in_front(window)):
                 wanted = at
         assert shown == wanted, f"it is at {shown}, and belongs at {wanted}"
+
+    def the_client_in_use_sets_the_size(self) -> None:
+        claims, desk = self.claims, self.claims.scene.desk
+        if claims.holds_still or not self._client.active:
+            return
+        due = tuple(map(max, (self._room.width, self._room.height), _SMALLEST_DESK))
+        assert (desk.width, desk.height) == due, f"the desk is {desk.width}x{desk.height}"
+        for window in (each for each in self._windows if not each.content.is_empty):
+            pane, content = claims.panes[window.window], window.content
+            size = pane.width, pane.height
+            assert size == (content.width, content.height), f"a pane of {size} is in {content}"
+
+    def a_cropped_client_follows_the_cursor(self) -> None:
+        claims, room, desk = self.claims, self._room, self.claims.scene.desk
+        is_cropped = desk.width > room.width or desk.height > room.height
+        for window in (each for each in self._focused if not each.content.is_empty):
+            pane, content = claims.panes[window.window], window.content
+            is_cropped |= pane.width > content.width or pane.height > content.height
+            at = self._cursor_of(window)
+            # A floating window or a column may hang over the edge of the desk itself.
+            is_due = claims.on_host(desk.area).contains(*at) and not room.is_empty
+            if pane.cursor.visible and not claims.holds_still:
+                assert content.contains(*at), f"it is at {at}, outside {content}"
+                assert room.contains(*at) or not is_due, f"it is at {at}, off the screen"
+        row = claims.dock.y
+        is_covered = any(each.y <= row < each.bottom for each in claims.covers)
+        if room.width >= _NARROW_COLUMNS and not (is_covered or claims.dock_is_lively):
+            says_so = "CROPPED" in self._terminal.line(row)
+            assert says_so == is_cropped, f"the dock does {'' if says_so else 'not '}say CROPPED"
+
+    def _cursor_of(self, window: Placement) -> tuple[int, int]:
+        cursor, (left, top) = (
+            self.claims.panes[window.window].cursor,
+            self.claims.pans[window.window],
+        )
+        return window.content.x + cursor.x - left, window.content.y + cursor.y - top
+
+    @cached_property
+    def _room(self) -> Rect:
+        """The screen without the dock."""
+        dock, screen = self.claims.dock, self._screen
+        return Rect(0, dock.height if dock.y == 0 else 0, screen.width, screen.height - dock.height)
+
+    @cached_property
+    def _client(self) -> ClientRow:
+        try:
+            clients = self._world.call(ListClients()).clients
+        except (TuiosError, OSError) as error:
+            raise AssertionError(f"the daemon says: {error}") from None
+        found = [each for each in clients if each.tty == self.claims.tty]
+        assert found, "the daemon does not list this client"
+        return found[0]
 
     @cached_property
     def _focused(self) -> list[Placement]:
@@ -93,7 +151,7 @@ class Sight:
 
     def _check_layout(self) -> None:
         scene = self.claims.scene
-        listing = self._world.call(ListWindows(session=scene.session))
+        listing = self._world.call(ListWindows(client=self._client.client_id))
         assert (scene.focus or "") == listing.focused_window_id, "another window has the focus"
         due = {
             row.window_id: Rect(row.x, row.y, row.width, row.height)
@@ -103,6 +161,12 @@ class Sight:
             and (row.focused or not scene.zoomed)
             and -row.width < row.x < scene.desk.width
         }
+        if self._screen.width < _NARROW_COLUMNS:
+            here = [row for row in listing.windows if row.workspace == listing.current_workspace]
+            strip = int(sum(not row.minimized for row in here) > 1)
+            width, height = map(max, (self._room.width, self._room.height), _SMALLEST_DESK)
+            frame = Rect(0, strip, width, height - strip)
+            due = {row.window_id: frame for row in here if row.focused}
         drawn = {each.window: each.frame for each in scene.placements}
         assert drawn == due, f"the frames are {[*drawn.values()]}, not {[*due.values()]}"
 
@@ -116,14 +180,15 @@ class Sight:
         )
         if is_frozen or is_apart or content.intersection(self._screen).is_empty:
             return
-        in_front = self._in_front(window)
+        in_front, pan = self._in_front(window), self.claims.pans[window.window]
+        left, top = content.x - pan[0], content.y - pan[1]
         for y, held in enumerate(self._capture(window), content.y):
             span = Rect(content.x, y, content.width, 1)
             if span.intersection(self._screen).is_empty:
                 continue
             if self._row(y)[max(span.x, 0) : span.right] != held:
-                marks = [each for each in status.highlights if content.y + each.y == y]
-                marked = {content.x + x for mark in marks for x in range(mark.start, mark.stop)}
+                marks = [each for each in status.highlights if top + each.y == y]
+                marked = {left + x for mark in marks for x in range(mark.start, mark.stop)}
                 covers = [each for each in in_front if each.y <= y < each.bottom]
                 self._check_row(span, held, covers, marked)
 
@@ -133,7 +198,7 @@ class Sight:
             if not (held.width and self._sees(x, y, covers)):
                 continue
             shown = self._cell(x, y)
-            if held.width == 2 and not self._sees(x + 1, y, covers):
+            if held.width == 2 and not (x + 1 < span.right and self._sees(x + 1, y, covers)):
                 same = shown.text == " "
             elif self._screen.width == 1:  # where Ghostty builds no clusters
                 same = shown.text[0] == held.text[0]
@@ -144,7 +209,9 @@ class Sight:
             assert same, f"{x},{y} shows {describe(shown)}; the pane holds {describe(held)}"
 
     def _capture(self, window: Placement) -> Iterator[list[Cell]]:
-        scrollback, content = self.claims.panes[window.window].scrollback, window.content
+        """The cells that belong in its frame. The pane may have another client's size."""
+        pane, content = self.claims.panes[window.window], window.content
+        scrollback, (left, top) = pane.scrollback, self.claims.pans[window.window]
         verb = CapturePane(
             session=self.claims.scene.session,
             window=window.window,
@@ -153,9 +220,11 @@ class Sight:
         )
         lines = self._world.call(verb).content.split("\n")
         if scrollback:
-            lines = lines[-content.height - scrollback.offset :][: content.height]
-        assert len(lines) == content.height, f"{len(lines)} rows are shown in {content}"
-        return (_cells(line, content.width) for line in lines)
+            lines = lines[-pane.height - scrollback.offset :][: pane.height]
+        assert len(lines) == pane.height, f"{len(lines)} rows are shown as {pane.height}"
+        lines = (lines + [""] * content.height)[top : top + content.height]
+        width = max(pane.width, content.width)
+        return (_cells(line, width)[left : left + content.width] for line in lines)
 
     def _is_box(self, box: Rect, covers: list[Rect]) -> bool:
         corner = self.claims.outline[0]
@@ -199,12 +268,11 @@ class Sight:
     def _cell(self, x: int, y: int) -> Cell:
         return self._row(y)[x]
 
-    def _on_host(self, rect: Rect) -> Rect:
-        return Rect(rect.x, rect.y + self.claims.top, rect.width, rect.height)
-
 
 SCREEN_ORACLES = [
     Sight.panes_show_what_capture_pane_holds,
     Sight.borders_close,
     Sight.the_cursor_is_in_the_focused_pane,
+    Sight.the_client_in_use_sets_the_size,
+    Sight.a_cropped_client_follows_the_cursor,
 ]

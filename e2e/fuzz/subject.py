@@ -11,6 +11,7 @@ from tuios_py.cli.main import main
 from tuios_py.config.keymap import Table
 from tuios_py.protocol.frames import Cursor
 from tuios_py.ui.core.frontend import Frontend
+from tuios_py.ui.drawing.cropping import is_cropped
 from tuios_py.ui.drawing.surface import Depth, Surface
 from tuios_py.wm import Rect
 
@@ -29,12 +30,16 @@ def _claims_of(frontend: Frontend) -> claims.Claims:
         (pane.status.reading.name for pane in state.panes.values() if pane.status.reading),
         [state.menu or state.mode, f"borders:{scene.desk.borders}"],
         ["zoomed" if scene.zoomed else scene.layout if scene.tiling else "floating"],
+        ["one window at a time"] * scene.single + ["cropped"] * is_cropped(state),
     )
     return claims.Claims(
+        tty=os.ttyname(0),
         size=(state.cols, state.rows),
         scene=scene,
         panes={window: pane.status for window, pane in state.panes.items()},
-        top=state.desk_top,
+        pans={window: pane.pan for window, pane in state.panes.items()},
+        holds_still=state.holds_still,
+        origin=state.origin,
         dock=Rect(0, state.dock_row or 0, state.cols, int(state.dock_row is not None)),
         covers=[Rect(*each.area) for each in covers],
         overlays=len(frontend.overlays),
@@ -49,16 +54,16 @@ def _claims_of(frontend: Frontend) -> claims.Claims:
     )
 
 
-def _note_claims(root: Path) -> None:
+def _note_claims(file: Path) -> None:
     build = Frontend.__init__
 
     def build_and_watch(frontend: Frontend, *args: Any, **options: Any) -> None:
         build(frontend, *args, **options)
-        flush, draft = frontend.display.flush, root / f"{claims.FILE}.draft"
+        flush, draft = frontend.display.flush, file.with_suffix(".draft")
 
         def note_and_flush(cursor: Cursor) -> None:
             draft.write_bytes(msgspec.msgpack.encode(_claims_of(frontend)))
-            draft.replace(root / claims.FILE)
+            draft.replace(file)
             flush(cursor)
 
         frontend.display.flush = note_and_flush  # type: ignore[method-assign]
@@ -71,5 +76,5 @@ if __name__ == "__main__":
     if fence.parent.name != "fence":
         sys.exit("This runs only in the fuzzer's world: python -m tuios_py.e2e.fuzz --replay TAPE")
     os.chdir(fence.parents[1] / "work")
-    _note_claims(fence.parents[1])
+    _note_claims(fence.parents[1] / os.environ.get(claims.FILE_VARIABLE, claims.FILE))
     main()

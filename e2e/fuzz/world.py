@@ -66,8 +66,8 @@ class World:
         with self.connect() as client:
             return client.call(verb, self.box.timeout)
 
-    def claims(self) -> claims.Claims:
-        file = self.box.root / claims.FILE
+    def claims(self, name: str = claims.FILE) -> claims.Claims:
+        file = self.box.root / name
         assert file.exists(), "nothing has been painted"
         claimed = msgspec.msgpack.decode(file.read_bytes(), type=claims.Claims)
         self.reached |= claimed.reached

@@ -1,13 +1,15 @@
+import os
 import subprocess
 import sys
 
+import psutil
 import pytest
-from tuios_py.e2e.fuzz import dictionary
+from tuios_py.e2e.fuzz import dictionary, second_client
 from tuios_py.e2e.fuzz.campaign import options_for_tuios
 from tuios_py.e2e.fuzz.world import SUBJECT, World
 from tuios_py.e2e.sandbox import Sandbox
 
-from tools.plant_faults import FAULTS, Fault, plant
+from tools.plant_faults import FAULTS, PACKAGE, Fault, plant
 from tuios_py.commands.actions import ACTIONS
 from tuios_py.commands.verbs.windows import NewWindow
 from tuios_py.config.keybindings import default_bindings
@@ -30,10 +32,27 @@ def test_a_planted_fault_is_caught(tmp_path):
     assert finding.detail.startswith(fault.oracle)
 
 
+@pytest.mark.parametrize("name", FAULTS)
+def test_each_fault_still_has_its_place_in_the_source(name):
+    assert (PACKAGE / FAULTS[name].file).read_text("utf-8").count(FAULTS[name].sound) == 1
+
+
+def test_the_second_client_is_driven_and_judged(tmp_path):
+    # The first client is the larger and is used last, so only the second is cropped.
+    tape = parse_tape(f"{second_client.turn('Resize 64 14')}\nKey F5")
+    assert replay(options_for_tuios(), tape) is None
+    fault = FAULTS["cropped-desk-is-never-panned"]
+    plant(fault, tmp_path)
+    finding = replay(options_for_tuios(source=tmp_path, patience=5), tape)
+    assert finding.detail.startswith(fault.oracle) and "in the second client" in finding.detail
+
+
 def test_a_border_that_should_have_come_to_rest_is_noticed(tmp_path):
     zen = parse_tape("Key Ctrl+b ,\nType appearance.zen_mode\nKey Right Right")
     assert replay(options_for_tuios(), zen) is None
-    fault = Fault("ui/widgets/frame.py", " or state.borders_are_resting", "", "borders close")
+    fault = Fault(
+        "ui/drawing/widgets/frame.py", " or state.borders_are_resting", "", "borders close"
+    )
     plant(fault, tmp_path)
     finding = replay(options_for_tuios(source=tmp_path, patience=5), zen)
     assert "whose border is hidden" in finding.detail
@@ -50,8 +69,8 @@ def test_the_dictionary_spells_every_chord():
 def test_the_dictionary_reaches_every_action():
     tapes = map(parse_tape, set(dictionary.gestures()))
     sent = [b"".join(c.encode() for c in tape if hasattr(c, "encode")) for tape in tapes]
-    for action in ACTIONS.values():
-        assert dictionary.keystrokes(action.commands[0]) in sent
+    for action in (each for each in ACTIONS.values() if each.number <= 1):  # one of each family
+        assert dictionary.keystrokes(action) in sent
 
 
 def test_the_world_starts_no_shell_and_writes_nothing_outside(tmp_path):
@@ -65,6 +84,20 @@ def test_the_world_starts_no_shell_and_writes_nothing_outside(tmp_path):
             run = subprocess.run([sys.executable, "-c", code], env=box.env, capture_output=True)
             assert b"sitecustomize" in run.stderr
     assert [*tmp_path.iterdir()] == []
+
+
+def test_the_second_client_stays_inside_the_fence():
+    with Sandbox() as box:
+        world = World(box)
+        second = second_client.SecondClient(world)
+        first = box.spawn([*SUBJECT, "attach"])
+        first.wait_for_text("│")
+        first.send(parse_tape(second_client.turn("Key Ctrl+b c"))[0].encode())
+        second.take_turns(first)
+        box.wait_until(lambda: len(box.call("list-windows")["windows"]) == 4)
+        # The subject refuses to run where the audit hook is not loaded.
+        assert psutil.Process(second.terminal.pid).cmdline() == [*SUBJECT, "attach"]
+        assert {each.exe() for each in box.processes()} == {os.path.realpath(sys.executable)}
 
 
 def test_a_saved_finding_cannot_be_played_on_real_sessions():
