@@ -181,6 +181,15 @@ class Methods:
         version: The caller's version.
         protocol: The protocol that it speaks.
         """
+    def hold_size(self, *, session: str = '', client: str = '', release: bool = False) -> verbs.Ok:
+        """Keep every size as it is when a client is used, until it lets go or types.
+
+        A client asks for this during a click or a drag, so that nothing moves under the pointer.
+
+        session: Default: the most recently active.
+        client: An id or terminal from list-clients. Default: the one used last.
+        release: Let go instead.
+        """
     def kill_server(self, *, force: bool = False) -> verbs.Stopping:
         """Save every session, end its programs and stop the daemon.
 

@@ -30,6 +30,7 @@ from tuios_py.commands.verbs.clients import ClientRow as ClientRow
 from tuios_py.commands.verbs.clients import DetachClient as DetachClient
 from tuios_py.commands.verbs.clients import FocusAlert as FocusAlert
 from tuios_py.commands.verbs.clients import HeldInput as HeldInput
+from tuios_py.commands.verbs.clients import HoldSize as HoldSize
 from tuios_py.commands.verbs.clients import ListClients as ListClients
 from tuios_py.commands.verbs.clients import OpenOverlay as OpenOverlay
 from tuios_py.commands.verbs.clients import PasteClipboard as PasteClipboard
