@@ -40,6 +40,7 @@ plant-faults: build
 
 measure-fuzzer: build
 	$(BIN)/python tests/fuzz/tui/measure.py
+	$(BIN)/python tests/fuzz/tui/measure_depth.py
 
 check-install:
 	tools/check-install $(PYTHON)

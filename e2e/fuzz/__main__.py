@@ -23,6 +23,7 @@ from .campaign import options_for_tuios
 @click.option("--iterations", type=click.IntRange(0), default=0, help="0 is no limit.")
 @click.option("--duration", type=flags.DURATION, default="30m", show_default=True)
 @click.option("--actions", type=click.IntRange(1), default=100, help="The most in an iteration.")
+@click.option("--guided", is_flag=True, help="Be guided by screens and lines too.")
 @click.option("--corpus", type=flags.PATH, help="Replay this folder first; save findings there.")
 @click.option("--replay", "tape", type=flags.PATH, help="Only judge this tape.")
 @click.option("--shrink/--no-shrink", default=True, help="Minimise findings.")

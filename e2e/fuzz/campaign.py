@@ -24,6 +24,7 @@ def options_for_tuios(
     *,
     emulator: str = DEFAULT_EMULATOR,
     patience: float = 15,
+    guided: bool = False,
     source: Path | None = None,
     reached: Counter[str] | None = None,
     **options: Any,
@@ -69,6 +70,7 @@ def options_for_tuios(
         argv=SUBJECT,
         emulator=emulator,
         fresh_state=fresh_world,
+        guided=guided,
         dictionary=gestures(),
         invariants={_title(each): partial(look, each) for each in SCREEN_ORACLES},
         final_checks={

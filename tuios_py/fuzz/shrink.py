@@ -14,6 +14,7 @@ def shrink(
     signature: object,
     *,
     simplify: Callable[[T], Iterable[T]] = lambda item: (),
+    shortcuts: Callable[[list[T]], Iterable[list[T]]] = lambda items: (),
     repeats: int = 1,
     budget: float = math.inf,
     deadline: float = math.inf,
@@ -22,12 +23,14 @@ def shrink(
 
     A candidate must do so `repeats` times in a row: accepting on one run of a program with
     a race would steer the search towards the race. `simplify` offers strictly simpler forms
-    of one item, the simplest first. The search stops after `budget` candidates, or when
-    `time.monotonic()` reaches `deadline`.
+    of one item, the simplest first. `shortcuts` offers shorter sequences that are likely to
+    fail too, which are tried before any blind cut. The search stops after `budget` candidates,
+    or when `time.monotonic()` reaches `deadline`.
     """
     search = _Search(list(items), lambda candidate: run(candidate) == signature, repeats)
     search.budget, search.deadline = budget, deadline
     try:
+        search.take_shortcuts(shortcuts)
         search.remove_chunks()
         # Each kind of step can open the way for the other.
         while search.simplify_items(simplify) and search.remove_chunks():
@@ -45,6 +48,13 @@ class _Search(Generic[T]):
     def __init__(self, best: list[T], fails: Callable[[list[T]], bool], repeats: int) -> None:
         self.best, self._fails, self._repeats = best, fails, repeats
         self.budget = self.deadline = math.inf
+        self._rejected: list[list[T]] = []
+
+    def take_shortcuts(self, shortcuts: Callable[[list[T]], Iterable[list[T]]]) -> None:
+        while any(
+            self._accept(each) for each in shortcuts(self.best) if len(each) < len(self.best)
+        ):
+            pass
 
     def remove_chunks(self) -> bool:
         """Remove ever smaller runs until no single item can go, and say whether any went."""
@@ -69,11 +79,14 @@ class _Search(Generic[T]):
         return changed
 
     def _accept(self, candidate: list[T]) -> bool:
+        if candidate in self._rejected:
+            return False
         self.budget -= 1
         for _ in range(self._repeats):
             if self.budget < 0 or time.monotonic() >= self.deadline:
                 raise _Exhausted
             if not self._fails(candidate):
+                self._rejected.append(candidate)
                 return False
         self.best = candidate
         return True

@@ -6,9 +6,10 @@ from pathlib import Path
 
 import pytest
 
-from tuios_py.fuzz.tui import Options, campaign, fuzz
+from tuios_py.fuzz.tui import Options, fuzz, triage
 from tuios_py.fuzz.tui.generate import Generator
 from tuios_py.harness import Mismatch, WaitTimeout
+from tuios_py.harness.modes import Modes
 from tuios_py.harness.tape import Player, format_tape, load_tape, parse_tape
 from tuios_py.harness.tape.checks import WaitStable
 from tuios_py.harness.tape.inputs import Input
@@ -24,13 +25,13 @@ def options(*bugs, **changes):
     timeouts out gets short ones, so that a loaded machine is not taken for a hang."""
     patience = 0.5 if {"hang", "deaf", "status"} & {*bugs} else 20
     defaults = {"seed": 1, "iterations": 200, "actions": 8, "stop_on_first": True}
-    defaults |= {"hang_after": patience, "settle": patience}
+    defaults |= {"hang_after": patience, "settle": patience, "guided": False}
     return Options(argv=notepad(*bugs), detect_replacement_chars=True, **(defaults | changes))
 
 
 @pytest.fixture(autouse=True)
 def few_replays(monkeypatch):
-    monkeypatch.setattr(campaign, "_REPLAYS", 3)
+    monkeypatch.setattr(triage, "_REPLAYS", 3)
 
 
 def has_status(terminal):
@@ -55,7 +56,7 @@ def play(tape):
 def test_a_bug_is_found_and_its_tape_fails_until_it_is_fixed(
     tmp_path, monkeypatch, bug, kind, trigger
 ):
-    monkeypatch.setattr(campaign, "_REPEATS", 2 if bug == "hang" else 1)
+    monkeypatch.setattr(triage, "_REPEATS", 2 if bug == "hang" else 1)
     (finding,) = fuzz(options(bug, corpus=tmp_path)).findings
     assert (finding.kind, finding.path.name[: len(kind)]) == (kind, kind)
     assert "# reproduced 3 of 3 times" in finding.path.read_text()
@@ -98,7 +99,7 @@ def test_other_oracles(bug, key, kind, oracle):
 
 
 def test_a_flaky_finding_is_labelled(monkeypatch):
-    monkeypatch.setattr(campaign, "_REPLAYS", 6)
+    monkeypatch.setattr(triage, "_REPLAYS", 6)
     runs = []
 
     @contextlib.contextmanager
@@ -125,7 +126,9 @@ def test_what_is_generated():
         return [Generator(chosen, seed).generate(WaitStable()) for seed in range(60)]
 
     def sent(tapes):
-        return b"".join(each.encode() for tape in tapes for each in tape if isinstance(each, Input))
+        inputs = (each for tape in tapes for each in tape if isinstance(each, Input))
+        modes = Modes(mouse_tracking=1002, mouse_format=1006)
+        return b"".join(each.encode(modes) for each in inputs)
 
     assert tapes() == tapes()
     everything, narrowed = sent(tapes()), tapes(exclude=["Ctrl+c", "q"], mouse=False, hostile=False)

@@ -15,6 +15,7 @@ from tuios_py.fuzz import tui
 from tuios_py.harness.keys import encode_key
 from tuios_py.harness.tape import format_tape, parse_tape
 from tuios_py.harness.tape.parser import read_tape
+from tuios_py.patterns import Pattern
 
 
 def _split_keys(ctx: click.Context, param: click.Parameter, lists: tuple[str, ...]) -> list[str]:
@@ -25,6 +26,14 @@ def _split_keys(ctx: click.Context, param: click.Parameter, lists: tuple[str, ..
     except ValueError as error:
         raise click.BadParameter(str(error)) from None
     return keys
+
+
+def _split_codes(ctx: click.Context, param: click.Parameter, lists: tuple[str, ...]) -> list[int]:
+    words = [word for listed in lists for word in listed.replace(",", " ").split()]
+    for word in words:
+        if not re.fullmatch("[0-9]{1,3}", word) or int(word) > 255:
+            raise click.BadParameter(f"{word!r} is no exit code; write numbers to 255, as in 1,130")
+    return [*map(int, words)]
 
 
 def _without(name: str, help: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
@@ -47,7 +56,17 @@ def _without(name: str, help: str) -> Callable[[Callable[..., None]], Callable[.
 @click.option(
     "--corpus",
     type=flags.PATH,
-    help="Replay the tapes in this folder first, and save findings there.",
+    help="Start from the tapes in this folder, and save findings and new input there.",
+)
+@click.option("--jobs", type=click.IntRange(1, 256), default=1, help="Iterations to play at once.")
+@click.option("--ready", type=flags.REGEX, help="Send nothing until the screen matches this.")
+@click.option("--blind", is_flag=True, help="Send random input, without reading the screen.")
+@_without("coverage", "Do not follow the lines that a Python program runs.")
+@click.option(
+    "--cover",
+    metavar="PACKAGE",
+    multiple=True,
+    help="Follow the lines of this installed package too. Repeatable.",
 )
 @click.option("--cols", type=flags.SIDE, default=80, help="The first width.")
 @click.option("--rows", type=flags.SIDE, default=24, help="The first height.")
@@ -78,6 +97,11 @@ def _without(name: str, help: str) -> Callable[[Callable[..., None]], Callable[.
     help="Candidates to try for one finding.",
 )
 @click.option(
+    "--shrink-time",
+    type=flags.DURATION_OR_ZERO,
+    help="The end of --duration that is kept for shrinking.  [default: a quarter, up to 2m]",
+)
+@click.option(
     "--hang-after", type=flags.DURATION, default="5s", help="The silence that counts as a hang."
 )
 @click.option(
@@ -89,6 +113,13 @@ def _without(name: str, help: str) -> Callable[[Callable[..., None]], Callable[.
     default=0,
     help="Report growth past this factor.",
 )
+@click.option(
+    "--allow-exit",
+    metavar="CODES",
+    multiple=True,
+    callback=_split_codes,
+    help="Exit codes that are no crash, such as 1,130.",
+)
 @click.option("--allow-dirty-exit", is_flag=True, help="Let the program leave modes switched on.")
 @click.option(
     "--detect-replacement-chars", is_flag=True, help="Report U+FFFD after well-formed input."
@@ -99,7 +130,13 @@ def _without(name: str, help: str) -> Callable[[Callable[..., None]], Callable[.
 @click.option("-q", "--quiet", is_flag=True, help="Print no progress.")
 @flags.program
 def fuzz(
-    seed: int | None, duration: float, dictionary: Path | None, quiet: bool, **options: Any
+    seed: int | None,
+    duration: float,
+    dictionary: Path | None,
+    ready: Pattern | None,
+    blind: bool,
+    quiet: bool,
+    **options: Any,
 ) -> None:
     """Find input that breaks a program, and shrink it to a tape.
 
@@ -107,6 +144,11 @@ def fuzz(
     """
     if not (options["iterations"] or duration):
         raise click.UsageError("--iterations and --duration cannot both be 0")
+    if duration and (options["shrink_time"] or 0) >= duration:
+        raise click.UsageError("--shrink-time is a part of --duration, so it must be shorter")
+    if ready and "\n" in ready.pattern:
+        raise click.UsageError(r"--ready takes one line; write a line break as \n")
+    options |= {"ready": ready.pattern if ready else "", "guided": not blind}
     seed = secrets.randbits(63) if seed is None else seed
     if dictionary:
         text = read_tape(dictionary)
@@ -125,9 +167,13 @@ def fuzz(
 def print_report(report: tui.Report, seed: int, screens: bool = True) -> None:
     for finding in report.findings:
         click.echo(f"{finding.kind}: {finding.detail} ({finding.rate})")
+        for caller in finding.callers:
+            click.echo(caller)
         if screens:
             click.echo(finding.screen)
         click.echo(f"saved as {finding.path}\n" if finding.path else finding)
     if not (report.iterations or report.findings):
         flags.complain("not one iteration was finished, so nothing has been tested")
+    if report.reached:
+        click.echo(f"reached {' and '.join(report.reached)}")
     click.echo(f"{len(report.findings)} findings in {report.iterations} iterations, seed {seed}")

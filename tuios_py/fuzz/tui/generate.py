@@ -1,16 +1,16 @@
 """Random input with the structure of real input, and the simpler forms of each command."""
 
-import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from random import Random
 
+from tuios_py.fuzz.tui.exclusions import Exclusions
 from tuios_py.fuzz.tui.options import Options
-from tuios_py.harness.keys import CHARACTER_KEYS, FUNCTION_KEYS, encode_key
+from tuios_py.harness.keys import CHARACTER_KEYS, FUNCTION_KEYS
 from tuios_py.harness.tape import Tape, parse_tape
 from tuios_py.harness.tape.checks import ExpectNoCrash
 from tuios_py.harness.tape.inputs import Focus, Input, Key, Mouse, Paste, Raw, Resize, Type
-from tuios_py.harness.tape.player import TapeCommand as Command
+from tuios_py.harness.tape.player import TapeCommand
 
 _NAMED_KEYS = [*CHARACTER_KEYS, *FUNCTION_KEYS]
 _KEY_GROUPS = [
@@ -22,8 +22,6 @@ _KEY_GROUPS = [
 ]
 # Only a program that exits can be caught leaving the terminal dirty.
 _QUITTING_KEYS = ["Ctrl+c", "Ctrl+c", "q", "q", "Esc", "Ctrl+d", "Ctrl+q", "F10"]
-# A suspended program has no shell here to resume it, and would pass for a hung one.
-_NEVER_SENT = ["Ctrl+z"]
 
 _TEXTS = [
     *["hello", "two words", " ", "0", "-1", "99999999999", "../a/b", "%s%n", "[b]", "\\", "'\""],
@@ -51,6 +49,9 @@ _HOSTILE = [
     *[b"\x1b[<0;0;0M", b"\x1b[<0;-1;-1M", b"\x1b[<999;99999;4294967296M", b"\x1b[;;;u"],
     # Answers that nobody asked for.
     *[b"\x1b[0;0R", b"\x1b[?62;c", b"\x1b[?31u", b"\x1b]11;rgb:zz/0/0\a", b"\x1b[48;0;0;0;0t"],
+    # Keys, mouse reports, pastes and focus reports, in modes that the program may not have set.
+    *[b"\x1b[A", b"\x1bOB", b"\x1b[9;2u", b"\x1b[97;1:3u", b"\x1b[27;5;13~", b"\x1b[I", b"\x1b[O"],
+    *[b"\x1b[<0;5;3M\x1b[<0;5;3m", b"\x1b[<35;9;9M", b"\x1b[M %#", b"\x1b[200~a\nb\x1b[201~"],
     # Broken UTF-8: stray, cut short, overlong, a surrogate, past the last plane, and C1.
     *[
         b"\x80",
@@ -66,25 +67,33 @@ _HOSTILE = [
 _DEGENERATE_SIZES = [(1, 1), (1, 24), (80, 1), (2, 2), (3, 5), (1, 300), (500, 1), (400, 150)]
 
 
-def forbidden_bytes(options: Options) -> re.Pattern[bytes]:
-    """An excluded key must not slip in as part of some text either. Raises ValueError."""
-    keys = [encode_key(key) for key in [*_NEVER_SENT, *options.exclude]]
-    # Excluding Esc means the key, not every sequence that starts with its byte.
-    return re.compile(b"|".join(rb"\x1b\Z" if key == b"\x1b" else re.escape(key) for key in keys))
-
-
 class Generator:
     """The input of one iteration. The same seed and options give the same commands."""
 
     def __init__(self, options: Options, seed: int) -> None:
         self._options, self._random = options, Random(seed)
         self._size = options.cols, options.rows
-        self._forbidden = forbidden_bytes(options)
+        self._exclusions = Exclusions(options.exclude)
         self._dictionary = options.dictionary
 
-    def generate(self, pause: Command) -> Tape:
+    def resume_at(self, size: tuple[int, int]) -> None:
+        """Go on from other input, which has left the screen at this size."""
+        self._size = size
+
+    def single_key(self) -> Tape:
+        return [Key((self._random.choice(self._random.choice(_KEY_GROUPS)),))]
+
+    def short_text(self) -> Tape:
+        return [_typed(self._random.choice(_TEXTS))]
+
+    def gesture(self, pause: TapeCommand) -> Tape:
+        self._pause = pause
+        return self._gesture()
+
+    def generate(self, pause: TapeCommand, most: int | None = None) -> Tape:
         """`pause` goes wherever the program should get the time to catch up."""
         options, random = self._options, self._random
+        most = options.actions if most is None else most
         self._pause = pause
         weights: dict[Callable[[], Tape], int] = {
             self._key: 10,
@@ -100,22 +109,16 @@ class Generator:
         # Each iteration leaves out some kinds, or the ones that quit or wedge a program early
         # would hide the rest.
         kinds = [kind for kind in weights if weights[kind] and random.random() < 0.6] or [self._key]
-        kinds += [self._gesture] * (bool(self._dictionary) and self._gesture not in kinds)
+        if self._dictionary and self._gesture not in kinds:
+            kinds.append(self._gesture)
         tape: Tape = []
-        for _ in range(random.randint((options.actions + 1) // 2, options.actions)):
+        for _ in range(random.randint((most + 1) // 2, most)):
             tape += random.choices(kinds, [weights[kind] for kind in kinds])[0]()
-            tape += [pause] * (tape[-1] is not pause and random.random() < 0.15)
+            if tape[-1] is not pause and random.random() < 0.15:
+                tape.append(pause)
         if random.random() < 0.5:
             tape += [pause, Key((random.choice(_QUITTING_KEYS),))]
-        return [command for command in tape if self._is_allowed(command)]
-
-    def _is_allowed(self, command: Command) -> bool:
-        if isinstance(command, Key):
-            return not any(self._forbidden.fullmatch(encode_key(key)) for key in command.keys)
-        if isinstance(command, Raw | Type):
-            content = command.data if isinstance(command, Raw) else command.encode()
-            return not self._forbidden.search(content)
-        return True
+        return [*filter(self._exclusions.allows, tape)]
 
     def _key(self) -> Tape:
         group = self._random.choice(_KEY_GROUPS)
@@ -127,9 +130,7 @@ class Generator:
         return "".join(chosen) * self._random.choices([1, 4, 30], [12, 3, 1])[0]
 
     def _text(self) -> Tape:
-        text = self._words(_TEXTS)
-        # Type has no escapes, so it would hide an invisible character from the reader.
-        return [Type(text) if text.isprintable() and text[-1] != " " else Raw(text.encode())]
+        return [_typed(self._words(_TEXTS))]
 
     def _paste(self) -> Tape:
         return [Paste(self._words(_TEXTS + _CONTROLS * 2).encode())]
@@ -151,7 +152,7 @@ class Generator:
         held = self._random.choice([(), (), (), ("Ctrl",), ("Alt",), ("Shift",)])
         button = self._random.choice(["Left"] * 3 + ["Right", "Middle", "WheelUp", "WheelDown"])
         actions = ["Press"] if button.startswith("Wheel") else ["Press", "Release"]
-        hover: Tape = [Mouse("Move", "None", *point)] * (self._random.random() < 0.3)
+        hover: Tape = [Mouse("Move", "None", *point)] if self._random.random() < 0.3 else []
         return hover + [Mouse(action, button, *point, held) for action in actions * times]
 
     def _drag(self) -> Tape:
@@ -167,7 +168,8 @@ class Generator:
         ordinary = self._random.randint(10, 200), self._random.randint(4, 60)
         self._size = self._random.choice([*_DEGENERATE_SIZES, *[ordinary] * 5])
         # Signals merge, so a program sees a size only if it gets a moment at that size.
-        return [Resize(*self._size), *[self._pause] * (self._random.random() < 0.8)]
+        resize = Resize(*self._size)
+        return [resize, self._pause] if self._random.random() < 0.8 else [resize]
 
     def _hostile(self) -> Tape:
         noise = self._random.randbytes(self._random.randint(1, 12))
@@ -181,7 +183,12 @@ class Generator:
         return [self._pause if command == ExpectNoCrash() else command for command in tape]
 
 
-def simpler_forms(command: Command) -> Iterator[Command]:
+def _typed(text: str) -> TapeCommand:
+    # Type has no escapes, so it would hide an invisible character from the reader.
+    return Type(text) if text.isprintable() and text[-1] != " " else Raw(text.encode())
+
+
+def simpler_forms(command: TapeCommand) -> Iterator[TapeCommand]:
     match command:
         case Key(keys) if len(keys) > 1:
             yield from (Key(keys[part]) for part in _parts(len(keys)))
@@ -196,7 +203,7 @@ def simpler_forms(command: Command) -> Iterator[Command]:
             yield replace(command, options=())
         case Resize(cols, rows):
             # An ordinary side shows that the other one is to blame.
-            yield from [Resize(80, rows)] * (cols != 80) + [Resize(cols, 24)] * (rows != 24)
+            yield from (each for each in (Resize(80, rows), Resize(cols, 24)) if each != command)
 
 
 def _parts(length: int) -> Iterator[slice]:
@@ -206,7 +213,7 @@ def _parts(length: int) -> Iterator[slice]:
             yield from (slice(0, length - cut), slice(cut, length))
 
 
-def is_well_formed(command: Command) -> bool:
+def is_well_formed(command: TapeCommand) -> bool:
     """Whether it gives a program no cause to show a replacement character."""
     return not isinstance(command, Input) or "\ufffd" not in command.encode().decode(
         errors="replace"

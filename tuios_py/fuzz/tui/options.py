@@ -1,6 +1,6 @@
 """What a campaign sends, what it looks for, and how long it takes."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -19,14 +19,22 @@ class Options:
     duration: float = 0
     corpus: Path | None = None
     stop_on_first: bool = False
+    # With more than one, `fresh_state` and the checks are called from several threads at once.
+    jobs: int = 1
 
     cols: int = 80
     rows: int = 24
     env: Mapping[str, str] = field(default_factory=dict)
     emulator: str = DEFAULT_EMULATOR
+    # A regular expression that the screen must match before any input is sent.
+    ready: str = ""
     # Entered around every run of the program; what it yields is added to the environment.
     fresh_state: Callable[[], AbstractContextManager[Mapping[str, str]]] = lambda: nullcontext({})
 
+    guided: bool = True
+    coverage: bool = True
+    # Installed packages whose lines count as the program's own.
+    cover: Sequence[str] = ()
     actions: int = 60
     exclude: Sequence[str] = ()
     hostile: bool = True
@@ -38,6 +46,7 @@ class Options:
     hang_after: float = 5.0
     settle: float = 2.0
     max_memory_growth: float = 0
+    allow_exit: Collection[int] = ()
     allow_dirty_exit: bool = False
     detect_replacement_chars: bool = False
     # By name. One is broken if it returns False or raises AssertionError.
@@ -47,3 +56,5 @@ class Options:
 
     shrink: bool = True
     shrink_budget: int = 200
+    # The end of `duration` in which nothing new is tried. None is a quarter, up to two minutes.
+    shrink_time: float | None = None

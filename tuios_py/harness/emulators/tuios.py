@@ -8,6 +8,7 @@ from tuios_py.harness.errors import HarnessError
 from tuios_py.harness.screen import Cell, Color, Style
 from tuios_py.vt import cell, style
 from tuios_py.vt.events import Bell, ClipboardWrite, Event, Reply
+from tuios_py.vt.packing import pack
 from tuios_py.vt.terminal import Terminal
 
 
@@ -15,6 +16,8 @@ class Adapter:
     def __init__(self, cols: int, rows: int) -> None:
         self.bells = 0
         self.clipboard: bytes | None = None
+        # Converting cells is slow, and most rows stay the same from one look to the next.
+        self._converted: dict[int, tuple[tuple[bytes, int], list[Cell]]] = {}
         self._terminal = Terminal(1, 1, history=HISTORY)
         self._terminal.set_cell_size(CELL_WIDTH, CELL_HEIGHT)
         self._terminal.set_default_colors(
@@ -39,7 +42,11 @@ class Adapter:
 
     def row(self, y: int) -> list[Cell]:
         row = self._terminal.row_at(self._terminal.screen_line + y)
-        return [_convert(row.cell(x)) for x in range(self._terminal.cols)]
+        contents = pack(row), self._terminal.cols
+        if (known := self._converted.get(y)) is None or known[0] != contents:
+            cells = [_convert(row.cell(x)) for x in range(self._terminal.cols)]
+            known = self._converted[y] = contents, cells
+        return known[1].copy()
 
     def history_size(self) -> int:
         return self._terminal.screen_line - self._terminal.first_line

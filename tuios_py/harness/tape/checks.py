@@ -203,23 +203,26 @@ class ExpectResponsive(TapeCommand):
             terminal.wait_until_read(self.timeout)
             with contextlib.suppress(WaitTimeout):
                 terminal.wait_for_stable(player.quiet, 2 * player.quiet)
+            last_output = terminal.last_output_time
             terminal.press(self.probe)
             terminal.wait_until_read(self.timeout)
             if self.redraw:
-                self._await_redraw(terminal, player.quiet)
+                self._await_redraw(terminal, player.quiet, last_output)
         except WaitTimeout as silence:
             raise Mismatch(f"the program hangs: {silence}") from None
         except ProgramExited:
             pass
         _fail_if_crashed(terminal)
 
-    def _await_redraw(self, terminal: Terminal, quiet: float) -> None:
+    def _await_redraw(self, terminal: Terminal, quiet: float, last_output: float) -> None:
         """A thread may go on reading input for a program whose main loop is stuck."""
         with contextlib.suppress(WaitTimeout):
             return terminal.wait_for_output(quiet)
         size = terminal.size
         terminal.resize(*((90, 30) if size == (80, 24) else (80, 24)))
-        terminal.wait_for_output(self.timeout)
+        # A late answer to the probe may have come just before the resize.
+        if terminal.last_output_time == last_output:
+            terminal.wait_for_output(self.timeout)
         return terminal.resize(*size)
 
 

@@ -1,0 +1,49 @@
+"""What the Textual programs share."""
+
+import sys
+
+from textual.containers import Horizontal, Vertical
+from textual.screen import ModalScreen
+from textual.widgets import Button, Label
+
+SOUND = "--sound" in sys.argv
+
+
+class Dialog(ModalScreen):
+    """A title, some widgets and a row of buttons. Each button calls the method of its name."""
+
+    DEFAULT_CSS = """
+    Dialog { align: center middle; }
+    Dialog > Vertical { width: 64; height: auto; border: round $primary; padding: 0 1; }
+    Dialog Horizontal { height: auto; }
+    Dialog Button { min-width: 10; margin-right: 1; }
+    """
+    BINDINGS = (("escape", "cancel", "Cancel"),)
+    heading, buttons = "", ("Cancel",)
+
+    def body(self):
+        return ()
+
+    def compose(self):
+        with Vertical():
+            yield Label(self.heading, markup=False)
+            yield from self.body()
+            yield Horizontal(*(Button(text, name=text.lower()) for text in self.buttons))
+
+    def on_button_pressed(self, event):
+        event.stop()
+        if self.is_active:
+            getattr(self, f"action_{event.button.name}")()
+
+    def action_cancel(self):
+        if self.is_active:
+            self.dismiss()
+
+
+class Notice(Dialog):
+    buttons = ("Close",)
+    action_close = Dialog.action_cancel
+
+    def __init__(self, heading):
+        super().__init__()
+        self.heading = heading
