@@ -62,6 +62,8 @@ class Kind:
     tally: Tally = field(default_factory=Tally)
     # How often each action has led nowhere with each selection.
     fruitless_with: Counter[tuple[str, int]] = field(default_factory=Counter)
+    # How often each action was tried after each `Walk.choice`.
+    tries_after: Counter[tuple[int, str]] = field(default_factory=Counter)
     # The latest step with each action that led to another kind.
     exits: dict[str, "Edge"] = field(default_factory=dict)
     # Each action that has had an effect here, with how often it followed each change.
@@ -155,6 +157,8 @@ class Walk:
         self.has_found_news = False
         # The latest step that stayed on its screen but changed it: a tick, a selection, a word.
         self.change = 0
+        # The latest change to a check box or a radio button.
+        self.choice = 0
         # A kept line that this run has reached on its present screen, with nothing to show for it.
         self.unseen_change: int | None = None
         self._places: list[tuple[State | None, int | None]] = []
@@ -237,12 +241,15 @@ class Walk:
                 tally.fatal[key] += step.ended
         if has_effect or name in kind.sequels:
             kind.sequels.setdefault(name, Counter())[self.change] += 1
+        kind.tries_after[self.choice, name] += 1
         before.edges.pop(name, None)
         kind.exits.pop(name, None)
         if after and step.action.commands:
             before.edges[name] = Edge(step, after)
             if after.kind is not kind:
                 kind.exits[name] = before.edges[name]
+        if after and after.kind is kind and after.view.ticks != before.view.ticks:
+            self.choice = hash((kind, after.view.ticks))
         if step.echoed:
             # One word is as good as another, unless the screen has asked for it.
             self.change = hash((kind, name if step.action.role is Role.SUGGESTION else ""))

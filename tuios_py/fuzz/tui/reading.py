@@ -8,6 +8,8 @@ from functools import lru_cache
 from itertools import groupby, pairwise
 
 from tuios_py.harness import Cell, Cursor, Screen, Style
+from tuios_py.harness.screen import Color
+from tuios_py.harness.svg import resolve_colors
 
 _TOKEN = re.compile(r"[^\W_]+")
 _CALENDAR = re.compile(
@@ -19,6 +21,10 @@ _LABEL = re.compile(r"[^\s|<>\[\]\u2500-\u259f\u2800-\u28ff]+(?: [^\s|<>\[\]\u25
 _LONGEST_BUTTON = 3
 _RULES = "─━═▔▁▀▄"
 _ROOM = re.compile(r"(?P<boxed> {10,}(?=[│┃║▎▕▊▐]))|_{5,}|\[ {5,}\]")
+# The mark of a check box or a radio button.
+_TICK = re.compile(r"[(\[▐](?P<boxed>[ xX*•●✓✔])[)\]▌] |(?P<bare>[○●◉☐☑☒]) ")
+# In brightness, of 255. Text with less is disabled, or lies dimmed behind a dialog.
+_LEAST_CONTRAST = 90
 _POINTER = re.compile(r"(?:^|[\s│])[>▶▸►❯→] ?$")
 
 
@@ -31,6 +37,12 @@ class Label:
     y: int
     style: Style
     is_button: bool
+    # The mark before it, if it is a check box or a radio button. Its colour may be all that changes.
+    tick: tuple[str, Color] | None
+
+    @property
+    def is_dimmed(self) -> bool:
+        return _contrast(self.style) < _LEAST_CONTRAST
 
 
 @dataclass(frozen=True)
@@ -98,6 +110,11 @@ def _labels(rows: Sequence[Sequence[Cell]], y: int) -> Iterator[Label]:
     row = rows[y]
     # One character for each cell, so that an index is a column.
     columns = "".join(cell.text[:1] or "_" for cell in row)
+    ticks = {
+        found.end(): (found[0], row[found.start(found.lastgroup or 0)].style.fg)
+        for found in _TICK.finditer(columns)
+    }
+    columns = _TICK.sub(lambda found: " " * len(found[0]), columns)
     for found in _LABEL.finditer(columns):
         spans = [each.span() for each in re.compile(r"\S+").finditer(columns, *found.span())]
         runs = [(style, [*run]) for style, run in groupby(spans, lambda s: row[sum(s) // 2].style)]
@@ -109,8 +126,21 @@ def _labels(rows: Sequence[Sequence[Cell]], y: int) -> Iterator[Label]:
             text = "".join(cell.text for cell in row[start:end])
             if (_TOKEN.search(text) or text in "?/:+!") and not style.conceal:
                 is_short = text.count(" ") < _LONGEST_BUTTON
-                is_button = is_short and _is_framed(rows, y, start, end)
-                yield Label(text, start, (start + end) // 2, y, style, is_button)
+                is_button = is_short and start not in ticks and _is_framed(rows, y, start, end)
+                yield Label(text, start, (start + end) // 2, y, style, is_button, ticks.get(start))
+
+
+@lru_cache(256)
+def _contrast(style: Style) -> float:
+    def brightness(color: str) -> float:
+        red, green, blue = bytes.fromhex(color[1:])
+        return 0.3 * red + 0.59 * green + 0.11 * blue
+
+    # The first sixteen colours are the user's to choose.
+    if any(color is None or color in range(16) for color in (style.fg, style.bg)):
+        return 255
+    foreground, background = map(brightness, resolve_colors(style))
+    return abs(foreground - background)
 
 
 def _is_framed(rows: Sequence[Sequence[Cell]], y: int, start: int, end: int) -> bool:
@@ -130,7 +160,10 @@ def _lies_between_rules(rows: Sequence[Sequence[Cell]], y: int, start: int, end:
 def _fields(rows: Sequence[Sequence[Cell]], lines: Sequence[str]) -> Iterator[tuple[int, int]]:
     for y, line in enumerate(lines):
         for room in _ROOM.finditer(line):
-            if not room["boxed"] or _lies_between_rules(rows, y, *room.span()):
+            start, end = room.span()
+            # Between the upper edges of two dialogs there is room too.
+            above, below = (lines[at % len(lines)][start : end + 1] for at in (y - 1, y + 1))
+            if not room["boxed"] or (above != below and _lies_between_rules(rows, y, start, end)):
                 yield room.start() + 2, y
 
 

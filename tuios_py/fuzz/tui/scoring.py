@@ -10,8 +10,9 @@ from tuios_py.fuzz.tui.model import Kind, Model, State
 from tuios_py.fuzz.tui.views import TYPING, Action, Role
 
 _DRAWN_ANEW = (Role.TEXT, Role.KEY, Role.GESTURE)
-# What an action that is known to work is worth after a change that it has not yet followed.
-_SEQUEL = 0.3
+# What an action that is known to work is worth after a change, or a choice, that it has not yet
+# followed.
+_SEQUEL, _CONSEQUENCE = 0.3, 0.8
 # What any key is worth after a change that only the lines have shown.
 _RETRY = 0.1
 
@@ -55,6 +56,15 @@ def as_sequel(model: Model, state: State, action: Action, change: int) -> float:
         return 0
     score = _SEQUEL * _promise(model, state, action) * tally.chance_of_effect(action.name)
     return score * _fading(followed[change], 2) * _fading(followed.total() - 1, 0.7)
+
+
+def as_consequence(model: Model, state: State, action: Action, choice: int) -> float:
+    """Each way on is worth another try after each new choice, to see what that has brought about."""
+    kind, name = state.kind, action.name
+    if not choice or name not in kind.exits or kind.tally.fatal[name]:
+        return 0
+    score = _CONSEQUENCE * _promise(model, state, action) * kind.tally.chance_of_effect(name)
+    return score * _fading(kind.tries_after[choice, name], 4)
 
 
 def as_retry(state: State, action: Action, unseen_change: int | None) -> float:

@@ -56,6 +56,7 @@ class Strategy:
         return max(
             scoring.of_action(self._model, state, action),
             scoring.as_sequel(self._model, state, action, self._walk.change),
+            scoring.as_consequence(self._model, state, action, self._walk.choice),
             scoring.as_retry(state, action, self._walk.unseen_change),
             self._as_retreat(state, action),
         )

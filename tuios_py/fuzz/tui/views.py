@@ -19,6 +19,7 @@ class Role(Enum):
     HINT = auto()
     BUTTON = auto()
     CLICK = auto()  # on any other label
+    TICK = auto()  # a click on a check box or a radio button
     FIELD = auto()  # a click that gives it the focus
     SUGGESTION = auto()
     WORD = auto()
@@ -69,6 +70,8 @@ class View:
     controls: int
     # Which items are selected in its lists.
     selection: int
+    # Which of its check boxes and radio buttons are on.
+    ticks: int
     # Whether the cursor shows, with room to its right.
     awaits_text: bool
     has_field: bool
@@ -120,9 +123,10 @@ class Viewer:
         ]
         rest = reading.lines[min(reading.cursor.y, len(reading.lines) - 1)][len(reading.prompt) :]
         awaits_text = reading.cursor.visible and not rest[:3].strip(" _")
+        buttons = (each for each in labels if each.is_button and not each.is_dimmed)
         controls = (
             frozenset(reading.hints),
-            frozenset(each.text for each in labels if each.is_button and words_of(each.text)),
+            frozenset(each.text for each in buttons if words_of(each.text)),
             frozenset(words_of(_FILLING.sub("", prompt))) - echoed if awaits_text else None,
         )
         actions = [
@@ -137,6 +141,7 @@ class Viewer:
             fingerprint(reading),
             hash(controls),
             hash(tuple((each.y, each.style) for each in reading.selected)),
+            hash(tuple(each.tick for each in labels if each.tick)),
             awaits_text,
             bool(reading.fields),
             tuple(allowed),
@@ -173,7 +178,7 @@ class Viewer:
         offers |= dict.fromkeys(["1", "0"], (Role.WORD, 0.2))
         offers |= dict.fromkeys([*self._suggested][-_MOST_REMEMBERED:], (Role.WORD, 0.3))
         # What was a label by itself on an earlier screen is the name of something.
-        offers |= {word: (Role.SUGGESTION, 0.4) for word in shown if word in self._names}
+        offers |= {word: (Role.WORD, 0.4) for word in shown if word in self._names}
         offers |= dict.fromkeys(reading.suggestions, (Role.SUGGESTION, 1))
         self._suggested |= dict.fromkeys(reading.suggestions)
         for word, (role, promise) in offers.items():
@@ -196,14 +201,19 @@ def _clicks(labels: Iterable[Label], fields: Iterable[tuple[int, int]]) -> list[
         while name in actions:
             name += " again"
         is_prose = len(words) > 4 or label.text[-1] in ".?!:"
-        promise = 1 if label.is_button else 0.1 if is_prose or not words else 0.6
+        if label.is_dimmed:
+            role, promise = Role.CLICK, 0.03
+        elif label.tick or label.is_button:
+            role, promise = Role.TICK if label.tick else Role.BUTTON, 1
+        else:
+            role, promise = Role.CLICK, 0.1 if is_prose or not words else 0.6
         actions[name] = Action(
-            Role.BUTTON if label.is_button else Role.CLICK,
+            role,
             name,
             _click(label.x, label.y),
             promise * _promise(frozenset(words)),
             frozenset(words),
-            f"{label.style} {label.is_button}",
+            f"{label.style} {role}",
         )
     for number, place in enumerate(fields):
         actions[f"field {number}"] = Action(Role.FIELD, f"field {number}", _click(*place), 0.8)
@@ -217,7 +227,7 @@ def _click(x: int, y: int) -> tuple[TapeCommand, ...]:
 def fingerprint(reading: Reading) -> int:
     labels = [
         # A button flashes when it is pressed, so only the marks of the focus count there.
-        (label.y, *words, label.style.reverse if label.is_button else label.style)
+        (label.y, *words, label.tick, label.style.reverse if label.is_button else label.style)
         for label in reading.labels
         if (words := words_of(label.text)) or (len(label.text) == 1 and label.text.isalpha())
     ]
