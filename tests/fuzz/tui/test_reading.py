@@ -6,7 +6,7 @@ from tuios_py.fuzz.tui.echo import Echo
 from tuios_py.fuzz.tui.exclusions import Exclusions
 from tuios_py.fuzz.tui.model import Model
 from tuios_py.fuzz.tui.reading import read
-from tuios_py.fuzz.tui.views import Role, Viewer
+from tuios_py.fuzz.tui.views import Role, Viewer, fingerprint
 from tuios_py.harness import Cursor, Screen
 from tuios_py.harness.emulators import DEFAULT_EMULATOR, create_emulator
 from tuios_py.harness.tape import format_tape
@@ -62,6 +62,27 @@ def test_labels_are_parted_by_gaps_lines_and_styles():
     assert labels == ["File", "Edit", "View", "Open file", "Recent", "plain", "chosen"]
 
 
+@pytest.mark.parametrize("mark", ["( )", "[x]", "▐X▌", "  ○"])
+def test_a_check_box_or_a_radio_button_is_clicked_on_its_label(mark):
+    assert offered(f"{mark} Weekly", Role.TICK) == ["Mouse Press Left 7 0\nMouse Release Left 7 0"]
+
+
+def test_a_tick_that_only_changes_colour_changes_the_state():
+    on, off = (reading_of(f"▐\x1b[38;5;{color}mX\x1b[m▌ Encrypt") for color in (115, 16))
+    assert fingerprint(on) != fingerprint(off)
+
+
+def test_a_button_that_is_dimmed_behind_a_dialog_is_no_button():
+    text = "\x1b[48;5;233;38;5;236m[ Behind ]  \x1b[38;5;253m[ OK ]"
+    assert offered(text, Role.BUTTON) == ["Mouse Press Left 15 0\nMouse Release Left 15 0"]
+
+
+def test_a_box_with_room_is_a_field_but_the_gap_between_two_dialogs_is_not():
+    top, room, bottom = "╭────────────╮", "│            │", "╰────────────╯"
+    assert reading_of(f"{top}\n{room}\n{bottom}").fields == ((3, 1),)
+    assert reading_of(f"{top}\n{room}\n{top}").fields == ()
+
+
 def test_words_that_a_screen_asks_for_come_before_its_other_words():
     text = "Say 'yes please' or DROP.\nSpeed: slow|fast"
     asked = {"Type yes please", "Type DROP", "Type slow", "Type fast"}
@@ -100,3 +121,8 @@ def test_an_echo_makes_no_new_kind_of_screen():
     words = "alpha beta gamma delta omega"
     assert kinds_among(("", "Name: "), (words, f"Name: {words}")) == 1
     assert kinds_among(("", "Name: "), ("x", f"Name: {words}")) == 2
+
+
+def test_an_echo_that_looks_like_a_hint_makes_no_new_kind_of_screen():
+    assert kinds_among(("", "Notes\n"), ("s:Save", "Notes\ns:Save")) == 1
+    assert kinds_among(("", "Notes\n"), ("[B[B", "Notes\n[B[B")) == 1
