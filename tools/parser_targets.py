@@ -193,6 +193,7 @@ _ARGUMENTS = {
     "DIRECTION": "left",
     "DURATION": "1m30s",
     "LEVEL": "warn",
+    "LINE": '"set-window --name {session}"',
     "MODE": "bsp",
     "Enter": "Enter",
     "PATTERN": r'"^a(b|c){2}\d"',
