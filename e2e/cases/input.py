@@ -2,7 +2,16 @@
 
 import time
 
-from tuios_py.e2e.cases._steps import Recorder, emit, enter, leader, split, start, wait_for_cursor
+from tuios_py.e2e.cases._steps import (
+    Recorder,
+    emit,
+    enter,
+    leader,
+    split,
+    start,
+    wait_for_cursor,
+    wait_for_prompts,
+)
 
 
 def legacy_keys_arrive_unchanged(box):
@@ -163,3 +172,33 @@ def one_focus_report_for_each_real_change(box):
     asking.expect(b"\x1b[I")
     leader(client, "n", "z")
     silent.expect(b"z")
+
+
+def bytes_that_the_user_mapped_stay_as_they_are(box):
+    client = start(box)
+    pane = Recorder(box, client, "\x1b[>1u")
+    for mapped in (b"\n", b"\x1b\r", b"\x1bb", b"\x01"):
+        client.send(mapped)
+        pane.expect(mapped)
+    client.send(b"\x1b[106;5u")
+    pane.expect(b"\x1b[106;5u")
+
+
+def keys_after_the_leader_on_a_cyrillic_layout(box):
+    client = start(box)
+    for count, key in enumerate(["\u0441", "\x1b[1089::99;;1089u"], 2):
+        client.send(f"\x02{key}")
+        wait_for_prompts(client, count)
+    pane = Recorder(box, client)
+    client.send("\u0441")
+    pane.expect("\u0441".encode())
+
+
+def the_only_window_gets_the_keys_that_move_the_focus(box):
+    client = start(box)
+    pane = Recorder(box, client)
+    client.press("Alt+Left")
+    pane.expect(b"\x1b[1;3D")
+    # In one write, so that the second window is not yet on the screen.
+    client.send(b"\x02|\x1b[1;3Dx")
+    pane.expect(b"x")

@@ -139,7 +139,7 @@ def clipboard_writes_pass_and_queries_do_not(box):
     client = start(box)
     data = base64.b64encode(b"copied")
     pane = Recorder(box, client, f"\x1b]52;c;{data.decode()}\a\x1b]52;c;?\a\x1b[21t\x1b[5n")
-    pane.expect(b"\x1b[0n")
+    pane.expect(b"\x1b]52;c;\a\x1b[0n")
     client.wait_for(lambda t: b"\x1b]52;c;" + data in t.output)
     assert b"52;c;?" not in client.output
 

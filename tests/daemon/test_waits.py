@@ -167,6 +167,7 @@ def test_command_end_gives_the_status_in_a_real_shell(box, wire, program, shell)
 
 
 def test_command_end_says_when_the_shell_sets_no_marks(wire):
+    wire.call("new-window", command=["sh"])
     error = wire.ask("wait-for", condition="command-end", timeout=20)["error"]
     assert "shell-integration" in error["hint"]["command"]
 

@@ -135,7 +135,11 @@ def test_output_ends_before_a_prompt_that_the_shell_wrapped_its_way_to(view_of):
     [
         ("See https://example.org/a_(b), or.", ["https://example.org/a_(b)"]),
         ("[x](http://example.org/?a=1&b=2)", ["http://example.org/?a=1&b=2"]),
-        ('File "/usr/lib/x.py", line 3', ["/usr/lib/x.py"]),
+        ('File "/usr/lib/x.py", line 3', ["/usr/lib/x.py:3"]),
+        ('File "app.py", line 42, in f', ["app.py:42"]),
+        ("https://example.org/a（注）", ["https://example.org/a"]),
+        ("https://example.org/界。次", ["https://example.org/界"]),
+        ("[http://a.org/x](http://a.org/y)", ["http://a.org/x", "http://a.org/y"]),
         ("src/界.c:12:3: error", ["src/界.c:12:3"]),
         ("cd ../.. ~/bin ./run", ["../..", "~/bin", "./run"]),
         ("M  README.md", ["README.md"]),

@@ -10,6 +10,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Any, NoReturn
 
 import click
+from msgspec.structs import replace
 
 from tuios_py.cli.names import complete_session
 from tuios_py.cli.overrides import override_options
@@ -107,14 +108,14 @@ def _open(
     # The daemon starts while the frontend loads.
     from tuios_py.ui.link.local import LocalDial
 
-    _show(LocalDial(launch, standalone), name, how, origin_here(overrides), **sharing)
+    _show(LocalDial(launch, standalone), name, how, origin_here(overrides), "", **sharing)
 
 
 def _watch(name: str, overrides: dict[str, Any]) -> NoReturn:
     from tuios_py.ui.link.local import dial_running
 
     _require_terminal()
-    _show(dial_running, name, "attach", origin_here(overrides), read_only=True)
+    _show(dial_running, name, "attach", origin_here(overrides), "", read_only=True)
 
 
 def _open_remote(
@@ -128,7 +129,7 @@ def _open_remote(
     how: How = "create" if create or not address.session else "attach"
     dial, origin = client.RemoteDial(address, read_only), client.origin_abroad(overrides)
     with client.quoting_refusals(address):
-        _show(dial, address.session, how, origin, read_only, is_remote=True, **sharing)
+        _show(dial, address.session, how, origin, address.host, read_only, **sharing)
 
 
 def _show(
@@ -136,37 +137,41 @@ def _show(
     name: str,
     how: How,
     origin: Origin,
+    remote_host: str,
     read_only: bool = False,
-    is_remote: bool = False,
     follow: bool = False,
     detach_others: bool = False,
 ) -> NoReturn:
     gc.disable()  # until the frontend has started: loading it leaves no garbage to look for
     from tuios_py.config.watch import WatchedSettings
     from tuios_py.ui.drawing.state import viewport_of
-    from tuios_py.ui.host.terminal import host_size
+    from tuios_py.ui.host.identity import Identity, ask_identity
+    from tuios_py.ui.host.terminal import host_cell_size, host_size, make_watchable
     from tuios_py.ui.link.link import Link, OtherVersion
     from tuios_py.ui.run import show_session
 
     settings = WatchedSettings(origin.overrides)
     if how == "resume" and not settings.current.config.startup.daemon:
         how = "new"
-    viewport = viewport_of(settings.current.config, *host_size())
+    viewport = viewport_of(settings.current.config, *host_size(), host_cell_size())
+    make_watchable()
+    # The variable may be only inherited, so it decides nothing but whether to wait for an answer.
+    identity = ask_identity() if "TUIOS_PANE_ID" in os.environ else Identity()
     request = Attach(
         session=name,
         how=how,
-        origin=origin,
+        origin=replace(origin, unit_id=identity.unit_id),
         viewport=viewport,
         read_only=read_only,
         follow=follow,
         detach_others=detach_others,
     )
-    link = Link(dial, request, is_remote)
+    link = Link(dial, request, remote_host)
     link.outbox.is_in_doubt = os.environ.pop(_LOST_INPUT, None) is not None
     try:
-        goodbye = show_session(link, settings)
+        goodbye = show_session(link, settings, identity.typed)
     except OtherVersion as error:
-        if is_remote or not link.was_attached:
+        if remote_host or not link.was_attached:
             raise
         if not link.outbox.is_empty:
             os.environ[_LOST_INPUT] = "1"

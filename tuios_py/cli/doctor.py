@@ -4,8 +4,9 @@ import curses
 import locale
 import os
 import platform
-import shutil
+import shlex
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -17,7 +18,7 @@ from tuios_py.client import Client
 from tuios_py.commands.tables import columns
 from tuios_py.commands.verbs.server import Hello
 from tuios_py.config import paths
-from tuios_py.config.settings import load_settings
+from tuios_py.config.settings import load_settings, require_shell
 from tuios_py.errors import TuiosError
 from tuios_py.protocol import discovery
 from tuios_py.vt import COMPILED
@@ -46,8 +47,8 @@ def _config() -> Finding:
 def _shell() -> Finding:
     preferred = load_settings().config.appearance.preferred_shell
     shell = preferred or os.environ.get("SHELL") or "/bin/sh"
-    if shutil.which(paths.expanded(shell)):
-        return Finding("ok", shell)
+    with suppress(TuiosError):
+        return Finding("ok", shlex.join(require_shell(shell, os.get_exec_path())))
     setting = "appearance.preferred_shell" if preferred else "SHELL"
     return Finding("fail", f"{shell!r} cannot be run. Point {setting} at a shell.")
 

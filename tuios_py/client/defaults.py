@@ -52,6 +52,7 @@ def absolute_path(path: str | os.PathLike[str]) -> str:
 
 def origin_here(overrides: Mapping[str, Any]) -> "Origin":
     from tuios_py.commands.verbs.sessions import Origin, own_environment, own_umask
+    from tuios_py.tty_settings import control_characters
 
     try:
         # The shell's own spelling keeps the way through symbolic links.
@@ -60,4 +61,4 @@ def origin_here(overrides: Mapping[str, Any]) -> "Origin":
     except (OSError, RuntimeError):
         cwd = b""
     tty = os.ttyname(0) if os.isatty(0) else ""
-    return Origin(cwd, own_environment(), tty, dict(overrides), own_umask())
+    return Origin(cwd, own_environment(), tty, dict(overrides), own_umask(), control_characters(0))

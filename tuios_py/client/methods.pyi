@@ -735,7 +735,7 @@ class Methods:
         window-exit: the window's program has ended, or the window is closed.
 
         command-end: the shell has finished a command. `tuios wait-for` exits with its status. The
-        shell needs the lines of `tuios shell-integration`.
+        shell must mark its commands; see `tuios shell-integration --help`.
 
         agent-state: the window's agent, or that of any window if none is named, is in a given state.
 

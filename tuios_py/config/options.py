@@ -110,7 +110,10 @@ class Appearance:
     max_fps: int = option(
         60, "The most frames a second for a busy pane.", range=(10, 240), zero_is_default=True
     )
-    preferred_shell: str = option("", "The shell of new panes. Empty uses $SHELL.")
+    preferred_shell: str = option(
+        "", "The shell of new panes, with any arguments. Empty uses $SHELL."
+    )
+    shell_integration: bool = option(True, "Have bash, zsh and fish mark their prompts.")
     confirm_quit: bool = option(True, "Ask before a key ends a session in which nothing runs.")
     animations_enabled: bool = option(True, "Animate windows.", no_effect=NO_ANIMATIONS)
     hide_clock: bool = option(False, "Hide the clock whatever show_clock says. Deprecated.")
@@ -134,6 +137,13 @@ class Clipboard:
         "", 'A command that is given each copy on its input. Empty finds one; "none" uses none.'
     )
     pane_writes: bool = option(True, "Let programs in panes set the clipboard with OSC 52.")
+
+
+@dataclass(frozen=True)
+class Host:
+    title: bool = option(True, "Give your terminal the focused window's title.")
+    folder: bool = option(True, "Tell your terminal the focused pane's folder, by OSC 7.")
+    cursor_color: bool = option(True, "Let the focused pane colour the cursor, by OSC 12.")
 
 
 @dataclass(frozen=True)
@@ -226,6 +236,7 @@ class Config:
     appearance: Appearance = Appearance()
     startup: Startup = Startup()
     clipboard: Clipboard = Clipboard()
+    host: Host = Host()
     notifications: Notifications = Notifications()
     debug: Debug = Debug()
     daemon: Daemon = Daemon()

@@ -1,8 +1,10 @@
 """Everything that config.toml decides, read in a way that never keeps anyone out of a session."""
 
 import os
+import shlex
 import shutil
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -96,13 +98,18 @@ def parse_value(path: str, text: object) -> Value:
     return require_theme(str(value)).id if option.path == THEME and value else value
 
 
-def require_shell(name: str, search_path: list[str]) -> str:
-    """The program that `preferred_shell` names. Raises TuiosError."""
-    shell = str(expanded(name))
-    if not shutil.which(shell, path=os.pathsep.join(search_path)):
-        problem = printable(f"{shorten(name)!r} is not a program.")
-        raise TuiosError(problem, "Give a shell's name or path, without arguments.")
-    return shell
+def require_shell(line: str, search_path: list[str]) -> list[str]:
+    """The program and arguments that `preferred_shell` names. Raises TuiosError."""
+    path = os.pathsep.join(search_path)
+    words = [line]  # a path may hold spaces without quotes
+    if not shutil.which(expanded(line), path=path):
+        with suppress(ValueError):
+            words = shlex.split(line) or words
+    shell = str(expanded(words[0]))
+    if not shutil.which(shell, path=path):
+        problem = printable(f"{shorten(words[0])!r} is not a program.")
+        raise TuiosError(problem, "Give a shell's name or path, and then any arguments.")
+    return [shell, *words[1:]]
 
 
 def save_option(path: str, value: object) -> None:

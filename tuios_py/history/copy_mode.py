@@ -12,7 +12,7 @@ from tuios_py.history.search import PATTERN_LIMIT, Pattern, matches_from
 from tuios_py.history.selection import Selection, Unit
 from tuios_py.history.text import Point, Text
 from tuios_py.history.view import View
-from tuios_py.input import Key, chords_of
+from tuios_py.input import Key, command_chord
 from tuios_py.wording import printable
 
 _COUNT_LIMIT = 9_999_999
@@ -203,7 +203,7 @@ class CopyMode:
             self._retype(self._query, self._query.typed + printable(text, ""))
 
     def press(self, key: Key) -> Outcome:
-        chord = next(iter(chords_of(key)), "")
+        chord = command_chord(key)
         self._remark = ""
         if self._query:
             self._edit(self._query, chord, key.text)

@@ -13,9 +13,24 @@ from tuios_py.history.text import Point, Span, Text
 _KEYS = "asdfjklghweruiopzxcvnmtyb"
 _NAME = r"[\pL\pM\pN_.@%+~$-]"
 _PLACE = r"(?::\d+){0,2}"
+# The punctuation of Chinese and Japanese, and curly quotes, end a URL. Their letters do not.
+_STOPS = r"\x{2018}-\x{201F}\x{2026}\x{3000}-\x{3004}\x{3008}-\x{3020}\x{FF01}-\x{FF0F}"
+_STOPS += r"\x{FF1A}-\x{FF20}\x{FF3B}-\x{FF40}\x{FF5B}-\x{FF65}«»\x{A0}"
+_IN_URL = rf"[^\s<>\"'`│()\[\]{{}}{_STOPS}]"
+
+
+def _with_brackets(inside: str) -> str:
+    """A bracket is part of a URL only as one of a pair."""
+    return rf"(?:{_IN_URL}|\({inside}*\)|\[{inside}*\]|\{{{inside}*\}})"
+
+
+# How tracebacks, shells and compilers say what `file:line` does.
+_LINE_AFTER = re.compile(rb"\"?(?:, |: | on | )line (\d+)|\((\d+)(?:, ?(\d+))?\)")
+_QUOTED_FILE = b'File "'
 # Where two kinds start at the same character, the earlier in this list wins.
 _KINDS = [
-    r"\b[a-z][a-z0-9+.-]*://[^\s<>\"'`│]+",
+    r'File "[^"<]+", line \d',  # Python's, whose path may hold spaces
+    rf"\b[a-z][a-z0-9+.-]*://{_with_brackets(_with_brackets(_IN_URL))}+",
     rf"\b[\w.+-]+@[\w-]+(?:\.[\w-]+)+(?::(?:{_NAME}|/)+)?",  # mail, and git@host:path
     rf"{_NAME}*(?:/{_NAME}+)+/?{_PLACE}",
     r"\b[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}\b",
@@ -27,7 +42,6 @@ _KINDS = [
 _NUMBERS = re.compile(r"\d[\d.%]*/[\d./%]*")
 # How many bytes of a line are read above and below the rows.
 _OUT_OF_SIGHT = 4096
-_BRACKETS = {")": "(", "]": "[", "}": "{"}
 
 
 class Hint(NamedTuple):
@@ -63,20 +77,22 @@ def _in_text(text: Text, rows: range) -> Iterator[Hint]:
                 break
             if match.start() == near[0] > 0 or match.end() == near[1]:
                 continue  # it may be only a part
-            found = _without_punctuation(match.group().decode())
-            stop = match.start() + len(found.encode())
+            start, stop, found = _trimmed(line.data, *match.span())
             if stop > shown.start and len(found) > 2 and not _NUMBERS.fullmatch(found):
-                yield Hint(line.span(match.start(), stop), found)
+                yield Hint(line.span(start, stop), found)
 
 
-def _without_punctuation(found: str) -> str:
-    """What ends the sentence or closes a bracket around a URL is no part of it."""
-    while True:
-        found = found if found.endswith("/..") else found.rstrip(".,:;!?")
-        last = found[-1:]
-        if last not in _BRACKETS or found.count(last) <= found.count(_BRACKETS[last]):
-            return found
-        found = found[:-1]
+def _trimmed(data: bytes, start: int, stop: int) -> tuple[int, int, str]:
+    """A match without the end of its sentence, but with the line number that follows a file."""
+    if data.startswith(_QUOTED_FILE, start):
+        start += len(_QUOTED_FILE)
+        stop = data.index(b'"', start)
+    found = data[start:stop]
+    found = found if found.endswith(b"/..") else found.rstrip(b".,:;!?")
+    stop = start + len(found)
+    if b":" not in found and (place := _LINE_AFTER.match(data, stop)):
+        found, stop = b":".join([found, *filter(None, place.groups())]), place.end()
+    return start, stop, found.decode()
 
 
 def _hyperlinks(text: Text, rows: range) -> Iterator[Hint]:

@@ -1,6 +1,6 @@
 """Keys, mouse and paste: host bytes to events, events to the bytes a pane expects. No I/O."""
 
-from tuios_py.input.chords import chords_of, key_for, parse_chord
+from tuios_py.input.chords import chords_of, command_chord, key_for, parse_chord
 from tuios_py.input.decoder import Decoder
 from tuios_py.input.encoder import KittyFlags, encode_key
 from tuios_py.input.events import (
@@ -8,6 +8,7 @@ from tuios_py.input.events import (
     FOREGROUND,
     PASTE_LIMIT,
     Button,
+    CellSizeReport,
     ColorReport,
     ColorSchemeChanged,
     DeviceAttributes,
@@ -33,6 +34,7 @@ __all__ = [
     "FOREGROUND",
     "PASTE_LIMIT",
     "Button",
+    "CellSizeReport",
     "ColorReport",
     "ColorSchemeChanged",
     "Decoder",
@@ -52,6 +54,7 @@ __all__ = [
     "Paste",
     "PasteRefused",
     "chords_of",
+    "command_chord",
     "encode_key",
     "encode_mouse",
     "encode_paste",

@@ -75,11 +75,12 @@ def key_for(chord: str) -> Key:
 def chords_of(key: Key) -> tuple[str, ...]:
     """The canonical names that a key matches, best first. A release matches as its press does."""
     mods = key.held & ~own_modifier(key)
+    lookalike = _LOOKALIKES.get(replace(key, raw=b""))
     code = KEYPAD.get(key.code, key.code)
     if len(key.text) > 1 or not (key.text or code in _NAMES or is_character(code)):
         return ()
     if code in _NAMES:
-        return _unique(_name(code, mods), _LOOKALIKES.get(key))
+        return _unique(_name(code, mods), lookalike)
     if key.text and key.text != character_of(key):
         # AltGr, Option or a dead key made this text, so the key under it says nothing.
         return (_name(ord(key.text), Mod.NONE),)
@@ -89,7 +90,13 @@ def chords_of(key: Key) -> tuple[str, ...]:
     if other_case(character) != character or key.code in KEYPAD:
         mods = mods & ~Mod.SHIFT | (Mod.SHIFT if character.isupper() else Mod.NONE)
     pressed = (_name(place, mods) for place in (code, latin_code(key)) if is_character(place))
-    return _unique(made, *pressed, _LOOKALIKES.get(key))
+    return _unique(made, *pressed, lookalike)
+
+
+def command_chord(key: Key) -> str:
+    """The one name that a mode with fixed Latin keys, such as copy mode, knows a key by."""
+    chords = chords_of(key)
+    return next((chord for chord in chords if chord.isascii()), chords[0] if chords else "")
 
 
 def own_modifier(key: Key) -> Mod:

@@ -9,6 +9,7 @@ from tuios_py.input.events import (
     Button,
     HostEvent,
     Key,
+    KeyboardFlagsReport,
     Mod,
     Mouse,
     MouseAction,
@@ -66,6 +67,7 @@ class Decoder:
         self._paste: bytearray | None = None
         self._paste_refused = False
         self._held_button = Button.LEFT
+        self._host_is_kitty = False
 
     @property
     def timeout(self) -> float | None:
@@ -92,7 +94,8 @@ class Decoder:
                 break
             byte = data[at]
             if byte < 128 and byte != _ESC:
-                events.append(_ASCII_KEYS[byte])
+                key = _ASCII_KEYS[byte]
+                events.append(key if key.text else self._keep_if_mapped(key, data[at : at + 1]))
                 at += 1
             elif byte != _ESC and (run := _NON_ASCII_RUN.match(data, at)):
                 events += map(plain_key, _CHARACTER.findall(run[0]))
@@ -127,8 +130,19 @@ class Decoder:
         has_alt = is_escape and at + 1 < len(data)
         character = _CHARACTER.match(data, at + has_alt)
         assert character
-        events.append(plain_key(character[0], Mod.ALT if has_alt else Mod.NONE))
+        key = plain_key(character[0], Mod.ALT if has_alt else Mod.NONE)
+        events.append(self._keep_if_mapped(key, data[at : character.end()]))
         return character.end()
+
+    def _keep_if_mapped(self, key: Key, data: bytes) -> Key:
+        """A kitty-protocol host sends a chord as these bytes only if the user has mapped it so.
+
+        On any host a bare LF is more often a mapped Shift+Enter than Ctrl+J.
+        """
+        is_chord = key.mods & (Mod.CTRL | Mod.ALT) and data.isascii()
+        return (
+            replace(key, raw=data) if data == b"\n" or (self._host_is_kitty and is_chord) else key
+        )
 
     def _interpret(self, sequence: re.Match[bytes]) -> HostEvent | None:
         event: HostEvent | None = None
@@ -146,6 +160,8 @@ class Decoder:
             event = mouse_event(code, column, row)
         elif sequence["string"] and sequence["string"].startswith(b"]"):
             event = osc_event(sequence["string"][1:])
+        if isinstance(event, KeyboardFlagsReport):
+            self._host_is_kitty = bool(event.flags)
         return self._name_button(event) if isinstance(event, Mouse) else event
 
     def _name_button(self, mouse: Mouse) -> Mouse:

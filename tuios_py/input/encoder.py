@@ -35,6 +35,8 @@ _SHELL_KEYS = (NamedKey.ENTER, NamedKey.TAB, NamedKey.BACKSPACE)
 def encode_key(key: Key, modes: InputModes) -> bytes:
     """The bytes for a key; none if the pane's protocol does not report it."""
     flags = KittyFlags(modes.kitty_flags)
+    if key.raw and key.code:
+        return key.raw
     if key.code == 0 and not (key.text and KittyFlags.ALL_KEYS | KittyFlags.TEXT in flags):
         prefix = b"\x1b" if Mod.ALT in key.mods else b""
         return b"" if key.is_release else prefix + key.raw + key.text.encode()

@@ -104,7 +104,7 @@ class Key(Event, frozen=True):
     """What it types. Shortcuts and releases type nothing."""
     action: KeyAction = KeyAction.PRESS
     raw: Annotated[bytes, Meta(max_length=4)] = b""
-    """Input that is neither a key nor UTF-8 text. A pane gets it as it came."""
+    """Bytes that a pane gets as they came: those that are not UTF-8, or that the user mapped."""
 
     @property
     def held(self) -> Mod:
@@ -167,6 +167,13 @@ class DeviceAttributes(Event, frozen=True):
     """Every terminal answers DA1, so this marks the end of the replies asked for before it."""
 
 
+class CellSizeReport(Event, frozen=True):
+    """The reply to `CSI 16 t`, in pixels."""
+
+    width: int
+    height: int
+
+
 class KeyboardFlagsReport(Event, frozen=True):
     flags: int
 
@@ -181,5 +188,6 @@ HostEvent = (
     | ColorSchemeChanged
     | ModeReport
     | DeviceAttributes
+    | CellSizeReport
     | KeyboardFlagsReport
 )

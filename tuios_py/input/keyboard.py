@@ -56,6 +56,27 @@ APPLICATION_KEYPAD: dict[int, str] = {
 
 US_SHIFTED = dict(zip("`1234567890-=[]\\;',./", '~!@#$%^&*()_+{}|:"<>?', strict=True))
 
+# The letter rows of the usual layouts of other scripts, for hosts that do not say which key it was.
+# Where two layouts put one letter on different keys, the later counts.
+_US_ROWS = "qwertyuiop[]asdfghjkl;'zxcvbnm,./"
+_LAYOUTS = {
+    "Belarusian": "йцукенгшўзх'фывапролджэячсмітьбю.",
+    "Ukrainian": "йцукенгшщзхїфівапролджєячсмитьбю.",
+    "Russian": "йцукенгшщзхъфывапролджэячсмитьбю.",
+    "Greek": ";ςερτυθιοπ[]ασδφγηξκλ;'ζχψωβνμ,./",
+    "Hebrew": "/'קראטוןםפ][שדגכעיחלךף,זסבהנמצתץ.",
+    "Persian": "ضصثقفغعهخحجچشسیبلاتنمکگظطزرذدپو./",
+    "Arabic": "ضصثقفغعهخحجدشسيبلاتنمكطئءؤرﻻىةوزظ",
+    "Georgian": "ქწერტყუიოპ[]ასდფგჰჯკლ;'ზხცვბნმ,./",
+    "Thai": "ๆไำพะัีรนยบลฟหกดเ้่าสวงผปแอิืทมใฝ",
+    "Korean": "ㅂㅈㄷㄱㅅㅛㅕㅑㅐㅔ[]ㅁㄴㅇㄹㅎㅗㅓㅏㅣ;'ㅋㅌㅊㅍㅠㅜㅡ,./",
+}
+_US_PLACES = {
+    ord(letter): ord(place)
+    for rows in _LAYOUTS.values()
+    for letter, place in zip(rows, _US_ROWS, strict=True)
+}
+
 
 def is_text(code: int) -> bool:
     """Whether a code point can be typed: neither a control nor a surrogate."""
@@ -91,7 +112,9 @@ def character_of(key: Key) -> str:
 
 def latin_code(key: Key) -> int:
     """The code that shortcuts go by. Dvorak keeps its own letters; Cyrillic borrows the US ones."""
-    return key.base if key.code > 0x7F and is_character(key.code) and key.base else key.code
+    if key.code <= 0x7F or not is_character(key.code):
+        return key.code
+    return key.base or _US_PLACES.get(key.code, key.code)
 
 
 def with_text(key: Key) -> Key:

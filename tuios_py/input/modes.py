@@ -16,5 +16,5 @@ class InputModes:
     mouse_format: int = 0
     """The mode that is set: 0, 1005, 1006, 1015 or 1016."""
     bracketed_paste: bool = False
-    cell_pixels: tuple[int, int] = (8, 16)
-    """The width and height of a cell, for mouse format 1016."""
+    cell_pixels: tuple[int, int] = (0, 0)
+    """The width and height of a cell, for mouse format 1016. 0 if they are unknown."""

@@ -12,6 +12,7 @@ MULTIPLE_CLICK_SECONDS = 0.4
 
 _PRESSES, _CLICKS, _DRAGS, _ALL_MOTION = 9, 1000, 1002, 1003
 _UTF8, _SGR, _URXVT, _SGR_PIXELS = 1005, 1006, 1015, 1016
+_USUAL_CELL = (8, 16)
 
 
 def encode_mouse(mouse: Mouse, modes: InputModes) -> bytes:
@@ -28,7 +29,7 @@ def encode_mouse(mouse: Mouse, modes: InputModes) -> bytes:
 
     x, y = mouse.x + 1, mouse.y + 1
     if modes.mouse_format == _SGR_PIXELS:
-        width, height = modes.cell_pixels
+        width, height = modes.cell_pixels if all(modes.cell_pixels) else _USUAL_CELL
         x, y = mouse.x * width + width // 2, mouse.y * height + height // 2
     if is_sgr:
         return f"\x1b[<{code};{x};{y}{'m' if released else 'M'}".encode()

@@ -11,6 +11,7 @@ from tuios_py.input.events import (
     LAST_CELL,
     TEXT_LIMIT,
     Button,
+    CellSizeReport,
     ColorReport,
     ColorSchemeChanged,
     DeviceAttributes,
@@ -73,6 +74,7 @@ _OTHER_KEY = re.compile(r"27;(\d+);(\d+)~")
 _MOUSE = re.compile(r"(<?)(\d+);(-?\d+);(-?\d+)([Mm])")
 _MODE_REPORT = re.compile(r"\?(\d{1,5});(\d)\$y")
 _FLAGS_REPORT = re.compile(r"\?(\d{1,3})u")
+_CELL_SIZE = re.compile(r"6;(\d{1,4});(\d{1,4})t")
 _DEVICE_ATTRIBUTES = re.compile(r"\?[\d;]*c")
 _COLOR_REPORT = re.compile(
     rb"(?:4;(\d{1,3})|1([01]));rgba?:([\da-f]{1,4})/([\da-f]{1,4})/([\da-f]{1,4})(?:/[\da-f]+)?",
@@ -118,6 +120,8 @@ def csi_event(body: str) -> HostEvent | None:
         return ModeReport(int(match[1]), int(match[2]))
     if match := _FLAGS_REPORT.fullmatch(body):
         return KeyboardFlagsReport(int(match[1]))
+    if match := _CELL_SIZE.fullmatch(body):
+        return CellSizeReport(int(match[2]), int(match[1]))
     return DeviceAttributes() if _DEVICE_ATTRIBUTES.fullmatch(body) else None
 
 

@@ -5,10 +5,11 @@ import os
 import termios
 import tty
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from tuios_py.errors import TuiosError
 from tuios_py.panes.keeper_client import KeeperClient
+from tuios_py.tty_settings import WindowSize, set_control_characters
 
 # The termios module has this name only from Python 3.13 on.
 _IUTF8 = getattr(termios, "IUTF8", 0x4000)
@@ -23,6 +24,7 @@ class Program:
     cwd: str
     environment: Mapping[str, str]
     umask: int | None = None
+    control_characters: Mapping[str, int] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -49,10 +51,10 @@ class Children:
     def ids(self) -> list[str]:
         return [id for id, held in self._keeper_client.held.items() if held.pid]
 
-    def start(self, id: str, program: Program, cols: int, rows: int, on_exit: OnExit) -> Child:
+    def start(self, id: str, program: Program, size: WindowSize, on_exit: OnExit) -> Child:
         """Start the program, unless an earlier daemon did."""
         if id not in self:
-            self._spawn(id, program, cols, rows)
+            self._spawn(id, program, size)
         self._waiting[id] = on_exit
         self._watch(id)
         held = self._keeper_client.held[id]
@@ -84,7 +86,7 @@ class Children:
         if id in self._waiting and id not in self._pidfds and self.has_ended(id):
             self._loop.call_soon(self._exited_if_ended, id)
 
-    def _spawn(self, id: str, program: Program, cols: int, rows: int) -> None:
+    def _spawn(self, id: str, program: Program, size: WindowSize) -> None:
         request = (
             [os.fsencode(word) for word in program.argv],
             os.fsencode(program.cwd),
@@ -96,7 +98,8 @@ class Children:
         except OSError as error:
             raise TuiosError(f"No PTY is free: {error.strerror}.", "Close some windows.") from None
         try:
-            _prepare(slave, cols, rows)
+            _prepare(slave, size)
+            set_control_characters(slave, program.control_characters)
             self._keeper_client.spawn(id, os.ttyname(slave).encode(), request, (master, slave))
         except BaseException:
             os.close(master)
@@ -109,7 +112,7 @@ class Children:
             self._watch(id)
 
     def _watch(self, id: str) -> None:
-        """A keeper tells only of its own children, not of those that its forerunner left."""
+        """A keeper tells only of its own children, not of those that an earlier keeper left."""
         held = self._keeper_client.held[id]
         if self.has_ended(id):
             self._loop.call_soon(self._exited_if_ended, id)
@@ -144,8 +147,8 @@ def foreground_group(master: int) -> int | None:
         return None
 
 
-def _prepare(slave: int, cols: int, rows: int) -> None:
+def _prepare(slave: int, size: WindowSize) -> None:
     attributes = termios.tcgetattr(slave)
     attributes[tty.IFLAG] |= _IUTF8  # so that Backspace in cooked mode erases a whole character
     termios.tcsetattr(slave, termios.TCSANOW, attributes)
-    termios.tcsetwinsize(slave, (rows, cols))
+    size.apply(slave)

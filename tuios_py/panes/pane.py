@@ -1,6 +1,7 @@
 """A pane: a program on a PTY, and the emulator that keeps its screen."""
 
 import asyncio
+import zlib
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Protocol
@@ -8,12 +9,15 @@ from typing import Protocol
 import psutil
 
 from tuios_py.errors import TuiosError
-from tuios_py.input import InputModes, Key, Mouse, encode_key, encode_mouse, encode_paste
+from tuios_py.input import InputModes, Key, Mod, Mouse, encode_key, encode_mouse, encode_paste
 from tuios_py.panes.children import Children, Program
 from tuios_py.panes.pty import Pty
+from tuios_py.panes.suspension import Suspension
+from tuios_py.tty_settings import WindowSize
 from tuios_py.vt import Mode, Terminal
 from tuios_py.vt.events import Event, Reply
 from tuios_py.vt.frame import Frame
+from tuios_py.vt.reports import UNIT
 from tuios_py.wording import REPLACEMENT, printable
 
 INPUT_LIMIT = 64 * 1024 * 1024
@@ -24,6 +28,8 @@ _SYNCHRONIZED_SECONDS = 0.45
 _REWRAP_AFTER_SECONDS = 0.3
 # Long enough for a program to see that its terminal has another size.
 _REDRAW_SECONDS = 0.2
+_ANY_UNIT = UNIT.encode()
+_CTRL_Z = b"\x1a"
 _CANCEL = b"\x18"
 # A soft reset, and then what that leaves: mouse, focus and paste modes, and key protocols.
 _RESET_MODES = b"\x1b[!p\x1b[?7h\x1b[?9;1000;1002;1003;1004;1006;2004;2026l\x1b[=0u\x1b[>4m"
@@ -47,6 +53,9 @@ class Pane:
         is_shell: bool,
     ) -> None:
         self.id = id
+        # The answer to DA3, from which a client learns that it runs in this pane.
+        self.unit_id = f"{zlib.crc32(id.encode()):08X}"
+        self._unit_report = _ANY_UNIT.replace(b"00000000", self.unit_id.encode())
         self.terminal = terminal
         self.bytes_read = 0
         self.is_shell = is_shell
@@ -59,8 +68,7 @@ class Pane:
         self._start(program)
 
     def _start(self, program: Program) -> None:
-        terminal = self.terminal
-        child = self._children.start(self.id, program, terminal.cols, terminal.rows, self._exited)
+        child = self._children.start(self.id, program, self._size(), self._exited)
         self.program = program
         self.pid = child.pid
         self.tty = child.tty
@@ -71,6 +79,7 @@ class Pane:
         self.first_name = _name_of(self.pid)
         self._last_cwd = program.cwd
         self._pty = Pty(child.master, self._output, lambda: self._children.hung_up(self.id))
+        self.suspension = Suspension(self.pid, self._pty, is_busy=lambda: bool(self.running()))
 
     def respawn(self, program: Program) -> None:
         """Run another program below the text that the last one left."""
@@ -94,10 +103,14 @@ class Pane:
             )
         self.was_written_to = True
         self._pty.write(data)
+        if data == _CTRL_Z:
+            self.suspension.expect(by_key=True)
         self._listener.pane_input(self, data)
 
     def press(self, key: Key) -> None:
         self.write(encode_key(key, self._input_modes()))
+        if key.code == ord("z") and key.mods & Mod.CTRL:  # in whichever protocol it went out
+            self.suspension.expect(by_key=True)
 
     def point(self, mouse: Mouse) -> None:
         self.write(encode_mouse(mouse, self._input_modes()))
@@ -112,13 +125,19 @@ class Pane:
     def set_colors(self, foreground: int, background: int, palette: list[int]) -> None:
         self._handle(self.terminal.set_default_colors(foreground, background, palette))
 
+    def set_cell_size(self, size: tuple[int, int]) -> None:
+        if size != self.terminal.cell_size:
+            events = self.terminal.set_cell_size(*size)
+            self._pty.resize(self._size())
+            self._handle(events)
+
     def resize(self, cols: int, rows: int) -> None:
         if (cols, rows) != (self.terminal.cols, self.terminal.rows):
             if cols < self.terminal.cols and rows > self.terminal.rows:
                 # In one step the new rows would stay blank, as in Ghostty, not take in history.
                 self.terminal.resize(self.terminal.cols, rows)
             events = self.terminal.resize(cols, rows)
-            self._pty.resize(cols, rows)
+            self._pty.resize(self._size())
             self._handle(events)
             if self._rewrapping:
                 self._rewrapping.cancel()
@@ -136,7 +155,7 @@ class Pane:
 
     def resume(self, unwritten: bytes) -> None:
         """Go on where another daemon left off, with the terminal that it saved."""
-        self._pty.resize(self.terminal.cols, self.terminal.rows)
+        self._pty.resize(self._size())
         self._watch_open_frame()
         self._rewrapping = self._loop.call_later(_REWRAP_AFTER_SECONDS, self._rewrap)
         # Not at once: until this turn of the loop ends, the other daemon may yet carry on.
@@ -144,10 +163,9 @@ class Pane:
 
     def ask_for_redraw(self) -> None:
         """By a change of size and back, since most programs ignore a SIGWINCH without one."""
-        terminal = self.terminal
-        self._pty.resize(terminal.cols - 1 or 2, terminal.rows)
+        self._pty.resize(self._size(self.terminal.cols - 1 or 2))
         self._redrawing = self._loop.call_later(
-            _REDRAW_SECONDS, lambda: self._pty.resize(terminal.cols, terminal.rows)
+            _REDRAW_SECONDS, lambda: self._pty.resize(self._size())
         )
 
     def close(self) -> None:
@@ -209,14 +227,18 @@ class Pane:
         for pid in (self._pty.foreground_group or self.pid, self.pid):
             try:
                 real = Path(psutil.Process(pid).cwd())
-                # OSC 7 knows the way through symbolic links, but may be stale or another host's.
-                reported = Path(self.terminal.cwd or real)
+                # These know the way through symbolic links, but may be stale or another host's.
+                spellings = map(Path, filter(None, [self.terminal.cwd, self._last_cwd]))
                 if real.is_absolute() and real.is_dir():
-                    self._last_cwd = str(reported if reported.resolve() == real else real)
+                    self._last_cwd = str(next((p for p in spellings if p.resolve() == real), real))
                     break
             except (psutil.Error, OSError, ValueError, RuntimeError):
                 continue
         return self._last_cwd
+
+    def _size(self, cols: int = 0) -> WindowSize:
+        terminal = self.terminal
+        return WindowSize.in_cells(cols or terminal.cols, terminal.rows, terminal.cell_size)
 
     def _input_modes(self) -> InputModes:
         terminal = self.terminal
@@ -230,6 +252,7 @@ class Pane:
             mouse_tracking=terminal.mouse_tracking,
             mouse_format=terminal.mouse_format,
             bracketed_paste=terminal.mode(Mode.BRACKETED_PASTE),
+            cell_pixels=terminal.cell_size,
         )
 
     def _output(self, data: bytes) -> None:
@@ -241,7 +264,7 @@ class Pane:
     def _handle(self, events: Iterable[Event]) -> None:
         for event in events:
             if isinstance(event, Reply):
-                self._reply(event.payload)
+                self._reply(self._unit_report if event.payload == _ANY_UNIT else event.payload)
             else:
                 self._listener.pane_event(self, event)
 

@@ -8,6 +8,7 @@ import tty
 from collections.abc import Callable
 
 from tuios_py.panes.children import foreground_group
+from tuios_py.tty_settings import WindowSize
 
 # How long one pane may be parsed before input and the other panes get their turn.
 _TURN_SECONDS = 0.0002
@@ -70,9 +71,9 @@ class Pty:
             self._unwritten += data
             self._loop.add_writer(self._master, self._write_more)
 
-    def resize(self, cols: int, rows: int) -> None:
+    def resize(self, size: WindowSize) -> None:
         if not self._closed:
-            termios.tcsetwinsize(self._master, (rows, cols))
+            size.apply(self._master)
 
     def drain(self) -> None:
         """Take what a program wrote just before it ended."""

@@ -28,6 +28,7 @@ class Viewport(Struct, frozen=True):
     dock_rows: Cells = 1
     borders: Literal["own", "shared", "none"] = "own"
     zoom_max_width: Cells = 0
+    cell_size: tuple[Cells, Cells] = (0, 0)  # in pixels, if the terminal tells
 
 
 class Resume(Struct, frozen=True):

@@ -106,6 +106,7 @@ class PaneStatus(_Data, frozen=True):
     application_keypad: bool = False
     reading: Reading | None = None
     highlights: list[Highlight] = []
+    cursor_color: Annotated[int, Meta(ge=0, le=0xFFFFFF)] | None = None
 
     @property
     def chrome(self) -> tuple[object, ...]:
@@ -155,6 +156,7 @@ class Copy(_Message, frozen=True):
 
     data: bytes
     source: str | None = None  # the pane whose program asked for it; None if the user did
+    target: Annotated[str, Meta(pattern=r"\A[cpqs0-7]{1,12}\Z")] = "c"  # as in OSC 52
 
 
 class ConfirmPaste(_Message, frozen=True):

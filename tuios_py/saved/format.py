@@ -58,6 +58,7 @@ class SavedSession(Struct, kw_only=True):
     options: dict[str, str] = {}
     """Those from set-option, which clients follow too."""
     umask: Annotated[int, Meta(ge=0, le=0o777)] | None = None
+    control_characters: dict[str, int] = {}
 
     def with_window_ids(self, new_ids: Mapping[str, str]) -> "SavedSession":
         """Every layout names windows, so the ids, which are UUIDs, are replaced as text."""

@@ -4,19 +4,24 @@ import asyncio
 import os
 import signal
 import sys
-import termios
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import suppress
 
 from asyncssh import SSHServerChannel, SSHServerSession
 
 from tuios_py.errors import TuiosError
+from tuios_py.tty_settings import WindowSize, set_control_characters
 
 # The arguments and the environment of the process for a channel's request.
 Plan = Callable[[SSHServerChannel[bytes]], tuple[Sequence[str], Mapping[str, str]]]
 
-_LARGEST_SIDE = 0xFFFF
 _PARTING_SECONDS = 3.0
+# RFC 4254, section 8.
+_MODE_CODES = {
+    "INTR": 1, "QUIT": 2, "ERASE": 3, "KILL": 4, "EOF": 5, "EOL": 6, "EOL2": 7, "START": 8,
+    "STOP": 9, "SUSP": 10, "DSUSP": 11, "REPRINT": 12, "WERASE": 13, "LNEXT": 14, "STATUS": 17,
+    "DISCARD": 18,
+}  # fmt: skip
 
 
 class Channel(SSHServerSession[bytes]):
@@ -108,6 +113,7 @@ class Channel(SSHServerSession[bytes]):
         if on_terminal:
             self._terminal, its_input = os.openpty()
             self._set_size(self._terminal)
+            set_control_characters(its_input, self._control_characters())
             reading, writing = os.dup(self._terminal), os.dup(self._terminal)
             its_output, its_errors = os.dup(its_input), os.dup(its_input)
         else:
@@ -172,8 +178,12 @@ class Channel(SSHServerSession[bytes]):
                 os.kill(self._process.pid, number)
 
     def _set_size(self, terminal: int) -> None:
-        cols, rows, _, _ = self._channel.get_terminal_size()
-        termios.tcsetwinsize(terminal, (min(rows, _LARGEST_SIDE), min(cols, _LARGEST_SIDE)))
+        cols, rows, width, height = self._channel.get_terminal_size()
+        WindowSize(rows, cols, width, height).apply(terminal)
+
+    def _control_characters(self) -> dict[str, int]:
+        modes = self._channel.get_terminal_modes()
+        return {name: modes[code] for name, code in _MODE_CODES.items() if code in modes}
 
     def _refuse(self, error: TuiosError) -> None:
         self._say(str(error))

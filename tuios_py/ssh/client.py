@@ -1,7 +1,6 @@
 """A byte stream to the daemon of another machine: the user's `ssh`, and `tuios bridge` there."""
 
 import asyncio
-import os
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
@@ -17,6 +16,7 @@ from tuios_py.ssh.invocation import Invocation
 from tuios_py.ssh.requests import bridge_command
 from tuios_py.ssh.transport import Transport
 from tuios_py.ssh.wording import plain
+from tuios_py.tty_settings import control_characters
 
 # How long a login may take, the first time and later. The clock stops at a question.
 _FIRST_SECONDS = 120
@@ -68,9 +68,8 @@ class RemoteDial:
 
 
 def origin_abroad(overrides: Mapping[str, Any]) -> Origin:
-    """The other machine learns no folder or variable of ours, but for the pane that we are in."""
-    pane = os.environb.get(b"TUIOS_PANE_ID")
-    return Origin(b"", [b"TUIOS_PANE_ID=" + pane] if pane else [], overrides=dict(overrides))
+    """The other machine learns no folder or variable of ours."""
+    return Origin(b"", [], overrides=dict(overrides), control_characters=control_characters(0))
 
 
 @contextmanager

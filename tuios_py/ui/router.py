@@ -15,11 +15,13 @@ from tuios_py.commands.verbs.copying import PasteBuffer, Scroll
 from tuios_py.errors import TuiosError
 from tuios_py.input import (
     PASTE_LIMIT,
+    CellSizeReport,
     ColorReport,
     ColorSchemeChanged,
     Focus,
     HostEvent,
     Key,
+    KittyFlags,
     ModeReport,
     Mouse,
     Paste,
@@ -31,6 +33,7 @@ from tuios_py.ui.core import reading
 from tuios_py.ui.core.clipboard import Clipboard
 from tuios_py.ui.core.frontend import Frontend, handle
 from tuios_py.ui.core.gauges import Gauges
+from tuios_py.ui.core.host_state import HostState
 from tuios_py.ui.core.styling import Styling
 from tuios_py.ui.drawing.widgets.dock import Dock, Tooltip
 from tuios_py.ui.host.terminal import host_size
@@ -43,6 +46,8 @@ from tuios_py.ui.overlays.which_key import WhichKey
 from tuios_py.wording import printable
 
 _SYNCHRONIZED_OUTPUT = 2026
+_ASK_KEYBOARD_FLAGS = b"\x1b[?u"
+_ASK_CELL_SIZE = b"\x1b[16t"
 
 
 class Router:
@@ -56,6 +61,7 @@ class Router:
         self._clipboard = Clipboard(frontend)
         self._styling = Styling(frontend)
         self._gauges = Gauges(frontend)
+        self._host_state = HostState(frontend)
         self._scrolled: list[Scroll] = []  # where the panes stood when the link was lost
         self._acknowledge = partial(frontend.link.send, Shown())
 
@@ -63,7 +69,7 @@ class Router:
         frontend, desktop = self._frontend, self._frontend.desktop
         # Terminal.app prints the p of a query that it does not know.
         if os.environ.get("TERM_PROGRAM") != "Apple_Terminal":
-            frontend.host.ask(b"\x1b[?%d$p" % _SYNCHRONIZED_OUTPUT)
+            frontend.host.ask(b"\x1b[?%d$p" % _SYNCHRONIZED_OUTPUT + _ASK_KEYBOARD_FLAGS)
         self._styling.ask_host()
         await desktop.ready.wait()
         desktop.add(self._dock, Tooltip(frontend.state), frontend.notices)
@@ -80,6 +86,7 @@ class Router:
         frontend, state = self._frontend, self._frontend.state
         state.cols, state.rows = host_size()
         frontend.display.resize(state.cols, state.rows)
+        frontend.host.ask(_ASK_CELL_SIZE)  # the font may be what has changed
         frontend.restyle()
 
     def from_host(self, event: HostEvent) -> None:
@@ -98,6 +105,8 @@ class Router:
                 frontend.notices.say(f"{limit}, so none was sent. Use a file.", "warning")
             case ColorReport():
                 self._styling.take(event)
+            case CellSizeReport():
+                self._styling.send_viewport()
             case ColorSchemeChanged():
                 self._styling.ask_host()
             case ModeReport(mode, state) if mode == _SYNCHRONIZED_OUTPUT:
@@ -189,4 +198,7 @@ class Router:
     def _tune_host(self) -> None:
         status = self._frontend.state.focused_status
         flags = status.kitty_flags | flags_for_holding(self._frontend.state.keymap)
+        if self._frontend.state.menu:  # then the host says which key it was, in any layout
+            flags |= KittyFlags.ALL_KEYS | KittyFlags.TEXT
+        self._host_state.update()
         self._frontend.host.report(flags, self._mouse.wants_motion, status.application_keypad)

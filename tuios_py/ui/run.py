@@ -16,18 +16,16 @@ from tuios_py.protocol.launch import Launch
 from tuios_py.ui.core.frontend import Frontend
 from tuios_py.ui.core.installation import CHANGED, guard_late_imports
 from tuios_py.ui.drawing.internals import DirectApp
-from tuios_py.ui.host.terminal import make_watchable
 from tuios_py.ui.link.link import Link
 from tuios_py.ui.router import Router
 
 
-def show_session(link: Link, settings: WatchedSettings) -> Goodbye:
-    """Attach, and return or raise only when the terminal is as it was."""
+def show_session(link: Link, settings: WatchedSettings, typed: bytes) -> Goodbye:
+    """Attach, and return or raise only when the terminal is as it was. `typed` was read ahead."""
     Launch.warns_of_config = False  # notices do, and standard error is the screen
-    make_watchable()
     guard_late_imports()
     try:
-        return asyncio.run(_show(link, settings))
+        return asyncio.run(_show(link, settings, typed))
     except TuiosError:
         raise
     except ImportError as error:
@@ -44,7 +42,7 @@ def show_session(link: Link, settings: WatchedSettings) -> Goodbye:
         ) from None
 
 
-async def _show(link: Link, settings: WatchedSettings) -> Goodbye:
+async def _show(link: Link, settings: WatchedSettings, typed: bytes) -> Goodbye:
     await link.attach()
     loop = asyncio.get_running_loop()
     app = DirectApp()
@@ -59,7 +57,7 @@ async def _show(link: Link, settings: WatchedSettings) -> Goodbye:
     loop.add_signal_handler(signal.SIGTSTP, lambda: None)
 
     async with app.showing(frontend.desktop, on_error=frontend.fail):
-        with frontend.host.taken_over():
+        with frontend.host.taken_over(typed):
             running = asyncio.create_task(_run(frontend))
             try:
                 return await frontend.outcome

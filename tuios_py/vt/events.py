@@ -34,6 +34,18 @@ class Notification:
 
 
 @dataclass(frozen=True)
+class NotificationPart:
+    """OSC 99 sends a notification in parts, which may end in the middle of a character."""
+
+    id: str
+    field: str
+    """The title, the body, or another kind of payload, such as an icon."""
+    payload: bytes
+    is_base64: bool
+    is_last: bool
+
+
+@dataclass(frozen=True)
 class Progress:
     state: int
     """As in OSC 9;4: 0 none, 1 running, 2 failed, 3 indeterminate, 4 paused."""
@@ -47,4 +59,13 @@ class PromptMark:
     exit_code: int | None
 
 
-Event = Reply | Bell | TitleChanged | ClipboardWrite | Notification | Progress | PromptMark
+Event = (
+    Reply
+    | Bell
+    | TitleChanged
+    | ClipboardWrite
+    | Notification
+    | NotificationPart
+    | Progress
+    | PromptMark
+)

@@ -4,7 +4,7 @@ from typing import Final, final
 from urllib.parse import unquote
 
 from tuios_py.vt import resizing
-from tuios_py.vt.colors import XTERM_PALETTE
+from tuios_py.vt.colors import CURSOR_SLOT, XTERM_PALETTE
 from tuios_py.vt.events import Event
 from tuios_py.vt.frame import Frame
 from tuios_py.vt.modes import ANSI, Mode, find_mode
@@ -64,9 +64,12 @@ class Terminal:
             report_color_scheme(self.state)
         return self._take_events()
 
-    def set_cell_size(self, width_px: int, height_px: int) -> None:
-        self.state.cell_width = width_px
-        self.state.cell_height = height_px
+    def set_cell_size(self, width_px: int, height_px: int) -> list[Event]:
+        if (width_px, height_px) != self.cell_size:
+            self.state.cell_width = width_px
+            self.state.cell_height = height_px
+            report_size_in_band(self.state)
+        return self._take_events()
 
     def end_synchronized(self) -> None:
         """Stop waiting for a program to finish its frame."""
@@ -92,6 +95,16 @@ class Terminal:
     @property
     def cursor_y(self) -> int:
         return self.state.screen.cursor.y
+
+    @property
+    def cell_size(self) -> tuple[int, int]:
+        """In pixels. Both are 0 while it is unknown."""
+        return self.state.cell_width, self.state.cell_height
+
+    @property
+    def cursor_color(self) -> int | None:
+        """The one that the program chose, if any."""
+        return self.state.colors.redefined.get(CURSOR_SLOT)
 
     @property
     def title(self) -> str:

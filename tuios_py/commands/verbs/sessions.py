@@ -74,6 +74,9 @@ class Origin(Struct, frozen=True):
     tty: str = ""
     overrides: dict[str, str | int | bool] = {}
     umask: Annotated[int, Meta(ge=0, le=0o777)] | None = None
+    control_characters: dict[str, int] = {}
+    unit_id: str = ""
+    """What its terminal answers to DA3, by which a pane is known behind another PTY or SSH."""
 
 
 def own_umask() -> int:

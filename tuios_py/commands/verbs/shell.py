@@ -52,6 +52,8 @@ class Context(Result, tag="context"):
     """The names of those in the pane's foreground."""
     copy_mode: bool
     """Whether copy mode would take the next key as a command."""
+    windows: int
+    """How many the workspace has that are not minimised."""
 
 
 class GetContext(WindowVerb[Context], kw_only=True):

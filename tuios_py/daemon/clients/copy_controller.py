@@ -10,7 +10,7 @@ from tuios_py.daemon.core.window import LiveWindow
 from tuios_py.errors import TuiosError
 from tuios_py.history.copy_mode import CopyMode
 from tuios_py.history.dragging import Drag
-from tuios_py.input import Button, Key, Mod, MouseAction, chords_of
+from tuios_py.input import Button, Key, Mod, MouseAction, command_chord
 from tuios_py.protocol.frames import Copy, KeysReturned, KeysTaken, Notice
 from tuios_py.protocol.messages import Pointer
 
@@ -143,7 +143,7 @@ class CopyController:
         self._client.send(KeysReturned(start_typing))
 
     def _pick(self, hinting: Hinting, key: Key) -> None:
-        chord = next(iter(chords_of(key)), "")
+        chord = command_chord(key)
         if chord in _END_HINTS:
             self.end_hints()
         elif chord == "backspace":

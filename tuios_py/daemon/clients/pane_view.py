@@ -73,6 +73,7 @@ class PaneView(View):
             kitty_flags=terminal.kitty_flags,
             application_keypad=terminal.mode(Mode.APPLICATION_KEYPAD),
             reading=self._reading(),
+            cursor_color=terminal.cursor_color,
             highlights=self.labels if self.frozen else self._marked(frame),
         )
         if not rows and status == self._status:

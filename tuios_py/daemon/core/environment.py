@@ -1,4 +1,4 @@
-"""What a session's new panes start with: folder, variables, umask and shell."""
+"""What a session's new panes start with: folder, variables, umask, control characters, shell."""
 
 import logging
 import os
@@ -11,6 +11,7 @@ from tuios_py import __version__
 from tuios_py.commands.verbs.sessions import OFFERED_COMMAND, Origin, own_umask
 from tuios_py.config import paths
 from tuios_py.panes.children import Program
+from tuios_py.shells import Shell
 
 # These describe the terminal outside, and would mislead a program about the one it runs in.
 _HOST_PREFIXES = (
@@ -19,7 +20,7 @@ _HOST_PREFIXES = (
 )  # fmt: skip
 _HOST_NAMES = {
     "COLUMNS", "LINES", "STY", "TERMCAP", "TERM_SESSION_ID", "TMUX", "TMUX_PANE", "WT_SESSION",
-    "TUIOS_RESTORED", OFFERED_COMMAND,
+    "TUIOS_RESTORED", OFFERED_COMMAND, "SSH_AUTH_SOCK", "TUIOS_AUTH_SOCK",
 }  # fmt: skip
 # These belong to a login, so new panes take them from the client that is in use.
 _LOGIN_NAMES = ("DISPLAY", "WAYLAND_DISPLAY", "XAUTHORITY", "SSH_CONNECTION", "SSH_CLIENT")
@@ -32,6 +33,7 @@ class Environment:
         inherited = _variables(origin) if origin else dict(os.environ)
         self.cwd = os.fsdecode(origin.cwd) if origin else ""
         self.umask = origin.umask if origin and origin.umask is not None else own_umask()
+        self.control_characters = origin.control_characters if origin else {}
         self._agent_link = paths.runtime_folder() / f"agent-{session_id[:8]}"
         self.variables = {
             name: value
@@ -45,11 +47,11 @@ class Environment:
             "TUIOS_ENV": "1",
             "TUIOS_SESSION": session_name,
             "TUIOS_SOCKET": str(paths.socket_path()),
-            "SSH_AUTH_SOCK": str(self._agent_link),
         }
         self._point_agent_at(inherited.get("SSH_AUTH_SOCK"))
 
     def follow(self, origin: Origin) -> None:
+        self.control_characters = origin.control_characters or self.control_characters
         variables = _variables(origin)
         for name in _LOGIN_NAMES:
             if name in variables:
@@ -69,12 +71,16 @@ class Environment:
     def search_path(self) -> list[str]:
         return os.get_exec_path(self.variables)
 
-    def program(self, window_id: str, argv: Sequence[str], cwd: str) -> Program:
-        """A folder that is gone gives way to the session's, then to the home folder."""
+    def program(self, window_id: str, command: Sequence[str] | Shell, cwd: str) -> Program:
+        """In place of a folder that is gone it takes the session's, then the home folder."""
         folders = (cwd, self.cwd, self.variables.get("HOME", ""), "/")
         cwd = next(folder for folder in folders if folder and os.access(f"{folder}/.", os.X_OK))
+        argv, variables = command if isinstance(command, Shell) else Shell(command)
+        # Without an agent, start-up files must see that. The shell integration waits for one.
+        agent = "SSH_AUTH_SOCK" if os.access(self._agent_link, os.F_OK) else "TUIOS_AUTH_SOCK"
         own = {"TUIOS_WINDOW_ID": window_id, "TUIOS_PANE_ID": window_id, "PWD": cwd}
-        return Program(argv, cwd, self.variables | own, self.umask)
+        own |= {agent: str(self._agent_link), **variables}
+        return Program(argv, cwd, self.variables | own, self.umask, self.control_characters)
 
     def close(self) -> None:
         with suppress(OSError):

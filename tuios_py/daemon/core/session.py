@@ -29,6 +29,7 @@ from tuios_py.panes.keeper_client import KeeperClient
 from tuios_py.protocol.attach import Viewport
 from tuios_py.protocol.frames import DaemonMessage, Goodbye, Notice, SessionOptions, TapeStatus
 from tuios_py.protocol.messages import HostColors
+from tuios_py.shells import Shell, integrated, with_default_arguments
 from tuios_py.vt import Terminal
 from tuios_py.vt.events import Event
 from tuios_py.wm import LayoutMode, Removed, Session, Split
@@ -98,6 +99,7 @@ class LiveSession:
         self._redrawing_until: dict[str, float] = {}
         self._told_of_focus: set[LiveWindow] = set()
         self.colors: HostColors | None = None
+        self._cell_size = viewport.cell_size
         self._undoable: dict[str, tuple[Removed, asyncio.TimerHandle]] = {}
         self.changes = Changes(self)
 
@@ -136,11 +138,14 @@ class LiveSession:
         return self.shared.children
 
     @property
-    def shell(self) -> str:
-        if preferred := self.config.appearance.preferred_shell:
+    def shell(self) -> Shell:
+        options, environment = self.config.appearance, self.environment
+        argv: Sequence[str] = [environment.shell()]
+        if options.preferred_shell:
             with suppress(TuiosError):  # the settings report it
-                return require_shell(preferred, self.environment.search_path())
-        return self.environment.shell()
+                argv = require_shell(options.preferred_shell, environment.search_path())
+        argv = with_default_arguments(argv)
+        return integrated(argv, environment.variables) if options.shell_integration else Shell(argv)
 
     @property
     def closing(self) -> dict[str, Removed]:
@@ -177,7 +182,7 @@ class LiveSession:
         neighbour = beside or self.focused
         id = str(uuid.uuid4())
         program = self.environment.program(
-            id, argv or [self.shell], cwd or (neighbour.pane.cwd() if neighbour else "")
+            id, argv or self.shell, cwd or (neighbour.pane.cwd() if neighbour else "")
         )
         before = msgspec.msgpack.encode(self.model)
         self.model.add(
@@ -200,7 +205,7 @@ class LiveSession:
         return window
 
     def respawn_window(self, window: LiveWindow) -> None:
-        window.respawn(self.environment.program(window.id, [self.shell], window.pane.cwd()))
+        window.respawn(self.environment.program(window.id, self.shell, window.pane.cwd()))
 
     def resize_window(self, window: LiveWindow, cols: int, rows: int) -> None:
         """Whoever is reading its history keeps their place."""
@@ -216,7 +221,9 @@ class LiveSession:
         model = self.model
         content = model.placement_of(window).content if window in model.windows else model.desk.area
         history = max(history, self.config.appearance.scrollback_lines)
-        return Terminal(max(content.width, 1), max(content.height, 1), history)
+        terminal = Terminal(max(content.width, 1), max(content.height, 1), history)
+        terminal.set_cell_size(*self._cell_size)
+        return terminal
 
     def close_window(self, window: LiveWindow, failure: str = "") -> None:
         if self.windows.pop(window.id, None) is None:
@@ -321,6 +328,7 @@ class LiveSession:
         self._put_in_place(client)
         self.environment.follow(client.origin)
         self.take_colors()
+        self._take_cell_size(client.viewport.cell_size)
         # Not at once: its command may leave these panes, which then need no resize there and back.
         asyncio.get_running_loop().call_soon(self.settle)
         return True
@@ -440,6 +448,13 @@ class LiveSession:
         window.close()
         self._redrawing_until.pop(window.id, None)
         self.shared.signals.window_closed.emit(window)
+
+    def _take_cell_size(self, size: tuple[int, int]) -> None:
+        """A terminal that does not tell its own leaves the last one in place."""
+        if all(size):
+            self._cell_size = size
+            for window in self.windows.values():
+                window.pane.set_cell_size(size)
 
     def _give_colors(self, window: LiveWindow) -> None:
         if colors := self.colors:

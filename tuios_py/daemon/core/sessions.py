@@ -152,13 +152,12 @@ class Sessions:
         )
 
     def hosts(self, origin: Origin) -> list[LiveSession]:
-        """The sessions that a command runs inside of, going by its tty and its environment."""
+        """The sessions that a command runs inside of, going by its terminal."""
         return [
             session
             for session in self
             for window in session.windows.values()
-            if window.pane.tty == origin.tty
-            or f"TUIOS_PANE_ID={window.id}".encode() in origin.environment
+            if window.pane.tty == origin.tty or window.pane.unit_id == origin.unit_id
         ]
 
     def would_mirror(self, origin: Origin, session: LiveSession) -> bool:
@@ -170,7 +169,7 @@ class Sessions:
             raise VerbError(
                 ErrorCode.COMMAND_FAILED,
                 f"This terminal is inside session {session.label!r}, which cannot show itself.",
-                Hint(detail="Attach from another terminal (there, unset TUIOS_PANE_ID if set)."),
+                Hint(detail="Attach from another terminal."),
             )
 
 

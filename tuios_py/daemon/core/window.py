@@ -10,6 +10,7 @@ from tuios_py.commands.verbs.agents import AgentState
 from tuios_py.commands.verbs.sessions import OFFERED_COMMAND
 from tuios_py.config.options import Config
 from tuios_py.daemon.core.agent import Agent
+from tuios_py.daemon.core.notifications import Notifications
 from tuios_py.daemon.core.shell_commands import ShellCommands
 from tuios_py.daemon.core.transcript import screen_rows, text_of
 from tuios_py.errors import TuiosError
@@ -17,7 +18,15 @@ from tuios_py.panes.children import Children, Program
 from tuios_py.panes.pane import Pane
 from tuios_py.protocol.frames import WindowLabel
 from tuios_py.vt import Terminal
-from tuios_py.vt.events import Bell, ClipboardWrite, Event, Notification, Progress, PromptMark
+from tuios_py.vt.events import (
+    Bell,
+    ClipboardWrite,
+    Event,
+    Notification,
+    NotificationPart,
+    Progress,
+    PromptMark,
+)
 from tuios_py.wm import Session, Window
 from tuios_py.wording import REPLACEMENT, ending, printable
 
@@ -65,9 +74,8 @@ class LiveWindow:
         self.commands = ShellCommands()
         self.printed_at = 0.0
         self.outlives_program = False
-        self.keeps_session_open = (
-            False  # `run` opened it in an empty session, which must outlive it
-        )
+        # `run` opened it in an empty session, which must outlive it.
+        self.keeps_session_open = False
         self.is_unused_restore = False  # it shows saved text, and nobody has typed in it yet
         self._was_restored = False
         self.is_closed = False
@@ -79,6 +87,7 @@ class LiveWindow:
         self._looking: asyncio.TimerHandle | None = None
         self._watching: asyncio.TimerHandle | None = None
         self._last_alert: dict[type, float] = {}
+        self._notifications = Notifications()
         self._rang = False
         self._is_running = False
         self._progress: int | None = None
@@ -162,6 +171,8 @@ class LiveWindow:
                 self.publish(EventType.COMMAND_END, exit_code=status)
             case Bell() | Notification() if self._may_alert(event):
                 self.session.window_asked(self, event)
+            case NotificationPart() if whole := self._notifications.take(event):
+                self.pane_event(pane, whole)
             case ClipboardWrite():
                 self.session.window_asked(self, event)
 
@@ -225,6 +236,8 @@ class LiveWindow:
         if pane.terminal.alternate != self._was_alternate:
             self._was_alternate = not self._was_alternate
             self.publish(EventType.MODE_CHANGED, mode="alt-screen", enabled=self._was_alternate)
+            if not self._was_alternate:
+                pane.suspension.expect(by_key=False)
         if count := pane.bytes_read - self._bytes_announced:
             self._bytes_announced = pane.bytes_read
             self.printed_at = self._loop.time()

@@ -19,11 +19,10 @@ def localize(attach: Attach, bridge: Bridge) -> Attach:
     if bridge.read_only:
         origin = Origin(b"", [])
     else:
-        # The other machine may be this one, and the client inside the session that it asks for.
-        pane = [entry for entry in attach.origin.environment if entry.startswith(b"TUIOS_PANE_ID=")]
         origin = replace(
             bridge.origin,
-            environment=bridge.origin.environment + pane,
             overrides=attach.origin.overrides,
+            control_characters=attach.origin.control_characters,
+            unit_id=attach.origin.unit_id,  # the other machine may be this one
         )
     return replace(attach, origin=origin, session=session)

@@ -43,10 +43,11 @@ class Alerts:
             case Notification(title, body):
                 self._sessions.tell_everyone(Notify(title or window.label, body))
                 session.mark(window)
-            case ClipboardWrite(_, data) if session.config.clipboard.pane_writes:
+            case ClipboardWrite(target, data) if session.config.clipboard.pane_writes:
                 if client := session.active_client:
-                    session.shared.paste_buffer.set(data, from_pane=True)
-                    client.offer(Copy(data, source=window.label))
+                    if "c" in target:
+                        session.shared.paste_buffer.set(data, from_pane=True)
+                    client.offer(Copy(data, window.label, target))
 
     def _raise_alert(self, session: LiveSession, window: LiveWindow, previous: AgentState) -> None:
         """In the ways that `[notifications.agent]` chooses."""

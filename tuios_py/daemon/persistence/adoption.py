@@ -135,7 +135,7 @@ def _with_new_shell(saver: Saver, session: LiveSession, id: str, saved: SavedWin
     try:
         return restoration.reopen(saver, session, id, saved, id)
     except OSError:
-        return restoration.reopen(saver, session, id, saved, id, shell="/bin/sh")
+        return restoration.reopen(saver, session, id, saved, id, shell=["/bin/sh"])
 
 
 def _last_saved(saver: Saver, session: str, window: str) -> Terminal | None:

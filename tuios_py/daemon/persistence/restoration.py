@@ -65,7 +65,11 @@ def restore_by_name(saver: Saver, name: str, origin: Origin | None) -> None:
 
 def without_windows(saver: Saver, saved: SavedSession, environment: Sequence[bytes]) -> LiveSession:
     origin = Origin(
-        os.fsencode(saved.cwd), list(environment), overrides=saved.overrides, umask=saved.umask
+        os.fsencode(saved.cwd),
+        list(environment),
+        overrides=saved.overrides,
+        umask=saved.umask,
+        control_characters=saved.control_characters,
     )
     session = LiveSession(
         saver.sessions.shared, saved.model.name, origin, saved.viewport, saved.model
@@ -147,7 +151,9 @@ def _restore(saver: Saver, saved: SavedSession, origin: Origin | None) -> None:
             session.windows[id] = reopen(saver, session, id, window, saved_ids.get(id, id))
     except (OSError, ValueError, TuiosError) as error:
         session.close_windows()
-        reason = f"{session.shell!r}: {error.strerror}" if isinstance(error, OSError) else error
+        reason = (
+            f"{session.shell.argv[0]!r}: {error.strerror}" if isinstance(error, OSError) else error
+        )
         raise TuiosError(
             f"Cannot restore {name!r}: {str(reason).rstrip('.')}.",
             f"It is still saved. Fix that, then run: {shlex.join(['tuios', 'resurrect', name])}",
@@ -156,7 +162,12 @@ def _restore(saver: Saver, saved: SavedSession, origin: Origin | None) -> None:
 
 
 def reopen(
-    saver: Saver, session: LiveSession, id: str, saved: SavedWindow, saved_id: str, shell: str = ""
+    saver: Saver,
+    session: LiveSession,
+    id: str,
+    saved: SavedWindow,
+    saved_id: str,
+    shell: Sequence[str] = (),
 ) -> LiveWindow:
     old = saved_terminal(saver, session.model.id, saved_id)
     variables, advice = {"TUIOS_RESTORED": "1"}, []
@@ -169,7 +180,7 @@ def reopen(
     shown = printable(shorten(command or saved.program, _SHOWN_LIMIT), REPLACEMENT)
     heading = f"[restored] This was running: {shown}" if shown else _HEADING
     terminal = under_old_text(old or session.blank_terminal(id), [heading, *advice])
-    program = session.environment.program(id, [shell or session.shell], saved.cwd)
+    program = session.environment.program(id, shell or session.shell, saved.cwd)
     program = replace(program, environment={**program.environment, **variables})
     saver.keeper_client.hold(snapshots.REOPENED + id, saved_id.encode())
     window = LiveWindow(session, id, program, terminal, shell=True)

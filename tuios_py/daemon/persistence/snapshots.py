@@ -87,6 +87,7 @@ def describe(session: LiveSession, windows: dict[str, SavedWindow]) -> SavedSess
         overrides=session.settings.overrides,
         options=session.options,
         umask=session.environment.umask,
+        control_characters=session.environment.control_characters,
     )
 
 

@@ -9,6 +9,7 @@ import signal
 import sys
 from contextlib import suppress
 from subprocess import DEVNULL, PIPE
+from typing import NamedTuple
 
 from tuios_py.errors import TuiosError
 from tuios_py.protocol.frames import Copy
@@ -16,19 +17,34 @@ from tuios_py.ui.core.frontend import Frontend
 from tuios_py.wording import counted, shorten
 
 _SECONDS = 3
-# The variable that shows a tool to be of use, how it copies, and how it pastes.
+
+
+class _Tool(NamedTuple):
+    variable: str  # which shows it to be of use
+    copy: str
+    paste: str = ""
+    copy_primary: str = ""
+
+
 _TOOLS = (
-    ("WAYLAND_DISPLAY", "wl-copy", "wl-paste --no-newline --type text"),
-    ("DISPLAY", "xclip -selection clipboard", "xclip -selection clipboard -out"),
-    ("DISPLAY", "xsel --clipboard --input", "xsel --clipboard --output"),
-    ("TERMUX_VERSION", "termux-clipboard-set", "termux-clipboard-get"),
+    _Tool("WAYLAND_DISPLAY", "wl-copy", "wl-paste --no-newline --type text", "wl-copy --primary"),
+    _Tool(
+        "DISPLAY",
+        "xclip -selection clipboard",
+        "xclip -selection clipboard -out",
+        "xclip -selection primary",
+    ),
+    _Tool(
+        "DISPLAY", "xsel --clipboard --input", "xsel --clipboard --output", "xsel --primary --input"
+    ),
+    _Tool("TERMUX_VERSION", "termux-clipboard-set", "termux-clipboard-get"),
 )
 
 
 class Clipboard:
     def __init__(self, frontend: Frontend) -> None:
         self._frontend = frontend
-        self._next: bytes | None = None
+        self._waiting: dict[str, bytes] = {}  # by the command that is to get it
         self._copying: asyncio.Task[None] | None = None
 
     def take(self, copy: Copy) -> None:
@@ -37,43 +53,43 @@ class Clipboard:
             return  # another machine's daemon goes by its own config
         host = self._frontend.host
         write = host.offer if from_pane else host.write
-        write(b"\x1b]52;c;%s\x1b\\" % base64.b64encode(copy.data))
+        write(b"\x1b]52;%s;%s\x1b\\" % (copy.target.encode(), base64.b64encode(copy.data)))
         if from_pane:
             size = counted(len(copy.data), "byte")
-            self._frontend.notices.say(
-                f"{shorten(copy.source or '', 24)} set the clipboard ({size})"
-            )
+            what = "clipboard" if "c" in copy.target else "selection"
+            self._frontend.notices.say(f"{shorten(copy.source or '', 24)} set the {what} ({size})")
         if from_pane and self._frontend.link.is_remote:
             return  # another machine starts no command here unasked
-        self._next = copy.data
+        tool = _tool(self._frontend)
+        for letter, command in (("c", tool.copy), ("p", tool.copy_primary)):
+            if command and letter in copy.target:
+                self._waiting[command] = copy.data
         self._copying = self._copying or asyncio.create_task(self._run_command())
 
     async def _run_command(self) -> None:
         """One at a time, so that the last copy wins and a pane cannot start a thousand."""
-        while self._next is not None:
-            data, self._next = self._next, None
-            if command := _commands(self._frontend)[0]:
-                with self._frontend.notices.showing_errors():
-                    await _run(command, data)
+        while self._waiting:
+            with self._frontend.notices.showing_errors():
+                await _run(*self._waiting.popitem())
         self._copying = None
 
 
 async def read_clipboard(frontend: Frontend) -> bytes | None:
     """None if no command can read it."""
-    command = _commands(frontend)[1]
+    command = _tool(frontend).paste
     return await _run(command, None) if command else None
 
 
-def _commands(frontend: Frontend) -> tuple[str, str]:
-    """Those that copy and paste. Either may be empty."""
+def _tool(frontend: Frontend) -> _Tool:
+    """Any of its commands may be empty."""
     if chosen := frontend.state.config.clipboard.command.strip():
-        return "" if chosen == "none" else chosen, ""
+        return _Tool("", "" if chosen == "none" else chosen)
     if sys.platform == "darwin" and "SSH_CONNECTION" not in os.environ:
-        return "pbcopy", "pbpaste"
-    for variable, copy, paste in _TOOLS:
-        if os.environ.get(variable) and shutil.which(copy.split()[0]):
-            return copy, paste
-    return "", ""
+        return _Tool("", "pbcopy", "pbpaste")
+    for tool in _TOOLS:
+        if os.environ.get(tool.variable) and shutil.which(tool.copy.split()[0]):
+            return tool
+    return _Tool("", "")
 
 
 async def _run(command: str, data: bytes | None) -> bytes:

@@ -60,6 +60,13 @@ class Styling:
         self._frontend.settings.reload()
         self._frontend.restyle()
 
+    def send_viewport(self) -> None:
+        frontend, state = self._frontend, self._frontend.state
+        viewport = viewport_of(state.config, state.cols, state.rows, frontend.host.cell_size)
+        if viewport != self._viewport:
+            self._viewport = viewport
+            frontend.link.send(Resized(viewport))
+
     def _apply(self) -> None:
         self._restyling = None
         frontend, state = self._frontend, self._frontend.state
@@ -69,10 +76,7 @@ class Styling:
         frontend.display.use_theme(state.look.theme)
         if colors := self._colors_for_panes():
             frontend.link.send(colors)
-        viewport = viewport_of(settings.config, state.cols, state.rows)
-        if viewport != self._viewport:
-            self._viewport = viewport
-            frontend.link.send(Resized(viewport))
+        self.send_viewport()
         if settings.problems != self._problems:
             self._problems = settings.problems
             self._report_problems()

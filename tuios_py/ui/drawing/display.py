@@ -24,7 +24,6 @@ class Display:
         self.painter.resize(cols, rows)
 
     def use_theme(self, theme: Theme | None) -> None:
-        self._host.color_cursor(theme.cursor if theme else None)
         if theme:
             self.painter.set_theme(theme.foreground, theme.background, list(theme.palette))
         else:

@@ -90,6 +90,10 @@ class State:
         return self.scene.focus if self.scene else None
 
     @property
+    def has_one_window(self) -> bool:
+        return self.scene is not None and sum(not w.minimized for w in self.scene.windows) == 1
+
+    @property
     def focused_status(self) -> PaneStatus:
         pane = self.panes.get(self.focus or "")
         return pane.status if pane else PaneStatus()
@@ -146,7 +150,7 @@ class State:
             self.panes[placement.window].fit(placement.content)
 
 
-def viewport_of(config: Config, cols: int, rows: int) -> Viewport:
+def viewport_of(config: Config, cols: int, rows: int, cell_size: tuple[int, int]) -> Viewport:
     appearance = config.appearance
     bare = appearance.border_style == "hidden" or appearance.zen_mode == "always"
     return Viewport(
@@ -155,4 +159,5 @@ def viewport_of(config: Config, cols: int, rows: int) -> Viewport:
         dock_rows=0 if appearance.dockbar_position == "hidden" else 1,
         borders="none" if bare else "shared" if appearance.shared_borders else "own",
         zoom_max_width=appearance.zoom_max_width,
+        cell_size=cell_size,
     )

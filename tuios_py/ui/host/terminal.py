@@ -10,10 +10,21 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
 from tuios_py.errors import TuiosError
-from tuios_py.input import Decoder, DeviceAttributes, HostEvent, Key, KittyFlags, Mod, NamedKey
+from tuios_py.input import (
+    CellSizeReport,
+    Decoder,
+    DeviceAttributes,
+    HostEvent,
+    Key,
+    KittyFlags,
+    Mod,
+    NamedKey,
+)
 from tuios_py.protocol.attach import LARGEST_SIDE
+from tuios_py.tty_settings import WindowSize
 from tuios_py.ui.host.abilities import Abilities
 from tuios_py.ui.host.pacing import Pacer
+from tuios_py.ui.host.window import HostWindow
 
 _IN, _OUT = 0, 1
 _READ_BYTES = 1 << 16
@@ -39,7 +50,6 @@ _LEAVE = (
     + "".join(f"\x1b[?{mode}l" for mode in _MODES)
     + "\x1b[0 q\x1b[?25h\x1b[?7h\x1b[H\x1b[J\x1b[?1049l"
 ).encode()
-_OWN_CURSOR_COLOR = b"\x1b]112\x1b\\"
 _DEVICE_ATTRIBUTES = b"\x1b[c"
 _CONSOLE_BACKTAB = Key(NamedKey.TAB, Mod.ALT)
 
@@ -57,15 +67,22 @@ class Host:
         self._keyboard = int(_BASE_KEYBOARD)
         self._motion = False
         self._keypad = False
-        self._cursor_color: int | None = None
+        self.window = HostWindow(self.write)
+        self._reported_cell: tuple[int, int] | None = None
         self._is_ours = False
 
     @property
     def is_backed_up(self) -> bool:
         return bool(self._unwritten) or self._pacer.is_ahead
 
+    @property
+    def cell_size(self) -> tuple[int, int]:
+        """The terminal's own answer is better than the kernel's, which may count padding."""
+        return self._reported_cell or host_cell_size()
+
     @contextmanager
-    def taken_over(self) -> Iterator[None]:
+    def taken_over(self, typed: bytes = b"") -> Iterator[None]:
+        self._typed = typed
         cooked = termios.tcgetattr(_IN)
         was_blocking = os.get_blocking(_OUT)
         try:
@@ -86,13 +103,14 @@ class Host:
                 self._swallow_late_replies()
                 self._pacer.stop()
                 os.set_blocking(_OUT, True)
-                os.write(_OUT, _LEAVE + _OWN_CURSOR_COLOR * (self._cursor_color is not None))
+                os.write(_OUT, _LEAVE + self.window.restoring())
                 os.set_blocking(_OUT, was_blocking)
                 termios.tcsetattr(_IN, termios.TCSANOW, cooked)
 
     def listen(self, on_event: Callable[[HostEvent], None]) -> None:
         self._on_event = on_event
         self._loop.add_reader(_IN, self._read)
+        self._deliver(self._decoder.feed(self._typed))
 
     def ask(self, queries: bytes) -> None:
         """The replies come as events, and a `DeviceAttributes` after the last of them."""
@@ -108,12 +126,6 @@ class Host:
         if keypad != self._keypad:
             self.write(b"\x1b=" if keypad else b"\x1b>")
         self._keyboard, self._motion, self._keypad = flags, motion, keypad
-
-    def color_cursor(self, rgb: int | None) -> None:
-        """The host's own may not show on a theme's background. None gives it back."""
-        if rgb != self._cursor_color:
-            self._cursor_color = rgb
-            self.write(_OWN_CURSOR_COLOR if rgb is None else b"\x1b]12;#%06x\x1b\\" % rgb)
 
     def offer(self, data: bytes) -> None:
         """Write something that a pane caused, unless the host has stopped reading."""
@@ -176,6 +188,8 @@ class Host:
             self._waiting_for_more = self._loop.call_later(timeout, self._give_up_waiting)
         for event in events:
             self._count(event)
+            if isinstance(event, CellSizeReport) and event.width and event.height:
+                self._reported_cell = event.width, event.height
             is_backtab = self.abilities.font == "console" and event == _CONSOLE_BACKTAB
             self._on_event(Key(NamedKey.TAB, Mod.SHIFT) if is_backtab else event)
 
@@ -201,6 +215,12 @@ def host_size() -> tuple[int, int]:
     with suppress(OSError):
         cols, rows = os.get_terminal_size(_OUT)
         return min(cols, LARGEST_SIDE), min(rows, LARGEST_SIDE)
+    return 0, 0
+
+
+def host_cell_size() -> tuple[int, int]:
+    with suppress(OSError):
+        return WindowSize.of(_OUT).cell
     return 0, 0
 
 

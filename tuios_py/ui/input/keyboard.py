@@ -17,6 +17,18 @@ from tuios_py.ui.overlays.which_key import WhichKey
 
 # A full-screen program has no history to scroll, and may well use these keys itself.
 _SCROLLING = (ACTIONS["scroll_up"], ACTIONS["scroll_down"])
+# With no other window to go to, the pane gets their keys: Alt+Left moves by a word in a shell.
+_TO_A_NEIGHBOUR = tuple(
+    ACTIONS[name]
+    for name in (
+        "focus_left",
+        "focus_down",
+        "focus_up",
+        "focus_right",
+        "next_window",
+        "prev_window",
+    )
+)
 # For this long after a binding with `repeat`, such bindings need no leader.
 _REPEAT_SECONDS = 0.6
 
@@ -49,7 +61,9 @@ class Keyboard:
             return
         if frontend.overlays:
             overlay = frontend.overlays[-1]
-            frontend.attempt(lambda: overlay.press(key, chords))
+            # Not by its place: the Russian for no starts with the letter on the key of y.
+            names = chords if key.text.isascii() else chords[:1]
+            frontend.attempt(lambda: overlay.press(key, names))
             frontend.desktop.redraw()
             return
 
@@ -71,8 +85,10 @@ class Keyboard:
         leader_twice = table is Table.LEADER and target is Table.LEADER
         self._which_key.enter(target if isinstance(target, Table) and not leader_twice else None)
         if isinstance(target, Action):
-            if target.unless and self._is_typing:
-                action = target
+            action = target
+            if table is Table.TERMINAL and target in _TO_A_NEIGHBOUR and state.has_one_window:
+                frontend.attempt(lambda: self._run_unless_alone(action, key, chords))
+            elif target.unless and self._is_typing:
                 frontend.attempt(lambda: self._run_unless(action, key, chords))
             else:
                 frontend.run(target)
@@ -101,11 +117,17 @@ class Keyboard:
                 return Table.LEADER
         return None
 
-    # These two ask the daemon, since the last frame may be older than the keys that came before.
+    # These ask the daemon, since the last frame may be older than the keys that came before.
 
     async def _run_unless(self, action: Action, key: Key, chords: Sequence[str]) -> None:
         context = await self._frontend.link.call(GetContext(programs=True))
         if set(action.unless).isdisjoint(context.programs):
+            self._frontend.run(action)
+        else:
+            self._type(key, chords)
+
+    async def _run_unless_alone(self, action: Action, key: Key, chords: Sequence[str]) -> None:
+        if (await self._frontend.link.call(GetContext())).windows > 1:
             self._frontend.run(action)
         else:
             self._type(key, chords)

@@ -72,8 +72,9 @@ class OtherVersion(TuiosError):
 
 
 class Link:
-    def __init__(self, dial: Dial, request: Attach, is_remote: bool = False) -> None:
-        self.is_remote = is_remote  # then the daemon is not trusted, nor are its paths ours
+    def __init__(self, dial: Dial, request: Attach, remote_host: str = "") -> None:
+        self.remote_host = remote_host
+        self.is_remote = bool(remote_host)  # then the daemon is not trusted, nor are its paths ours
         self._guard = Guard()
         self._dial = dial
         self._request = request

@@ -55,7 +55,7 @@ class Guard:
         if isinstance(message, Frame):
             self._look_at(message)
         elif isinstance(message, Copy) and message.source is None and not self._take_due_copy():
-            return Copy(message.data, source="The remote daemon")
+            return Copy(message.data, "The remote daemon", message.target)
         return message
 
     def _look_at(self, frame: Frame) -> None:

@@ -112,7 +112,8 @@ def get_context(verb: GetContext, caller: Caller) -> Context:
             raise TuiosError(f"{{{name}}} is not UTF-8.", "Rename that folder.")
     programs = foreground_programs(window.pane) if verb.programs and window else []
     mode = view.copy_mode if view and not view.frozen else None
-    return Context(values, programs, copy_mode=bool(mode and not mode.takes_text))
+    windows = len(session.views.workspace_of(client).shown)
+    return Context(values, programs, bool(mode and not mode.takes_text), windows)
 
 
 def _window_if_any(verb: Shell | GetContext, caller: Caller) -> LiveWindow | None:

@@ -1,0 +1,80 @@
+"""A pane's program finds what it would find in a plain terminal."""
+
+import shlex
+
+from tuios_py.e2e.cases._steps import capture, configure, enter, leader, split, start, windows
+
+
+def _wait_for_line(box, client, command, line):
+    enter(client, f"clear; {command}")
+    box.wait_until(lambda: line in capture(box).splitlines(), f"the line {line!r}")
+
+
+def control_characters_carry_over(box):
+    client = box.spawn(["sh", "-c", "stty erase ^H intr undef; exec tuios"])
+    client.wait_for_text("│$ ")
+    enter(client, "echo go-$?; read word; echo got-$word")
+    client.wait_for_text("go-0")
+    client.send(b"ab\x08c\r")
+    client.wait_for_text("got-ac")
+
+    box.stop_daemon()
+    client = start(box)
+    client.wait_for_text("[restored]")
+    enter(client, "stty -a")
+    client.wait_for(lambda t: "intr = <undef>" in t.text and "erase = ^H" in t.text)
+
+
+def a_split_keeps_the_way_through_a_symbolic_link(box):
+    for name in ("one", "two"):
+        (box.cwd / f"real-{name}").mkdir()
+        (box.cwd / name).symlink_to(f"real-{name}")
+    client = start(box, cwd=box.cwd / "one", env={"PWD": str(box.cwd / "one")})
+    split(client)
+    _wait_for_line(box, client, "echo in-${PWD##*/}; cd ../two", "in-one")
+    box.wait_until(lambda: box.call("get-window")["cwd"].endswith("two"))
+    split(client, "-")
+    _wait_for_line(box, client, "echo in-${PWD##*/}", "in-two")
+
+
+def the_preferred_shell_takes_arguments(box):
+    configure(box, f'[appearance]\npreferred_shell = "{box.require("bash")} -l"\n')
+    box.run("config", "check")
+    _wait_for_line(box, start(box), "shopt -q login_shell; echo login-$?", "login-0")
+
+
+def a_pane_without_an_agent_gets_a_later_one(box):
+    client = start(box)
+    _wait_for_line(box, client, "echo agent-${SSH_AUTH_SOCK-none}", "agent-none")
+    leader(client, "d")
+    client.wait_for_exit()
+    client = start(box, env={"SSH_AUTH_SOCK": str(box.write("agent", "an agent\n"))})
+    enter(client, "")
+    _wait_for_line(box, client, "cat $SSH_AUTH_SOCK", "an agent")
+
+
+def a_terminal_opened_from_a_pane_is_not_inside_it(box):
+    start(box, "new", "main")
+    inherited = {"TUIOS_PANE_ID": windows(box)[0]["window_id"], "TUIOS_SESSION": "main"}
+    other = box.client("attach", "main", env=inherited)
+    other.send(b"echo early-$?\r")
+    other.wait_for_text("│early-0")
+
+
+def another_pty_in_a_pane_is_inside_it(box):
+    client = start(box, "new", "main")
+    relay = "import pty; pty.spawn(['tuios', 'attach', 'main'])"
+    enter(client, f"python3 -c {shlex.quote(relay)}")
+    client.wait_for_text("inside session 'main'")
+
+
+def an_editor_that_suspends_itself_is_continued(box):
+    nvim = [box.require("nvim"), "--clean", "-n", "file"]
+    box.write("file", "the text\n")
+    client = start(box)
+    box.call("new-window", command=nvim)
+    for count, keys in enumerate(["\x1a", ":suspend\r"]):
+        client.wait_for_text("the text")
+        client.send(keys)
+        client.send(f":echo 'back-' . {count}\r")
+        client.wait_for_text(f"back-{count}")
