@@ -3,7 +3,7 @@ BIN := .venv/bin
 CORE := $(shell find tuios_py/vt tuios_py/paint -name '*.py')
 
 .PHONY: run build test lint bench chaos faults fuzz fuzz-parsers plant-faults measure-fuzzer check-install screenshot clean
-.PHONY: difftest mutants vt-coverage
+.PHONY: glass parity difftest mutants vt-coverage
 
 run: build
 	@$(BIN)/tuios
@@ -31,6 +31,12 @@ chaos: build
 
 faults: build
 	$(BIN)/python -m tools.faults $(ARGS)
+
+parity: build
+	$(BIN)/python -m tools.parity $(ARGS)
+
+glass: build
+	$(BIN)/python -m tools.glass $(ARGS)
 
 fuzz-parsers: build
 	$(BIN)/python -m tools.fuzz_parsers --findings build/findings $(ARGS)

@@ -55,6 +55,10 @@ MUTANTS = [
         "erase_wide_character_across(row, stop - count, blank)",
         "pass",
     ),
+    Mutant("DECCRA reads what it wrote", "vt/rectangles.py", "pairs.reverse()", "pass"),
+    Mutant("a rectangle ignores the origin", "vt/rectangles.py", "= x + left - 1", "= left - 1"),
+    Mutant("DECSERA spares nothing", "vt/rectangles.py", "not cells[x] & PROTECTED", "True"),
+    Mutant("DECRARA only sets", "vt/rectangles.py", "added) ^ flipped", "added) | flipped"),
     Mutant(
         "the end of the text is stale", "vt/row.py", "self.touch(stop + distance)", "self.touch(0)"
     ),

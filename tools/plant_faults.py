@@ -72,7 +72,9 @@ FAULTS = {
 
 
 def plant(fault: Fault, folder: Path) -> None:
-    shutil.copytree(PACKAGE, folder / PACKAGE.name)
+    # A compiled module would hide the fault in its source.
+    stale = ["*.so"] if fault.file.startswith(("vt/", "paint/")) else []
+    shutil.copytree(PACKAGE, folder / PACKAGE.name, ignore=shutil.ignore_patterns(*stale))
     file = folder / PACKAGE.name / fault.file
     source = file.read_text("utf-8")
     if source.count(fault.sound) != 1:

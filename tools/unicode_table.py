@@ -8,12 +8,14 @@ from pathlib import Path
 
 import wcwidth
 from wcwidth import table_grapheme as ucd
+from wcwidth.table_mc import CATEGORY_MC
 from wcwidth.table_vs15 import VS15_WIDE_TO_NARROW
 from wcwidth.table_vs16 import VS16_NARROW_TO_WIDE
 
 from tuios_py.vt import unicode
 
 TARGET = Path(__file__).parent.parent / "tuios_py/vt/unicode_table.py"
+WIDE_MARKS = (0x302E, 0x302F, 0x16FF0, 0x16FF1)
 TEMPLATE = '''"""Properties of Unicode {version}. Written by tools/unicode_table.py."""
 
 from typing import Final
@@ -53,6 +55,9 @@ def properties() -> bytearray:
         max(wcwidth.wcwidth(chr(code)), 0) << unicode.WIDTH_SHIFT
         for code in range(sys.maxunicode + 1)
     )
+    # wcwidth counts a spacing mark only within a string. Terminals give it a cell anywhere.
+    for code in codes(*CATEGORY_MC.values(), ucd.GRAPHEME_SPACINGMARK):
+        table[code] = (2 if code in WIDE_MARKS else 1) << unicode.WIDTH_SHIFT
     for number, members in classes.items():
         for code in members:
             assert not table[code] & unicode.CLASS, f"U+{code:04X} is in two classes"

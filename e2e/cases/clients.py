@@ -188,6 +188,8 @@ def views_outlast_a_restart_and_a_crash(box):
         wait_for_cursor(first, 43 + count, 2)
         second.wait_for(lambda t: frames(t) == [WHOLE] and "│left" in t.text)
         assert "│elsewhere" in third.text
+        for letter in "abc":  # a crash may cost the last two seconds of a screen
+            box.wait_until_saved(f"$ {letter * count}")
 
 
 def a_view_outlasts_a_cut_link(box):

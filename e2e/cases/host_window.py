@@ -42,7 +42,7 @@ def the_focused_pane_gives_title_folder_and_cursor_colour(box):
 
 
 def options_leave_the_host_alone(box):
-    configure(box, '[host]\ntitle = false\nfolder = false\ncursor_color = false\n')
+    configure(box, "[host]\ntitle = false\nfolder = false\ncursor_color = false\n")
     client = start(box)
     emit(box, client, "\x1b]12;#ff8000\a\x1b]2;named\a")
     client.wait_for_text("named")

@@ -41,3 +41,45 @@ def no_colours_and_no_utf8(box):
     split(client)
     enter(client, "basename $PWD")
     client.wait_for_text("│界")
+
+
+def _in_a_layer(box, argv):
+    """Colours, underlines and a border, through a program that is a terminal itself."""
+    client = box.spawn(argv, env={"COLORTERM": "truecolor"})
+    client.wait_for_text("│$ ")
+    enter(
+        client, r"clear; printf '\033[31;4:3;58:5:46mcurly\033[0;38;2;255;135;0m rgb\033[m स्थिति\n'"
+    )
+    x, y = client.wait_for(lambda t: t.find("│curly rgb"))
+    client.wait_for(lambda t: "स्थिति" in t.line(y).replace(" ", "") and t.line(y).endswith("│"))
+    curly = client.cell(x + 1, y).style
+    assert (curly.fg, curly.underline, curly.blink, curly.italic) == (1, 1, False, False), curly
+    assert client.cell(x + 7, y).style.fg in (208, (255, 135, 0))
+    split(client)
+    leader(client, "d")
+    client.wait_for_exit()
+
+
+def under_gnu_screen(box):
+    screen = [
+        "env",
+        f"SCREENDIR={box.root / 'run'}",
+        box.require("screen"),
+        "-U",
+        "-c",
+        "/dev/null",
+    ]
+    _in_a_layer(box, [*screen, "-T", "screen-256color", "tuios"])
+
+
+def under_mosh(box):
+    _in_a_layer(box, [box.require("mosh"), "--local", "--predict=never", "127.0.0.1", "tuios"])
+
+
+def mode_2027_is_set_and_put_back(box):
+    client = box.spawn(["sh", "-c", r"printf '\033[?2027l'; exec tuios"])
+    client.wait_for_text("│$ ")
+    assert client.mode(2027)
+    leader(client, "d")
+    client.wait_for_exit()
+    assert not client.mode(2027)

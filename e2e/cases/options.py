@@ -27,7 +27,7 @@ def window_mode_lasts_while_a_key_is_held(box):
     # A release that never came, then a host that reports none.
     client.send(f"{down}\x1b[97;;97u")
     pane.expect(b"a")
-    client.press("F12", "z", "F12", "b")
+    client.send("\x1b[24~z\x1b[24~b")
     client.wait_for(lambda t: "ZOOM" not in t.text)
     pane.expect(b"b")
 

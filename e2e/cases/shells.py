@@ -2,7 +2,16 @@
 
 import shlex
 
-from tuios_py.e2e.cases._steps import capture, configure, enter, leader, split, start, windows
+from tuios_py.e2e.cases._steps import (
+    capture,
+    configure,
+    enter,
+    leader,
+    split,
+    start,
+    wait_until_gone,
+    windows,
+)
 
 
 def _wait_for_line(box, client, command, line):
@@ -78,3 +87,29 @@ def an_editor_that_suspends_itself_is_continued(box):
         client.send(keys)
         client.send(f":echo 'back-' . {count}\r")
         client.wait_for_text(f"back-{count}")
+
+
+def ctrl_l_keeps_the_screen_and_clear_does_not(box):
+    client = start(box)
+    for shell in ("true", "env PS1='$ ' bash --norc"):  # with the prompt's marks, and without
+        enter(client, f"clear; {shell}")
+        client.wait_for(lambda t: t.line(1).startswith("│$  ") and "│$" not in t.line(2))
+        enter(client, "seq 1001 1004")
+        client.wait_for(lambda t: t.line(6).startswith("│$ "))
+        client.press("Ctrl+l")
+        wait_until_gone(client, "│1004")
+        assert "1001\n1002\n1003\n1004\n" in capture(box, scrollback=True)
+        enter(client, r"clear; for n in 1 2 3; do printf '\033[H\033[2Jframe%s' $n; done; echo")
+        client.wait_for_text("│frame3")
+        assert capture(box, scrollback=True).split() == ["frame3", "$"]
+
+
+def tabs_stay_tabs(box):
+    client = start(box)
+    assert box.run("run", "--", "printf", r"one\ttwo\n").stdout == "one\ttwo\n"
+    enter(client, r"clear; printf 'one\ttwo\n'")
+    client.wait_for_text("│one     two")
+    assert capture(box).startswith("one\ttwo\n")
+    assert capture(box, styled=True).startswith("one\ttwo\n")
+    client.drag((1, 1), (11, 1))
+    client.wait_for(lambda t: t.clipboard == "one\ttwo")

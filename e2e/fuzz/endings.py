@@ -106,7 +106,10 @@ def _passing(claims: Claims) -> list[Rect]:
     own = [
         claims.on_host(each.frame)
         for each in claims.scene.placements
-        if (status := claims.panes[each.window]).scrollback or status.highlights or status.reading
+        if (status := claims.panes[each.window]).scrollback
+        or status.highlights
+        or status.reading
+        or claims.scene.single  # its pane goes back to its tile's size in between, and redraws
     ]
     return [*claims.covers, *own, *[claims.dock] * claims.dock_is_lively]
 

@@ -14,6 +14,9 @@ from tuios_py.commands import verbs
 from tuios_py.commands.catalog import describe
 from tuios_py.daemon.net.requests import open_envelope
 
+# These do more than send their verb, such as work with no daemon or pass on an exit status.
+WRITTEN_BY_HAND = {"run", "run-command", "kill-session", "kill-server"}
+
 
 @pytest.fixture
 def tuios(box):
@@ -25,7 +28,7 @@ def tuios(box):
 def test_every_command_can_be_built_and_has_help():
     assert set(verbs.MODULES) == {each.name for each in pkgutil.iter_modules(verbs.__path__)}
     for name, verb in remote.commands():
-        assert name not in main.COMMANDS
+        assert (name in main.COMMANDS) == (name in WRITTEN_BY_HAND), name
         command = remote.command_for(name, verb)
         assert command.help.strip(), name
         assert all(each.help for each in command.params if isinstance(each, click.Option)), name

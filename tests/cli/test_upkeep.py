@@ -121,12 +121,12 @@ def test_the_debugging_flags_go_anywhere(box):
     assert "Cannot write no/cpu" in box.run("--cpuprofile", "no/cpu", "ls", code=1).stderr
 
 
-@pytest.mark.parametrize(
-    ("typed", "advice"),
-    [("detach", "leader"), ("kill", "kill-server or tuios kill-session")],
-)
-def test_a_command_from_habit_leads_somewhere(box, typed, advice):
-    assert advice in box.run(typed, code=1).stderr
+def test_a_command_from_habit_leads_somewhere(box):
+    assert "kill-server or tuios kill-session" in box.run("kill", code=1).stderr
+    client = box.client()
+    client.wait_for_text("│$ ")
+    box.run("detach")
+    assert client.wait_for_exit().code == 0
 
 
 @pytest.mark.parametrize("command", [(), ("layout",)])

@@ -12,6 +12,7 @@ from tuios_py.input import (
     Button,
     ColorReport,
     ColorSchemeChanged,
+    CursorReport,
     Decoder,
     DeviceAttributes,
     Focus,
@@ -95,8 +96,9 @@ CASES = {
         b"\x1b[?997;1n\x1b[?2026;2$y\x1b[?5u\x1b[?62;22c",
         [ColorSchemeChanged(), ModeReport(2026, 2), KeyboardFlagsReport(5), DeviceAttributes()],
     ),
+    "the cursor, below the top row": (b"\x1b[12;2R", [CursorReport(1, 11)]),
     "other replies": (
-        b"\x1b[1;1R\x1b[12;2R\x1b[1;80R\x1b[>1;2c\x1b[4;2$y\x1b[8;24;80t\x1b[0n"
+        b"\x1b[1;1R\x1b[1;80R\x1b[>1;2c\x1b[4;2$y\x1b[8;24;80t\x1b[0n"
         b"\x1bP>|xterm\x1b\\\x1b_Gi=1;OK\x1b\\\x1b]52;c;YQ==\aa",
         [A],
     ),

@@ -55,7 +55,12 @@ UPDATES = {
     "colours keep their kind": (
         "",
         "\x1b[31mA\x1b[39mB\x1b[38;2;1;2;3mC\x1b[4:3mD",
-        "\x1b[31mA\x1b[mB\x1b[38;2;1;2;3mC\x1b[4:3mD\r",
+        "\x1b[31mA\x1b[mB\x1b[38;2;1;2;3mC\x1b[4m\x1b[4:3mD\r",
+    ),
+    "codes that a host may lack stand alone": (
+        "",
+        "\x1b[1;4:3;58:5:9;31mA\x1b[59;4:2;32mB",
+        "\x1b[1;4;31m\x1b[4:3m\x1b[58:5:9mA\x1b[32m\x1b[4:2m\x1b[59mB\r",
     ),
     "only what changes": ("", "\x1b[1;3;31mA\x1b[23mB", "\x1b[1;3;31mA\x1b[23mB\r"),
     "afresh where shorter": ("", "\x1b[1;3;4mA\x1b[0;7mB", "\x1b[1;3;4mA\x1b[0;7mB\r"),
@@ -92,7 +97,7 @@ def test_rows_that_moved_are_scrolled(distance):
 @pytest.mark.parametrize(
     ("depth", "expected"),
     [
-        (ColorDepth.INDEXED, "\x1b[4:3;31;48;5;200;58:5:21mA\x1b[38;5;196;48;5;234mB\x1b[m"),
+        (ColorDepth.INDEXED, "\x1b[4;31;48;5;200mA\x1b[38;5;196;48;5;234mB\x1b[m"),
         (ColorDepth.BASIC, "\x1b[4;31;45mA\x1b[1;40mB\x1b[m"),
         (ColorDepth.NONE, "\x1b[7;4mA\x1b[27mB\x1b[m"),
     ],

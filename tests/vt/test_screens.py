@@ -241,8 +241,51 @@ HARD = {
     ),
 }
 
+RECTANGLES = {
+    "DECERA": (f"{FULL}[2;2;3;4$z", "abcdef|g___kl|m___qr|stuvwx", {"pending wrap": "yes"}),
+    "DECERA's defaults are the screen": (f"{FULL}[$z", ""),
+    "DECERA erases to the background": ("abc[1;41m[1;2;1;2$z", "a{bg=1}_{}c"),
+    "DECERA spares nothing": ("\x1bVab[$z", ""),
+    "corners the wrong way round": ("ab\r\ncd[1;2;2;1$z[2;1;1;2$z", "ab|cd"),
+    "a rectangle off the screen": (f"{FULL}[5;1;9;9$z[1;7;9;9$z", "abcdef|ghijkl|mnopqr|stuvwx"),
+    "a rectangle ignores margins": (f"{BOX}[3;4;9;9$z", "abcdef|ghijkl|mno|stu"),
+    "origin mode moves and clips it": (f"{BOX}[?6h[2;2;9;9$z", "abcdef|ghijkl|mn___r|stuvwx"),
+    "its defaults are then the margins": (f"{BOX}[?6h[$z", "abcdef|g____l|m____r|stuvwx"),
+    "DECFRA": ("[1m[42;1;2;2;3$x", "_{bold}**|_{bold}**", {"cursor": "0,0"}),
+    "DECFRA in a charset": ("\x1b(0[113;1;1;1;3$x", "───"),
+    "DECFRA refuses what is not one cell": ("[$x[10$x[155$x[769$x[30028$x[55296$x[128512$x", ""),
+    "DECFRA cuts wide characters": ("界界界[42;1;2;1;3$x", "_**_<界>"),
+    "DECSERA": ('a[1"qb[0"q[7mc[${', "_{protected}b{inverse}_"),
+    "DECSERA ignores SPA": ("\x1bVa[${", "{protected}_"),
+    "DECSERA cuts wide characters": ('界界[1"q界[1;2;1;5${', "____{protected}<界>"),
+    "DECCRA": (f"{FULL}[1;1;2;2;1;3;4;1$v", "abcdef|ghijkl|mnoabr|stughx"),
+    "DECCRA onto itself, down": (f"{FULL}[1;1;3;3;;2;2$v", "abcdef|gabckl|mghiqr|smnowx"),
+    "DECCRA onto itself, up": (f"{FULL}[2;2;4;4$v", "hijdef|nopjkl|tuvpqr|stuvwx"),
+    "DECCRA is clipped": (f"{BOX}[?6h[;;;;;2;3$v", "abcdef|ghijkl|mnohir|stuvwx"),
+    "DECCRA takes looks and clusters": (
+        f"{LINK}[1m{HEART}[1;1;1;2;;1;3$v",
+        "{bold link='u'}" + "<(❤\\ufe0f)>" * 2,
+    ),
+    "DECCRA cuts its source": ("界界界\r\nabcdef[1;2;1;5;;2;1$v", "<界><界><界>|_<界>_ef"),
+    "DECCRA cuts its target": ("ab\r\n界界界[1;1;1;2;;2;2$v", "ab|_ab_<界>"),
+    "DECCRA cuts at the edge": ("界[1;1;1;2;;1;6$v", "<界>"),
+    "DECCARA runs like text": (f"{FULL}[1;5;2;5;1$r", "abcd{bold}ef|{bold}ghijk{}l|mnopqr|stuvwx"),
+    "DECSACE": (f"{FULL}[2*x[1;5;2;5;1$r", "abcd{bold}e{}f|ghij{bold}k{}l|mnopqr|stuvwx"),
+    "RIS ends DECSACE": ("[2*x\x1bc[1;6;2;6;7$r", "_____{inverse}_|{inverse}______"),
+    "DECCARA 0 leaves the rest": ("[1;3;4;31ma[1;1;1;1;0;7$r", "{italic inverse fg=1}a"),
+    "DECCARA goes by the left half": ("界界[1;2;1;3;1$r", "<界>{bold}<界>"),
+    "DECRARA": ("[1;4:3ma[mb[1;1;1;2;1;4$t", "a{bold underline=1}b"),
+    "DECBI moves": ("ab\x1b6", "ab", {"cursor": "1,0"}),
+    "DECBI at the margin": (f"{BOX}\x1b6\x1b6", "abcdef|g_hijl|m_nopr|stuvwx", {"cursor": "1,1"}),
+    "DECBI outside the margins": (f"{BOX}[2H\x1b6[1;2H\x1b6", "abcdef|ghijkl|mnopqr|stuvwx"),
+    "DECFI moves": ("ab\x1b9", "ab", {"cursor": "3,0"}),
+    "DECFI at the margin": (f"{BOX}[5G\x1b9", "abcdef|gijk_l|mopq_r|stuvwx", {"cursor": "4,1"}),
+    "DECFI outside the margins": (f"{BOX}[6G\x1b9", "abcdef|ghijkl|mnopqr|stuvwx"),
+    "DECFI cuts a wide character": ("界a[6G\x1b9", "_a"),
+}
+
 CASES = {
-    **(PRINTING | CLUSTERS | MOTION | ERASING | MOVING_CELLS),
+    **(PRINTING | CLUSTERS | MOTION | ERASING | MOVING_CELLS | RECTANGLES),
     **(PENS | SCREENS | PARSING | RESIZING | HARD),
 }
 

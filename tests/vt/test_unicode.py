@@ -4,6 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tools import unicode_table
+from tuios_py.vt import Terminal
 from tuios_py.vt.unicode import cluster_width, clusters
 
 ONE_OF_EACH_CLASS = (
@@ -34,3 +35,11 @@ def test_unicodes_own_boundary_cases(public_data):
 )
 def test_cluster_widths_are_wcwidths(cluster):
     assert cluster_width(cluster) == wcwidth.wcswidth(cluster)
+
+
+@pytest.mark.parametrize("mode", "hl")
+@pytest.mark.parametrize(("text", "cells"), [("ভাষা", 4), ("ဘာသာ", 4), ("நான்", 3), ("ｶﾞ", 2), ("ा", 1)])
+def test_a_spacing_mark_has_a_cell(mode, text, cells):
+    terminal = Terminal(10, 1)
+    terminal.feed(f"\x1b[?2027{mode}{text}".encode())
+    assert (terminal.lines(), terminal.cursor_x) == ([text], cells)

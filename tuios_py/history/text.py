@@ -169,10 +169,10 @@ class Text:
             yield Line(whole.start, self.packed_rows(whole), self.cols)
             row = whole.stop
 
-    def read_lines(self, rows: range) -> list[str]:
+    def read_lines(self, rows: range, tabs: bool = False) -> list[str]:
         """Those of the rows that still exist, with wrapped ones joined."""
         kept = range(self.nearest(rows.start), min(rows.stop, self.end)) if rows else rows
-        data = joined_text(self.packed_rows(kept))
+        data = joined_text(self.packed_rows(kept), tabs)
         return data.decode().removesuffix("\n").split("\n") if data else []
 
     def cells(self, row: int) -> list[tuple[Point, str]]:
@@ -207,14 +207,15 @@ class Text:
         """What these cells say: wrapped rows are joined, and no line ends in padding."""
         start, stop = span
         if start.row == stop.row:
-            text = self.row(start.row).text(start.x, stop.x)
+            text = self.row(start.row).text(start.x, stop.x, tabs=True)
         else:
+            middle = self.packed_rows(range(start.row + 1, stop.row))
             text = "".join(
                 [
-                    self.row(start.row).text(start.x),
+                    self.row(start.row).text(start.x, tabs=True),
                     "" if self.wraps(start.row) else "\n",
-                    joined_text(self.packed_rows(range(start.row + 1, stop.row))).decode(),
-                    self.row(stop.row).text(0, stop.x),
+                    joined_text(middle, tabs=True).decode(),
+                    self.row(stop.row).text(0, stop.x, tabs=True),
                 ]
             )
         return "\n".join(line.rstrip(" ") for line in text.split("\n"))

@@ -174,6 +174,13 @@ class CellSizeReport(Event, frozen=True):
     height: int
 
 
+class CursorReport(Event, frozen=True):
+    """The reply to `CSI 6 n`, counted from 0. One for the top row cannot be told from F3."""
+
+    x: int
+    y: int
+
+
 class KeyboardFlagsReport(Event, frozen=True):
     flags: int
 
@@ -189,5 +196,6 @@ HostEvent = (
     | ModeReport
     | DeviceAttributes
     | CellSizeReport
+    | CursorReport
     | KeyboardFlagsReport
 )

@@ -14,6 +14,7 @@ from tuios_py.input.events import (
     CellSizeReport,
     ColorReport,
     ColorSchemeChanged,
+    CursorReport,
     DeviceAttributes,
     Focus,
     HostEvent,
@@ -74,6 +75,7 @@ _OTHER_KEY = re.compile(r"27;(\d+);(\d+)~")
 _MOUSE = re.compile(r"(<?)(\d+);(-?\d+);(-?\d+)([Mm])")
 _MODE_REPORT = re.compile(r"\?(\d{1,5});(\d)\$y")
 _FLAGS_REPORT = re.compile(r"\?(\d{1,3})u")
+_CURSOR_REPORT = re.compile(r"([0-9]{1,5});([0-9]{1,5})R")
 _CELL_SIZE = re.compile(r"6;(\d{1,4});(\d{1,4})t")
 _DEVICE_ATTRIBUTES = re.compile(r"\?[\d;]*c")
 _COLOR_REPORT = re.compile(
@@ -114,6 +116,8 @@ def csi_event(body: str) -> HostEvent | None:
         return mouse_event(int(code) - (0 if is_sgr else 32), int(x), int(y), final == "m")
     if match := _OTHER_KEY.fullmatch(body):
         return _other_key(int(match[2]), _modifiers(match[1]))
+    if (match := _CURSOR_REPORT.fullmatch(body)) and int(match[1]) > 1:
+        return CursorReport(int(match[2]) - 1, int(match[1]) - 1)
     if match := _KEY.fullmatch(body):
         return _csi_key(match)
     if match := _MODE_REPORT.fullmatch(body):

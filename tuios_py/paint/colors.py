@@ -61,11 +61,11 @@ class HostColors:
         attributes = style & ~(FOREGROUND | BACKGROUND)
         ink = self._color(foreground(style), self.foreground)
         ground = self._color(background(style), self.background)
+        if attributes & UNDERLINE and self.depth < ColorDepth.TRUECOLOR:
+            # Such hosts misread a colon. GNU screen takes 4:3 for italics, and 58:5 for blinking.
+            attributes = attributes & ~UNDERLINE | 1 << UNDERLINE_SHIFT
         if self.depth > ColorDepth.BASIC:
             return make_style(ink, ground, attributes)
-        if attributes & UNDERLINE:
-            # Such hosts take the colon in a fancy underline for the end of the sequence.
-            attributes = attributes & ~UNDERLINE | 1 << UNDERLINE_SHIFT
         if self.depth == ColorDepth.BASIC:
             return _in_eight_colors(ink, ground, attributes, foreground(style) != background(style))
         # Without colours, only reverse video can mark a selection or a bar.
@@ -73,7 +73,7 @@ class HostColors:
         return attributes | INVERSE if is_marked else attributes
 
     def underline_color(self, color: i64) -> i64:
-        return self._color(color, DEFAULT) if self.depth > ColorDepth.BASIC else DEFAULT
+        return self._color(color, DEFAULT) if self.depth == ColorDepth.TRUECOLOR else DEFAULT
 
     def is_erased_look(self, style: i64) -> bool:
         """Whether erasing in this style looks the same as writing spaces in it."""

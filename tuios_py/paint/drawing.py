@@ -19,7 +19,8 @@ _MOVE_SIZE: Final = 4
 
 @final
 class Drawer:
-    def __init__(self, out: Output, details: Details, colors: HostColors) -> None:
+    def __init__(self, out: Output, details: Details, colors: HostColors, splits: bool) -> None:
+        self._splits_clusters = splits
         self._out = out
         self._details = details
         self._colors = colors
@@ -135,6 +136,7 @@ class Drawer:
         Its cells are erased first, in case the host makes it narrower; those that a wider one
         might cover are left to be drawn again. Hosts join a character to the cluster on its
         left, so neighbours that would fuse are drawn from the right, each beside an empty cell.
+        A host that splits clusters gets them in order: it may want to join what we have split.
         """
         start = x
         while self._fuses_left(wanted, start):
@@ -152,11 +154,11 @@ class Drawer:
         out.move_to(start, y)
         self._take_pen(start, wanted)
         out.command(reach - start, "X")
-        x = stop
-        while x > start:
-            x = _head_before(wanted, x)
+        x = start if self._splits_clusters else _head_before(wanted, stop)
+        while start <= x < stop:
             out.move_to(x, y)
-            self._write(x, wanted)
+            after = self._write(x, wanted)
+            x = after if self._splits_clusters else _head_before(wanted, x)
         _copy(wanted, shown, start, stop)
         for at in range(stop, reach):
             shown.glyphs[at] = UNKNOWN
@@ -167,7 +169,7 @@ class Drawer:
 
 
 def _head_before(line: Line, x: i64) -> i64:
-    return x - 2 if line.glyphs[x - 1] & KIND == TAIL else x - 1
+    return x - 2 if x > 0 and line.glyphs[x - 1] & KIND == TAIL else x - 1
 
 
 def _end_of_blanks(line: Line, start: i64) -> i64:

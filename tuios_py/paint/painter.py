@@ -10,6 +10,7 @@ from tuios_py.paint.drawing import Drawer
 from tuios_py.paint.glyphs import Line
 from tuios_py.paint.output import Output
 from tuios_py.paint.scrolling import scroll_once
+from tuios_py.paint.spreading import Spread, needs_spreading
 from tuios_py.vt.row import Row
 
 # A host may show a longer update half done.
@@ -35,6 +36,12 @@ class Painter:
         self.depth = depth
         # Whether the host has mode 2026, with which it shows a large update all at once.
         self.synchronized = False
+        # Whether it gives each code point of a cluster its own cells, and even four to a flag.
+        # These apply to the rows that are put afterwards.
+        self.splits_clusters = False
+        self.splits_flags = False
+        # For each line in which that moved text: the column that each one went to.
+        self._moved: dict[int, list[int]] = {}
         self._colors = HostColors(depth, [])
         self._out = Output()
         self._canvas = Canvas(0, 0)
@@ -54,6 +61,7 @@ class Painter:
         """Start again from a blank screen of this size."""
         cols, rows = max(cols, 0), max(rows, 0)
         self._canvas = Canvas(cols, rows)
+        self._moved = {}
         self._wanted = [Line(cols) for _ in range(rows)]
         self._shown = [Line(cols) for _ in range(rows)]
         self.invalidate()
@@ -73,6 +81,12 @@ class Painter:
 
     def put_row(self, x: i64, y: i64, row: Row, start: i64, end: i64) -> None:
         """Put columns `start` up to `end` of a row, with blanks where it has none."""
+        if self.splits_clusters and needs_spreading(row):
+            spread = Spread(row, self.splits_flags)
+            self._note_columns(x, y, spread.columns, start, end)
+            row = spread.row
+        elif self._moved and y in self._moved:
+            self._note_columns(x, y, [], start, end)
         self._canvas.put_row(x, y, row, start, end)
         self._forget_unused_details()
 
@@ -100,7 +114,7 @@ class Painter:
         hides = was_stale or (self._shown_visible and (is_large or not visible))
         # Input methods follow the cursor even while it is hidden.
         if on_screen:
-            out.move_to(x, y)
+            out.move_to(self._moved[y][x] if y in self._moved else x, y)
         shape = self._cursor_shape
         if shape != self._shown_shape or (was_stale and shape):
             out.data.write(b"\x1b[%d q" % shape)
@@ -127,11 +141,19 @@ class Painter:
             and scroll_once(self._out, self._wanted, self._shown, top, stop)
         ):
             scrolls += 1
-        drawer = Drawer(self._out, canvas.details, self._colors)
+        drawer = Drawer(self._out, canvas.details, self._colors, self.splits_clusters)
         for y in range(top, stop):
             if pending[y] or scrolls:
                 pending[y] = False
                 drawer.draw(y, self._wanted[y], self._shown[y])
+
+    def _note_columns(self, x: i64, y: i64, columns: list[int], start: i64, end: i64) -> None:
+        cols = self._canvas.cols
+        moved = self._moved.setdefault(y, list(range(cols)))
+        for at in range(max(x, 0), min(x + end - start, cols)):
+            source = at - x + start
+            shift: i64 = columns[source] - source if 0 <= source < len(columns) else 0
+            moved[at] = min(max(at + shift, 0), cols - 1)
 
     def _use_theme(self, theme: list[int]) -> None:
         if theme != self._colors.theme:

@@ -110,7 +110,8 @@ def _ends_something(old: i64, new: i64) -> bool:
 def _write_change(
     out: BytesWriter, old: i64, old_color: i64, new: i64, new_color: i64, afresh: bool
 ) -> None:
-    """One SGR. Every code is written with a semicolon, and the last of those becomes the `m`."""
+    """Every code is written with a semicolon, and the last one in a sequence becomes the `m`."""
+    start: i64 = len(out)
     out.write(b"\x1b[")
     if afresh:
         out.write(b"0;" if new or new_color else b";")
@@ -120,8 +121,22 @@ def _write_change(
         _write_color(out, 30, foreground(new))
     if background(new) != background(old):
         _write_color(out, 40, background(new))
+    if len(out) == start + 2:
+        out.truncate(start)
+    else:
+        _end(out)
+    # A host that lacks a code may drop its whole sequence, as mosh does at a colon.
+    if underline(new) != underline(old) and underline(new) > 1:
+        out.write(b"\x1b[4:")
+        _write_code(out, underline(new))
+        _end(out)
     if new_color != old_color:
+        out.write(b"\x1b[")
         _write_underline_color(out, new_color)
+        _end(out)
+
+
+def _end(out: BytesWriter) -> None:
     out[len(out) - 1] = u8(ord("m"))
 
 
@@ -138,12 +153,9 @@ def _write_attributes(out: BytesWriter, old: i64, new: i64) -> None:
     for at in range(len(_BITS)):
         if new & ~old & _BITS[at]:
             _write_code(out, _ON[at])
-    kind = underline(new)
-    if kind == underline(old):
-        return
-    if kind > 1:
-        _write_code(out, 4, _COLON)
-    _write_code(out, 24 if kind == 0 else 4 if kind == 1 else kind)
+    # A plain underline stands in for a kind that the host lacks.
+    if underline(new) != underline(old) and (underline(new) <= 1 or underline(old) == 0):
+        _write_code(out, 4 if underline(new) else 24)
 
 
 def _write_color(out: BytesWriter, first: i64, color: i64) -> None:

@@ -4,8 +4,17 @@ from librt.strings import BytesWriter
 from mypy_extensions import i64
 
 from tuios_py.paint.pen import Pen
-from tuios_py.vt.cell import KIND, MAX_CLUSTER_LENGTH, TAIL, TEXT, WIDE, underline_color
-from tuios_py.vt.row import Row
+from tuios_py.vt.cell import (
+    END_OF_TAB,
+    IN_TAB,
+    KIND,
+    MAX_CLUSTER_LENGTH,
+    TAIL,
+    TEXT,
+    WIDE,
+    underline_color,
+)
+from tuios_py.vt.row import Row, with_tabs
 from tuios_py.vt.style import BACKGROUND, FOREGROUND, INVERSE, UNDERLINE
 from tuios_py.vt.unicode import REPLACEMENT, cluster_width, clusters, is_control
 
@@ -35,7 +44,7 @@ def write_text(row: Row, start: i64, stop: i64, text: str, style: i64) -> None:
 def ansi_line(row: Row) -> str:
     """A row as text with SGR and OSC 8. It ends reset, and without the blanks that show nothing."""
     end = row.end
-    while end > 0 and row.styles[end - 1] == 0 and row.cells[end - 1] & TEXT in (0, 0x20):
+    while end > 0 and row.styles[end - 1] == 0 and row.cells[end - 1] & TEXT in (0, IN_TAB, 0x20):
         end -= 1
     out = BytesWriter()
     pen = Pen(out)
@@ -43,10 +52,12 @@ def ansi_line(row: Row) -> str:
         if row.cells[x] & KIND != TAIL:
             pen.set_link(row.link_of(x))
             pen.set_style(row.styles[x], underline_color(row.cells[x]))
-            out.write((row.text_of(x) or " ").encode())
+            # A tab would not paint the background.
+            is_in_tab = row.cells[x] in (IN_TAB, END_OF_TAB) and row.styles[x] == 0
+            out.write((chr(row.cells[x]) if is_in_tab else row.text_of(x) or " ").encode())
     pen.set_link(None)
     pen.set_style(0)
-    return out.getvalue().decode()
+    return with_tabs(out.getvalue()).decode()
 
 
 def highlighted(row: Row, start: i64, stop: i64, style: i64) -> Row:

@@ -29,7 +29,7 @@ _REWRAP_AFTER_SECONDS = 0.3
 # Long enough for a program to see that its terminal has another size.
 _REDRAW_SECONDS = 0.2
 _ANY_UNIT = UNIT.encode()
-_CTRL_Z = b"\x1a"
+_CTRL_L, _CTRL_Z = b"\x0c", b"\x1a"
 _CANCEL = b"\x18"
 # A soft reset, and then what that leaves: mouse, focus and paste modes, and key protocols.
 _RESET_MODES = b"\x1b[!p\x1b[?7h\x1b[?9;1000;1002;1003;1004;1006;2004;2026l\x1b[=0u\x1b[>4m"
@@ -103,14 +103,19 @@ class Pane:
             )
         self.was_written_to = True
         self._pty.write(data)
-        if data == _CTRL_Z:
-            self.suspension.expect(by_key=True)
+        self._anticipate(data)
         self._listener.pane_input(self, data)
 
     def press(self, key: Key) -> None:
         self.write(encode_key(key, self._input_modes()))
-        if key.code == ord("z") and key.mods & Mod.CTRL:  # in whichever protocol it went out
+        if key.mods & Mod.CTRL:  # in whichever protocol it went out
+            self._anticipate(encode_key(key, InputModes()))
+
+    def _anticipate(self, typed: bytes) -> None:
+        if typed == _CTRL_Z:
             self.suspension.expect(by_key=True)
+        elif typed == _CTRL_L:
+            self.terminal.expect_clear()
 
     def point(self, mouse: Mouse) -> None:
         self.write(encode_mouse(mouse, self._input_modes()))

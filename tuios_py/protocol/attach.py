@@ -29,6 +29,7 @@ class Viewport(Struct, frozen=True):
     borders: Literal["own", "shared", "none"] = "own"
     zoom_max_width: Cells = 0
     cell_size: tuple[Cells, Cells] = (0, 0)  # in pixels, if the terminal tells
+    splits_clusters: bool = False  # it gives each code point its own cells
 
 
 class Resume(Struct, frozen=True):

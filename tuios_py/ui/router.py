@@ -18,6 +18,7 @@ from tuios_py.input import (
     CellSizeReport,
     ColorReport,
     ColorSchemeChanged,
+    CursorReport,
     Focus,
     HostEvent,
     Key,
@@ -68,8 +69,11 @@ class Router:
     async def start(self) -> None:
         frontend, desktop = self._frontend, self._frontend.desktop
         # Terminal.app prints the p of a query that it does not know.
-        if os.environ.get("TERM_PROGRAM") != "Apple_Terminal":
+        knows_modes = os.environ.get("TERM_PROGRAM") != "Apple_Terminal"
+        if knows_modes:
             frontend.host.ask(b"\x1b[?%d$p" % _SYNCHRONIZED_OUTPUT + _ASK_KEYBOARD_FLAGS)
+        if frontend.host.abilities.font == "unicode":
+            frontend.host.ask(frontend.host.widths.questions(*host_size(), knows_modes))
         self._styling.ask_host()
         await desktop.ready.wait()
         desktop.add(self._dock, Tooltip(frontend.state), frontend.notices)
@@ -107,6 +111,8 @@ class Router:
                 self._styling.take(event)
             case CellSizeReport():
                 self._styling.send_viewport()
+            case CursorReport():
+                frontend.restyle()
             case ColorSchemeChanged():
                 self._styling.ask_host()
             case ModeReport(mode, state) if mode == _SYNCHRONIZED_OUTPUT:

@@ -19,6 +19,10 @@ from tuios_py.vt import style as styles
 CODE: Final = (1 << 21) - 1
 CLUSTER: Final = 1 << 21
 TEXT: Final = CODE | CLUSTER
+# Two codes for an empty cell that a tab passed over, so that a copy can have the tab. A tab is any
+# number of the first and then the second.
+IN_TAB: Final = 0x05
+END_OF_TAB: Final = 0x09
 
 NARROW: Final = 0
 WIDE: Final = 1 << 22
@@ -37,6 +41,10 @@ LINK: Final = ((1 << 12) - 1) << LINK_SHIFT
 EXTRAS: Final = PROTECTED | UNDERLINE_COLOR | LINK
 
 MAX_CLUSTER_LENGTH: Final = 65
+
+
+def has_text(cell: i64) -> bool:
+    return cell & TEXT > END_OF_TAB
 
 
 def underline_color(cell: i64) -> i64:

@@ -3,8 +3,10 @@
 from mypy_extensions import i64
 
 from tuios_py.vt.cell import KIND, PROTECTED, SPACER, TAIL, WIDE
+from tuios_py.vt.motion import move_back
 from tuios_py.vt.params import Params
 from tuios_py.vt.row import CONTINUATION, PROMPT, PROMPT_CONTINUATION, WRAPPED, Row
+from tuios_py.vt.screen import IN_COMMAND
 from tuios_py.vt.scrolling import roll_up
 from tuios_py.vt.state import State
 
@@ -74,6 +76,9 @@ def _erase_in_line(vt: State, part: i64, selective: bool) -> None:
 
 def _erase_in_display(vt: State, part: i64, selective: bool) -> None:
     screen = vt.screen
+    if screen is vt.main and _clears_for_the_user(vt, part):
+        vt.expects_clear = False
+        _scroll_away(vt)
     if part == 0:
         _erase_in_line(vt, 0, selective)
         _erase_rows(vt, screen.cursor.y + 1, vt.rows, selective)
@@ -81,15 +86,22 @@ def _erase_in_display(vt: State, part: i64, selective: bool) -> None:
         _erase_in_line(vt, 1, selective)
         _erase_rows(vt, 0, screen.cursor.y, selective)
     elif part == 2:
-        # Ctrl+L at a prompt on the bottom row: keep what was on the screen.
-        if screen is vt.main and screen.rows[-1].flags & (PROMPT | PROMPT_CONTINUATION):
-            _scroll_away(vt)
         _erase_rows(vt, 0, vt.rows, selective)
         screen.cursor.pending_wrap = False
     elif part == 3:
         screen.history.clear()
+        vt.expects_clear = False
     elif part == 22:
         _scroll_away(vt)
+
+
+def _clears_for_the_user(vt: State, part: i64) -> bool:
+    """Whether this erase is Ctrl+L at a prompt, and not a program that redraws its screen."""
+    cursor = vt.screen.cursor
+    if part == 0:
+        return vt.expects_clear and cursor.x == 0 and cursor.y == 0
+    is_at_prompt = vt.screen.rows[-1].flags & (PROMPT | PROMPT_CONTINUATION) != 0
+    return part == 2 and (vt.expects_clear or is_at_prompt or cursor.zone == IN_COMMAND)
 
 
 def _scroll_away(vt: State) -> None:
@@ -240,6 +252,24 @@ def insert_columns(vt: State, params: Params) -> None:
 
 def delete_columns(vt: State, params: Params) -> None:
     _shift_columns(vt, vt.screen.cursor.x, -params.amount())
+
+
+def back_index(vt: State) -> None:
+    """Go left a column, or at the left margin move the region right."""
+    if vt.screen.cursor.x == vt.left:
+        _shift_columns(vt, vt.left, 1)
+    else:
+        move_back(vt, 1)
+
+
+def forward_index(vt: State) -> None:
+    """Go right a column, or at the right margin move the region left."""
+    cursor = vt.screen.cursor
+    if cursor.x == vt.right:
+        _shift_columns(vt, vt.left, -1)
+    else:
+        cursor.x = min(cursor.x + 1, vt.cols - 1)
+        cursor.pending_wrap = False
 
 
 def scroll_left(vt: State, params: Params) -> None:

@@ -1,6 +1,6 @@
 """What holds between any two bytes, whatever they were. The fuzzers check it after every step."""
 
-from tuios_py.vt.cell import CLUSTER, CODE, KIND, LINK_SHIFT, TAIL, TEXT, WIDE
+from tuios_py.vt.cell import CLUSTER, CODE, KIND, LINK_SHIFT, TAIL, TEXT, WIDE, has_text
 from tuios_py.vt.packing import pack
 from tuios_py.vt.row import Row
 from tuios_py.vt.screen import Screen
@@ -43,7 +43,7 @@ def _check_row(row: Row) -> None:
         _require(x < row.end or cell | row.styles[x] == 0, "a cell lies past the end of the text")
         _require((cell & KIND == TAIL) == after_wide, "half of a wide character stands alone")
         after_wide = cell & KIND == WIDE
-        _require(cell & TEXT != 0 or not after_wide, "a wide cell is empty")
+        _require(has_text(cell) or not after_wide, "a wide cell is empty")
         _require(cell & TEXT == 0 or cell & KIND < TAIL, "a filler holds text")
         _require(cell & CLUSTER == 0 or cell & CODE < len(row.clusters), "a cluster is missing")
         _require(cell >> LINK_SHIFT <= len(row.links), "a link is missing")

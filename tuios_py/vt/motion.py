@@ -2,6 +2,7 @@
 
 from mypy_extensions import i64
 
+from tuios_py.vt.cell import END_OF_TAB, IN_TAB
 from tuios_py.vt.charsets import Charsets
 from tuios_py.vt.modes import Mode
 from tuios_py.vt.params import Params
@@ -138,6 +139,23 @@ def tab(vt: State, count: i64) -> None:
     while count and cursor.x < vt.right:
         cursor.x += 1
         count -= i64(vt.tab_stops[cursor.x])
+
+
+def horizontal_tab(vt: State) -> None:
+    """On the alternate screen, or over text, a tab is only a way to move."""
+    cursor = vt.screen.cursor
+    start = cursor.x
+    tab(vt, 1)
+    if cursor.x == start or vt.screen is not vt.main:
+        return
+    row = vt.screen.cursor_row()
+    for x in range(start, min(cursor.x, row.end)):
+        if row.cells[x] > END_OF_TAB:
+            return
+    for x in range(start, cursor.x):
+        row.cells[x] = IN_TAB
+    row.cells[cursor.x - 1] = END_OF_TAB
+    row.touch(cursor.x)
 
 
 def tabs_forward(vt: State, params: Params) -> None:

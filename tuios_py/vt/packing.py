@@ -2,7 +2,8 @@
 
     row   = "" | flags text [END_OF_TEXT run* [u16(0) link*]]
     text  = for each cell: its character in UTF-8, a cluster between two CLUSTER_BRACKETs,
-            EMPTY_CELL, TAIL_CELL (which makes the cell before it wide) or SPACER_CELL
+            EMPTY_CELL, IN_TAB, END_OF_TAB, SPACER_CELL, or TAIL_CELL (which makes the cell before
+            it wide)
     run   = u16(cell count | HAS_STYLE | HAS_EXTRAS) [i64 style] [i64 extras]
     link  = u16(size) "id;uri" in UTF-8
 
@@ -26,7 +27,9 @@ from mypy_extensions import i64, u8, u16, u32
 from tuios_py.vt.cell import (
     CLUSTER,
     CODE,
+    END_OF_TAB,
     EXTRAS,
+    IN_TAB,
     KIND,
     LINK,
     LINK_SHIFT,
@@ -36,9 +39,10 @@ from tuios_py.vt.cell import (
     TEXT,
     WIDE,
     Link,
+    has_text,
     underline_color,
 )
-from tuios_py.vt.row import CONTINUATION, FLAGS, MAX_COLUMNS, MAX_LINK_TEXT, WRAPPED, Row
+from tuios_py.vt.row import CONTINUATION, FLAGS, MAX_COLUMNS, MAX_LINK_TEXT, WRAPPED, Row, with_tabs
 from tuios_py.vt.style import is_color, is_style
 from tuios_py.vt.unicode import is_control
 from tuios_py.vt.utf8 import three_bytes_of, two_bytes_of, write_utf8
@@ -55,6 +59,7 @@ RUN_LENGTH: Final = HAS_EXTRAS - 1
 
 _CONTROL: Final = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _EMPTY_TO_SPACE: Final = bytes.maketrans(bytes([EMPTY_CELL]), b" ")
+_BLANKS_TO_SPACE: Final = bytes.maketrans(bytes([EMPTY_CELL, IN_TAB, END_OF_TAB]), b"   ")
 _NOT_TEXT: Final = bytes([TAIL_CELL, SPACER_CELL, CLUSTER_BRACKET])
 
 
@@ -147,24 +152,33 @@ def packed_flags(packed: bytes) -> i64:
     return packed[0] if len(packed) else 0
 
 
-def packed_text(packed: bytes) -> str:
-    """The text of a packed row that `pack` made, without trailing blanks."""
-    text = packed[1 : _end_of_text(packed)]
-    return text.translate(_EMPTY_TO_SPACE, _NOT_TEXT).decode().rstrip(" ")
+def packed_text(packed: bytes, tabs: bool = False) -> str:
+    """The text of a packed row that `pack` made, without trailing spaces."""
+    return _plain(packed[1 : _end_of_text(packed)], tabs).decode().rstrip(" ")
 
 
-def joined_text(rows: list[bytes]) -> bytes:
-    """The UTF-8 of packed rows. Where a line ends, its trailing blanks give way to a newline."""
+def joined_text(rows: list[bytes], tabs: bool = False) -> bytes:
+    """The UTF-8 of packed rows. Where a line ends, its trailing spaces give way to a newline.
+
+    A tab is a space for each of its cells, unless `tabs` are wanted.
+    """
     out = BytesWriter()
+    last_blank: i64 = IN_TAB if tabs else END_OF_TAB
     for packed in rows:
         end = _end_of_text(packed)
         wrapped = packed_flags(packed) & WRAPPED != 0
-        while not wrapped and end > 1 and packed[end - 1] in (EMPTY_CELL, 0x20):
+        while not wrapped and end > 1 and packed[end - 1] in (EMPTY_CELL, 0x20, IN_TAB, last_blank):
             end -= 1
         out.write(packed[1:end])
         if not wrapped:
             out.append(u8(0x0A))
-    return out.getvalue().translate(_EMPTY_TO_SPACE, _NOT_TEXT)
+    return _plain(out.getvalue(), tabs)
+
+
+def _plain(text: bytes, tabs: bool) -> bytes:
+    if tabs:
+        return with_tabs(text.translate(_EMPTY_TO_SPACE, _NOT_TEXT))
+    return text.translate(_BLANKS_TO_SPACE, _NOT_TEXT)
 
 
 def is_short_line(packed: bytes, cols: i64) -> bool:
@@ -173,7 +187,7 @@ def is_short_line(packed: bytes, cols: i64) -> bool:
         return False
     # A cell takes at least a byte. Whether empty ones at the end count depends on their style.
     end = _end_of_text(packed)
-    return end <= 1 or (end <= cols + 1 and packed[end - 1] != EMPTY_CELL)
+    return end <= 1 or (end <= cols + 1 and packed[end - 1] not in (EMPTY_CELL, IN_TAB, END_OF_TAB))
 
 
 def _end_of_text(packed: bytes) -> i64:
@@ -234,7 +248,7 @@ def _unpack_text(row: Row, text: str) -> i64:
         cell: i64 = ord(text[at])
         at += 1
         if cell == TAIL_CELL:
-            _require(previous & TEXT != 0, "half a wide character")
+            _require(has_text(previous), "half a wide character")
             if x <= row.cols:
                 cells[x - 1] = previous | WIDE if x < row.cols else i64(0)
             cell = TAIL
@@ -249,7 +263,7 @@ def _unpack_text(row: Row, text: str) -> i64:
             cell = CLUSTER | len(row.clusters)
             row.clusters.append(text[start:at])
             at += 1
-        elif cell != EMPTY_CELL:
+        elif cell not in (EMPTY_CELL, IN_TAB, END_OF_TAB):
             _require(not is_control(cell), "a control character")
         _require(x < MAX_COLUMNS, "too many cells")
         if x < row.cols:

@@ -14,6 +14,7 @@ from tuios_py.vt.cell import (
     TAIL,
     TEXT,
     WIDE,
+    has_text,
 )
 from tuios_py.vt.editing import erase_wide_character_across, insert_blanks
 from tuios_py.vt.modes import Mode
@@ -38,6 +39,7 @@ from tuios_py.vt.unicode import (
     cluster_state,
     joined_width,
     joins,
+    overflows,
     properties,
 )
 from tuios_py.vt.utf8 import read_utf8_quickly
@@ -85,7 +87,11 @@ def print_run(vt: State, data: bytes, at: i64) -> i64:
             found: i64 = PROPERTIES[code]
             is_ordinary = found & CLASS == OTHER and state & CLASS != PREPEND
             if not is_ordinary and joins(state, code):
-                if printed == 0 or not vt.has(Mode.CLUSTERS) or not _grow_cluster(row, x - 1, code):
+                if printed == 0 or not vt.has(Mode.CLUSTERS):
+                    break
+                if (vt.splits_clusters() and char_width(code)) or not _grow_cluster(
+                    row, x - 1, code
+                ):
                     break
                 state = advance(state, code)
                 at = end
@@ -250,12 +256,12 @@ def _column_before_cursor(vt: State, row: Row) -> i64:
     if vt.has(Mode.AUTOWRAP):
         stayed_put = cursor.pending_wrap
     else:
-        stayed_put = x == last_column(vt) and row.cells[x] & TEXT != 0
+        stayed_put = x == last_column(vt) and has_text(row.cells[x])
     if not stayed_put:
         x -= 1
     if x > 0 and row.cells[x] & KIND == TAIL:
         x -= 1
-    return x if x >= 0 and row.cells[x] & TEXT != 0 else i64(-1)
+    return x if x >= 0 and has_text(row.cells[x]) else i64(-1)
 
 
 def _cluster_state_at(row: Row, x: i64) -> i64:
@@ -274,6 +280,8 @@ def _join(vt: State, code: i64) -> bool:
     x = _column_before_cursor(vt, row)
     state = _cluster_state_at(row, x)
     if vt.screen.cursor.x == 0 or not joins(state, code):
+        return False
+    if vt.splits_clusters() and overflows(row.text_of(x), code):
         return False
     cell = row.cells[x]
     old_width: i64 = 2 if cell & WIDE else 1

@@ -81,6 +81,8 @@ def report_color_scheme(vt: State) -> None:
 def report_mode(vt: State, params: Params, ansi: bool) -> None:
     mode = find_mode(params.get(0), ansi)
     setting = 0 if mode is None else 1 if vt.has(mode) else 2
+    if mode is Mode.CLUSTERS and vt.splits_clusters():
+        setting = 2
     vt.reply(f"\x1b[{'' if ansi else '?'}{params.get(0)};{setting}$y")
 
 

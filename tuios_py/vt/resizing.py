@@ -4,7 +4,7 @@ from typing import final
 
 from mypy_extensions import i64
 
-from tuios_py.vt.cell import KIND, SPACER, TEXT
+from tuios_py.vt.cell import KIND, SPACER, has_text
 from tuios_py.vt.modes import Mode
 from tuios_py.vt.packing import pack, unpack
 from tuios_py.vt.reflow import Anchor, Rewrapper, used_columns
@@ -26,8 +26,8 @@ def resize(vt: State, cols: i64, rows: i64) -> None:
     vt.reset_margins()
 
 
-def has_text(row: Row) -> bool:
-    return any(row.cells[x] & TEXT for x in range(row.end))
+def _holds_text(row: Row) -> bool:
+    return any(has_text(row.cells[x]) for x in range(row.end))
 
 
 @final
@@ -91,7 +91,7 @@ class Resizer:
 
     def _set_height(self, height: i64) -> None:
         for _ in range(self.height - height):
-            if has_text(self.rows[-1]) or self._is_anchored(self.rows[-1]):
+            if _holds_text(self.rows[-1]) or self._is_anchored(self.rows[-1]):
                 break
             self.rows.pop()
         # History comes back only under a cursor at the bottom, where a shell's would be.

@@ -9,6 +9,8 @@ from mypy_extensions import i64
 from tuios_py.vt.cell import (
     CLUSTER,
     CODE,
+    END_OF_TAB,
+    IN_TAB,
     KIND,
     LINK,
     LINK_SHIFT,
@@ -16,6 +18,7 @@ from tuios_py.vt.cell import (
     TEXT,
     Cell,
     Link,
+    has_text,
     spell_out,
 )
 from tuios_py.vt.style import BACKGROUND
@@ -34,6 +37,14 @@ PROMPT_CONTINUATION: Final = 8  # A further row of a prompt or of the command ty
 OUTPUT: Final = 16  # A command's output starts here.
 MARKS: Final = PROMPT | PROMPT_CONTINUATION | OUTPUT
 FLAGS: Final = WRAPPED | CONTINUATION | MARKS
+
+_IN_TAB: Final = bytes([IN_TAB])
+
+
+def with_tabs(text: bytes) -> bytes:
+    """One character for the cells of each tab, and spaces for those of a tab that lost its end."""
+    *tabbed, rest = text.split(b"\t")
+    return b"\t".join([*[part.rstrip(_IN_TAB) for part in tabbed], rest]).replace(_IN_TAB, b" ")
 
 
 @final
@@ -75,13 +86,15 @@ class Row:
         cell = self.cells[x]
         if cell & CLUSTER:
             return self.clusters[cell & CODE]
-        return chr(cell & CODE) if cell & CODE else ""
+        return chr(cell & CODE) if has_text(cell) else ""
 
     def shows_something(self, x: i64) -> bool:
         """Whether a cell holds part of a character, or was erased to a background colour."""
         cell = self.cells[x]
         style = self.styles[x]
-        return cell & (TEXT | KIND) != 0 or (cell == 0 and style != 0 and style & ~BACKGROUND == 0)
+        if cell <= END_OF_TAB:
+            return style != 0 and style & ~BACKGROUND == 0
+        return has_text(cell) or cell & KIND != 0
 
     def link_of(self, x: i64) -> Link | None:
         number = self.cells[x] >> LINK_SHIFT
@@ -90,16 +103,16 @@ class Row:
     def cell(self, x: i64) -> Cell:
         return spell_out(self.cells[x], self.styles[x], self.text_of(x), self.link_of(x))
 
-    def text(self, start: i64 = 0, stop: i64 = MAX_COLUMNS) -> str:
-        """The text that begins in these columns, with a space for each empty cell, untrimmed."""
+    def text(self, start: i64 = 0, stop: i64 = MAX_COLUMNS, tabs: bool = False) -> str:
+        """The text that begins in these columns, untrimmed. Empty cells are spaces, or `tabs`."""
         out = StringWriter()
         for x in range(start, min(stop, self.cols)):
             cell = self.cells[x]
-            if cell & TEXT:
+            if has_text(cell):
                 out.write(self.text_of(x))
             elif cell & KIND < TAIL:
-                out.append(0x20)
-        return out.getvalue()
+                out.append(cell & CODE if tabs and cell & CODE else 0x20)
+        return with_tabs(out.getvalue().encode()).decode() if tabs else out.getvalue()
 
     def fill(self, start: i64, stop: i64, style: i64) -> None:
         """Empty these cells, with no regard for wide characters that this cuts."""

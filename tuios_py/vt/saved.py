@@ -142,3 +142,7 @@ class Terminal(Struct):
     default_colors: Annotated[list[Color], Meta(min_length=CURSOR_SLOT, max_length=CURSOR_SLOT)]
     redefined_colors: dict[Annotated[int, Meta(ge=0, le=CURSOR_SLOT)], Color]
     unhandled: list[str]
+
+    changes_rectangles: bool = False
+    host_splits_clusters: bool = False
+    asked_for_clusters: bool = False

@@ -54,7 +54,8 @@ _PLAIN_FIELDS = (
     *("cols", "rows", "cell_width", "cell_height", "answers_checksums"),
     *("top", "bottom", "left", "right", "saved_modes"),
     *("mouse_tracking", "mouse_format", "modify_other_keys", "last_printed", "refused"),
-    *("title", "saved_titles", "directory_url", "unhandled"),
+    *("title", "saved_titles", "directory_url", "unhandled", "changes_rectangles"),
+    *("host_splits_clusters", "asked_for_clusters"),
 )
 
 

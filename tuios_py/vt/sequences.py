@@ -9,7 +9,17 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from tuios_py.vt import editing, keyboard, motion, printing, reports, scrolling, sgr, switching
+from tuios_py.vt import (
+    editing,
+    keyboard,
+    motion,
+    printing,
+    rectangles,
+    reports,
+    scrolling,
+    sgr,
+    switching,
+)
 from tuios_py.vt.charsets import ASCII, BRITISH, LINE_DRAWING
 from tuios_py.vt.events import Bell
 from tuios_py.vt.modes import Mode
@@ -44,7 +54,7 @@ _BELL: Final = Bell()
 _CONTROLS: Final[dict[str, Action]] = {
     "\a": lambda vt: vt.events.append(_BELL),
     "\b": lambda vt: motion.move_back(vt, 1),
-    "\t": lambda vt: motion.tab(vt, 1),
+    "\t": motion.horizontal_tab,
     "\n": scrolling.line_feed,
     "\v": scrolling.line_feed,
     "\f": scrolling.line_feed,
@@ -54,8 +64,10 @@ _CONTROLS: Final[dict[str, Action]] = {
 }
 
 _ESC: Final[dict[str, Action]] = {
+    "6": editing.back_index,  # DECBI
     "7": motion.save_cursor,  # DECSC
     "8": motion.restore_cursor,  # DECRC
+    "9": editing.forward_index,  # DECFI
     "=": lambda vt: vt.remember(Mode.APPLICATION_KEYPAD, True),  # DECKPAM
     ">": lambda vt: vt.remember(Mode.APPLICATION_KEYPAD, False),  # DECKPNM
     "D": scrolling.index,  # IND
@@ -128,8 +140,15 @@ _CSI: Final[dict[str, Callable[[State, Params], None]]] = {
     "!p": switching.soft_reset,  # DECSTR
     '"q': editing.select_protection,  # DECSCA
     "$p": lambda vt, params: reports.report_mode(vt, params, ansi=True),  # DECRQM
+    "$r": rectangles.change_attributes,  # DECCARA
+    "$t": rectangles.reverse_attributes,  # DECRARA
+    "$v": rectangles.copy,  # DECCRA
+    "$x": rectangles.fill,  # DECFRA
+    "$z": rectangles.erase,  # DECERA
+    "${": rectangles.erase_unprotected,  # DECSERA
     "'}": editing.insert_columns,  # DECIC
     "'~": editing.delete_columns,  # DECDC
+    "*x": rectangles.select_extent,  # DECSACE
     "*y": reports.report_checksum,  # DECRQCRA
     "<u": keyboard.pop_flags,
     "=c": lambda vt, params: reports.report_attributes(vt, params, reports.UNIT),  # DA3

@@ -52,6 +52,15 @@ class State:
         self.mouse_tracking: i64 = 0
         self.mouse_format: i64 = 0
         self.modify_other_keys: i64 = 0
+        # DECSACE: whether DECCARA and DECRARA change a rectangle, or a stream of text.
+        self.changes_rectangles = False
+
+        # The user has pressed Ctrl+L, and the screen has not been cleared since.
+        self.expects_clear = False
+        # The user's terminal gives each code point its own cells, so a long cluster is split to
+        # fit, unless the program itself has set mode 2027.
+        self.host_splits_clusters = False
+        self.asked_for_clusters = False
 
         # What REP repeats.
         self.last_printed: i64 = 0
@@ -75,6 +84,9 @@ class State:
     def remember(self, mode: i64, on: bool) -> None:
         """Record a mode, with none of the effects of setting it."""
         self.modes[mode] = 1 if on else 0
+
+    def splits_clusters(self) -> bool:
+        return self.host_splits_clusters and not self.asked_for_clusters
 
     def reset_margins(self) -> None:
         self.top = self.left = 0

@@ -94,6 +94,10 @@ def _synchronize(vt: State, mode: Mode, on: bool) -> None:
         vt.held_frame = vt.frame(0)
 
 
+def _ask_for_clusters(vt: State, mode: Mode, on: bool) -> None:
+    vt.asked_for_clusters = on
+
+
 def _report_size(vt: State, mode: Mode, on: bool) -> None:
     report_size_in_band(vt)
 
@@ -150,6 +154,7 @@ _EFFECTS: Final[dict[Mode, Callable[[State, Mode, bool], None]]] = {
     Mode.SAVED_CURSOR: _save_or_restore_cursor,
     Mode.ALTERNATE_SCREEN_AND_CURSOR: _switch_screen_and_cursor,
     Mode.SYNCHRONIZED_OUTPUT: _synchronize,
+    Mode.CLUSTERS: _ask_for_clusters,
     Mode.SIZE_REPORTS: _report_size,
 }
 
@@ -193,6 +198,7 @@ def full_reset(vt: State) -> None:
     vt.modes = vec[u8](DEFAULTS)
     vt.saved_modes = {}
     vt.mouse_tracking = vt.mouse_format = vt.modify_other_keys = 0
+    vt.changes_rectangles = vt.asked_for_clusters = False
     vt.last_printed = 0
     vt.held_frame = None
     vt.directory_url = ""

@@ -71,6 +71,14 @@ class Terminal:
             report_size_in_band(self.state)
         return self._take_events()
 
+    def set_host_splits_clusters(self, splits: bool) -> None:
+        """Say whether the host gives each code point of a cluster its own cells."""
+        self.state.host_splits_clusters = splits
+
+    def expect_clear(self) -> None:
+        """The user has pressed Ctrl+L: what that clears off the main screen goes to history."""
+        self.state.expects_clear = not self.alternate
+
     def end_synchronized(self) -> None:
         """Stop waiting for a program to finish its frame."""
         set_mode(self.state, Mode.SYNCHRONIZED_OUTPUT, False)

@@ -62,6 +62,10 @@ def is_control(code: i64) -> bool:
     return code < 0x20 or 0x7F <= code < 0xA0
 
 
+def is_skin_tone(code: i64) -> bool:
+    return 0x1F3FB <= code <= 0x1F3FF
+
+
 def joins(state: i64, code: i64) -> bool:
     """Whether `code` belongs to the cluster that is in `state`."""
     before = state & CLASS
@@ -115,10 +119,23 @@ def joined_width(width: i64, last: i64, code: i64) -> i64:
         if not properties(last) & VARIES:
             return 0
         return 2 if code == EMOJI_SELECTOR else 1
-    kind = properties(code) & CLASS
-    if kind == SPACING_MARK or (kind not in (EXTEND, PREPEND) and char_width(code) > 0):
-        return 2
+    if char_width(code) == 0 or is_skin_tone(code) or properties(code) & CLASS == PREPEND:
+        return width
+    return 2
+
+
+def summed_width(text: str) -> i64:
+    """The cells that this takes in a terminal that measures each code point by itself."""
+    width: i64 = 0
+    for at in range(len(text)):
+        width += char_width(ord(text[at]))
     return width
+
+
+def overflows(cluster: str, code: i64) -> bool:
+    """Whether such a terminal would need a third cell for `code`. Most fit a flag into two."""
+    width = char_width(code)
+    return width > 0 and summed_width(cluster) + width > 2 and properties(code) & CLASS != REGIONAL
 
 
 def clusters(text: str) -> list[str]:

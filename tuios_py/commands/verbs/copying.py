@@ -36,7 +36,7 @@ class EnterCopyMode(WindowVerb[Ok], kw_only=True):
     """Go to a window of any session and enter copy mode, at the cursor or at a given place."""
 
     verb = "copy-mode"
-    traits = Trait.TAKES_KEYS
+    traits = Trait.TAKES_KEYS | Trait.COPIES
     row: Row | None = None
     column: Annotated[int, about("The column in that row.", ge=0, le=1 << 20)] = 0
     alternate: Annotated[bool, about("The row is one of a full-screen program.")] = False

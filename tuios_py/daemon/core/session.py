@@ -223,6 +223,7 @@ class LiveSession:
         history = max(history, self.config.appearance.scrollback_lines)
         terminal = Terminal(max(content.width, 1), max(content.height, 1), history)
         terminal.set_cell_size(*self._cell_size)
+        terminal.set_host_splits_clusters(self.latest_viewport.splits_clusters)
         return terminal
 
     def close_window(self, window: LiveWindow, failure: str = "") -> None:
@@ -328,7 +329,7 @@ class LiveSession:
         self._put_in_place(client)
         self.environment.follow(client.origin)
         self.take_colors()
-        self._take_cell_size(client.viewport.cell_size)
+        self._take_measures(client.viewport)
         # Not at once: its command may leave these panes, which then need no resize there and back.
         asyncio.get_running_loop().call_soon(self.settle)
         return True
@@ -449,12 +450,13 @@ class LiveSession:
         self._redrawing_until.pop(window.id, None)
         self.shared.signals.window_closed.emit(window)
 
-    def _take_cell_size(self, size: tuple[int, int]) -> None:
-        """A terminal that does not tell its own leaves the last one in place."""
-        if all(size):
-            self._cell_size = size
-            for window in self.windows.values():
-                window.pane.set_cell_size(size)
+    def _take_measures(self, viewport: Viewport) -> None:
+        """A terminal that does not tell its cell size leaves the last one in place."""
+        if all(viewport.cell_size):
+            self._cell_size = viewport.cell_size
+        for window in self.windows.values():
+            window.pane.set_cell_size(self._cell_size)
+            window.pane.terminal.set_host_splits_clusters(viewport.splits_clusters)
 
     def _give_colors(self, window: LiveWindow) -> None:
         if colors := self.colors:

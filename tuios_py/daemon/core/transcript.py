@@ -71,6 +71,6 @@ def screen_rows(terminal: Terminal) -> range:
     return rows
 
 
-def text_of(terminal: Terminal, rows: range) -> bytes:
+def text_of(terminal: Terminal, rows: range, tabs: bool = False) -> bytes:
     """Lines as they were printed: one that wrapped is whole again."""
-    return joined_text([terminal.packed_at(row) for row in rows])
+    return joined_text([terminal.packed_at(row) for row in rows], tabs)

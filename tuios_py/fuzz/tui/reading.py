@@ -37,7 +37,7 @@ class Label:
     y: int
     style: Style
     is_button: bool
-    # The mark before it, if it is a check box or a radio button. Its colour may be all that changes.
+    # The mark before a check box or a radio button. Its colour may be all that changes.
     tick: tuple[str, Color] | None
 
     @property

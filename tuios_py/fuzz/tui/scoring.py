@@ -59,7 +59,7 @@ def as_sequel(model: Model, state: State, action: Action, change: int) -> float:
 
 
 def as_consequence(model: Model, state: State, action: Action, choice: int) -> float:
-    """Each way on is worth another try after each new choice, to see what that has brought about."""
+    """Each way on is worth another try after a new choice, which may have changed it."""
     kind, name = state.kind, action.name
     if not choice or name not in kind.exits or kind.tally.fatal[name]:
         return 0

@@ -145,7 +145,7 @@ def _spell_cell(cell: int, style: int, text: str = "", link: Link | None = None)
     if kind >= cells.TAIL:
         text = TAIL if kind == cells.TAIL else SPACER
     else:
-        text = spell_text(text or chr(code).strip("\0"), kind == cells.WIDE)
+        text = spell_text(text or (chr(code) if cells.has_text(cell) else ""), kind == cells.WIDE)
     return text, _look(style, cell & cells.EXTRAS, link)
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from tuios_py.fuzz.vt.case import Case, Size, Step
+from tuios_py.fuzz.vt.rectangles import FILLERS
 from tuios_py.fuzz.vt.splitmix import SplitMix
 from tuios_py.vt import Mode
 from tuios_py.vt.modes import ANSI
@@ -35,6 +36,9 @@ ODD_CHARACTERS = [
     "\u0600",
     "\u0903",
     "कि",
+    "কা",
+    "ကာ",
+    "ｶﾞ",
     "🏽",
     "\u00ad",
     "\ufeff",
@@ -224,6 +228,36 @@ def edit_row(out: Writer) -> None:
 @kind(40)
 def edit_rows(out: Writer) -> None:
     out.csi(out.row() + out.random.pick("LMST"))
+
+
+def _corners(out: Writer) -> str:
+    """Mostly the right way round, or little would happen."""
+    rows, columns = [out.row(), out.row()], [out.column(), out.column()]
+    if not out.random.one_in(8):
+        rows, columns = (sorted(pair, key=lambda n: int(n or 0)) for pair in (rows, columns))
+    return f"{rows[0]};{columns[0]};{rows[1]};{columns[1]}"
+
+
+@kind(30)
+def rectangle(out: Writer) -> None:
+    choice = out.random.between(0, 7)
+    if choice < 2:
+        out.csi(f"{_corners(out)};1;{out.row()};{out.column()};1$v")
+    elif choice == 2:
+        filler = out.random.pick([*FILLERS, *[code for code in FILLERS if FILLERS[code]] * 3])
+        out.csi(f"{filler};{_corners(out)}$x")
+    elif choice < 5:
+        out.csi(("" if out.random.one_in(8) else _corners(out)) + out.random.pick(["$z", "${"]))
+    else:
+        if out.random.one_in(2):
+            out.csi(f"{out.random.pick(['', 1, 2, 2, 2, 3])}*x")
+        codes = [f";{code}" for code in (0, 1, 4, 5, 7, 8, 22, 24, 25, 27, 28, 3, 31)]
+        out.csi(_corners(out) + out.several([*codes, ""], 3) + out.random.pick(["$r", "$t"]))
+
+
+@kind(8)
+def side_index(out: Writer) -> None:
+    out.write("\x1b" + out.random.pick("69"))
 
 
 @kind(12)

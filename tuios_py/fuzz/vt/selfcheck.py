@@ -3,6 +3,7 @@
 import zlib
 from collections.abc import Iterator, Sequence
 
+from tuios_py.fuzz.vt import rectangles
 from tuios_py.fuzz.vt.case import Case, Step, apply, cut, joined
 from tuios_py.fuzz.vt.dump import Dump, dump_terminal
 from tuios_py.fuzz.vt.roundtrip import check_round_trip
@@ -20,8 +21,12 @@ def check(case: Case) -> Verdict:
         terminal = case.terminal()
         events: list[Event] = []
         for step in case.steps:
+            predicted = rectangles.predicted(terminal, step)
             events += apply(terminal, step)
             check_integrity(terminal.state)
+            if predicted and (names := differing(shown := rectangles.shown(terminal), predicted)):
+                fault = f"rectangle: {field(names[0])} differs from the model"
+                return Verdict(Outcome.FAILED, fault, shown, predicted)
         whole = _whole_state(terminal, events)
         for fault, other in _other_ways(case):
             if names := differing(other, whole):
@@ -71,6 +76,7 @@ def _whole_state(terminal: Terminal, events: list[Event]) -> Dump:
         "lines": (terminal.first_line, terminal.screen_line),
         "keys": (terminal.kitty_flags, terminal.modify_other_keys),
         "refused": vt.refused,
+        "extent": vt.changes_rectangles,
         "titles": vt.saved_titles,
         "unhandled": terminal.unhandled,
         "parser": (parser.state, parser.partial, parser.key, parser.string, parser.spoiled),

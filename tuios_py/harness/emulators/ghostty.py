@@ -27,6 +27,7 @@ class Adapter:
             lib.GHOSTTY_TERMINAL_OPT_CLIPBOARD_WRITE: ffi.callback(
                 "GhosttyTerminalClipboardWriteFn", self._copy
             ),
+            lib.GHOSTTY_TERMINAL_OPT_SIZE: ffi.callback("GhosttyTerminalSizeFn", self._measure),
         }
         for option, callback in self._callbacks.items():
             lib.ghostty_terminal_set(self._handle, option, callback)
@@ -78,6 +79,11 @@ class Adapter:
 
     def _ring(self, terminal: Any, userdata: Any) -> None:
         self.bells += 1
+
+    def _measure(self, terminal: Any, userdata: Any, size: Any) -> bool:
+        size.columns, size.rows = self._cols, self._rows
+        size.cell_width, size.cell_height = CELL_WIDTH, CELL_HEIGHT
+        return True
 
     def _copy(self, terminal: Any, userdata: Any, write: Any) -> None:
         data = write.contents[0].data if write.contents_len else None

@@ -2,6 +2,8 @@
 
 import asyncio
 
+from msgspec.structs import replace
+
 from tuios_py.commands.verbs.options import ReloadConfig
 from tuios_py.config.colors import is_dark
 from tuios_py.config.problems import Problem
@@ -63,6 +65,7 @@ class Styling:
     def send_viewport(self) -> None:
         frontend, state = self._frontend, self._frontend.state
         viewport = viewport_of(state.config, state.cols, state.rows, frontend.host.cell_size)
+        viewport = replace(viewport, splits_clusters=frontend.host.widths.splits_clusters is True)
         if viewport != self._viewport:
             self._viewport = viewport
             frontend.link.send(Resized(viewport))
@@ -74,6 +77,7 @@ class Styling:
         host_is_dark = is_dark(self._host_colors.get(BACKGROUND, 0))
         state.look = Look.of(settings, frontend.host.abilities, host_is_dark)
         frontend.display.use_theme(state.look.theme)
+        frontend.display.use_host_widths()
         if colors := self._colors_for_panes():
             frontend.link.send(colors)
         self.send_viewport()

@@ -29,6 +29,11 @@ class Display:
         else:
             self.painter.clear_theme()
 
+    def use_host_widths(self) -> None:
+        """Splitting loses nothing on any host, so it is right for one that has not answered."""
+        self.painter.splits_clusters = self._host.widths.splits_clusters is not False
+        self.painter.splits_flags = self._host.widths.splits_flags
+
     def draw(self, pieces: Iterable[Piece]) -> None:
         put_row = self.painter.put_row
         for x, y, strip in pieces:

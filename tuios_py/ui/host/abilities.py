@@ -21,15 +21,22 @@ class Abilities:
 
 
 def _color_depth(environment: Mapping[str, str]) -> ColorDepth:
-    """Full colour unless the terminal is known to lack it: SSH seldom passes COLORTERM on."""
+    """Full colour unless the terminal is known to lack it: SSH seldom passes COLORTERM on.
+
+    TERM comes first, since the nearest terminal sets it. The others may be from one further out.
+    """
     term = environment.get("TERM", "")
-    if environment.get("COLORTERM") in ("truecolor", "24bit"):
+    says_truecolor = environment.get("COLORTERM") in ("truecolor", "24bit")
+    # tmux often calls itself screen, and fits colours to its own terminal.
+    is_tmux = term.startswith("screen") and "TMUX" in environment and "STY" not in environment
+    if is_tmux and says_truecolor:
         return ColorDepth.TRUECOLOR
     if _is_dec(term):
         return ColorDepth.NONE
     if term in ("linux", "ansi", "screen", "rxvt") or term.endswith(("-color", "-16color")):
         return ColorDepth.BASIC
-    if term.startswith(("screen", "rxvt")) or environment.get("TERM_PROGRAM") == "Apple_Terminal":
+    is_old_apple = environment.get("TERM_PROGRAM") == "Apple_Terminal" and not says_truecolor
+    if term.startswith(("screen", "rxvt")) or is_old_apple:
         return ColorDepth.INDEXED
     return ColorDepth.TRUECOLOR
 

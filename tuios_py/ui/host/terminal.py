@@ -24,6 +24,7 @@ from tuios_py.protocol.attach import LARGEST_SIDE
 from tuios_py.tty_settings import WindowSize
 from tuios_py.ui.host.abilities import Abilities
 from tuios_py.ui.host.pacing import Pacer
+from tuios_py.ui.host.widths import HostWidths
 from tuios_py.ui.host.window import HostWindow
 
 _IN, _OUT = 0, 1
@@ -68,6 +69,7 @@ class Host:
         self._motion = False
         self._keypad = False
         self.window = HostWindow(self.write)
+        self.widths = HostWidths()
         self._reported_cell: tuple[int, int] | None = None
         self._is_ours = False
 
@@ -103,7 +105,7 @@ class Host:
                 self._swallow_late_replies()
                 self._pacer.stop()
                 os.set_blocking(_OUT, True)
-                os.write(_OUT, _LEAVE + self.window.restoring())
+                os.write(_OUT, _LEAVE + self.window.restoring() + self.widths.restoring())
                 os.set_blocking(_OUT, was_blocking)
                 termios.tcsetattr(_IN, termios.TCSANOW, cooked)
 
@@ -187,13 +189,14 @@ class Host:
         if (timeout := self._decoder.timeout) is not None:
             self._waiting_for_more = self._loop.call_later(timeout, self._give_up_waiting)
         for event in events:
-            self._count(event)
+            self._note_reply(event)
             if isinstance(event, CellSizeReport) and event.width and event.height:
                 self._reported_cell = event.width, event.height
             is_backtab = self.abilities.font == "console" and event == _CONSOLE_BACKTAB
             self._on_event(Key(NamedKey.TAB, Mod.SHIFT) if is_backtab else event)
 
-    def _count(self, event: HostEvent) -> None:
+    def _note_reply(self, event: HostEvent) -> None:
+        self.widths.take(event)
         if isinstance(event, DeviceAttributes):
             self._pacer.answered()
 
@@ -206,7 +209,7 @@ class Host:
         while pacer.open_queries and _is_readable(max(0, deadline - time.monotonic())):
             data = os.read(_IN, _READ_BYTES)
             for event in self._decoder.feed(data):
-                self._count(event)
+                self._note_reply(event)
             if not data or time.monotonic() > deadline:
                 return
 

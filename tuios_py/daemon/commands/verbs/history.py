@@ -62,7 +62,7 @@ def list_commands(verb: ListCommands, caller: Caller) -> ShellCommands:
         ShellCommand(
             each.text,
             len(each.output),
-            text.read_lines(each.output[: verb.output]),
+            text.read_lines(each.output[: verb.output], tabs=True),
             each.row,
         )
         for each in islice(prompts.commands(text), _COMMANDS)

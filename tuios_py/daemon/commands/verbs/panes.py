@@ -96,7 +96,9 @@ async def capture_pane(verb: CapturePane, caller: Caller) -> PaneContent:
         if start:
             await asyncio.sleep(0)
         part = rows[start : start + _ROWS_A_TURN]
-        texts += (ansi_line(unpack(row, cols)) if styled else packed_text(row) for row in part)
+        texts += (
+            ansi_line(unpack(row, cols)) if styled else packed_text(row, tabs=True) for row in part
+        )
     return PaneContent("\n".join(texts), "recent" if recent else "visible", styled)
 
 

@@ -67,7 +67,7 @@ async def run(verb: Run, caller: Caller) -> RunResult:
     while terminal.rewrap_some():
         await asyncio.sleep(0)
     rows = range(terminal.first_line, screen_rows(terminal).stop)
-    output = text_of(terminal, rows).decode().removesuffix("\n")
+    output = text_of(terminal, rows, tabs=True).decode().removesuffix("\n")
     history = terminal.state.main.history
     truncated = history.size >= history.limit
     return RunResult(

@@ -1,7 +1,6 @@
 """What Ghostty's emulator (revision 6467b1dab) lacks, and where we differ from it."""
 
 import re
-from unicodedata import category
 
 from tuios_py.fuzz.vt.case import Case, Size, example
 from tuios_py.fuzz.vt.dump import Dump, dump_terminal
@@ -15,13 +14,12 @@ from tuios_py.vt.parser import IGNORED_STRING
 from tuios_py.vt.printing import MAX_SURPLUS_REPEATS
 from tuios_py.vt.reflow import used_columns
 from tuios_py.vt.row import CONTINUATION, PROMPT, PROMPT_CONTINUATION
-from tuios_py.vt.screen import IN_OUTPUT
+from tuios_py.vt.screen import IN_COMMAND, IN_OUTPUT
 from tuios_py.vt.unicode import (
     CLASS,
     CONTROL,
     EMOJI_SELECTOR,
     PREPEND,
-    SPACING_MARK,
     TEXT_SELECTOR,
     char_width,
     properties,
@@ -37,6 +35,9 @@ _LACKS = {
     # SL, SR, DECIC, DECDC and DECSTR.
     rf"{CSI}[\d;]*(?: [@A]|'[}}~])": "ab\x1b[ @",
     rf"{CSI}[\d;]*!p": "\x1b[1m\x1b[!p",
+    # The rectangle operations, DECBI and DECFI.
+    rf"{CSI}[\d;]*\$[rtvxz{{]": "a\x1b[$z",
+    r"\x1b[69]": "\x1b9",
     # A count of 0 means 1, a parameter that is left out is 0, and surplus ones do not matter.
     rf"{CSI}(?:0+[ILMPSTZae]|<0+u|=\d*;0+u)": "a\x1b[0S",
     rf"{CSI}(?:g|\??\$p|[\d;:]*[;:]m)": "\x1b[1;m",
@@ -46,6 +47,7 @@ _LACKS = {
     r"\x1b\]1[0-2](?:;[^;\a\x1b]+)*;;[^\a\x1b]*[\a\x1b]": "\x1b]10;;red\a",
     # Queries that it leaves to its embedder or does not know, and the stack of titles.
     rf"{CSI}(?:\?0*(?:6|996)n|\?0*4(?:;[\d;]*)?m|0*(?:19|22|23)(?:;[\d;]*)?t)": "\x1b[?6n",
+    r"\x1b\]52;[^;\a\x1b]*;\?[\a\x1b]": "\x1b]52;c;?\a",
     r'\x1bP\$q(?:"q|[^\x1b]{3,})\x1b': '\x1bP$q"q\x1b\\',
     r"\x1bP\+q(?!436[fF]\x1b)[^\x1b]*\x1b": "\x1bP+q6c73\x1b\\",
 }
@@ -61,13 +63,6 @@ differs = PROFILE.differs
 def delete_is_not_text(moment: Moment) -> bool:
     """Ghostty gives DEL a cell. xterm ignores it."""
     return moment.sequence.endswith("\x7f") and "\x1b" not in moment.sequence
-
-
-@differs(example("\u0903"))
-def spacing_mark_has_no_width(moment: Moment) -> bool:
-    """Ghostty gives a cell to a spacing mark that joins nothing. To wcwidth it has no width."""
-    spacing = properties(moment.code) & CLASS == SPACING_MARK or category(chr(moment.code)) == "Mc"
-    return spacing and char_width(moment.code) == 0
 
 
 @differs(example("a🏽"))
@@ -244,6 +239,14 @@ def coloured_blanks_are_alike(moment: Moment) -> bool:
     ends = [(row, used_columns(row) - 1) for row in moment.main_rows if not row.wrapped]
     is_blank = any(x >= 0 and row.cells[x] == 0 and row.styles[x] for row, x in ends)
     return is_blank and (moment.changes_width or moment.matches(rf"{CSI}\??22J"))
+
+
+@differs(example("\x1b]133;A\a$\x1b]133;B\a\x1b[2J"))
+def clearing_at_a_prompt_keeps_the_screen(moment: Moment) -> bool:
+    """Ghostty moves it to history only if the prompt is on the bottom row."""
+    before = moment.before
+    at_prompt = not before.alternate and before.state.main.cursor.zone == IN_COMMAND
+    return at_prompt and moment.matches(rf"{CSI}\??0*(?:2J|3[hlr])")
 
 
 @differs(example("abc\x1b[22J", Size(2, 3))._replace(history=0))

@@ -1,0 +1,122 @@
+"""Lay a row out for a host that gives each code point of a cluster its own cells.
+
+A cluster that takes more cells there than here is split, or the next one would overwrite its end.
+The text after it moves right, into cells that show nothing. Lines of boxes stay in their columns.
+"""
+
+from typing import Final, final
+
+from mypy_extensions import i64
+
+from tuios_py.vt.cell import KIND, TAIL, TEXT, WIDE
+from tuios_py.vt.row import Row
+from tuios_py.vt.unicode import CLASS, REGIONAL, cluster_width, overflows, properties, summed_width
+
+_JOINER: Final = "\u200d"
+_BLANK: Final = " "
+# What can be a cell shorter, where it repeats, with nothing lost.
+_FILLERS: Final = (_BLANK, "─", "━", "═")
+
+
+@final
+class Piece:
+    """What is drawn in one or two cells, with the look of column `source`."""
+
+    def __init__(self, text: str, width: i64, source: i64) -> None:
+        self.text = text
+        self.width = width
+        self.source = source
+
+
+@final
+class Spread:
+    """The `row` to draw, and in `columns` where each column of the original went."""
+
+    def __init__(self, original: Row, splits_flags: bool) -> None:
+        self.row = Row(original.cols)
+        self.columns = list(range(original.cols))
+        self._original = original
+        pieces: list[Piece] = []
+        start: i64 = 0
+        for x in range(original.cols):
+            kind = original.cells[x] & KIND
+            text = original.text_of(x) or _BLANK
+            if "\u2500" <= text < "\u25a0" and len(text) == 1 and text not in _FILLERS:
+                self._put(_fitted(pieces, x - start), start, x)
+                self.row.copy_cell(x, original, x)
+                pieces, start = [], x + 1
+            elif kind != TAIL:
+                pieces += _split(text, 2 if kind == WIDE else 1, x, splits_flags)
+        self._put(_fitted(pieces, original.cols - start), start, original.cols)
+
+    def _put(self, pieces: list[Piece], x: i64, stop: i64) -> None:
+        row = self.row
+        mapped = x
+        for piece in pieces:
+            for column in range(mapped, piece.source + 1):
+                self.columns[column] = x
+            mapped = piece.source + 1
+            row.copy_cell(x, self._original, piece.source)
+            text = ord(piece.text) if len(piece.text) == 1 else row.cluster_bits(piece.text)
+            row.cells[x] = row.cells[x] & ~(TEXT | KIND) | text
+            if piece.width == 2:
+                row.cells[x] |= WIDE
+                row.cells[x + 1] = TAIL
+            x += piece.width
+            row.touch(x)
+        for column in range(mapped, stop):
+            self.columns[column] = min(x, stop - 1)
+
+
+def needs_spreading(row: Row) -> bool:
+    for cluster in row.clusters:
+        if summed_width(cluster) > cluster_width(cluster) or cluster.endswith(_JOINER):
+            return True
+    return False
+
+
+def _split(cluster: str, width: i64, source: i64, splits_flags: bool) -> list[Piece]:
+    if len(cluster) == 1:
+        return [Piece(cluster, width, source)]
+    parts = [cluster[0]]
+    for character in cluster[1:]:
+        code: i64 = ord(character)
+        if overflows(parts[-1], code) or (splits_flags and properties(code) & CLASS == REGIONAL):
+            parts.append(character)
+        else:
+            parts[-1] += character
+    pieces: list[Piece] = []
+    for part in parts:
+        least = width if len(parts) == 1 else cluster_width(part)
+        # After a joiner, tmux swallows whatever is drawn next.
+        text = part.rstrip(_JOINER) or _BLANK
+        pieces.append(Piece(text, min(max(summed_width(part), least, 1), 2), source))
+    return pieces
+
+
+def _fitted(pieces: list[Piece], room: i64) -> list[Piece]:
+    """Give up repeated fillers, then the spaces between words, and only then the end."""
+    excess: i64 = sum([piece.width for piece in pieces]) - room
+    if excess <= 0:
+        return pieces
+    kept: list[Piece] = []
+    x = pieces[0].source
+    for piece in pieces:
+        if x > piece.source and piece.text in _FILLERS and piece.text == kept[-1].text:
+            excess -= 1
+        else:
+            kept.append(piece)
+            x += piece.width
+    for only_repeats in (True, False):
+        for at in range(len(kept) - 1, -1, -1):
+            text = kept[at].text
+            repeats = at > 0 and text in _FILLERS and text == kept[at - 1].text
+            if excess > 0 and (repeats if only_repeats else text == _BLANK):
+                del kept[at]
+                excess -= 1
+    if excess > 0:
+        while excess >= 0:
+            last = kept.pop()
+            excess -= last.width
+        kept.append(Piece("…", 1, last.source))
+    return kept
