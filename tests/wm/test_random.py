@@ -102,7 +102,7 @@ def a_tiny_desk_loses_nothing(session, window, rng):
 
 def a_step_can_be_taken_back(session, window, rng):
     start, side = session.workspace.focus, rng.choice(list(Direction))
-    if session.workspace.tiling and is_roomy(session):
+    if session.workspace.tiling and has_room(session):
         session.focus_toward(side)
         if session.workspace.focus != start:
             session.focus_toward(side.opposite)
@@ -111,14 +111,14 @@ def a_step_can_be_taken_back(session, window, rng):
 
 def a_dragged_edge_moves_alone(session, window, rng):
     session.focus(window)
-    if not is_roomy(session):
+    if not has_room(session):
         return
     edge = rng.choice(list(Direction))
     position = rng.randrange(session.desk.area.length(edge.axis))
     before = {p.window: p.frame for p in session.placements()}
     session.move_edge(window, edge, position)
     after = {p.window: p.frame for p in session.placements()}
-    assert is_roomy(session)
+    assert has_room(session)
     old, new = before[window].border(edge), after[window].border(edge)
     assert min(old, position) <= new <= max(old, position)
     for other in before:
@@ -133,13 +133,13 @@ def a_dragged_edge_moves_alone(session, window, rng):
 def a_tiling_is_rebuilt_from_its_frames(session, window, rng):
     workspace = session.workspace
     fills_desk = workspace.tiling and workspace.mode != LayoutMode.SCROLLING
-    if fills_desk and not workspace.zoomed and is_roomy(session):
+    if fills_desk and not workspace.zoomed and has_room(session):
         before = frames(session)
         session.arrange_as(session.current, {p.window: p.frame for p in session.placements()}, True)
         assert frames(session) == before
 
 
-def is_roomy(session):
+def has_room(session):
     """Whether every window of the workspace, zoomed or not, has the minimum size."""
     unzoomed = clone(session)
     unzoomed.workspace.zoomed = False

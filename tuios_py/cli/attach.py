@@ -127,7 +127,7 @@ def _open_remote(
     address = Address.parse(url)
     _require_terminal()
     how: How = "create" if create or not address.session else "attach"
-    dial, origin = client.RemoteDial(address, read_only), client.origin_abroad(overrides)
+    dial, origin = client.RemoteDial(address, read_only), client.remote_origin(overrides)
     with client.quoting_refusals(address):
         _show(dial, address.session, how, origin, address.host, read_only, **sharing)
 

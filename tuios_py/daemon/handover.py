@@ -128,14 +128,14 @@ class Predecessor:
             for process in psutil.process_iter(["cmdline", "num_fds"])
             if address in (process.info["cmdline"] or ()) and process.info["num_fds"]
         }
-        self.relieve()
+        self.stop_predecessor()
         deadline = time.monotonic() + _PATIENCE
         for process, before in keepers.items():
             with suppress(psutil.Error):
                 while process.num_fds() >= before and time.monotonic() < deadline:
                     time.sleep(0.01)
 
-    def relieve(self) -> None:
+    def stop_predecessor(self) -> None:
         """Returns once it has ended. Any other error is raised, or both of us would serve."""
         if self._channel.fileno() >= 0:
             with self._channel, suppress(ConnectionError):

@@ -99,9 +99,9 @@ class _Server:
         if predecessor:
             adoption.take_over(saver, predecessor.panes)
             predecessor.panes.clear()
-            predecessor.relieve()
+            predecessor.stop_predecessor()
             discovery.sign(self._lock, os.getpid())
-        keeper_client.take_charge()
+        keeper_client.take_over_keeper()
         saver.start()
         if not predecessor:
             self._find_sessions(restore)
@@ -151,7 +151,7 @@ class _Server:
 
     def _give_way(self, daemon: int) -> NoReturn:
         """The programs have a daemon already, which only lost its socket and its pid file."""
-        discovery.withdraw(self._lock)
+        discovery.release_lock(self._lock)
         os.kill(daemon, signal.SIGUSR1)
         deadline = time.monotonic() + PATIENCE
         while not discovery.running_pid() and time.monotonic() < deadline:
@@ -222,7 +222,7 @@ class _Server:
             shutil.rmtree(paths.runtime_folder(), ignore_errors=True)
         elif discovery.is_ours(self._lock):
             paths.keeper_path().unlink(missing_ok=True)
-            discovery.withdraw(self._lock)
+            discovery.release_lock(self._lock)
 
 
 def _claim() -> tuple[int, socket.socket]:

@@ -155,7 +155,7 @@ class _Keeper:
                 self._accept(self._listener)
             for daemon in [daemon for daemon in self._daemons if daemon.fileno() in ready]:
                 try:
-                    self._obey(daemon, *receive(daemon))
+                    self._handle_request(daemon, *receive(daemon))
                 except (OSError, EOFError, ValueError):
                     del self._daemons[daemon]
                     daemon.close()
@@ -191,7 +191,9 @@ class _Keeper:
             if old:
                 old.close()
 
-    def _obey(self, daemon: _socket.socket, request: "tuple[Any, ...]", fds: list[int]) -> None:
+    def _handle_request(
+        self, daemon: _socket.socket, request: "tuple[Any, ...]", fds: list[int]
+    ) -> None:
         match request:
             case "spawn", key, note, argv, cwd, environment, *limits:
                 umask, file_limit = limits or (None, self._file_limit)

@@ -92,7 +92,7 @@ class KeeperClient:
             "They are still running. Fix that, and try again.",
         )
 
-    def take_charge(self) -> None:
+    def take_over_keeper(self) -> None:
         """As the only daemon, see to it that a keeper of this version holds everything."""
         if not self._keeper:
             self._start()
@@ -105,7 +105,9 @@ class KeeperClient:
 
     def spawn(self, key: str, note: bytes, program: tuple[Any, ...], pty: Sequence[int]) -> int:
         """Returns the pid. `program` is the argv, folder and environment, as bytes, and umask."""
-        _, pid, failure = self._insist(("spawn", key, note, *program, self._file_limit), pty)
+        _, pid, failure = self._request_or_restart(
+            ("spawn", key, note, *program, self._file_limit), pty
+        )
         if failure:
             raise OSError(failure, os.strerror(failure))
         self.held[key] = Held(note, pty[0], pid, is_child=True)
@@ -124,7 +126,7 @@ class KeeperClient:
     def flush(self) -> None:
         """Returns once a keeper has all that was said, and can be reached by another daemon."""
         try:
-            self._insist(("ping", os.getpid()))
+            self._request_or_restart(("ping", os.getpid()))
         except OSError as error:
             raise TuiosError(f"The keeper is out of reach: {error.strerror or error}.") from None
 
@@ -242,7 +244,9 @@ class KeeperClient:
             except OSError as error:
                 self._replace(error)
 
-    def _insist(self, request: tuple[Any, ...], fds: Sequence[int] = ()) -> tuple[Any, ...]:
+    def _request_or_restart(
+        self, request: tuple[Any, ...], fds: Sequence[int] = ()
+    ) -> tuple[Any, ...]:
         if self._keeper:
             try:
                 return self._ask(request, fds)

@@ -205,7 +205,7 @@ class Pane:
         """Whether a command runs that may move on by itself, with no key and no output."""
         return self._pty.reads_lines and bool(self.running())
 
-    def glance(self) -> tuple[int, str]:
+    def foreground_job(self) -> tuple[int, str]:
         """Cheap, and different once another job is in front or that job is in another folder."""
         leader = self._pty.foreground_group or self.pid
         try:

@@ -74,7 +74,7 @@ def is_ours(lock: int) -> bool:
         return False
 
 
-def withdraw(lock: int) -> None:
+def release_lock(lock: int) -> None:
     """Stop being the daemon."""
     with _folder_locked():
         if is_ours(lock):

@@ -67,7 +67,7 @@ class RemoteDial:
             raise
 
 
-def origin_abroad(overrides: Mapping[str, Any]) -> Origin:
+def remote_origin(overrides: Mapping[str, Any]) -> Origin:
     """The other machine learns no folder or variable of ours."""
     return Origin(b"", [], overrides=dict(overrides), control_characters=control_characters(0))
 

@@ -60,7 +60,7 @@ class Service:
 
 
 @dataclass
-class _Guests:
+class _Logins:
     # A task for each channel that runs a process. One login may open several.
     owners: set[asyncio.Task[None]] = field(default_factory=set)
     viewers: set[asyncio.Task[None]] = field(default_factory=set)
@@ -72,12 +72,12 @@ async def serve(service: Service) -> None:
     stop = asyncio.Event()
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         asyncio.get_running_loop().add_signal_handler(number, stop.set)
-    guests = _Guests()
+    logins = _Logins()
     try:
         listener = await asyncssh.listen(
             service.host,
             service.port,
-            server_factory=lambda: _Login(service, guests),
+            server_factory=lambda: _Login(service, logins),
             server_host_keys=[service.host_key],
             authorized_client_keys=service.keyring,
             login_timeout=LOGIN_SECONDS,
@@ -99,15 +99,15 @@ async def serve(service: Service) -> None:
     log.info("Listening on %s, port %d", service.host, listener.get_port())
     await stop.wait()
     listener.close()
-    channels = guests.owners | guests.viewers
+    channels = logins.owners | logins.viewers
     for task in channels:
         task.cancel()
     await asyncio.gather(*channels, return_exceptions=True)
 
 
 class _Login(asyncssh.SSHServer):
-    def __init__(self, service: Service, guests: _Guests) -> None:
-        self._service, self._guests = service, guests
+    def __init__(self, service: Service, logins: _Logins) -> None:
+        self._service, self._logins = service, logins
         self._channels: WeakSet[Channel] = WeakSet()
         self._rechecking: asyncio.Task[None] | None = None
         self._is_revoked = False
@@ -116,21 +116,21 @@ class _Login(asyncssh.SSHServer):
         self._connection = conn
 
     def connection_lost(self, exc: Exception | None) -> None:
-        self._guests.viewer_logins.discard(self._connection)
+        self._logins.viewer_logins.discard(self._connection)
         if self._rechecking:
             self._rechecking.cancel()
 
     def auth_completed(self) -> None:
         if not self._is_owner:
-            self._guests.viewer_logins.add(self._connection)
-            if len(self._guests.viewer_logins) > MOST_VIEWERS:
+            self._logins.viewer_logins.add(self._connection)
+            if len(self._logins.viewer_logins) > MOST_VIEWERS:
                 self._connection.disconnect(asyncssh.DISC_TOO_MANY_CONNECTIONS, _FULL)
                 return
         log.info("Admitted %s as %r", self._who, self._connection.get_extra_info("username"))
         self._rechecking = asyncio.create_task(self._end_when_revoked())
 
     def session_requested(self) -> Channel:
-        running = self._guests.owners if self._is_owner else self._guests.viewers
+        running = self._logins.owners if self._is_owner else self._logins.viewers
         self._channels.add(channel := Channel(self._plan, running))
         return channel
 
@@ -181,7 +181,7 @@ class _Login(asyncssh.SSHServer):
             raise TuiosError("This needs a terminal.", "Add -t to the ssh command.")
         if request.read_only and not request.is_bridge and not request.session:
             raise TuiosError("A viewer must name its session.", "Use: ssh SESSION@HOST")
-        if not self._is_owner and len(self._guests.viewers) >= MOST_VIEWERS:
+        if not self._is_owner and len(self._logins.viewers) >= MOST_VIEWERS:
             raise TuiosError(_FULL)
         if service.ephemeral and (request.is_bridge or request.read_only):
             raise TuiosError("This server's sessions are not shared.", "Use a plain: ssh HOST")

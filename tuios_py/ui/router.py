@@ -117,14 +117,14 @@ class Router:
                 self._styling.ask_host()
             case ModeReport(mode, state) if mode == _SYNCHRONIZED_OUTPUT:
                 frontend.display.painter.synchronized = state in (1, 2)
-        self._styling.stir()
+        self._styling.check_file_soon()
 
     def from_daemon(self, message: frames.DaemonMessage) -> None:
         frontend = self._frontend
         match message:
             case frames.Frame():
                 frontend.desktop.show(message, self._acknowledge)
-                self._styling.stir()
+                self._styling.check_file_soon()
             case frames.Notice():
                 frontend.notices.show(message)
             case frames.Ring():
@@ -154,11 +154,13 @@ class Router:
                     self.from_host(key)
                 frontend.inbox.handle(partial(frontend.link.send, Pressed()))
             case frames.Press(_, line):
-                frontend.inbox.handle(partial(frontend.attempt, partial(self._obey, line)))
+                frontend.inbox.handle(
+                    partial(frontend.attempt, partial(self._run_for_script, line))
+                )
             case frames.Goodbye():
                 frontend.finish(message)
 
-    async def _obey(self, line: bytes) -> None:
+    async def _run_for_script(self, line: bytes) -> None:
         """Carry out a command for a script, which hears of a refusal."""
         refusal = ""
         try:

@@ -348,11 +348,11 @@ class Workspace(Struct):
     def _squeezes(self, layout: Layout, desk: Desk) -> bool:
         """Whether a change to this layout is what would take a window below the minimum size."""
 
-        def is_roomy(layout: Layout) -> bool:
+        def has_room(layout: Layout) -> bool:
             frames = layout.frames(self._stage(desk)).values()
             return all(frame.width >= MIN_WIDTH and frame.height >= MIN_HEIGHT for frame in frames)
 
-        return is_roomy(self.layout) and not is_roomy(layout)
+        return has_room(self.layout) and not has_room(layout)
 
     def _can_be_dragged(self, window: str) -> bool:
         """A drag can outlast the view that it began in."""

@@ -10,7 +10,7 @@ from tuios_py.commands.verb import Result, SessionVerb, Trait, Verb, WindowVerb,
 GROUP = Group.GENERAL
 
 
-class WindowGlance(Struct):
+class WindowOverview(Struct):
     id: str
     name: str
     title: str
@@ -23,18 +23,18 @@ class WindowGlance(Struct):
     agent_state: str
 
 
-class SessionGlance(Struct):
+class SessionOverview(Struct):
     name: str
     display_name: str
     accent: str
     clients: int
     current_workspace: int
     workspace_names: dict[int, str]
-    windows: list[WindowGlance]
+    windows: list[WindowOverview]
 
 
 class Everything(Result, tag="overview"):
-    sessions: list[SessionGlance]
+    sessions: list[SessionOverview]
 
 
 class Overview(Verb[Everything]):

@@ -28,19 +28,19 @@ def watching(
     caller: Caller, window: LiveWindow, on_output: Callable[[], object] | None = None
 ) -> Iterator[asyncio.Event]:
     """An event that is set when the window ends and, with `on_output`, when it prints."""
-    stirred = asyncio.Event()
+    changed = asyncio.Event()
 
     def take(event: Event) -> None:
         if event.window == window.id:
-            stirred.set()
+            changed.set()
             if on_output:
                 on_output()
 
     types = [*_ENDINGS, EventType.OUTPUT] if on_output else _ENDINGS
     if window.has_ended:
-        stirred.set()
+        changed.set()
     with caller.sessions.events.listen(types, take):
-        yield stirred
+        yield changed
 
 
 async def window_output(verb: WaitFor, caller: Caller) -> Found:
@@ -51,16 +51,16 @@ async def window_output(verb: WaitFor, caller: Caller) -> Found:
         raise VerbError(ErrorCode.INVALID_PARAMS, f"{error}.", hint) from None
     window = caller.window(verb)
     transcript = Transcript(window.pane.terminal, with_history=verb.source == "recent")
-    with watching(caller, window, transcript.take_history) as stirred:
+    with watching(caller, window, transcript.take_history) as changed:
         while True:
-            stirred.clear()
+            changed.clear()
             is_last_look = window.has_ended
             if await transcript.matches(pattern):
                 return {"window": verb.window or window.id, "pattern": verb.pattern}
             if is_last_look:
                 raise _ended_first(window)
             await asyncio.sleep(_SEARCH_SECONDS)
-            await stirred.wait()
+            await changed.wait()
 
 
 async def window_idle(verb: WaitFor, caller: Caller) -> Found:

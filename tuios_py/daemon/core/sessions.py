@@ -24,7 +24,7 @@ class Sessions:
     def __init__(self, shared: Shared) -> None:
         self.shared = shared
         self.events = shared.events
-        self.dormant: Callable[[], list[SavedSession]] = list
+        self.inactive: Callable[[], list[SavedSession]] = list
         """Those that are saved but not running, oldest first. Whoever saves them sets this."""
         self.warnings: Callable[[], Sequence[str]] = tuple
         """What may explain why a session is missing."""
@@ -51,7 +51,7 @@ class Sessions:
 
     def saved_as(self, name: str) -> SavedSession | None:
         """The newest of those that are saved but not running, by either of its names."""
-        found = [each for each in self.dormant() if name in (each.model.name, _label(each.model))]
+        found = [each for each in self.inactive() if name in (each.model.name, _label(each.model))]
         return found[-1] if found else None
 
     def has(self, session: LiveSession) -> bool:
@@ -71,7 +71,7 @@ class Sessions:
         if not name and self._by_name:
             return self.by_recency()[0]
         names = [each.label for each in self]
-        saved = [_label(each.model) for each in self.dormant()]
+        saved = [_label(each.model) for each in self.inactive()]
         fix = ["resurrect", "-d", name] if name in saved else ["new", name[:80]]
         if not name:
             problem = "There are no sessions."
@@ -96,7 +96,7 @@ class Sessions:
     ) -> LiveSession:
         """One that is about to be `on_show` may start without a window."""
         if not name:
-            models = [each.model for each in (*self, *self.dormant())]
+            models = [each.model for each in (*self, *self.inactive())]
             taken = {name for model in models for name in (model.name, _label(model))}
             name = next(n for i in itertools.count() if (n := f"session-{i}") not in taken)
         _check_name(name)

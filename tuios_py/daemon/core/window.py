@@ -252,7 +252,7 @@ class LiveWindow:
 
     def _watch(self, seen: tuple[int, str]) -> None:
         """Look again if anything has changed; go on only while a command is at work."""
-        if self.pane.glance() != seen:
+        if self.pane.foreground_job() != seen:
             self._look()
         elif self.pane.is_at_work():
             self._watch_later(seen)
@@ -266,7 +266,7 @@ class LiveWindow:
         if self._looking:
             self._looking.cancel()
         self._looking = None
-        self._watch_later(self.pane.glance())
+        self._watch_later(self.pane.foreground_job())
         name = self.pane.foreground_name()
         self.agent.take_foreground(name)
         was_running, self._is_running = self._is_running, bool(self.pane.running())

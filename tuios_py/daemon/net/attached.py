@@ -58,19 +58,19 @@ class AttachedConnection(asyncio.Protocol):
         try:
             if self._client.read_only:
                 if isinstance(message, _FROM_VIEWERS):
-                    self._obey(message)
+                    self._handle_message(message)
             elif isinstance(message, messages.Input):
                 with self._client.input_log.delivering():
-                    self._obey(message)
+                    self._handle_message(message)
             else:
-                self._obey(message)
+                self._handle_message(message)
         except TuiosError as error:
             self._client.offer(Notice(str(error), "warning"))
         except Exception as error:
             log.exception("%s failed", type(message).__name__)
             self._client.offer(Notice(f"That failed: {error!r}. See the daemon's log.", "error"))
 
-    def _obey(self, message: ClientMessage) -> None:
+    def _handle_message(self, message: ClientMessage) -> None:
         client = self._client
         session = client.session
         match message:

@@ -30,7 +30,7 @@ class Warnings:
         if not any(session.clients for session in self._sessions):
             self._unread.append(text)
 
-    def set_trouble(self, text: str) -> None:
+    def set_problem(self, text: str) -> None:
         text = printable(text, REPLACEMENT)
         if text != self.trouble:
             self.trouble = text

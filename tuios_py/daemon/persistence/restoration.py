@@ -44,7 +44,7 @@ def plan(saver: Saver, ids: Iterable[str]) -> None:
 
 
 def resume(saver: Saver) -> None:
-    ids = _planned(saver) - saver.not_dormant()
+    ids = _planned(saver) - saver.active_ids()
     if ids and saver.claim_folder():
         found = filter(None, [_read(saver, id) for id in sorted(ids)])
         # Of two with one name, the newer keeps it.

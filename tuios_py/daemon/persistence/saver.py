@@ -88,7 +88,7 @@ class Saver:
         self._timer: asyncio.TimerHandle | None = None
         self._rounds: set[asyncio.Task[None]] = set()
         self._last_round = 0.0
-        sessions.dormant = self.dormant
+        sessions.inactive = self.inactive
         signals = sessions.shared.signals
         signals.changed.connect(self._session_changed)
         signals.ended.connect(self._session_ended)
@@ -96,10 +96,10 @@ class Saver:
         signals.pane_exited.connect(self._pane_exited)
         signals.window_closed.connect(self._window_closed)
 
-    def dormant(self) -> list[SavedSession]:
-        return self.store.survey(but=self.not_dormant())[0] if self.lock.is_held else []
+    def inactive(self) -> list[SavedSession]:
+        return self.store.survey(but=self.active_ids())[0] if self.lock.is_held else []
 
-    def not_dormant(self) -> set[str]:
+    def active_ids(self) -> set[str]:
         """The ids of the sessions that are running, or whose files are about to be deleted."""
         return self.ended | {session.model.id for session in self.sessions}
 
@@ -265,7 +265,7 @@ class Saver:
                 batches.append(self._collect(session, had_output, look))
             except OSError as error:  # too few descriptors to look at a process
                 errors[session.model.id] = error
-        ended, running = set(self.ended), self.not_dormant()
+        ended, running = set(self.ended), self.active_ids()
         errors |= await self._loop.run_in_executor(self._thread, self._write, ended, batches)
         self.ended -= ended - errors.keys()
         self._failed = {s for s in self.sessions if s in live and s.model.id in errors}
@@ -281,7 +281,7 @@ class Saver:
             for id in () if batch.session in errors else batch.screens:
                 self.keeper_client.drop(snapshots.REOPENED + id)
         try:
-            self._scrub_dormant(running)
+            self._scrub_inactive(running)
         except OSError as error:
             errors[""] = error
         self._report(next(iter(errors.values()), None))
@@ -350,7 +350,7 @@ class Saver:
             store.write(session, record)
         store.keep_only(session, batch.keep)
 
-    def _scrub_dormant(self, running: set[str]) -> None:
+    def _scrub_inactive(self, running: set[str]) -> None:
         """Once each time that save_history goes off. Not on the thread, lest a restore race it."""
         if self._settings is None:
             self._settings = WatchedSettings({})
@@ -358,7 +358,7 @@ class Saver:
         if not _forbids_history(self._settings.current):
             self._dormant_are_scrubbed = False
         elif not self._dormant_are_scrubbed:
-            for id in set(self.store.ids()) - running - self.not_dormant():
+            for id in set(self.store.ids()) - running - self.active_ids():
                 overrides = {}
                 with suppress(Unreadable):
                     overrides = saved.overrides if (saved := self.store.read(id)) else {}
@@ -380,7 +380,7 @@ class Saver:
             reason = f"{error.strerror} in {self.store.folder}. Saving resumes once that is fixed."
         else:
             reason = str(error or "")
-        self.warnings.set_trouble(reason and f"Sessions are not being saved: {reason}")
+        self.warnings.set_problem(reason and f"Sessions are not being saved: {reason}")
 
 
 def _forbids_history(settings: Settings) -> bool:

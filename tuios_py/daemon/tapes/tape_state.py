@@ -123,7 +123,7 @@ class Tapes:
         signals.ending.connect(lambda session: self.of(session).close())
         signals.ended.connect(self._states.pop)
         signals.typed.connect(self._typed)
-        daemon.witnesses.append(self._witness)
+        daemon.witnesses.append(self._record_command)
 
     def of(self, session: LiveSession) -> TapeState:
         if session not in self._states:
@@ -134,7 +134,7 @@ class Tapes:
         if recorder := self.of(session).recorder:
             recorder.typed(given)
 
-    def _witness(self, session: LiveSession, verb: Verb[Any]) -> Callable[[], None] | None:
+    def _record_command(self, session: LiveSession, verb: Verb[Any]) -> Callable[[], None] | None:
         recorder = self.of(session).recorder
         return recorder.about_to_run(verb) if recorder else None
 

@@ -102,7 +102,7 @@ class _Campaign:
                 if outcome.failure and outcome.failure not in self._known:
                     if self._options.stop_on_first:
                         outcomes.close()
-                    self._pursue(outcome.failure, run, outcome.seed)
+                    self._process_failure(outcome.failure, run, outcome.seed)
 
     def _shrink_time(self) -> float:
         options = self._options
@@ -142,7 +142,7 @@ class _Campaign:
         self.report.findings.append(finding)
         return finding
 
-    def _pursue(self, failure: Failure, run: list[Piece], seed: int) -> None:
+    def _process_failure(self, failure: Failure, run: list[Piece], seed: int) -> None:
         options, iteration = self._options, self.report.iterations
         with contextlib.suppress(OutOfTime):
             failure, run = triage.with_frames(self._subject, failure, run)

@@ -1,6 +1,6 @@
 """How much an action, a state or a kind of screen is still expected to yield, from 0 to 1.
 
-An action starts at its promise, and loses value for each time that it has led nowhere: most in
+An action starts at its priority, and loses value for each time that it has led nowhere: most in
 this very state, less on this kind of screen, and least elsewhere.
 """
 
@@ -32,7 +32,7 @@ def of_state(model: Model, state: State) -> float:
 def of_action(model: Model, state: State, action: Action) -> float:
     name = action.name
     kind, similar, overall = model.tallies(state)
-    score = _promise(model, state, action)
+    score = _priority(model, state, action)
     if not overall.tried[name]:
         return score
     if action.role is Role.FIELD and state.takes_text is False:
@@ -49,12 +49,12 @@ def of_action(model: Model, state: State, action: Action) -> float:
     return score * _fading(kind.fruitless[name], power) * _fading(similar.fruitless[name], power)
 
 
-def as_sequel(model: Model, state: State, action: Action, change: int) -> float:
+def as_follow_up(model: Model, state: State, action: Action, change: int) -> float:
     """A tick in one dialog may matter only two dialogs later."""
     followed, tally = state.kind.sequels.get(action.name), state.kind.tally
     if not followed or action.role is Role.MOVE or tally.fatal[action.name]:
         return 0
-    score = _SEQUEL * _promise(model, state, action) * tally.chance_of_effect(action.name)
+    score = _SEQUEL * _priority(model, state, action) * tally.chance_of_effect(action.name)
     return score * _fading(followed[change], 2) * _fading(followed.total() - 1, 0.7)
 
 
@@ -63,7 +63,7 @@ def as_consequence(model: Model, state: State, action: Action, choice: int) -> f
     kind, name = state.kind, action.name
     if not choice or name not in kind.exits or kind.tally.fatal[name]:
         return 0
-    score = _CONSEQUENCE * _promise(model, state, action) * kind.tally.chance_of_effect(name)
+    score = _CONSEQUENCE * _priority(model, state, action) * kind.tally.chance_of_effect(name)
     return score * _fading(kind.tries_after[choice, name], 4)
 
 
@@ -71,13 +71,13 @@ def as_retry(state: State, action: Action, unseen_change: int | None) -> float:
     """The same screen may hide another state, in which a useless key has a use."""
     if unseen_change is None or not action.key or state.kind.tally.fatal[action.name]:
         return 0
-    return _RETRY * action.promise * _fading(state.tries_after[unseen_change, action.name], 3)
+    return _RETRY * action.priority * _fading(state.tries_after[unseen_change, action.name], 3)
 
 
 def as_confirmation(state: State, action: Action) -> float:
     """For text that has just been typed, and would do nothing if it were left in its field."""
     if action.role in (Role.BUTTON, Role.CLICK):
-        score = action.promise * _freshness(state, action)
+        score = action.priority * _freshness(state, action)
         score *= 1 if action.role is Role.BUTTON else 0.4
     else:
         score = 0.7 if action.key == "Enter" else 0
@@ -94,20 +94,20 @@ def _fading(count: int, power: float) -> float:
     return float((1 + count) ** -power)
 
 
-def _promise(model: Model, state: State, action: Action) -> float:
-    promise = action.promise * _freshness(state, action)
+def _priority(model: Model, state: State, action: Action) -> float:
+    priority = action.priority * _freshness(state, action)
     kind, similar, overall = model.tallies(state)
     if action.role in TYPING:
         if action.role is not Role.SUGGESTION:  # there is no end of words, and most are alike
-            promise *= _fading(similar.echoed // 2, 0.7)
-        return promise * _chance_of_field(model, state)
+            priority *= _fading(similar.echoed // 2, 0.7)
+        return priority * _chance_of_field(model, state)
     if action.role is Role.FIELD and state.takes_text is not False:
-        return promise * 0.2
+        return priority * 0.2
     if action.look:  # titles look like other titles, and buttons like other buttons
-        return promise * max(overall.chance_of_effect(action.look), 0.1)
+        return priority * max(overall.chance_of_effect(action.look), 0.1)
     is_field = state.takes_text or (state.takes_text is None and kind.echoed > 2 * kind.unechoed)
     return (
-        promise * 0.1 if is_field and (len(action.key) == 1 or action.key == "Space") else promise
+        priority * 0.1 if is_field and (len(action.key) == 1 or action.key == "Space") else priority
     )
 
 

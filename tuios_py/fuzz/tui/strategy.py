@@ -55,13 +55,13 @@ class Strategy:
     def _score(self, state: State, action: Action) -> float:
         return max(
             scoring.of_action(self._model, state, action),
-            scoring.as_sequel(self._model, state, action, self._walk.change),
+            scoring.as_follow_up(self._model, state, action, self._walk.change),
             scoring.as_consequence(self._model, state, action, self._walk.choice),
             scoring.as_retry(state, action, self._walk.unseen_change),
-            self._as_retreat(state, action),
+            self._as_way_back(state, action),
         )
 
-    def _as_retreat(self, state: State, action: Action) -> float:
+    def _as_way_back(self, state: State, action: Action) -> float:
         """Where no way back is known yet, Esc or Cancel is worth a part of what lies behind."""
         if not action.may_lead_back or state.kind.tally.tried[action.name]:
             return 0

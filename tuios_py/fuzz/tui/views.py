@@ -41,7 +41,7 @@ class Action:
     name: str
     commands: tuple[TapeCommand, ...] = ()
     # How much a person who knew nothing of the program would expect of it, up to 1.
-    promise: float = 0
+    priority: float = 0
     # The words on the screen that offer it.
     words: frozenset[str] = frozenset()
     # How the label that it clicks is drawn.
@@ -153,23 +153,23 @@ class Viewer:
         share = 0.4 if has_mouse else 1
         # That Down does nothing in a dialog says nothing about lists.
         place = " in a list" if reading.selected else ""
-        for key, promise in _MOVES.items():
+        for key, priority in _MOVES.items():
             hint = 0.3 if hinted.pop(key, None) is not None else 0
-            yield Action(Role.MOVE, key + place, (Key((key,)),), max(promise, hint) * share)
-        for key, promise in [("Enter", 1), ("Space", 0.2)]:
+            yield Action(Role.MOVE, key + place, (Key((key,)),), max(priority, hint) * share)
+        for key, priority in [("Enter", 1), ("Space", 0.2)]:
             hint = 1 if hinted.pop(key, None) is not None else 0
-            yield Action(Role.SELECT, key + place, (Key((key,)),), max(promise, hint) * share)
+            yield Action(Role.SELECT, key + place, (Key((key,)),), max(priority, hint) * share)
         for key, meaning in hinted.items():
             words = frozenset(words_of(meaning))
-            yield Action(Role.HINT, f"{key} {meaning}", (Key((key,)),), _promise(words), words)
-        for key, promise in _CUSTOMARY.items():
+            yield Action(Role.HINT, f"{key} {meaning}", (Key((key,)),), _priority(words), words)
+        for key, priority in _CUSTOMARY.items():
             if key not in hinted:
-                yield Action(Role.HINT, key, (Key((key,)),), promise)
+                yield Action(Role.HINT, key, (Key((key,)),), priority)
         if filled := re.search(r"\w\S*$", reading.prompt):
             yield Action(Role.MOVE, "erase", (Key(("Backspace",) * len(filled[0])),), 0.1)
-        yield Action(Role.KEY, "any key", promise=0.06)
+        yield Action(Role.KEY, "any key", priority=0.06)
         if self._has_gestures:
-            yield Action(Role.GESTURE, "any gesture", promise=1)
+            yield Action(Role.GESTURE, "any gesture", priority=1)
 
     def _typing(self, reading: Reading) -> Iterator[Action]:
         """Later entries beat earlier ones."""
@@ -181,14 +181,14 @@ class Viewer:
         offers |= {word: (Role.WORD, 0.4) for word in shown if word in self._names}
         offers |= dict.fromkeys(reading.suggestions, (Role.SUGGESTION, 1))
         self._suggested |= dict.fromkeys(reading.suggestions)
-        for word, (role, promise) in offers.items():
+        for word, (role, priority) in offers.items():
             words = frozenset(words_of(word))
             if not words & self._echo.words:
-                yield Action(role, f"type {word}", (Type(word),), promise * _promise(words))
-        yield Action(Role.TEXT, "any text", promise=0.2)
+                yield Action(role, f"type {word}", (Type(word),), priority * _priority(words))
+        yield Action(Role.TEXT, "any text", priority=0.2)
 
 
-def _promise(words: frozenset[str]) -> float:
+def _priority(words: frozenset[str]) -> float:
     """Leaving can wait until the rest has been tried."""
     return 0.03 if words & _QUITTING else 0.2 if words & _LEAVING else 1
 
@@ -202,22 +202,22 @@ def _clicks(labels: Iterable[Label], fields: Iterable[tuple[int, int]]) -> list[
             name += " again"
         is_prose = len(words) > 4 or label.text[-1] in ".?!:"
         if label.is_dimmed:
-            role, promise = Role.CLICK, 0.03
+            role, priority = Role.CLICK, 0.03
         elif label.tick or label.is_button:
-            role, promise = Role.TICK if label.tick else Role.BUTTON, 1
+            role, priority = Role.TICK if label.tick else Role.BUTTON, 1
         else:
-            role, promise = Role.CLICK, 0.1 if is_prose or not words else 0.6
+            role, priority = Role.CLICK, 0.1 if is_prose or not words else 0.6
         actions[name] = Action(
             role,
             name,
             _click(label.x, label.y),
-            promise * _promise(frozenset(words)),
+            priority * _priority(frozenset(words)),
             frozenset(words),
             f"{label.style} {role}",
         )
     for number, place in enumerate(fields):
         actions[f"field {number}"] = Action(Role.FIELD, f"field {number}", _click(*place), 0.8)
-    return sorted(actions.values(), key=lambda each: -each.promise)[:_MOST_LABELS]
+    return sorted(actions.values(), key=lambda each: -each.priority)[:_MOST_LABELS]
 
 
 def _click(x: int, y: int) -> tuple[TapeCommand, ...]:

@@ -45,7 +45,7 @@ class Styling:
             settings.reload()
             self._frontend.restyle()
 
-    def stir(self) -> None:
+    def check_file_soon(self) -> None:
         """Something happened, and saving the file may have been part of it."""
         if not self._recheck:
             self._recheck = asyncio.get_running_loop().call_later(

@@ -10,7 +10,13 @@ from textual.strip import Strip
 
 from tuios_py.commands.verbs.agents import most_urgent
 from tuios_py.commands.verbs.clients import OpenOverlay, SwitchSession
-from tuios_py.commands.verbs.finding import Overview, Picture, Preview, SessionGlance, WindowGlance
+from tuios_py.commands.verbs.finding import (
+    Overview,
+    Picture,
+    Preview,
+    SessionOverview,
+    WindowOverview,
+)
 from tuios_py.commands.verbs.sessions import KillSession, NewSession
 from tuios_py.commands.verbs.workspaces import SelectWorkspace
 from tuios_py.errors import TuiosError
@@ -50,7 +56,7 @@ class Switcher(Picker[Place]):
     HEADING = PLACEHOLDER = ""
     MORE_KEYS: Sequence[str] = ()
 
-    def __init__(self, frontend: Frontend, sessions: list[SessionGlance]) -> None:
+    def __init__(self, frontend: Frontend, sessions: list[SessionOverview]) -> None:
         super().__init__(frontend, self.HEADING, placeholder=self.PLACEHOLDER)
         self.footer = self.hints("Enter go", "Ctrl+R rename", *self.MORE_KEYS, "Esc close")
         self._picture: Picture | None = None
@@ -69,7 +75,7 @@ class Switcher(Picker[Place]):
     def rename(self, place: Place) -> None:
         raise NotImplementedError
 
-    def mark(self, is_here: bool, windows: list[WindowGlance]) -> tuple[str, int]:
+    def mark(self, is_here: bool, windows: list[WindowOverview]) -> tuple[str, int]:
         glyphs, colors = self.state.look.glyphs, self.state.look.colors
         if is_here:
             return glyphs.dot, colors.accent
@@ -77,7 +83,7 @@ class Switcher(Picker[Place]):
             return glyphs.bell, colors.error
         return glyphs.activity if any(w.activity for w in windows) else " ", colors.warning
 
-    def agents(self, windows: list[WindowGlance]) -> str:
+    def agents(self, windows: list[WindowOverview]) -> str:
         """The state of the agent that is most in need of somebody, to go before an aside."""
         state = most_urgent(window.agent_state for window in windows)
         mark = self.state.look.agent_mark(state)
@@ -260,5 +266,5 @@ class Sessions(Switcher):
         )
 
 
-def _titles(windows: list[WindowGlance]) -> str:
+def _titles(windows: list[WindowOverview]) -> str:
     return ", ".join(window.name or window.title for window in windows)

@@ -13,8 +13,8 @@ from tuios_py.commands.verbs.finding import (
     PreviewPane,
     ProgramList,
     ReadLog,
-    SessionGlance,
-    WindowGlance,
+    SessionOverview,
+    WindowOverview,
 )
 from tuios_py.config import paths
 from tuios_py.daemon.commands.caller import Caller, handle
@@ -30,7 +30,7 @@ _LOG_BYTES = 128 * 1024
 def overview(verb: Overview, caller: Caller) -> Everything:
     own = caller.client.session if caller.client else None
     sessions = sorted(caller.sessions.by_recency(), key=lambda session: session is not own)
-    return Everything([_glance(session) for session in sessions])
+    return Everything([_overview_of(session) for session in sessions])
 
 
 @handle.register
@@ -67,9 +67,9 @@ def read_log(verb: ReadLog, caller: Caller) -> LogTail:
     return LogTail([])
 
 
-def _glance(session: LiveSession) -> SessionGlance:
+def _overview_of(session: LiveSession) -> SessionOverview:
     model = session.model
-    return SessionGlance(
+    return SessionOverview(
         name=model.name,
         display_name=model.display_name,
         accent=model.accent,
@@ -77,7 +77,7 @@ def _glance(session: LiveSession) -> SessionGlance:
         current_workspace=model.current,
         workspace_names={n: model.workspace_at(n).name for n in model.workspace_order},
         windows=[
-            WindowGlance(
+            WindowOverview(
                 id=window.id,
                 name=window.model.name,
                 title=window.title,

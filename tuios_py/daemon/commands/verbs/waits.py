@@ -51,11 +51,11 @@ async def run(verb: Run, caller: Caller) -> RunResult:
             history.limit = min(history.limit, max(history.size, _ROWS_ALWAYS_KEPT))
 
     try:
-        with watching(caller, window, limit_history) as stirred, suppress(TimeoutError):
+        with watching(caller, window, limit_history) as changed, suppress(TimeoutError):
             async with asyncio.timeout(verb.seconds_to_wait()):
                 while not window.has_ended:
-                    stirred.clear()
-                    await stirred.wait()
+                    changed.clear()
+                    await changed.wait()
     finally:  # also when the caller is interrupted
         timed_out = not window.has_ended
         window.ticket = ""
