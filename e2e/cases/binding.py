@@ -288,3 +288,58 @@ def a_binding_works_after_the_daemon_has_crashed(box):
     client.wait_for_text("Reconnected")
     client.press("Alt+e")
     client.wait_for_text("in work")
+
+
+def a_list_that_waits_stays_with_its_window(box):
+    wait = "shell -- sh -c 'until [ -e go ]; do sleep 0.05; done'"
+    _bind(box, {"alt+e": [wait, "send-text first", "new-window made", "send-text second"]})
+    client = start(box)
+    box.run("new", "-d", "other")
+    client.press("Alt+e")
+    _run(client, "switch-session other")
+    client.wait_for_text(" other ")
+    box.write("go", "")
+    box.wait_until(lambda: len(windows(box, session="session-0")) == 2, "the new window")
+    for window, text in (("0", "$ first"), ("made", "second")):
+        box.call(
+            "wait-for",
+            condition="window-output",
+            session="session-0",
+            window=window,
+            pattern=text.replace("$", r"\$"),
+        )
+    assert "first" not in client.text and "second" not in client.text
+
+
+def a_bound_command_asks_before_it_ends_the_session(box):
+    _bind(box, {"prefix+x": "close-window", "alt+k": "kill-session {session}"})
+    client = start(box)
+    for keys in (("Ctrl+b", "x"), ("Alt+k",)):
+        client.press(*keys)
+        client.wait_for_text("End this session?")
+        client.press("Esc")
+        wait_until_gone(client, "End this session?")
+    split(client)
+    leader(client, "x")
+    box.wait_until(lambda: len(windows(box)) == 1, "the window to close")
+
+
+def a_word_does_not_answer_the_question_that_it_opened(box):
+    client = start(box)
+    for opening, word in ((["Ctrl+b", "Esc"], "doxy"), (["Ctrl+b", "q"], "ya")):
+        client.press(*opening)
+        client.type(word)
+        client.wait_for_text("End this session?")
+        client.wait_for_stable(0.6)
+        client.press("Esc")
+        wait_until_gone(client, "End this session?")
+    assert len(windows(box)) == 1
+
+
+def the_first_key_after_an_edit_has_its_new_meaning(box):
+    _bind(box, {"alt+g": "show-message before"})
+    client = start(box)
+    client.wait_for_stable(0.6)
+    _bind(box, {"alt+g": "show-message afterwards"})
+    client.press("Alt+g")
+    client.wait_for_text("afterwards")

@@ -54,6 +54,9 @@ def build(text, value):
         "shell -- sh -c 'ls {selection}'",
         """shell -- bash -c 'true -- a; ls "{selection}"'""",
         "send-text 'ls {selection}'",
+        "shell -- nice -- ls {selection}",
+        "shell -- sh -c 'nice -- ls {selection}'",
+        "shell -- sh -c 'ls $UNSET{selection}'",
     ],
 )
 def test_a_value_is_an_option_nowhere_unless_options_have_ended(text, value):
@@ -80,6 +83,9 @@ def test_a_value_is_no_option_of_tuios():
         "shell -- bash -c 'echo $(( {selection} ))'",
         "shell -- bash -c 'echo ${a:-x{selection} }'",
         "shell -- sh -c 'eval echo {selection}'",
+        "shell -- bash -c '[[ {selection} -eq 0 ]]'",
+        "shell -- bash -c 'let n={selection}'",
+        "shell -- bash -c 'a[{selection}]=1'",
         "shell -- su --command={selection}",
         "new-window a -- watch ls {selection}",
         "shell -- tmux new -d 'echo {selection}'",
@@ -126,3 +132,9 @@ def test_other_braces_stay_and_doubled_ones_escape():
 def test_a_question_needs_no_quotes_around_its_spaces(word):
     line = parse(f"shell -- man {word} x{word}")
     assert line.build({"ask:Which page": "a b"}).command == ["man", "a b", "xa b"]
+
+
+def test_an_answer_may_start_at_home():
+    line = parse("new-window --cwd {ask:Folder}")
+    values = {"ask:Folder": "~/src", "home": "/home/me", "pane.cwd": "/tmp"}
+    assert line.build({name: values[name] for name in line.placeholders}).cwd == "/home/me/src"

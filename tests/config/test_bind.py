@@ -71,3 +71,16 @@ def test_a_hook_takes_nothing_that_needs_a_person(load, told, entry):
     assert told(settings)[0].startswith("config.toml:2: hooks.after-attach: ")
     assert settings.config.hooks.after_attach == ("true",)
     assert not settings.hook_actions.get("after-attach")
+
+
+@pytest.mark.parametrize(
+    ("entry", "ending"),
+    [
+        ('"ctrl+b" = "zoom-window"', "that is the leader"),
+        ('"prefix+ctrl+b" = "zoom-window"', "that is the leader"),
+        ('"alt+b" = "set-config apperance.theme nord"', "Did you mean appearance.theme?"),
+    ],
+)
+def test_a_binding_that_can_never_work_is_reported(load, told, entry, ending):
+    (problem,) = told(load(f"[bind]\n{entry}\n"))
+    assert problem.startswith("config.toml:2: bind.") and ending in problem

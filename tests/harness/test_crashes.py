@@ -154,3 +154,36 @@ def test_only_the_top_frames_tell_crashes_apart():
 )
 def test_a_flood_that_looks_like_crashes_is_read_to_its_end(unit):
     assert find_crash(unit.encode() * 300_000, failed=True) is None
+
+
+KEY_APP = (
+    "from textual.app import App\n"
+    "from textual.widgets import Label\n"
+    "class Editor(App):\n"
+    "    def compose(self): yield Label('ready')\n"
+    "    def key_x(self): raise ValueError('no such thing')\n"
+    "Editor().run()"
+)
+
+
+@pytest.mark.parametrize("check", ["ExpectNoCrash", "ExpectResponsive"])
+def test_a_check_waits_for_an_app_that_is_shutting_down(build, check):
+    python, app = build("app.py", KEY_APP)
+    tape = parse_tape(f'Spawn {python} {app}\nWait "ready" @60s\nKey x\n{check} @60s')
+    with Player() as player, pytest.raises(Mismatch, match="crashed with ValueError: no such"):
+        player.play(tape)
+
+
+def test_a_crash_fails_a_test_that_it_would_let_pass(build, tmp_path):
+    _, app = build("app.py", KEY_APP)
+    (tmp_path / "test_it.py").write_text(
+        "import sys\n"
+        "from tuios_py.harness import expect\n"
+        "def test_it(tuitest):\n"
+        f"    app = tuitest.spawn([sys.executable, {str(app)!r}], timeout=60)\n"
+        "    app.wait_for_text('ready')\n"
+        "    app.press('x')\n"
+        "    expect(app.get_by_regex('^ready')).to_be_hidden()\n"
+    )
+    done = subprocess.run([sys.executable, "-m", "pytest"], cwd=tmp_path, capture_output=True)
+    assert (done.returncode, b"crashed with ValueError: no such" in done.stdout) == (1, True)

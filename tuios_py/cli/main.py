@@ -10,7 +10,7 @@ import click
 from tuios_py import __version__
 from tuios_py.cli.debugging import add_debugging_flags
 from tuios_py.cli.overrides import override_options
-from tuios_py.errors import TuiosError, nearest
+from tuios_py.errors import TuiosError
 from tuios_py.escaping import as_text
 
 # Where each command is, as "module:name" in this package. Only the one that runs is imported.
@@ -94,13 +94,14 @@ class _LazyGroup(click.Group):
             return add_debugging_flags(_load(COMMANDS[name]))
 
         from tuios_py.cli import remote
+        from tuios_py.commands.habits import guess_command
 
         for each, verb in remote.commands():
             if each == name:
                 return add_debugging_flags(remote.command_for(name, verb))
         if ctx.resilient_parsing:
             return None
-        guess = nearest(name, self.list_commands(ctx))
+        guess = guess_command(name, self.list_commands(ctx))
         advice = f"Did you mean: tuios {guess}" if guess else "See: tuios --help"
         raise TuiosError(f"There is no command {name!r}.", _HABITS.get(name, advice))
 

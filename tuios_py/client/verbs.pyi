@@ -55,8 +55,8 @@ from tuios_py.commands.verbs.finding import Preview as Preview
 from tuios_py.commands.verbs.finding import PreviewPane as PreviewPane
 from tuios_py.commands.verbs.finding import ProgramList as ProgramList
 from tuios_py.commands.verbs.finding import ReadLog as ReadLog
-from tuios_py.commands.verbs.finding import SessionSummary as SessionSummary
-from tuios_py.commands.verbs.finding import WindowSummary as WindowSummary
+from tuios_py.commands.verbs.finding import SessionOverview as SessionOverview
+from tuios_py.commands.verbs.finding import WindowOverview as WindowOverview
 from tuios_py.commands.verbs.history import Hit as Hit
 from tuios_py.commands.verbs.history import Hits as Hits
 from tuios_py.commands.verbs.history import ListCommands as ListCommands

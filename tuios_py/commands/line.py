@@ -13,6 +13,7 @@ from typing import Any
 from tuios_py.commands import placeholders
 from tuios_py.commands.actions import ACTIONS
 from tuios_py.commands.envelope import VerbError
+from tuios_py.commands.habits import guess_command
 from tuios_py.commands.parameters import Parameter
 from tuios_py.commands.syntax import Syntax, syntax_of
 from tuios_py.commands.validation import make_verb
@@ -67,7 +68,7 @@ class Line:
             for word in _words_in(value):
                 names += placeholders.names_in(word)
                 if parameters[name].path and not word.startswith("/"):
-                    names.append("pane.cwd")
+                    names += ["pane.cwd", "home"] if word.startswith("{ask:") else ["pane.cwd"]
         return list(dict.fromkeys(names))
 
     def build(self, values: Mapping[str, str] = {}, **params: object) -> Verb[Any]:
@@ -150,7 +151,8 @@ def find_command(name: str) -> type[Verb[Any]]:
     if name in ACTIONS:
         raise TuiosError(f"{name} is an action, and takes no arguments.")
     names = [verb.cli.name or verb.verb for verb in declared() if verb.cli]
-    advice = did_you_mean(name, [*names, *SPELLINGS, *ACTIONS]) or _FOR_PROGRAMS
+    guess = guess_command(name, [*names, *SPELLINGS, *ACTIONS])
+    advice = f"Did you mean {guess}?" if guess else _FOR_PROGRAMS
     raise TuiosError(printable(f"There is no command {shorten(name)!r}."), advice)
 
 
@@ -237,5 +239,7 @@ def _convert(parameter: Parameter, text: str, values: Mapping[str, str]) -> obje
         with suppress(ValueError):
             return int(text)
     if parameter.path and text:
+        if text.partition("/")[0] == "~" and "home" in values:  # as the answer to a question
+            text = values["home"] + text[1:]
         return str(PurePosixPath(values.get("pane.cwd", "/"), text))
     return text

@@ -88,7 +88,8 @@ def fill_argv(argv: list[str], values: Mapping[str, str]) -> list[str]:
         if text.startswith(_OPTION_MARKS) and not (word.startswith(_OPTION_MARKS) or options_ended):
             raise _taken_for_option(text, word)
         filled.append(text)
-        options_ended |= word == "--"
+        # Any other word may be a program with options of its own, as after `nice --`.
+        options_ended = word == "--" or (options_ended and bool(names_in(word)))
         is_reread |= rereads(text)
         in_shell_options |= program_name(text) in SHELLS
         script_follows |= in_shell_options and _SCRIPT_FOLLOWS.fullmatch(text) is not None

@@ -3,11 +3,14 @@
 import re
 from dataclasses import dataclass, field
 
-TRUE_SHELLS = {"ash", "bash", "csh", "dash", "fish", "ksh", "mksh", "sh", "tcsh", "zsh"}
+TRUE_SHELLS = {"ash", "bash", "csh", "dash", "fish", "ksh", "mksh", "rbash", "sh", "tcsh", "zsh"}
 # The others hand the word after -c to a shell.
-SHELLS = {*TRUE_SHELLS, "flock", "runuser", "su"}
+SHELLS = {*TRUE_SHELLS, "flock", "runuser", "script", "sg", "su"}
 # These join their arguments and have a shell read the result.
 _REREADERS = {"eval", "parallel", "ssh", "tmux", "trap", "watch"}
+# These may read an argument as arithmetic or as an array's element, which runs what is in it.
+_EVALUATORS = {"[[", "declare", "let", "local", "read", "readonly", "typeset", "unset"}
+_MAY_BE_EMPTY = re.compile(r"(\$[\w@*]+)*")
 _PLAIN = re.compile(r"[\w@%+=:,./-]+")
 _TOKEN = re.compile(r"\\.?|\$\(\(|\(\(|\$[({'\[]|<<|.", re.DOTALL)
 # Quoting has other rules after these, and the rules differ between shells.
@@ -33,6 +36,10 @@ def rereads(word: str) -> bool:
     return program_name(word) in _REREADERS
 
 
+def _evaluates(words: set[str]) -> bool:
+    return bool(words & _EVALUATORS or ("-v" in words and words & {"[", "test", "printf"}))
+
+
 @dataclass
 class _Command:
     """The simple command being read."""
@@ -40,6 +47,7 @@ class _Command:
     quote: str = ""
     word: str = ""
     words: set[str] = field(default_factory=set)
+    last_word: str = ""
     open_braces: int = 0
 
 
@@ -57,7 +65,8 @@ class ShellReader:
 
     @property
     def option_may_start(self) -> bool:
-        return not self._nested[-1].word and "--" not in self._nested[-1].words
+        command = self._nested[-1]
+        return bool(_MAY_BE_EMPTY.fullmatch(command.word)) and command.last_word != "--"
 
     @property
     def can_quote(self) -> bool:
@@ -65,7 +74,9 @@ class ShellReader:
         return not self._is_lost and not any(
             each.open_braces
             or each.word.endswith("$")
+            or each.word.count("[") > each.word.count("]")
             or each.words & _REREADERS
+            or _evaluates(each.words)
             or (each.words & SHELLS and any(re.match("-.*[cC]", word) for word in each.words))
             for each in self._nested
         )
@@ -102,7 +113,7 @@ class ShellReader:
             # The patterns of a `case` close brackets that were never opened.
             self._is_lost |= command.word == "case" and len(self._nested) > 1
             command.words.add(program_name(command.word))
-            command.word = ""
+            command.word, command.last_word = "", command.word or command.last_word
         else:
             self._is_lost |= token == "#" and not command.word
             command.word += token

@@ -7,6 +7,7 @@ from typing import Any
 from tuios_py.commands.actions import ACTIONS, Action, lines_for
 from tuios_py.commands.placeholders import ASK
 from tuios_py.config.keymap import OWN_SECTION, Binding, Table
+from tuios_py.config.options import OPTIONS
 from tuios_py.config.problems import Report
 from tuios_py.config.schema import describe
 from tuios_py.errors import TuiosError, did_you_mean, nearest
@@ -129,4 +130,13 @@ def _check_lines(lines: tuple[str, ...]) -> None:
     from tuios_py.commands.line import parse  # a config without commands never loads the table
 
     for line in lines:
-        parse(line).check()
+        parsed = parse(line)
+        parsed.check()
+        if parsed.verb.verb == "set-option" and not parsed.placeholders:
+            _check_option(str(parsed.given["key"]))
+
+
+def _check_option(path: str) -> None:
+    guess = nearest(path, OPTIONS, cutoff=0.85)
+    if guess and path not in OPTIONS and f"appearance.{path}" not in OPTIONS:
+        raise TuiosError(f"there is no option {shorten(path)!r}.", f"Did you mean {guess}?")

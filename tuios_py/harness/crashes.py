@@ -128,11 +128,14 @@ def _rich(text: str) -> _Found | None:
 
 
 def _unwrap(text: str, width: int) -> str:
-    """Rich breaks a row after a space, or in a word once the row is full."""
-    return "".join(
-        row if row.endswith(" ") or wcswidth(row) == width else f"{row}\n"
-        for row in text.split("\n")
-    )
+    """Rich breaks a row after a space, at one that has no room, or in a word that fills it."""
+
+    def ending(row: str) -> str:
+        if row.endswith(" ") or wcswidth(row) == width:
+            return " " if " " in row and not row.endswith(" ") else ""
+        return "\n"
+
+    return "".join(row + ending(row) for row in text.split("\n"))
 
 
 # Bubble Tea recovers from a panic, says "Caught panic:" and prints the stack itself.

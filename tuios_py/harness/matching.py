@@ -59,7 +59,8 @@ def closest_pair(wanted: str | Pattern, lines: list[str]) -> tuple[str | None, s
         return None, None
     _, line, start, text, _ = nearest
     expected = line[:start] + text + line[start + len(text) :]
-    return (text if expected == line else expected), line
+    is_unlike = _align(text, line)[0] >= 0.5
+    return (text if expected == line or is_unlike else expected), line
 
 
 def _nearest(wanted: str | Pattern, lines: list[str]) -> Nearest | None:

@@ -108,6 +108,8 @@ class Program:
         self._final_unread: int | None = None
         self._final_termios: list[str] | None = None
         self._closed = False
+        # Whether the test has asked how the program ended.
+        self.end_was_judged = False
 
     def __enter__(self) -> Self:
         return self
@@ -132,6 +134,7 @@ class Program:
         with self._lock:
             if not (status := self.exit_status):
                 return None
+            self.end_was_judged = True
             start = 0 if status.code != 0 else self._output_at_last_read_input()
             transcript = self._pump.transcript
             start = max(start, transcript.total - SEARCHED_BYTES)

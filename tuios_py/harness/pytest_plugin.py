@@ -1,6 +1,7 @@
 """The `tuitest` fixture. pytest loads this through an entry point."""
 
 from collections.abc import Generator, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -55,6 +56,8 @@ class Tuitest:
                 player.play(load_tape(path), str(path))
             finally:
                 self.terminals += player.terminals
+                for terminal in player.terminals:
+                    terminal.end_was_judged = True  # by the tape, if it cares
 
 
 class _Reporter:
@@ -123,6 +126,20 @@ def tuitest(request: pytest.FixtureRequest) -> Iterator[Tuitest]:
     if folder := option("tuitest_casts"):
         traces = [terminal.trace for terminal in fixture.terminals]
         save_casts(request.config.invocation_params.dir / folder, request.node.nodeid, traces)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call(item: pytest.Item) -> Generator[None, None, None]:
+    """A crash also makes text go away, so it must not pass unless the test knows of it."""
+    yield
+    for terminal in item.stash.get(_TERMINALS, []):
+        if terminal.is_leaving():
+            with suppress(Mismatch):
+                terminal.wait_for_idle()
+        exited_well = terminal.exit_status and terminal.exit_status.code == 0
+        if exited_well and not terminal.end_was_judged and (crash := terminal.crash()):
+            advice = "If it is meant to, check terminal.crash() or wait_for_exit()."
+            raise Mismatch(f"the program crashed with {crash}\n{advice}")
 
 
 @pytest.hookimpl(wrapper=True)

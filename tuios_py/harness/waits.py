@@ -1,11 +1,13 @@
 """The layer of a Terminal that waits. Each wait wakes when the pump has moved something."""
 
 import math
+import re
 import time
 from collections import deque
 from collections.abc import Callable
 from typing import Self, TypeVar
 
+from tuios_py.harness.crashes import SEARCHED_BYTES
 from tuios_py.harness.errors import HarnessError, Mismatch, ProgramExited, WaitTimeout
 from tuios_py.harness.interrupts import raise_if_interrupted
 from tuios_py.harness.process import ExitStatus, is_busy
@@ -21,6 +23,9 @@ T = TypeVar("T")
 Description = str | Callable[[], str]
 
 _SYNCHRONIZED_OUTPUT = 2026
+_INPUT_MODES = 1000, 1002, 1003, 2004
+_SWITCH = re.compile(rb"\x1b\[\?(1049|100[023]|2004)([hl])")
+_TIME_TO_LEAVE = 1.0
 _LONGEST_FRAME = 1.0
 # For the few things that the kernel changes without telling us.
 _POLL_INTERVAL = 0.005
@@ -109,6 +114,7 @@ class Waits(View):
 
     @traced
     def wait_for_exit(self, timeout: float | None = None) -> ExitStatus:
+        self.end_was_judged = True
         return self._wait(lambda: self.exit_status, "the program to exit", timeout)
 
     @traced
@@ -125,8 +131,9 @@ class Waits(View):
     def wait_for_idle(self, quiet: float = 0.15, timeout: float | None = None) -> None:
         """Wait until the program has dealt with its input, or has exited.
 
-        It has read all of it, `quiet` seconds have passed since, and it is not waiting for a
-        processor. So a loaded machine lengthens this wait, and an animation does not.
+        It has read all of it, `quiet` seconds have passed since, and it is neither waiting for a
+        processor nor shutting down. So a loaded machine lengthens this wait, and an animation
+        does not.
         """
         read_at = math.inf
 
@@ -134,7 +141,7 @@ class Waits(View):
             nonlocal read_at
             now = time.perf_counter()
             read_at = min(read_at, now) if self._input_is_read() else math.inf
-            return now >= read_at + quiet and not is_busy(self.pid)
+            return now >= read_at + quiet and not is_busy(self.pid) and not self.is_leaving()
 
         self._wait(
             lambda: self.exit_status or idle(),
@@ -142,6 +149,21 @@ class Waits(View):
             timeout,
             recheck_at=soon,
         )
+
+    def is_leaving(self) -> bool:
+        """Whether a full-screen program has just begun to give the terminal back.
+
+        Textual sleeps for a few tenths of a second between that and its traceback.
+        """
+        with self._lock:
+            if self.exit_status or time.perf_counter() > self.last_output_time + _TIME_TO_LEAVE:
+                return False
+            transcript = self._pump.transcript
+            start = max(self._output_at_input, transcript.total - SEARCHED_BYTES)
+            switches = _SWITCH.findall(transcript.between(start, transcript.total))
+            if not switches or switches[-1][1] == b"h" or any(map(self.mode, _INPUT_MODES)):
+                return False
+            return self.mode(1049) or (b"1049", b"l") in switches
 
     def _input_is_read(self) -> bool:
         hung_up = self._final_termios is not None

@@ -97,6 +97,7 @@ class Router:
         frontend = self._frontend
         match event:
             case Key():
+                self._styling.check_file_before_input()
                 frontend.inbox.handle(partial(self._keyboard.press, event))
             case Paste():
                 frontend.inbox.handle(partial(self._keyboard.paste, event))

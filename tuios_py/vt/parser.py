@@ -85,6 +85,8 @@ class Parser:
                 at += 1
             else:
                 at = self._read_head(vt, data, at)
+                if self.state == DCS_HEAD and (self.spoiled or self.params.colons):
+                    self.state = IGNORED_STRING
 
     def _begin(self, state: i64) -> None:
         self.state = state
@@ -178,7 +180,7 @@ class Parser:
 
     def _end_head(self, vt: State, key: i64) -> None:
         if self.state == DCS_HEAD:
-            self.state = IGNORED_STRING if self.spoiled else DCS_STRING
+            self.state = DCS_STRING
             self.key = key
             return
         self.state = GROUND

@@ -16,6 +16,9 @@ from tuios_py.harness.keys import encode_key
 from tuios_py.harness.tape import format_tape, parse_tape
 from tuios_py.harness.tape.parser import read_tape
 from tuios_py.patterns import Pattern
+from tuios_py.wording import counted
+
+_MOST_LINES = 60  # of a finding's screen
 
 
 def _split_keys(ctx: click.Context, param: click.Parameter, lists: tuple[str, ...]) -> list[str]:
@@ -170,10 +173,13 @@ def print_report(report: tui.Report, seed: int, screens: bool = True) -> None:
         for caller in finding.callers:
             click.echo(caller)
         if screens:
-            click.echo(finding.screen)
+            lines = finding.screen.split("\n")
+            cut = [f"… and {len(lines) - _MOST_LINES} more lines"] if lines[_MOST_LINES:] else []
+            click.echo("\n".join([*lines[:_MOST_LINES], *cut]))
         click.echo(f"saved as {finding.path}\n" if finding.path else finding)
     if not (report.iterations or report.findings):
         flags.complain("not one iteration was finished, so nothing has been tested")
     if report.reached:
         click.echo(f"reached {' and '.join(report.reached)}")
-    click.echo(f"{len(report.findings)} findings in {report.iterations} iterations, seed {seed}")
+    findings = counted(len(report.findings), "finding")
+    click.echo(f"{findings} in {counted(report.iterations, 'iteration')}, seed {seed}")

@@ -54,6 +54,9 @@ class Context(Result, tag="context"):
     """Whether copy mode would take the next key as a command."""
     windows: int
     """How many the workspace has that are not minimised."""
+    session: str
+    window_id: str
+    """Empty if there is no window."""
 
 
 class GetContext(WindowVerb[Context], kw_only=True):

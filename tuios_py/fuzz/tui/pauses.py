@@ -34,7 +34,7 @@ class Pauses:
         terminal, deadline = self._terminal, time.monotonic() + timeout
         quiet = idle = 0
         last_output = terminal.last_output_time
-        while quiet < _QUIET_POLLS and idle < _MOST_IDLE_POLLS:
+        while (quiet < _QUIET_POLLS and idle < _MOST_IDLE_POLLS) or terminal.is_leaving():
             if terminal.exit_status or time.monotonic() > deadline:
                 return
             sleep(_POLL)

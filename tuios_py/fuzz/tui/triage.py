@@ -91,6 +91,8 @@ def _shrink(subject: Subject, finding: Finding, failure: Failure, run: list[Piec
         budget=options.shrink_budget,
         deadline=trial.deadline,
     )
+    if time.monotonic() >= trial.deadline:
+        finding.origin += "; time ran out while shrinking"
     tape = pieces.joined(least)
     finding.tape = [*subject.head, subject.pause, *tape, *failure.tape[-1:]]
     # A tape that needs no pause among its input may need none before it either.

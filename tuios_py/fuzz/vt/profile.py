@@ -16,6 +16,8 @@ CSI = r"\x1b\["
 
 # A sequence up to its final byte, in which a parser runs or skips whatever is not printable.
 _HEAD = re.compile(rb"\x1b[^\x1b -~\x80-\x9f]*(?:[\[P][^\x1b@-~\x80-\x9f]*)?(?=.)")
+# What a string may hold and a parser leaves out of it.
+_SKIPPED = re.compile(r"[\x00-\x06\x08-\x17\x19\x1c-\x1f](?=.)", re.DOTALL)
 
 
 class Moment:
@@ -33,7 +35,8 @@ class Moment:
 
     def matches(self, pattern: str) -> bool:
         """Whether the character or escape sequence that this byte is part of ends so."""
-        return re.search(f"(?:{pattern})\\Z", self.sequence, re.DOTALL) is not None
+        spellings = self.sequence, _SKIPPED.sub("", self.sequence)
+        return any(re.search(f"(?:{pattern})\\Z", each, re.DOTALL) for each in spellings)
 
     @property
     def prints(self) -> bool:

@@ -22,10 +22,12 @@ _LONGEST_FRAME = 600.0
 def render_gif(traces: Sequence[Trace], hidden: Sequence[Interval]) -> bytes:
     frames = list(_frames(traces, hidden))
     # The blank screen before the first drawing would be the preview of the picture.
-    while len(frames) > 1 and not any(
-        cell.text.strip() for row in frames[0][1].cells for cell in row
-    ):
+    while len(frames) > 1 and _is_blank(frames[0][1]):
         del frames[0]
+    # Nor should it end on the one that a full-screen program leaves.
+    while len(frames) > 1 and _is_blank(frames[-1][1]):
+        del frames[-1]
+        frames[-1] = max(frames[-1][0], _LAST_FRAME), frames[-1][1]
     size = (
         max(len(screen.cells[0]) for _, screen in frames),
         max(len(screen.cells) for _, screen in frames),
@@ -40,6 +42,10 @@ def render_gif(traces: Sequence[Trace], hidden: Sequence[Interval]) -> bytes:
         file := BytesIO(), "GIF", save_all=True, append_images=rest, duration=durations, loop=0
     )
     return file.getvalue()
+
+
+def _is_blank(screen: Screen) -> bool:
+    return not any(cell.text.strip() for row in screen.cells for cell in row)
 
 
 def _frames(traces: Sequence[Trace], hidden: Sequence[Interval]) -> Iterator[tuple[float, Screen]]:

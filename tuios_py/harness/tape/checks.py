@@ -212,6 +212,8 @@ class ExpectResponsive(TapeCommand):
             raise Mismatch(f"the program hangs: {silence}") from None
         except ProgramExited:
             pass
+        if terminal.is_leaving():
+            ExpectNoCrash(self.timeout).play(player)
         _fail_if_crashed(terminal)
 
     def _await_redraw(self, terminal: Terminal, quiet: float, last_output: float) -> None:

@@ -223,6 +223,8 @@ class Snapshot(TapeCommand):
         def read_mask(line: Line) -> tuple[str | Region, ...]:
             if line.peek().startswith("/"):
                 masks.append(compile_pattern(line.short_regex()).pattern)
+            elif line.peek().startswith('"'):
+                raise ValueError("+Mask takes a /regex/ or a region, not a string")
             else:
                 masks.append(read_region(line))
             return tuple(masks)

@@ -71,9 +71,12 @@ class Recorder:
     def finish(self) -> None:
         if status := self._terminal.exit_status:
             timeout = _timeout_for(time.perf_counter() - self._last_input)
+            # A Textual app exits with 0 even when it crashes. That tape fails until it is fixed.
+            if status.code == 0 and self._terminal.crash():
+                self._add(ExpectNoCrash())
+                return
             self._add(ExpectExit(-1 if status.code is None else status.code, timeout))
-            # A Textual app exits with 0 even when it crashes.
-            if status.code == 0 and not self._terminal.crash():
+            if status.code == 0:
                 self._add(ExpectNoCrash())
             self._snapshot(None)
         else:

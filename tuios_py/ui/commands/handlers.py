@@ -19,9 +19,6 @@ from tuios_py.ui.core.frontend import Frontend, handle
 from tuios_py.ui.core.saving import override_option
 from tuios_py.ui.drawing.modal import Outcome
 
-# Not on first use: closing and quitting must work even after our files are deleted.
-from tuios_py.ui.overlays import questions  # noqa: F401
-
 # The function in `ui.overlays` that opens each. Importing it on first use keeps start-up short.
 OVERLAYS = {
     "prompt": "command_prompt.open_prompt",

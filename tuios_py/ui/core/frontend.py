@@ -32,6 +32,7 @@ class Script:
     lines: tuple[str, ...]
     window: str = ""
     answers: Mapping[str, str] = field(default_factory=dict)
+    is_bound: bool = False  # to a key, and not typed out at the prompt
 
 
 @singledispatch
@@ -70,7 +71,7 @@ class Frontend:
 
     def run(self, action: Action, window: str = "") -> None:
         if action.name not in ACTIONS:
-            self.execute(Script(action.lines, window))
+            self.execute(Script(action.lines, window, is_bound=True))
             return
         verb = parse(action.lines[0]).build()
         if window and isinstance(verb, WindowVerb):

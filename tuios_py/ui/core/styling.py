@@ -49,11 +49,19 @@ class Styling:
         """Something happened, and saving the file may have been part of it."""
         if not self._recheck:
             self._recheck = asyncio.get_running_loop().call_later(
-                _RECHECK_SECONDS, self._check_file
+                _RECHECK_SECONDS, self._recheck_file
             )
 
-    def _check_file(self) -> None:
+    def check_file_before_input(self) -> None:
+        """So that the first key after an edit has its new meaning."""
+        if not self._recheck:
+            self._check_file()
+
+    def _recheck_file(self) -> None:
         self._recheck = None
+        self._check_file()
+
+    def _check_file(self) -> None:
         if self._frontend.settings.refresh():
             self._frontend.restyle()
             self._frontend.execute(ReloadConfig(quiet=True))

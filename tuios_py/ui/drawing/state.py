@@ -56,6 +56,7 @@ class State:
     borrowed_for: str | None = None  # the window whose copy mode left window mode for a while
     keys_are_taken: bool = False  # by copy mode or hints, which a frame may not show yet
     mouse_is_moving: bool = False
+    letters_in_a_row: int = 0  # typed without a pause, up to the last key
     # How many of the desk's columns and rows lie to the left of the screen, and above it.
     pan: tuple[int, int] = (0, 0)
     holds_still: bool = False  # nothing is panned during a click or a drag

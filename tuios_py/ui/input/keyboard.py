@@ -31,6 +31,7 @@ _TO_A_NEIGHBOUR = tuple(
 )
 # For this long after a binding with `repeat`, such bindings need no leader.
 _REPEAT_SECONDS = 0.6
+_WORD_SECONDS = 0.5
 
 
 class Keyboard:
@@ -39,7 +40,7 @@ class Keyboard:
         self._state = frontend.state
         # A pane hears of a key's release only if it heard of the press.
         self._kept: set[int] = set()
-        self._repeat_until = 0.0
+        self._repeat_until = self._last_key_at = 0.0
         self._which_key = which_key
         self._holding = Holding(frontend)
         self._show_keys = RecentKeys(frontend)
@@ -56,6 +57,7 @@ class Keyboard:
             return
         self._show_keys.pressed(key)
         self._kept.add(key.code)
+        self._count_letters(key)
         chords = chords_of(key)
         if key.code == NamedKey.ESCAPE and self._dismiss_notices():
             return
@@ -73,6 +75,12 @@ class Keyboard:
             frontend.attempt(lambda: self._run_if_copying(in_copy_mode, key, chords))
         else:
             self._look_up(key, chords)
+
+    def _count_letters(self, key: Key) -> None:
+        state, now = self._state, time.monotonic()
+        earlier = state.letters_in_a_row if now < self._last_key_at + _WORD_SECONDS else 0
+        state.letters_in_a_row = earlier + 1 if key.text.isalpha() else 0
+        self._last_key_at = now
 
     def _look_up(self, key: Key, chords: Sequence[str]) -> None:
         frontend, state = self._frontend, self._state

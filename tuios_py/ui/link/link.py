@@ -174,6 +174,10 @@ class Link:
             self._listener.input_held(False)
 
     @property
+    def is_up(self) -> bool:
+        return self._is_up.is_set()
+
+    @property
     def _takes_input(self) -> bool:
         return self._is_up.is_set() and not self.outbox.is_in_doubt
 

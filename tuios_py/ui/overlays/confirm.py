@@ -1,5 +1,6 @@
 """A question before something is lost."""
 
+import asyncio
 import time
 from collections.abc import Callable, Sequence
 
@@ -15,6 +16,8 @@ _WIDTH = 50
 _GAP = "  "
 # A `y` this soon after another letter is part of a word that was meant for the pane.
 _WORD_SECONDS = 1.0
+# So is one that another letter follows this soon.
+_NEXT_LETTER_SECONDS = 0.4
 
 
 class Confirm(Dialog):
@@ -27,7 +30,9 @@ class Confirm(Dialog):
         question: str,
         on_yes: Callable[[], None],
         instead: tuple[str, Callable[[], None]] | None = None,
+        is_grave: bool = False,
     ) -> None:
+        """If it `is_grave`, a `y` does not count in the middle of a word that opened it."""
         super().__init__(frontend, heading)
         self._question = question
         self._on_yes = on_yes
@@ -35,7 +40,9 @@ class Confirm(Dialog):
         self._buttons = {" y Yes ": on_yes, " n No ": None}
         if instead:
             self._buttons = {f" Enter {instead[0]} ": instead[1], **self._buttons}
-        self._typing_until = 0.0
+        self._fresh_until = time.monotonic() + _WORD_SECONDS if is_grave else 0.0
+        self._typing_until = self._fresh_until if frontend.state.letters_in_a_row > 2 else 0.0
+        self._agreeing: asyncio.TimerHandle | None = None
 
     def wanted_size(self) -> tuple[int, int]:
         lines = wrapped(self._question, min(_WIDTH, self.state.cols - EXTRA_WIDTH))
@@ -53,12 +60,21 @@ class Confirm(Dialog):
         return [*question, [], buttons[:-1]]
 
     def press(self, key: Key, chords: Sequence[str]) -> None:
-        if "enter" in chords:
+        if self._agreeing and key.text:
+            self._agreeing.cancel()
+            self._agreeing, self._typing_until = None, time.monotonic() + _WORD_SECONDS
+        elif self._agreeing and "enter" in chords:
+            self._choose(self._on_yes)
+        elif "enter" in chords:
             self._choose(self._safe_way)
         elif {"n", "N", "esc", "q", "ctrl+c"} & set(chords):
             self.cancel()
         elif {"y", "Y"} & set(chords) and time.monotonic() > self._typing_until:
-            self._choose(self._on_yes)
+            if time.monotonic() > self._fresh_until:
+                self._choose(self._on_yes)
+            else:
+                loop = asyncio.get_running_loop()
+                self._agreeing = loop.call_later(_NEXT_LETTER_SECONDS, self._agree_if_open)
         elif key.text:
             self._typing_until = time.monotonic() + _WORD_SECONDS
 
@@ -68,6 +84,10 @@ class Confirm(Dialog):
                 if 0 <= x < len(label):
                     self._choose(effect)
                 x -= len(label + _GAP)
+
+    def _agree_if_open(self) -> None:
+        if self in self.frontend.overlays:
+            self._choose(self._on_yes)
 
     def _choose(self, effect: Callable[[], None] | None) -> None:
         self.close()

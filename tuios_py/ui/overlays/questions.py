@@ -1,8 +1,13 @@
-"""The questions before a key closes a window that is at work, or ends a session."""
+"""The questions before a key closes a window that is at work, or ends a session.
+
+Unlike other overlays this is imported at the start, so it works even after our files are deleted.
+"""
 
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
+from tuios_py.commands.verb import Verb
 from tuios_py.commands.verbs.clients import DetachClient, OpenOverlay
 from tuios_py.commands.verbs.sessions import KillSession, SessionInfo
 from tuios_py.commands.verbs.windows import CloseWindow, ListWindows, WindowRow
@@ -32,6 +37,17 @@ async def end_session(frontend: Frontend, verb: OpenOverlay) -> None:
     _end_session(frontend, _running(listing.windows), end, verb.overlay == "kill-session")
 
 
+async def ask_if_it_ends_a_session(frontend: Frontend, verb: Verb[Any]) -> bool:
+    """For a command that is bound to a key. Says whether the question has taken it over."""
+    if not isinstance(verb, CloseWindow | KillSession):
+        return False
+    listing = await frontend.link.call(ListWindows(session=verb.session))
+    if isinstance(verb, CloseWindow) and listing.total != 1:
+        return False
+    _end_session(frontend, _running(listing.windows), partial(frontend.execute, verb))
+    return True
+
+
 def _running(rows: list[WindowRow]) -> str:
     names = sorted({name for row in rows for name in [row.running, *row.jobs] if name})
     listed, verb = shorten(", ".join(names), 200), "is" if len(names) == 1 else "are"
@@ -45,6 +61,6 @@ def _end_session(
         lost = f"{running} Its windows close, and their history is deleted.".lstrip()
         leave = partial(frontend.execute, DetachClient())
         safely = None if paths.is_private() else ("Detach", leave)
-        frontend.open(Confirm(frontend, "End this session?", lost, end, safely))
+        frontend.open(Confirm(frontend, "End this session?", lost, end, safely, is_grave=True))
     else:
         end()

@@ -113,7 +113,10 @@ def get_context(verb: GetContext, caller: Caller) -> Context:
     programs = foreground_programs(window.pane) if verb.programs and window else []
     mode = view.copy_mode if view and not view.frozen else None
     windows = len(session.views.workspace_of(client).shown)
-    return Context(values, programs, bool(mode and not mode.takes_text), windows)
+    is_copying = bool(mode and not mode.takes_text)
+    return Context(
+        values, programs, is_copying, windows, session.model.name, window.id if window else ""
+    )
 
 
 def _window_if_any(verb: Shell | GetContext, caller: Caller) -> LiveWindow | None:

@@ -10,7 +10,7 @@ from tuios_py.vt import Mode, Terminal
 from tuios_py.vt.cell import EXTRAS, KIND, LINK, WIDE
 from tuios_py.vt.keyboard import OTHER_KEYS
 from tuios_py.vt.motion import last_column
-from tuios_py.vt.parser import IGNORED_STRING
+from tuios_py.vt.parser import DCS_STRING, IGNORED_STRING, OSC_STRING
 from tuios_py.vt.printing import MAX_SURPLUS_REPEATS
 from tuios_py.vt.reflow import used_columns
 from tuios_py.vt.row import CONTINUATION, PROMPT, PROMPT_CONTINUATION
@@ -48,12 +48,16 @@ _LACKS = {
     # Queries that it leaves to its embedder or does not know, and the stack of titles.
     rf"{CSI}(?:\?0*(?:6|996)n|\?0*4(?:;[\d;]*)?m|0*(?:19|22|23)(?:;[\d;]*)?t)": "\x1b[?6n",
     r"\x1b\]52;[^;\a\x1b]*;\?[\a\x1b]": "\x1b]52;c;?\a",
-    r'\x1bP\$q(?:"q|[^\x1b]{3,})\x1b': '\x1bP$q"q\x1b\\',
+    r'\x1bP[\d;]*\$q(?:"q|[^\x1b]{3,})\x1b': '\x1bP$q"q\x1b\\',
     r"\x1bP\+q(?!436[fF]\x1b)[^\x1b]*\x1b": "\x1bP+q6c73\x1b\\",
 }
 
 _SAVED_CURSOR = {"saved cursor", "saved pending wrap"}
 _TEXT = {"row", "text"}
+_DISPUTED = re.compile(
+    r"[\u115f\u2e3a\u2e3b\ud7c7-\ud7ca\ud7fc-\ud7ff\ufff9-\ufffb"
+    r"\U00013430-\U0001343f\U00016d63\U00016d67-\U00016d6a]"
+)
 
 PROFILE = Profile(_LACKS, _dump)
 differs = PROFILE.differs
@@ -443,3 +447,43 @@ def linked_blanks_are_not_text(moment: Moment) -> bool:
 def a_bad_index_resets_no_colour(moment: Moment) -> bool:
     """When OSC 104 names nothing that it can read, Ghostty resets the whole palette."""
     return moment.fields == {"colours"} and moment.matches(r"\]104;[^\a\x1b]+[\a\x1b]")
+
+
+@differs(example("\x1b]8;x=y::id=2;u\a"))
+def a_link_keeps_its_id_after_a_bad_option(moment: Moment) -> bool:
+    """Ghostty stops reading a link's options at one that has no value."""
+    is_bad = moment.matches(r"\]8;(?:[^;]*:)?[^;:=]*:[^;]*id=.*")
+    return moment.fields == {"pen"} and is_bad
+
+
+@differs(example("\x1bP$qr\x18"))
+def a_cancelled_string_does_nothing(moment: Moment) -> bool:
+    """Ghostty carries out a string that CAN or SUB ends."""
+    is_in_string = moment.before.parser.state in (OSC_STRING, DCS_STRING)
+    return is_in_string and moment.matches(r"[\x18\x1a]")
+
+
+@differs(example("a\ud7c7"))
+def widths_are_wcwidths(moment: Moment) -> bool:
+    """Ghostty gives these few characters another width. They were found by trying every one."""
+    return moment.prints and _DISPUTED.match(chr(moment.code)) is not None
+
+
+@differs(example("\x1bP$qr\x7f\x1b\\"))
+def a_request_keeps_its_delete(moment: Moment) -> bool:
+    """Ghostty leaves DEL out of a DCS. To us the request is then an unknown one."""
+    return moment.fields == {"replies"} and moment.matches(r"\x1bP.*\x7f.*\x1b")
+
+
+@differs(example("\x1b[>4:2m"))
+def only_sgr_takes_colons(moment: Moment) -> bool:
+    """Ghostty reads them as semicolons in XTMODKEYS too."""
+    return moment.fields == {"modify other keys"} and moment.matches(r">[\d;]*:[\d;:]*m")
+
+
+@differs(example("1111\x1b[Z\ufe0f"))
+def widening_ends_a_pending_wrap(moment: Moment) -> bool:
+    """Ghostty keeps one that a back tab has carried away from the edge, when a cluster widens."""
+    before = moment.before
+    carried = before.state.screen.cursor.pending_wrap and before.cursor_x < before.cols - 1
+    return moment.prints and carried and moment.fields <= {"pending wrap", "cursor"}

@@ -1,0 +1,24 @@
+"""What somebody who types an unknown command most likely wants."""
+
+from collections.abc import Iterable
+
+from tuios_py.errors import nearest
+
+_FROM_TMUX = {
+    "attach-session": "attach",
+    "kill-pane": "close-window",
+    "kill-window": "close-window",
+    "list-panes": "list-windows",
+    "rename-session": "set-session-name",
+    "rename-window": "set-window",
+    "resize-pane": "grow-window",
+    "select-pane": "focus-window",
+    "select-window": "select-workspace",
+    "switch-client": "switch-session",
+}
+
+
+def guess_command(name: str, known: Iterable[str]) -> str | None:
+    """A command that ends programs is offered only for a slip of the finger."""
+    guess = _FROM_TMUX.get(name) or nearest(name.lower(), known)
+    return nearest(name, [guess], cutoff=0.85) if guess and guess.startswith("kill-") else guess
