@@ -23,7 +23,7 @@ def a_recording_plays_back_without_the_password(box):
     enter(client, "read -sp P$?:")
     client.wait_for_text("P0:")
     enter(client, "hunter2")
-    client.wait_for_text("P0:$")
+    client.wait_for_regex(r"P0: .*\n.*││\$ ")
     leader(client, "[", "k", "q")
     leader(client, "T", "s")
     client.wait_for_text("Saved the tape demo")

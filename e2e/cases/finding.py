@@ -102,7 +102,7 @@ def the_launcher_runs_what_is_on_the_sessions_path(box):
     leader(client, "a")
     client.type("zq ended")
     client.press("Ctrl+o")
-    client.wait_for_text("│<ended>$")
+    client.wait_for_regex(r"│<ended> .*\n.*││\$ ")
     leader(client, "x")
     client.wait_for_text("Undo within")
 

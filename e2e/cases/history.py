@@ -182,7 +182,7 @@ def the_view_stays_still_for_output_resizes_and_other_clients(box):
 
 
 def prompts_are_jumped_to_and_outputs_copied(box):
-    client = _start(box)
+    client = _start(box, "[appearance]\nshell_integration = false\n")
     leader(client, "{")
     client.wait_for_text("No prompt is marked")
     client.click(*client.find("No prompt is marked"))

@@ -78,14 +78,14 @@ def another_pty_in_a_pane_is_inside_it(box):
 
 
 def an_editor_that_suspends_itself_is_continued(box):
-    nvim = [box.require("nvim"), "--clean", "-n", "file"]
+    # Nothing is typed before it is back: Neovim 0.7 can deadlock on keys while it suspends.
+    counting = "let n = 0 | au VimResume * let n += 1 | call setline(1, 'back-' . n)"
     box.write("file", "the text\n")
     client = start(box)
-    box.call("new-window", command=nvim)
-    for count, keys in enumerate(["\x1a", ":suspend\r"]):
-        client.wait_for_text("the text")
+    box.call("new-window", command=[box.require("nvim"), "--clean", "-n", "-c", counting, "file"])
+    client.wait_for_text("the text")
+    for count, keys in enumerate(["\x1a", ":suspend\r"], 1):
         client.send(keys)
-        client.send(f":echo 'back-' . {count}\r")
         client.wait_for_text(f"back-{count}")
 
 

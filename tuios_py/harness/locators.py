@@ -124,9 +124,8 @@ class Locator:
             return error.comparing(*search.closest_pair(self.terminal))
         if self.index is not None:
             return Mismatch(f"there is no {self}; it is {list_places(matches)}")
-        return Mismatch(
-            f"{self} is {list_places(matches)}; choose one with nth or within (in a tape, +Nth or +Within)"
-        )
+        advice = "choose one with nth or within (in a tape, +Nth or +Within)"
+        return Mismatch(f"{self} is {list_places(matches)}; {advice}")
 
     @property
     def search(self) -> Search:

@@ -60,9 +60,9 @@ def _build(line: Line, values: dict[str, str], window: str) -> Verb[Any]:
     return verb
 
 
-async def _place(frontend: Frontend) -> tuple[str, str]:
-    """The session that the client shows, and its focused window."""
-    context = await frontend.link.call(GetContext())
+async def _place(frontend: Frontend, session: str = "") -> tuple[str, str]:
+    """A session, by default the one on show, and its focused window."""
+    context = await frontend.link.call(GetContext(session=session))
     return context.session, context.window_id
 
 
@@ -75,14 +75,16 @@ async def _finish(
             if isinstance(verb, SessionVerb) and not _is_for_this_client(verb):
                 verb.default_to(*place)
             may_move = verb is not verbs[-1] and verb.seconds_to_wait() == 0
-            before = await _place(frontend) if may_move else None
+            sessions = (place[0], "") if may_move else ()
+            before = [await _place(frontend, each) for each in sessions]
             if not await _step(verb, script, frontend):
                 if verb is not verbs[-1] and not frontend.link.is_up:
                     cut_short = "The daemon went away, so the rest of a binding did not run."
                     frontend.notices.say(cut_short, "error")
                 return
-            if before and (after := await _place(frontend)) != before:
-                place = after
+            for session, earlier in zip(sessions, before, strict=True):
+                if (now := await _place(frontend, session)) != earlier:
+                    place = now
 
 
 def _is_for_this_client(verb: Verb[Any]) -> bool:

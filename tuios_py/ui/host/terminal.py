@@ -52,7 +52,6 @@ _LEAVE = (
     + "\x1b[0 q\x1b[?25h\x1b[?7h\x1b[H\x1b[J\x1b[?1049l"
 ).encode()
 _DEVICE_ATTRIBUTES = b"\x1b[c"
-_CONSOLE_BACKTAB = Key(NamedKey.TAB, Mod.ALT)
 
 
 class Host:
@@ -192,7 +191,7 @@ class Host:
             self._note_reply(event)
             if isinstance(event, CellSizeReport) and event.width and event.height:
                 self._reported_cell = event.width, event.height
-            is_backtab = self.abilities.font == "console" and event == _CONSOLE_BACKTAB
+            is_backtab = self.abilities.font == "console" and _is_alt_tab(event)
             self._on_event(Key(NamedKey.TAB, Mod.SHIFT) if is_backtab else event)
 
     def _note_reply(self, event: HostEvent) -> None:
@@ -212,6 +211,11 @@ class Host:
                 self._note_reply(event)
             if not data or time.monotonic() > deadline:
                 return
+
+
+def _is_alt_tab(event: HostEvent) -> bool:
+    """The Linux console sends this for Shift+Tab."""
+    return isinstance(event, Key) and (event.code, event.mods) == (NamedKey.TAB, Mod.ALT)
 
 
 def host_size() -> tuple[int, int]:

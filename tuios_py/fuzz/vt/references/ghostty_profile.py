@@ -7,7 +7,7 @@ from tuios_py.fuzz.vt.dump import Dump, dump_terminal
 from tuios_py.fuzz.vt.profile import CSI, Moment, Profile
 from tuios_py.fuzz.vt.references.ghostty_snapshot import without_saved_clusters
 from tuios_py.vt import Mode, Terminal
-from tuios_py.vt.cell import EXTRAS, KIND, LINK, WIDE
+from tuios_py.vt.cell import END_OF_TAB, EXTRAS, KIND, LINK, WIDE
 from tuios_py.vt.keyboard import OTHER_KEYS
 from tuios_py.vt.motion import last_column
 from tuios_py.vt.parser import DCS_STRING, IGNORED_STRING, OSC_STRING
@@ -240,9 +240,11 @@ def cursors_follow_a_wrapped_character(moment: Moment) -> bool:
 @differs(example("\x1b[41mabc界\x1b[T", Size(6, 3), size=Size(4, 3)))
 def coloured_blanks_are_alike(moment: Moment) -> bool:
     """In reflow and ED 22, Ghostty keeps a last coloured blank if erased, but not if printed."""
-    ends = [(row, used_columns(row) - 1) for row in moment.main_rows if not row.wrapped]
-    is_blank = any(x >= 0 and row.cells[x] == 0 and row.styles[x] for row, x in ends)
-    return is_blank and (moment.changes_width or moment.matches(rf"{CSI}\??22J"))
+    rows = [row for row in moment.main_rows if not row.wrapped] if moment.changes_width else []
+    if moment.matches(rf"{CSI}\??22J"):
+        rows = moment.before.state.screen.rows
+    ends = [(row, used_columns(row) - 1) for row in rows]
+    return any(x >= 0 and row.cells[x] <= END_OF_TAB and row.styles[x] for row, x in ends)
 
 
 @differs(example("\x1b]133;A\a$\x1b]133;B\a\x1b[2J"))
@@ -487,3 +489,9 @@ def widening_ends_a_pending_wrap(moment: Moment) -> bool:
     before = moment.before
     carried = before.state.screen.cursor.pending_wrap and before.cursor_x < before.cols - 1
     return moment.prints and carried and moment.fields <= {"pending wrap", "cursor"}
+
+
+@differs(example("a\x1b]133;L;\a"))
+def a_fresh_line_takes_options(moment: Moment) -> bool:
+    """Ghostty ignores an OSC 133 L that has any."""
+    return moment.matches(r"\]133;L;.*")
