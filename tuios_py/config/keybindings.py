@@ -111,7 +111,9 @@ def read_keymap(given: Mapping[str, object], own: Iterable[Binding], report: Rep
         else:
             _read_section(section, entries, bindings, report)
     own = list(own)
-    for path in dict.fromkeys(each.path for each in own if each.target and leader in each.chords):
+    for path in dict.fromkeys(
+        f"{b.section}.{b.name}" for b in own if b.target and leader in b.chords
+    ):
         report.add(path, "that is the leader, so this never runs. Choose another key.")
     order = list(SECTIONS)
     return Keymap(leader, [*sorted(bindings.values(), key=lambda b: order.index(b.section)), *own])

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from tuios_py.harness.emulators import CELL_HEIGHT, CELL_WIDTH
 from tuios_py.input.modes import InputModes
 
 MOUSE_TRACKING = (9, 1000, 1002, 1003)
@@ -12,6 +13,7 @@ MOUSE_FORMATS = (1005, 1006, 1015, 1016)
 class Modes(InputModes):
     """All that decides which bytes a key, a paste, the focus or the mouse becomes."""
 
+    cell_pixels: tuple[int, int] = (CELL_WIDTH, CELL_HEIGHT)
     focus_reports: bool = False
     wheel_sends_arrows: bool = False
 

@@ -203,6 +203,8 @@ class ExpectResponsive(TapeCommand):
             terminal.wait_until_read(self.timeout)
             with contextlib.suppress(WaitTimeout):
                 terminal.wait_for_stable(player.quiet, 2 * player.quiet)
+            if terminal.is_leaving():
+                terminal.wait_for_idle(player.quiet, self.timeout)
             last_output = terminal.last_output_time
             terminal.press(self.probe)
             terminal.wait_until_read(self.timeout)

@@ -483,7 +483,7 @@ def only_sgr_takes_colons(moment: Moment) -> bool:
     return moment.fields == {"modify other keys"} and moment.matches(r">[\d;]*:[\d;:]*m")
 
 
-@differs(example("1111\x1b[Z\ufe0f"))
+@differs(example("1" * 12 + "\x1b[Z\ufe0f", size=Size(12, 2)))
 def widening_ends_a_pending_wrap(moment: Moment) -> bool:
     """Ghostty keeps one that a back tab has carried away from the edge, when a cluster widens."""
     before = moment.before
