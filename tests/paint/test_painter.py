@@ -65,6 +65,7 @@ UPDATES = {
     "only what changes": ("", "\x1b[1;3;31mA\x1b[23mB", "\x1b[1;3;31mA\x1b[23mB\r"),
     "afresh where shorter": ("", "\x1b[1;3;4mA\x1b[0;7mB", "\x1b[1;3;4mA\x1b[0;7mB\r"),
     "a link is closed": ("", "\x1b]8;id=1;a:b\aA", "\x1b]8;id=1;a:b\x1b\\A\x1b]8;;\x1b\\\r"),
+    "an erase takes a wide character whole": ("a界", "e\u0301bc", "\x1b[3Xe\u0301\x1b[2Gbc\r"),
     "old characters are trusted": ("", "界é가│", "界é가│\r"),
     "a doubtful one is not": ("", "⚠\ufe0fa", "\x1b[2X⚠\ufe0f\x1b[3Ga\r"),
 }

@@ -10,14 +10,14 @@ FAMILY = "👨\u200d👩\u200d👧"
 COLS = 10
 
 
-def on_host(text, cursor=0, splits_flags=False):
+def on_host(text, cursor=0, splits=True, splits_flags=False):
     pane, host = Terminal(COLS, 1), Terminal(COLS + 5, 1)
     pane.feed(text.encode())
     painter = Painter(COLS + 5, 1, ColorDepth.TRUECOLOR)
-    painter.splits_clusters, painter.splits_flags = True, splits_flags
+    painter.spreads, painter.splits_clusters, painter.splits_flags = True, splits, splits_flags
     painter.put_row(0, 0, unpack(pane.frame().rows[0], COLS), 0, COLS)
     painter.set_cursor(cursor, 0, True, 0)
-    host.feed(b"\x1b[?7l\x1b[?2027l" + painter.flush())
+    host.feed(b"\x1b[?7l" + (b"\x1b[?2027l" if splits else b"") + painter.flush())
     return host
 
 
@@ -26,6 +26,7 @@ ROWS = {
     "as far as the next gap": (f"{LONG}a   b", f"{LONG}a  b"),
     "or left, if the row ends with it": (f"a    bcd{LONG}", f"a   bcd{LONG}"),
     "a line of a box stays": (f"{LONG}a  │b", f"{LONG}a │b"),
+    "unless that would cost a letter": (f"{LONG}a│b", f"{LONG}a│b"),
     "a rule gets shorter": (f"╭{LONG}──────╮", f"╭{LONG}─────╮"),
     "letters come before spaces": (f"{LONG} abc def", f"{LONG} abcdef"),
     "what has no room is marked": (f"{LONG}abcdefgh", f"{LONG}abcdef…"),
@@ -38,6 +39,10 @@ ROWS = {
 def test_row(name):
     text, shown = ROWS[name]
     assert on_host(text).lines() == [shown]
+
+
+def test_a_cluster_from_without_mode_2027_gets_room_on_a_host_with_it():
+    assert on_host("\x1b[?2027l❤\ufe0fab", splits=False).lines() == ["❤\ufe0fab"]
 
 
 def test_the_cursor_stays_with_its_cell():

@@ -26,7 +26,7 @@ FAULTS = {
         "vt/state.py", "return self.host_splits_clusters and", "return False and", "tmux"
     ),
     "rows-are-not-spread": Fault(
-        "paint/painter.py", "and needs_spreading(row)", "and False", "ghostty-without-2027"
+        "paint/painter.py", "if self.spreads and", "if False and", "ghostty-without-2027"
     ),
     "a-joiner-is-left-at-the-end": Fault(
         "paint/spreading.py", "part.rstrip(_JOINER)", "part", "tmux"
@@ -74,6 +74,10 @@ class Run:
         if case.text and in_pane != "".join(filter(self._counts, case.text)):
             return f"the pane holds {in_pane!r}"
         exact = case.text is not None
+        # A capture is written by the painter's pen, so it would share that one's faults.
+        printed = read_styled(case.output.decode().split("\r\n")) if exact else []
+        if exact and [*chain(*held)] != self._seen(chain(*printed)):
+            return "the capture has other looks than were printed"
         try:
             self._box.wait_until(lambda: not self._fault(held, exact), timeout=self._patience)
         except WaitTimeout:

@@ -12,6 +12,8 @@ from tuios_py.vt.events import Reply
 from tuios_py.vt.unicode import summed_width
 
 _LOOKS = ["", "1;31", "4:3;58:5:196;32", "3;38;2;1;2;3;44", "7;9", "4:2;53"]
+# tmux keeps 21 bytes in a cell.
+_TOO_MANY_MARKS = "\u0301".encode() * 8
 
 
 class Case(NamedTuple):
@@ -41,7 +43,11 @@ def generated_case(seed: int, size: Size) -> Case:
     """Without the steps that act outside the pane's cells, such as notices and new colours."""
     kept = b""
     for step in generator.generate(seed, size).steps:
-        if isinstance(step, bytes) and _only_draws(kept + step, size):
+        if (
+            isinstance(step, bytes)
+            and _TOO_MANY_MARKS not in step
+            and _only_draws(kept + step, size)
+        ):
             kept += step
     return Case(f"seed {seed}", kept)
 

@@ -37,7 +37,9 @@ def read_styled(lines: list[str]) -> list[list[Letter]]:
     """Text with SGR, as captures are. The columns mean nothing."""
     reader = create_emulator("tuios", 8 * COLS, len(lines))
     reader.feed(("\x1b[?2027l" + "\r\n".join(lines)).encode())
-    return [letters_of(reader.row(y)[: 2 * len(line) + 1]) for y, line in enumerate(lines)]
+    return [
+        letters_of(reader.row(y)[: 2 * len(line.expandtabs()) + 1]) for y, line in enumerate(lines)
+    ]
 
 
 def _ghostty(box: Sandbox, env: dict[str, str]) -> Host:

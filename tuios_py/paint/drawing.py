@@ -126,7 +126,7 @@ class Drawer:
         if to_the_edge:
             self._out.command(1, "K")
         else:
-            self._out.command(last + 1 - x, "X")
+            self._out.command(_past_character(shown, last + 1) - x, "X")
         _copy(wanted, shown, x, stop)
         return True
 
@@ -148,7 +148,7 @@ class Drawer:
             if glyph & DOUBTFUL:
                 reach = max(reach, stop + self._details.reach(glyph))
             stop += width_of(glyph)
-        reach = min(max(reach, stop), wanted.cols)
+        reach = _past_character(shown, min(max(reach, stop), wanted.cols))
 
         out = self._out
         out.move_to(start, y)
@@ -170,6 +170,11 @@ class Drawer:
 
 def _head_before(line: Line, x: i64) -> i64:
     return x - 2 if x > 0 and line.glyphs[x - 1] & KIND == TAIL else x - 1
+
+
+def _past_character(line: Line, x: i64) -> i64:
+    """tmux keeps the half of a wide character that ECH leaves, and later erases its neighbour."""
+    return x + 1 if x < line.cols and line.glyphs[x] & KIND == TAIL else x
 
 
 def _end_of_blanks(line: Line, start: i64) -> i64:

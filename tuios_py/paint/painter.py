@@ -36,8 +36,9 @@ class Painter:
         self.depth = depth
         # Whether the host has mode 2026, with which it shows a large update all at once.
         self.synchronized = False
-        # Whether it gives each code point of a cluster its own cells, and even four to a flag.
-        # These apply to the rows that are put afterwards.
+        # Whether text may move to make room for a cluster; whether the host gives each code point
+        # its own cells, and even four to a flag. These apply to the rows that are put afterwards.
+        self.spreads = False
         self.splits_clusters = False
         self.splits_flags = False
         # For each line in which that moved text: the column that each one went to.
@@ -81,8 +82,8 @@ class Painter:
 
     def put_row(self, x: i64, y: i64, row: Row, start: i64, end: i64) -> None:
         """Put columns `start` up to `end` of a row, with blanks where it has none."""
-        if self.splits_clusters and needs_spreading(row):
-            spread = Spread(row, self.splits_flags)
+        if self.spreads and needs_spreading(row, self.splits_clusters):
+            spread = Spread(row, self.splits_clusters, self.splits_flags)
             self._note_columns(x, y, spread.columns, start, end)
             row = spread.row
         elif self._moved and y in self._moved:

@@ -1,14 +1,14 @@
-"""Lay a row out for a host that gives each code point of a cluster its own cells.
+"""Lay a row out for a host on which some cluster takes more cells than it has in the pane.
 
-A cluster that takes more cells there than here is split, or the next one would overwrite its end.
-The text after it moves right, into cells that show nothing. Lines of boxes stay in their columns.
+Otherwise the next one would overwrite its end. The text after it moves right, into cells that show
+nothing. Lines of boxes stay in their columns, unless that would cost a letter.
 """
 
 from typing import Final, final
 
 from mypy_extensions import i64
 
-from tuios_py.vt.cell import KIND, TAIL, TEXT, WIDE
+from tuios_py.vt.cell import CLUSTER, CODE, KIND, TAIL, TEXT, WIDE
 from tuios_py.vt.row import Row
 from tuios_py.vt.unicode import CLASS, REGIONAL, cluster_width, overflows, properties, summed_width
 
@@ -32,7 +32,7 @@ class Piece:
 class Spread:
     """The `row` to draw, and in `columns` where each column of the original went."""
 
-    def __init__(self, original: Row, splits_flags: bool) -> None:
+    def __init__(self, original: Row, splits_clusters: bool, splits_flags: bool) -> None:
         self.row = Row(original.cols)
         self.columns = list(range(original.cols))
         self._original = original
@@ -41,12 +41,17 @@ class Spread:
         for x in range(original.cols):
             kind = original.cells[x] & KIND
             text = original.text_of(x) or _BLANK
-            if "\u2500" <= text < "\u25a0" and len(text) == 1 and text not in _FILLERS:
+            is_line = "\u2500" <= text < "\u25a0" and len(text) == 1 and text not in _FILLERS
+            if is_line and (x == original.cols - 1 or _can_fit(pieces, x - start)):
                 self._put(_fitted(pieces, x - start), start, x)
                 self.row.copy_cell(x, original, x)
                 pieces, start = [], x + 1
             elif kind != TAIL:
-                pieces += _split(text, 2 if kind == WIDE else 1, x, splits_flags)
+                width: i64 = 2 if kind == WIDE else 1
+                if splits_clusters:
+                    pieces += _split(text, width, x, splits_flags)
+                else:
+                    pieces.append(Piece(text, max(width, cluster_width(text)), x))
         self._put(_fitted(pieces, original.cols - start), start, original.cols)
 
     def _put(self, pieces: list[Piece], x: i64, stop: i64) -> None:
@@ -68,10 +73,17 @@ class Spread:
             self.columns[column] = min(x, stop - 1)
 
 
-def needs_spreading(row: Row) -> bool:
-    for cluster in row.clusters:
-        if summed_width(cluster) > cluster_width(cluster) or cluster.endswith(_JOINER):
-            return True
+def needs_spreading(row: Row, splits_clusters: bool) -> bool:
+    """Where the host joins clusters, only one that was printed with mode 2027 off is too small."""
+    for x in range(row.end if row.clusters else 0):
+        cell = row.cells[x]
+        if cell & CLUSTER and (splits_clusters or cell & KIND != WIDE):
+            cluster = row.clusters[cell & CODE]
+            width: i64 = 2 if cell & KIND == WIDE else 1
+            if cluster_width(cluster) > width:
+                return True
+            if splits_clusters and (summed_width(cluster) > width or cluster.endswith(_JOINER)):
+                return True
     return False
 
 
@@ -87,11 +99,20 @@ def _split(cluster: str, width: i64, source: i64, splits_flags: bool) -> list[Pi
             parts[-1] += character
     pieces: list[Piece] = []
     for part in parts:
-        least = width if len(parts) == 1 else cluster_width(part)
+        least = max(width if len(parts) == 1 else 1, cluster_width(part))
         # After a joiner, tmux swallows whatever is drawn next.
         text = part.rstrip(_JOINER) or _BLANK
         pieces.append(Piece(text, min(max(summed_width(part), least, 1), 2), source))
     return pieces
+
+
+def _can_fit(pieces: list[Piece], room: i64) -> bool:
+    last = _BLANK
+    for piece in pieces:
+        if piece.text != _BLANK and not (piece.text == last and last in _FILLERS):
+            room -= piece.width
+        last = piece.text
+    return room >= 0
 
 
 def _fitted(pieces: list[Piece], room: i64) -> list[Piece]:

@@ -14,6 +14,7 @@ class Display:
     def __init__(self, host: Host, cols: int, rows: int) -> None:
         self._host = host
         self.painter = Painter(cols, rows, host.abilities.depth)
+        self.painter.spreads = True
 
     @property
     def is_busy(self) -> bool:
