@@ -164,6 +164,7 @@ def tabs_forward(vt: State, params: Params) -> None:
 
 def tabs_back(vt: State, params: Params) -> None:
     cursor = vt.screen.cursor
+    cursor.pending_wrap = False
     count = params.amount()
     while count and cursor.x > origin_x(vt):
         cursor.x -= 1

@@ -35,7 +35,8 @@ class Moment:
 
     def matches(self, pattern: str) -> bool:
         """Whether the character or escape sequence that this byte is part of ends so."""
-        spellings = self.sequence, _SKIPPED.sub("", self.sequence)
+        plain = _SKIPPED.sub("", self.sequence)
+        spellings = self.sequence, plain, re.sub(r"(?<!\d)0+(?=\d)", "", plain)
         return any(re.search(f"(?:{pattern})\\Z", each, re.DOTALL) for each in spellings)
 
     @property

@@ -1,12 +1,18 @@
 """What the Textual programs share."""
 
 import sys
+from codecs import getincrementaldecoder
+from functools import partial
 
 from textual.containers import Horizontal, Vertical
+from textual.drivers import linux_driver
 from textual.screen import ModalScreen
 from textual.widgets import Button, Label
 
 SOUND = "--sound" in sys.argv
+
+# Textual itself dies of input that is not UTF-8, and then no twin would be sound.
+linux_driver.getincrementaldecoder = lambda name: partial(getincrementaldecoder(name), "replace")
 
 
 class Dialog(ModalScreen):

@@ -30,6 +30,10 @@ def _dump(terminal: Terminal, replies: bytes) -> Dump:
     return without_saved_clusters(dump_terminal(terminal, replies))
 
 
+def _mode(number: int, final: str) -> str:
+    return rf"{CSI}\?(?:[\d;]*;)?{number}(?:;[\d;]*)?{final}"
+
+
 # xterm acts on each of these, and so do we.
 _LACKS = {
     # SL, SR, DECIC, DECDC and DECSTR.
@@ -43,6 +47,7 @@ _LACKS = {
     rf"{CSI}(?:g|\??\$p|[\d;:]*[;:]m)": "\x1b[1;m",
     rf"{CSI}\??\d*;[\d;]*(?:[@A-GI-MPSWXZ`abdegjkn]|[ \"]q|\$p)": "\x1b[1;1C",
     rf"{CSI}(?:\d*;\d*;[\d;]*[Hfrs]|[<>]\d*;[\d;]*u)": "\x1b[2;2;2H",
+    rf"{CSI}(?:=\d*;\d*;[\d;]*u|>\d*;\d*;[\d;]*m)": "\x1b[>4;2;2m",
     rf"{CSI}(?:\d*[;:]){{24,}}\d*m": "\x1b[" + "1;" * 24 + "1m",
     r"\x1b\]1[0-2](?:;[^;\a\x1b]+)*;;[^\a\x1b]*[\a\x1b]": "\x1b]10;;red\a",
     # Queries that it leaves to its embedder or does not know, and the stack of titles.
@@ -160,13 +165,13 @@ def repeats_are_bounded(moment: Moment) -> bool:
 @differs(example("\x1bc\x1b[?2027r"))
 def clusters_are_the_default(moment: Moment) -> bool:
     """XTRESTORE of a mode that was never saved gives its default, and for us 2027 is on."""
-    return moment.fields == {"modes"} and moment.matches(rf"{CSI}\?2027r")
+    return moment.fields == {"modes"} and moment.matches(_mode(2027, "r"))
 
 
 @differs(example("\x1b[?40h\x1b[?3h"))
 def panes_keep_their_width(moment: Moment) -> bool:
     """DECCOLM resizes Ghostty. A pane's size is the window manager's."""
-    return moment.before.mode(Mode.ALLOW_COLUMNS_132) and moment.matches(rf"{CSI}\?3[hlr]")
+    return moment.before.mode(Mode.ALLOW_COLUMNS_132) and moment.matches(_mode(3, "[hlr]"))
 
 
 @differs(example("\x1b[?2048h", Size(4, 2)))
@@ -404,13 +409,10 @@ def spacers_take_the_pen(moment: Moment) -> bool:
     return wraps and moment.fields == {"row"} and look != (cursor.style, cursor.extras, cursor.link)
 
 
-@differs(example("\x1b[?7labcd\x1b[Zx"))
-def printing_ends_a_pending_wrap(moment: Moment) -> bool:
-    """With autowrap off, Ghostty keeps one that a back tab has carried away from the edge."""
-    before = moment.before
-    carried = before.state.screen.cursor.pending_wrap and before.cursor_x < before.cols - 1
-    stale = carried and not before.mode(Mode.AUTOWRAP)
-    return moment.prints and stale and moment.fields == {"pending wrap"}
+@differs(example("abcd\x1b[Z"))
+def a_back_tab_ends_a_pending_wrap(moment: Moment) -> bool:
+    """Ghostty carries it away from the edge."""
+    return moment.fields == {"pending wrap"} and moment.matches(rf"{CSI}\d*Z")
 
 
 @differs(example("\x1b[14;2t"))
@@ -439,10 +441,11 @@ def every_request_is_answered(moment: Moment) -> bool:
 
 
 @differs(example("\x1b]8;;u\a\x1b[?69h\x1b[2s界\n\n", Size(6, 1), size=Size(5, 2)))
-def linked_blanks_are_not_text(moment: Moment) -> bool:
-    """Reflow in Ghostty keeps a row's last blank if a cut wide character left its link there."""
-    rows = moment.main_rows if moment.changes_width and moment.fields == {"row"} else []
-    return any(row.link_of(x) for row in rows for x in range(used_columns(row), row.end))
+def blanks_with_a_look_are_not_text(moment: Moment) -> bool:
+    """Reflow in Ghostty keeps a row's last blank if a wide character left a link or style there."""
+    rows = moment.main_rows if moment.changes_width else []
+    blanks = [(row, x) for row in rows for x in range(used_columns(row), row.end)]
+    return any(row.cells[x] & EXTRAS or row.styles[x] for row, x in blanks)
 
 
 @differs(example("\x1b]4;1;red\a\x1b]104;x\a"))
@@ -483,15 +486,25 @@ def only_sgr_takes_colons(moment: Moment) -> bool:
     return moment.fields == {"modify other keys"} and moment.matches(r">[\d;]*:[\d;:]*m")
 
 
-@differs(example("1" * 12 + "\x1b[Z\ufe0f", size=Size(12, 2)))
-def widening_ends_a_pending_wrap(moment: Moment) -> bool:
-    """Ghostty keeps one that a back tab has carried away from the edge, when a cluster widens."""
-    before = moment.before
-    carried = before.state.screen.cursor.pending_wrap and before.cursor_x < before.cols - 1
-    return moment.prints and carried and moment.fields <= {"pending wrap", "cursor"}
-
-
 @differs(example("a\x1b]133;L;\a"))
 def a_fresh_line_takes_options(moment: Moment) -> bool:
     """Ghostty ignores an OSC 133 L that has any."""
     return moment.matches(r"\]133;L;.*")
+
+
+@differs(example("\x1b]11;red4\a"))
+def few_colours_have_names(moment: Moment) -> bool:
+    """Ghostty knows all of X11's."""
+    is_named = moment.matches(r"\](?:4|1[0-2]);(?:.*;)?[A-Za-z ]+\d*(?:;.*|[\a\x1b])")
+    changed = moment.before.state.colors.redefined != moment.after.state.colors.redefined
+    return moment.fields <= {"colours", "replies"} and is_named and not changed
+
+
+@differs(example("\x1b[4h\x1b[?69h\x1b[;2s\x1b[?7l界界"))
+def a_refused_character_inserts_nothing(moment: Moment) -> bool:
+    """In insert mode Ghostty makes room at a right margin for a wide character that it drops."""
+    before = moment.before
+    is_confined = before.state.has_side_margins() and not before.mode(Mode.AUTOWRAP)
+    return (
+        moment.prints and is_confined and before.mode(Mode.INSERT) and char_width(moment.code) == 2
+    )
