@@ -4,6 +4,7 @@ import sys
 from codecs import getincrementaldecoder
 from functools import partial
 
+from textual._xterm_parser import XTermParser
 from textual.containers import Horizontal, Vertical
 from textual.drivers import linux_driver
 from textual.screen import ModalScreen
@@ -11,8 +12,18 @@ from textual.widgets import Button, Label
 
 SOUND = "--sound" in sys.argv
 
-# Textual itself dies of input that is not UTF-8, and then no twin would be sound.
+
+def parse_or_ignore(parser, sequence, parse=XTermParser._parse_extended_key):
+    try:
+        return parse(parser, sequence)
+    except (ValueError, OverflowError):
+        return None
+
+
+# Textual itself dies of input that is not UTF-8, and of a key's release (`CSI 97;1:3 u`).
+# No twin would be sound without these two guards.
 linux_driver.getincrementaldecoder = lambda name: partial(getincrementaldecoder(name), "replace")
+XTermParser._parse_extended_key = parse_or_ignore
 
 
 class Dialog(ModalScreen):
