@@ -60,7 +60,11 @@ def test_loading_twice_reuses_the_windows(box, wire, folder):
     run(wire, "LoadLayout", "version-2")
     assert [row["pid"] for row in shown(wire)][:2] == [row["pid"] for row in first["windows"]][:2]
 
-    wire.call("send-keys", window=sleeper, keys="ctrl+z ctrl+c")
+    [job] = psutil.Process(run(wire, "GetWindow", sleeper)["pid"]).children()
+    wire.call("send-keys", window=sleeper, keys="ctrl+z")
+    wait_for_text(box, wire, sleeper, "^Z")
+    box.wait_until(lambda: job.status() == psutil.STATUS_SLEEPING, "the job to be continued")
+    wire.call("send-keys", window=sleeper, keys="ctrl+c")
     wait_for_text(box, wire, sleeper, "$")
     assert psutil.Process(run(wire, "GetWindow", sleeper)["pid"]).children() == []
 
