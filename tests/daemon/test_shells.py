@@ -83,6 +83,43 @@ def test_a_shell_reports_its_folder_and_takes_a_later_agent(box, program, shell)
     assert status_of(box, f"test $(readlink $SSH_AUTH_SOCK) = {box.cwd}/agent") == 0
 
 
+HOOKS = {
+    "the statuses of a pipeline": ("bash", "PROMPT_COMMAND='echo $? ${PIPESTATUS[*]} >>seen'"),
+    "an exported hook": ("bash", "export PROMPT_COMMAND='echo $? ${PIPESTATUS[*]} >>seen'"),
+    "a prompt that is not expanded": (
+        "bash",
+        "shopt -u promptvars; PROMPT_COMMAND='echo $? ${PIPESTATUS[*]} >>seen'",
+    ),
+    "a list that is assigned": ("zsh", "f() { echo $? >>seen }; precmd_functions=(f)"),
+    "ksh's arrays": ("zsh", "setopt ksh_arrays; f() { echo $? >>seen }; precmd_functions+=(f)"),
+}
+
+
+@pytest.mark.parametrize("case", HOOKS)
+def test_the_users_own_prompt_hook_works_as_in_any_terminal(box, program, case):
+    shell, rc = HOOKS[case]
+    box.write(box.home / f".{shell}rc", f"{rc}\n")
+    start_session(box, program(shell))
+    assert status_of(box, "false | true | (exit 3)") == 3
+    assert status_of(box, "true") == 0
+    seen = ["3 1 0 3", "0 0"] if shell == "bash" else ["3", "0"]
+    box.wait_until(lambda: (box.cwd / "seen").read_text().splitlines()[1:] == seen)
+
+
+def test_an_exported_hook_reaches_another_bash_and_works_there(box):
+    box.write(box.home / ".bashrc", "export PROMPT_COMMAND='echo hook'\n")
+    start_session(box, "bash")
+    assert status_of(box, """bash -c 'eval "$PROMPT_COMMAND"' >said 2>&1""") == 0
+    assert (box.cwd / "said").read_text() == "hook\n"
+
+
+def test_the_marks_outlast_reading_bashrc_again(box):
+    box.write(box.home / ".bashrc", "PROMPT_COMMAND='history -a' PS1='$ '\n")
+    start_session(box, "bash")
+    assert status_of(box, ". ~/.bashrc") == 0
+    assert status_of(box, "(exit 4)") == 4
+
+
 def test_an_option_turns_it_off(box):
     start_session(box, "bash", more="shell_integration = false\n")
     box.call("send-text", text="echo o''ver\n")

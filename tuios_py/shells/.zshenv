@@ -4,15 +4,13 @@ _tuios_folder=$ZDOTDIR
 if (( ${+TUIOS_USER_ZDOTDIR} )); then ZDOTDIR=$TUIOS_USER_ZDOTDIR; else unset ZDOTDIR; fi
 unset TUIOS_USER_ZDOTDIR
 
-# Not before the first prompt, so that our hooks come after those of a theme.
+# Scheduled for the first prompt: after a theme's hooks, and after any assignment to their list.
 function _tuios_start {
-    precmd_functions=(${precmd_functions:#_tuios_start})
     builtin source "$_tuios_folder/integration.zsh"
     unset _tuios_folder
     unfunction _tuios_start
     _tuios_precmd
 }
-typeset -ga precmd_functions
-precmd_functions+=(_tuios_start)
+if zmodload zsh/sched 2>/dev/null; then sched +0 _tuios_start; fi
 
 if [[ -r ${ZDOTDIR-$HOME}/.zshenv ]]; then builtin source "${ZDOTDIR-$HOME}/.zshenv"; fi
