@@ -138,6 +138,7 @@ def test_output_ends_before_a_prompt_that_the_shell_wrapped_its_way_to(view_of):
         ('File "/usr/lib/x.py", line 3', ["/usr/lib/x.py:3"]),
         ('File "app.py", line 42, in f', ["app.py:42"]),
         ("https://example.org/a（注）", ["https://example.org/a"]),
+        ("**https://example.org/d**. http://a.org/*", ["https://example.org/d", "http://a.org/*"]),
         ("https://example.org/界。次", ["https://example.org/界"]),
         ("[http://a.org/x](http://a.org/y)", ["http://a.org/x", "http://a.org/y"]),
         ("src/界.c:12:3: error", ["src/界.c:12:3"]),

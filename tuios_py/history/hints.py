@@ -88,7 +88,8 @@ def _trimmed(data: bytes, start: int, stop: int) -> tuple[int, int, str]:
         start += len(_QUOTED_FILE)
         stop = data.index(b'"', start)
     found = data[start:stop]
-    found = found if found.endswith(b"/..") else found.rstrip(b".,:;!?")
+    emphasis = b"*" if data.endswith(b"*", 0, start) else b""  # as in Markdown
+    found = found if found.endswith(b"/..") else found.rstrip(b".,:;!?" + emphasis)
     stop = start + len(found)
     if b":" not in found and (place := _LINE_AFTER.match(data, stop)):
         found, stop = b":".join([found, *filter(None, place.groups())]), place.end()
