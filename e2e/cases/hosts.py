@@ -55,6 +55,11 @@ def _in_a_layer(box, argv):
     curly = client.cell(x + 1, y).style
     assert (curly.fg, curly.underline, curly.blink, curly.italic) == (1, 1, False, False), curly
     assert client.cell(x + 7, y).style.fg in (208, (255, 135, 0))
+    # GNU screen gives a cell to any mark that is newer than its tables, such as U+103A.
+    words = box.write("words", "বাংলা မြန်မာ end\nnext\n")
+    enter(client, f"cat {words}")
+    _, y = client.wait_for(lambda t: t.find("│next"))
+    client.wait_for(lambda t: t.line(y - 1).replace(" ", "") == "│বাংলাမြန်မာend│")
     split(client)
     leader(client, "d")
     client.wait_for_exit()

@@ -19,6 +19,9 @@ class Output:
         self.pen = Pen(self.data)
         self.x: i64 = LOST
         self.y: i64 = LOST
+        # A host such as GNU screen may measure otherwise than the terminal that it runs in. It
+        # turns our moves into relative ones, so only a CR brings the two together again.
+        self.may_drift = False
 
     def take(self) -> bytes:
         data = self.data.getvalue()
@@ -38,6 +41,9 @@ class Output:
         self.x = self.y = 0
 
     def move_to(self, x: i64, y: i64) -> None:
+        if self.x == LOST and self.may_drift:
+            self.data.write(b"\r")
+            self.x = 0
         if y != self.y:
             down = y - self.y
             row_size = down if 0 < down < 4 else _command_size(abs(down))

@@ -37,10 +37,12 @@ class Painter:
         # Whether the host has mode 2026, with which it shows a large update all at once.
         self.synchronized = False
         # Whether text may move to make room for a cluster; whether the host gives each code point
-        # its own cells, and even four to a flag. These apply to the rows that are put afterwards.
+        # its own cells, even four to a flag, and even one to a mark that its tables lack. These
+        # apply to the rows that are put afterwards.
         self.spreads = False
         self.splits_clusters = False
         self.splits_flags = False
+        self.splits_new_marks = False
         # For each line in which that moved text: the column that each one went to.
         self._moved: dict[int, list[int]] = {}
         self._colors = HostColors(depth, [])
@@ -82,8 +84,8 @@ class Painter:
 
     def put_row(self, x: i64, y: i64, row: Row, start: i64, end: i64) -> None:
         """Put columns `start` up to `end` of a row, with blanks where it has none."""
-        if self.spreads and needs_spreading(row, self.splits_clusters):
-            spread = Spread(row, self.splits_clusters, self.splits_flags)
+        if self.spreads and needs_spreading(row, self.splits_clusters, self.splits_new_marks):
+            spread = Spread(row, self.splits_clusters, self.splits_flags, self.splits_new_marks)
             self._note_columns(x, y, spread.columns, start, end)
             row = spread.row
         elif self._moved and y in self._moved:
@@ -99,6 +101,7 @@ class Painter:
     def flush(self) -> bytes:
         """The bytes that bring the host up to date; none if it is."""
         out = self._out
+        out.may_drift = self.splits_new_marks
         was_stale = self._is_stale
         if was_stale:
             self._is_stale = False

@@ -5,12 +5,21 @@ nothing. Lines of boxes stay in their columns, unless that would cost a letter.
 """
 
 from typing import Final, final
+from unicodedata import ucd_3_2_0
 
 from mypy_extensions import i64
 
 from tuios_py.vt.cell import CLUSTER, CODE, KIND, TAIL, TEXT, WIDE
 from tuios_py.vt.row import Row
-from tuios_py.vt.unicode import CLASS, REGIONAL, cluster_width, overflows, properties, summed_width
+from tuios_py.vt.unicode import (
+    CLASS,
+    REGIONAL,
+    char_width,
+    cluster_width,
+    overflows,
+    properties,
+    summed_width,
+)
 
 _JOINER: Final = "\u200d"
 _BLANK: Final = " "
@@ -32,7 +41,9 @@ class Piece:
 class Spread:
     """The `row` to draw, and in `columns` where each column of the original went."""
 
-    def __init__(self, original: Row, splits_clusters: bool, splits_flags: bool) -> None:
+    def __init__(
+        self, original: Row, splits_clusters: bool, splits_flags: bool, splits_new_marks: bool
+    ) -> None:
         self.row = Row(original.cols)
         self.columns = list(range(original.cols))
         self._original = original
@@ -49,7 +60,7 @@ class Spread:
             elif kind != TAIL:
                 width: i64 = 2 if kind == WIDE else 1
                 if splits_clusters:
-                    pieces += _split(text, width, x, splits_flags)
+                    pieces += _split(text, width, x, splits_flags, splits_new_marks)
                 else:
                     pieces.append(Piece(text, max(width, cluster_width(text)), x))
         self._put(_fitted(pieces, original.cols - start), start, original.cols)
@@ -73,7 +84,7 @@ class Spread:
             self.columns[column] = min(x, stop - 1)
 
 
-def needs_spreading(row: Row, splits_clusters: bool) -> bool:
+def needs_spreading(row: Row, splits_clusters: bool, splits_new_marks: bool) -> bool:
     """Where the host joins clusters, only one that was printed with mode 2027 off is too small."""
     for x in range(row.end if row.clusters else 0):
         cell = row.cells[x]
@@ -84,16 +95,31 @@ def needs_spreading(row: Row, splits_clusters: bool) -> bool:
                 return True
             if splits_clusters and (summed_width(cluster) > width or cluster.endswith(_JOINER)):
                 return True
+            if splits_new_marks and any(map(_is_new_mark, cluster)):
+                return True
     return False
 
 
-def _split(cluster: str, width: i64, source: i64, splits_flags: bool) -> list[Piece]:
+def _is_new_mark(character: str) -> bool:
+    """Python has no tables between Unicode 3.2 and today's, and a needless cell loses nothing."""
+    is_selector = character >= "\U000e0000"
+    return not (char_width(ord(character)) or is_selector) and ucd_3_2_0.category(character) == "Cn"
+
+
+def _split(
+    cluster: str, width: i64, source: i64, splits_flags: bool, splits_new_marks: bool
+) -> list[Piece]:
     if len(cluster) == 1:
         return [Piece(cluster, width, source)]
     parts = [cluster[0]]
     for character in cluster[1:]:
         code: i64 = ord(character)
-        if overflows(parts[-1], code) or (splits_flags and properties(code) & CLASS == REGIONAL):
+        follows_new_mark = char_width(code) > 0 and _is_new_mark(parts[-1][0])
+        if (
+            overflows(parts[-1], code)
+            or (splits_flags and properties(code) & CLASS == REGIONAL)
+            or (splits_new_marks and (_is_new_mark(character) or follows_new_mark))
+        ):
             parts.append(character)
         else:
             parts[-1] += character

@@ -34,6 +34,7 @@ class Display:
         """Splitting loses nothing on any host, so it is right for one that has not answered."""
         self.painter.splits_clusters = self._host.widths.splits_clusters is not False
         self.painter.splits_flags = self._host.widths.splits_flags
+        self.painter.splits_new_marks = self._host.widths.splits_new_marks
 
     def draw(self, pieces: Iterable[Piece]) -> None:
         put_row = self.painter.put_row

@@ -9,15 +9,16 @@ from tuios_py.input import CursorReport, HostEvent, ModeReport
 _CLUSTERS = 2027
 _RESET = 2
 # Not on the top row, where a report reads as a function key.
-_CLUSTERS_ROW, _FLAG_ROW = 1, 2
-_SAMPLES = {_CLUSTERS_ROW: "स्थि👨\u200d👩\u200d👧", _FLAG_ROW: "🇯🇵"}
-_LEAST_SIZE = 6, 3
+_CLUSTERS_ROW, _FLAG_ROW, _MARK_ROW = 1, 2, 3
+_SAMPLES = {_CLUSTERS_ROW: "स्थि👨\u200d👩\u200d👧", _FLAG_ROW: "🇯🇵", _MARK_ROW: "န\u103a"}
+_LEAST_SIZE = 6, 4
 
 
 class HostWidths:
     def __init__(self) -> None:
         self.splits_clusters: bool | None = None  # until the host has answered
         self.splits_flags = False
+        self.splits_new_marks = False
         self._mode_was_off = False
 
     def questions(self, cols: int, rows: int, knows_modes: bool) -> bytes:
@@ -36,6 +37,8 @@ class HostWidths:
                 self.splits_clusters = x != 4
             case CursorReport(x, y) if y == _FLAG_ROW:
                 self.splits_flags = x > 2
+            case CursorReport(x, y) if y == _MARK_ROW:
+                self.splits_new_marks = x > 1
 
     def restoring(self) -> bytes:
         return b"\x1b[?%dl" % _CLUSTERS if self._mode_was_off else b""
