@@ -52,8 +52,8 @@ class View(Program):
 
     def _line(self, y: int) -> str:
         line = self._emulator.line(y)
-        # Reading cells is slow, so do it only if the program has ever concealed text.
-        if line and self._pump.transcript.facts().has_concealed:
+        # Reading cells is slow, so do it only for a row that needs it.
+        if line and self._pump.transcript.facts().has_concealed and self._emulator.conceals(y):
             return visible_text(self._emulator.row(y))
         return line
 

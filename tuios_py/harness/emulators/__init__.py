@@ -37,6 +37,9 @@ class Emulator(Protocol):
 
     def lines(self) -> list[str]: ...
 
+    def conceals(self, y: int) -> bool:
+        """Whether a row has concealed text. This must be cheap too."""
+
     def row(self, y: int) -> list[Cell]: ...
 
     def history_size(self) -> int: ...

@@ -1,8 +1,10 @@
 """Ghostty's emulator, through pyghostty."""
 
+from functools import partial
 from typing import Any
 
 from pyghostty import GhosttyError, Terminal, ffi, lib
+from pyghostty.core import init_sized, read_buf
 
 from tuios_py.harness.emulators import BACKGROUND, CELL_HEIGHT, CELL_WIDTH, FOREGROUND, HISTORY
 from tuios_py.harness.screen import Cell, Color, Style
@@ -47,6 +49,10 @@ class Adapter:
 
     def lines(self) -> list[str]:
         return self._lines(0, self._rows - 1)
+
+    def conceals(self, y: int) -> bool:
+        # Its formatter gives each attribute a sequence of its own.
+        return "\x1b[8m" in self._format(y, y, lib.GHOSTTY_FORMATTER_FORMAT_VT)
 
     def row(self, y: int) -> list[Cell]:
         place = self._place(0, y)
@@ -100,11 +106,18 @@ class Adapter:
         return replies
 
     def _lines(self, top: int, bottom: int) -> list[str]:
+        text = self._format(top, bottom, lib.GHOSTTY_FORMATTER_FORMAT_PLAIN)
+        lines = [line.rstrip(" ") for line in text.split("\n")]
+        return lines + [""] * (bottom + 1 - top - len(lines))
+
+    def _format(self, top: int, bottom: int, form: int) -> str:
         selection = ffi.new("GhosttySelection*", {"size": ffi.sizeof("GhosttySelection")})
         start, end = self._place(0, top), self._place(self._cols - 1, bottom)
         selection.start, selection.end = start[0], end[0]
-        lines = [line.rstrip(" ") for line in self._terminal._format_sel(selection).split("\n")]
-        return lines + [""] * (bottom + 1 - top - len(lines))
+        options = init_sized("GhosttyTerminalSelectionFormatOptions")
+        options.emit, options.trim, options.selection = form, True, selection
+        write = partial(lib.ghostty_terminal_selection_format_buf, self._handle, options[0])
+        return str(read_buf(write))
 
 
 def _cell(place: Any) -> Cell:

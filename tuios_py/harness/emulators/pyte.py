@@ -70,6 +70,9 @@ class Adapter:
     def lines(self) -> list[str]:
         return [self.line(y) for y in range(self._screen.lines)]
 
+    def conceals(self, y: int) -> bool:
+        return any(each.style.conceal for each in self.row(y))
+
     def row(self, y: int) -> list[Cell]:
         return self._screen.row(y)
 

@@ -40,6 +40,10 @@ class Adapter:
     def lines(self) -> list[str]:
         return [line.rstrip(" ") for line in self._terminal.lines()]
 
+    def conceals(self, y: int) -> bool:
+        row = self._terminal.row_at(self._terminal.screen_line + y)
+        return any(row.styles[x] & style.INVISIBLE for x in range(row.end))
+
     def row(self, y: int) -> list[Cell]:
         row = self._terminal.row_at(self._terminal.screen_line + y)
         contents = pack(row), self._terminal.cols
