@@ -21,15 +21,20 @@ from tuios_py.ui.drawing.widgets.pane import PaneContent
 from tuios_py.ui.drawing.widgets.window_tabs import WindowTabs
 
 
+def _back_to_front(surfaces: Iterable[Surface]) -> list[Surface]:
+    """Each is above those of a lesser depth or an earlier mount."""
+    return sorted(surfaces, key=lambda surface: surface.DEPTH)
+
+
 class _Stack(Layout):
-    """Each surface goes where it says, above those of a lesser depth or an earlier mount."""
+    """Each surface goes where it says."""
 
     name = "stack"
 
     def arrange(
         self, parent: Widget, children: list[Widget], size: Size, greedy: bool = True
     ) -> ArrangeResult:
-        surfaces = sorted((c for c in children if isinstance(c, Surface)), key=lambda s: s.DEPTH)
+        surfaces = _back_to_front(each for each in children if isinstance(each, Surface))
         return [
             WidgetPlacement(area, NULL_OFFSET, NULL_SPACING, surface, order)
             for order, surface in enumerate(surfaces)
@@ -55,7 +60,8 @@ class Desktop(DirectScreen):
         self._is_cropped = False
         self._mounting = 0
         self._all_is_stale = True
-        self._stale: list[Region] = []
+        self._stale: list[tuple[PaneContent, Region]] = []
+        self._covered: dict[PaneContent, bool] = {}  # as of the last layout
         self._soon: asyncio.Handle | None = None
         self._when_shown: list[Callable[[], None]] = []
 
@@ -110,7 +116,7 @@ class Desktop(DirectScreen):
                 self.add(WindowFrame(state, len(self._slots)), pane)
                 self._slots.append(pane)
         updates = {update.window: update for update in frame.panes}
-        for placement in state.placements:
+        for slot, placement in zip(self._slots, state.placements, strict=False):
             if update := updates.get(placement.window):
                 pane_state = state.panes[placement.window]
                 self._all_is_stale |= update.status.chrome != pane_state.status.chrome
@@ -120,7 +126,9 @@ class Desktop(DirectScreen):
                     top, bottom = min(update.rows), max(update.rows) + 1
                     x, y = state.origin
                     y += content.y + top - pane_state.pan[1]
-                    self._stale.append(Region(x + content.x, y, content.width, bottom - top))
+                    self._stale.append(
+                        (slot, Region(x + content.x, y, content.width, bottom - top))
+                    )
         self._when_shown.append(when_shown)
         self.paint()
 
@@ -136,9 +144,10 @@ class Desktop(DirectScreen):
             if self._all_is_stale:
                 for surface in self._surfaces:
                     surface.renew()
+                self._covered.clear()
                 self.composite_all()
-            elif self._stale:
-                self.composite(self._stale)
+            else:
+                self._paint_rows()
             self._all_is_stale = False
             self.before_flush()
             self.output.flush(self.cursor_override() or self._pane_cursor())
@@ -146,6 +155,27 @@ class Desktop(DirectScreen):
         if not self.output.is_busy:
             while self._when_shown:
                 self._when_shown.pop()()
+
+    def _paint_rows(self) -> None:
+        """Compositing is much of an echo's time, and a pane that nothing covers needs none."""
+        covered = []
+        for slot, region in self._stale:
+            if self._is_covered(slot):
+                covered.append(region)
+            elif part := region.intersection(slot.area):
+                strips = slot.render_lines(part.translate(-slot.area.offset))
+                self.composited((part.x, y, strip) for y, strip in enumerate(strips, part.y))
+        if covered:
+            self.composite(covered)
+
+    def _is_covered(self, slot: PaneContent) -> bool:
+        """Whether any of it lies under another surface, or off the host."""
+        if slot not in self._covered:
+            stack, area = _back_to_front(self._surfaces), slot.area
+            self._covered[slot] = area not in self.host_size().region or any(
+                above.area and above.area.overlaps(area) for above in stack[stack.index(slot) + 1 :]
+            )
+        return self._covered[slot]
 
     def _crop(self) -> None:
         was_cropped, self._is_cropped = self._is_cropped, is_cropped(self.state)
@@ -167,7 +197,10 @@ class Desktop(DirectScreen):
                 cursor = state.focused_status.cursor
                 left, top = state.panes[placement.window].pan
                 x, y = slot.area.x + cursor.x - left, slot.area.y + cursor.y - top
-                on_screen = self.host_size().contains(x, y)
-                in_view = on_screen and self.get_widget_at(x, y)[0] is slot
+                in_view = slot.area.contains(x, y)
+                if in_view and self._is_covered(slot):
+                    in_view = (
+                        self.host_size().contains(x, y) and self.get_widget_at(x, y)[0] is slot
+                    )
                 return Cursor(x, y, cursor.visible and in_view, cursor.shape)
         return Cursor()
