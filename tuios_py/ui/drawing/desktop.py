@@ -172,7 +172,7 @@ class Desktop(DirectScreen):
         """Whether any of it lies under another surface, or off the host."""
         if slot not in self._covered:
             stack, area = _back_to_front(self._surfaces), slot.area
-            self._covered[slot] = area not in self.host_size().region or any(
+            self._covered[slot] = not self.host_size().region.contains_region(area) or any(
                 above.area and above.area.overlaps(area) for above in stack[stack.index(slot) + 1 :]
             )
         return self._covered[slot]
