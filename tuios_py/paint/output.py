@@ -42,7 +42,7 @@ class Output:
 
     def move_to(self, x: i64, y: i64) -> None:
         if self.x == LOST and self.may_drift:
-            self.data.write(b"\r")
+            self._move_to_column(0)
             self.x = 0
         if y != self.y:
             down = y - self.y
