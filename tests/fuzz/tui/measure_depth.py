@@ -67,8 +67,9 @@ def measure(name, mode, seed, search_time, shrink_time):
     inputs = sum(isinstance(each, Input) for each in finding.tape)
     summary += f"; {finding.detail} at {finding.seconds:.0f} s, {inputs} inputs, {finding.rate}"
     on_twin = [Spawn(twin) if isinstance(each, Spawn) else each for each in finding.tape]
-    # Every planted bug raises an exception, and only without --sound.
-    if not finding.crash or fails(on_twin):
+    # Every planted bug is raised in the program's own file, and only without --sound.
+    frames = finding.crash.frames if finding.crash else ()
+    if not any(f"{name}.py" in frame for frame in frames[:2]) or fails(on_twin):
         return Result(f"{summary}; not the planted bug\n{finding}", has_findings=True)
     is_good = inputs <= MOST_INPUTS and finding.failures == finding.replays >= 3
     return Result(summary, True, finding.seconds, is_good and fails(finding.tape))

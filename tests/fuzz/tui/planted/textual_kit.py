@@ -4,6 +4,8 @@ import sys
 from codecs import getincrementaldecoder
 from functools import partial
 
+from rich import _wrap
+from rich.cells import chop_cells
 from textual._xterm_parser import XTermParser
 from textual.containers import Horizontal, Vertical
 from textual.drivers import linux_driver
@@ -13,17 +15,22 @@ from textual.widgets import Button, Label
 SOUND = "--sound" in sys.argv
 
 
-def parse_or_ignore(parser, sequence, parse=XTermParser._parse_extended_key):
-    try:
-        return parse(parser, sequence)
-    except (ValueError, OverflowError):
-        return None
+def ignoring_bad_numbers(parse):
+    def guarded(parser, sequence):
+        try:
+            return parse(parser, sequence)
+        except (ValueError, ArithmeticError):
+            return None
+
+    return guarded
 
 
-# Textual itself dies of input that is not UTF-8, and of a key's release (`CSI 97;1:3 u`).
-# No twin would be sound without these two guards.
+# No twin would be sound without these guards. Textual itself dies of input that is not UTF-8, of a
+# key's release (`CSI 97;1:3 u`), of a click after a size of 0, and of text in no columns at all.
 linux_driver.getincrementaldecoder = lambda name: partial(getincrementaldecoder(name), "replace")
-XTermParser._parse_extended_key = parse_or_ignore
+XTermParser._parse_extended_key = ignoring_bad_numbers(XTermParser._parse_extended_key)
+XTermParser.parse_mouse_code = ignoring_bad_numbers(XTermParser.parse_mouse_code)
+_wrap.chop_cells = lambda text, width: chop_cells(text, max(width, 1))
 
 
 class Dialog(ModalScreen):
