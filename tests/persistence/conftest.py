@@ -1,5 +1,6 @@
 import resource
 import subprocess
+from contextlib import suppress
 
 import psutil
 import pytest
@@ -85,7 +86,11 @@ class World:
         return pids
 
     def files(self):
-        return {path: path.read_bytes() for path in self.box.saved.glob("*/*") if path.is_file()}
+        contents = {}
+        for path in self.box.saved.glob("*/*"):
+            with suppress(FileNotFoundError, IsADirectoryError):  # a draft may be renamed meanwhile
+                contents[path] = path.read_bytes()
+        return contents
 
 
 @pytest.fixture
