@@ -92,7 +92,9 @@ def an_editor_that_suspends_itself_is_continued(box):
 def ctrl_l_keeps_the_screen_and_clear_does_not(box):
     client = start(box)
     for shell in ("true", "env PS1='$ ' bash --norc"):  # with the prompt's marks, and without
-        enter(client, f"clear; {shell}")
+        client.type(f"clear; {shell}")
+        client.wait_for_text(f"clear; {shell}")  # or the first prompt would pass for the next
+        client.press("Enter")
         client.wait_for(lambda t: t.line(1).startswith("│$  ") and "│$" not in t.line(2))
         enter(client, "seq 1001 1004")
         client.wait_for(lambda t: t.line(6).startswith("│$ "))
