@@ -114,11 +114,14 @@ def _split(
     parts = [cluster[0]]
     for character in cluster[1:]:
         code: i64 = ord(character)
-        follows_new_mark = char_width(code) > 0 and _is_new_mark(parts[-1][0])
+        # A new mark has a cell to itself, so whatever takes a cell after it starts a part too.
+        is_beside_new_mark = splits_new_marks and (
+            _is_new_mark(character) or (char_width(code) > 0 and _is_new_mark(parts[-1][0]))
+        )
         if (
             overflows(parts[-1], code)
             or (splits_flags and properties(code) & CLASS == REGIONAL)
-            or (splits_new_marks and (_is_new_mark(character) or follows_new_mark))
+            or is_beside_new_mark
         ):
             parts.append(character)
         else:
