@@ -8,6 +8,7 @@ from tuios_py.vt.events import (
     Bell,
     ClipboardWrite,
     Notification,
+    ProgramStatus,
     Progress,
     PromptMark,
     Reply,
@@ -58,6 +59,7 @@ REPLIES = {
     "an empty field is skipped": (f"{OSC}10;;#fff\a{CSI}?996n", f"{CSI}?997;2n"),
     "a colour is reset": (f"{OSC}11;white\a{OSC}111\a{CSI}?996n", f"{CSI}?997;1n"),
     "palette": (f"{OSC}4;1;rgb:1/22/333;1;?\a", f"{OSC}4;1;rgb:1111/2222/3333\a"),
+    "program status": (f"{OSC}7501;?\a{OSC}7501;?{ST}", f"{OSC}7501;?\a{OSC}7501;?{ST}"),
     "palette reset": (f"{OSC}4;0;red\a{OSC}104;0\a{OSC}4;0;?\a", f"{OSC}4;0;rgb:0101/0202/0303\a"),
 }
 
@@ -72,6 +74,8 @@ EVENTS = {
     "OSC 9": (f"{OSC}9;done\a", [Notification("", "done")]),
     "OSC 777": (f"{OSC}777;notify;make;a;b\a", [Notification("make", "a;b")]),
     "progress": (f"{OSC}9;4;1;250\a", [Progress(1, 100)]),
+    "status": (f"{OSC}7501;state=done:id=\x9ba{ST}", [ProgramStatus("state=done:id=?a")]),
+    "status, reset": ("\x1bc", [ProgramStatus("state=clear")]),
     "prompt": (f"{OSC}133;A\a{OSC}133;D;2\a", [PromptMark("A", None), PromptMark("D", 2)]),
 }
 

@@ -53,6 +53,12 @@ class Progress:
 
 
 @dataclass(frozen=True)
+class ProgramStatus:
+    report: str
+    """As in OSC 7501: key=value pairs, between colons."""
+
+
+@dataclass(frozen=True)
 class PromptMark:
     kind: str
     """As in OSC 133: "A" prompt, "B" command line, "C" output, "D" finished."""
@@ -67,5 +73,6 @@ Event = (
     | Notification
     | NotificationPart
     | Progress
+    | ProgramStatus
     | PromptMark
 )

@@ -7,7 +7,14 @@ from typing import Final, NamedTuple
 
 from tuios_py.vt.cell import Link
 from tuios_py.vt.colors import CURSOR_SLOT, FOREGROUND_SLOT, format_color, parse_color
-from tuios_py.vt.events import ClipboardWrite, Notification, NotificationPart, Progress, PromptMark
+from tuios_py.vt.events import (
+    ClipboardWrite,
+    Notification,
+    NotificationPart,
+    ProgramStatus,
+    Progress,
+    PromptMark,
+)
 from tuios_py.vt.motion import carriage_return, first_column
 from tuios_py.vt.row import OUTPUT, PROMPT, PROMPT_CONTINUATION
 from tuios_py.vt.screen import IN_COMMAND, IN_OUTPUT, IN_PROMPT
@@ -151,6 +158,15 @@ def _notify_in_parts(vt: State, command: Osc) -> None:
         )
 
 
+def _report_status(vt: State, command: Osc) -> None:
+    """The Program Status Protocol. Some programs use it only once their query is answered."""
+    if command.text == "?":
+        vt.reply(f"\x1b]7501;?{command.terminator}")
+    else:
+        # Not dropped, which could make a valid pair of a malformed one.
+        vt.events.append(ProgramStatus(CONTROLS.sub("?", command.text)))
+
+
 def _mark_prompt(vt: State, command: Osc) -> None:
     kind, *options = command.text.split(";")
     cursor = vt.screen.cursor
@@ -196,4 +212,5 @@ _COMMANDS: Final[dict[str, Callable[[State, Osc], None]]] = {
     "112": _reset_special_color,
     "133": _mark_prompt,
     "777": _notify,
+    "7501": _report_status,
 }

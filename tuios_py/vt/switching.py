@@ -8,6 +8,7 @@ from mypy_extensions import u8
 
 from tuios_py.vt.charsets import Charsets
 from tuios_py.vt.editing import clear_screen, protect
+from tuios_py.vt.events import ProgramStatus
 from tuios_py.vt.modes import DEFAULTS, ON_BY_DEFAULT, Mode, find_mode
 from tuios_py.vt.motion import home, restore_cursor, save_cursor
 from tuios_py.vt.params import Params
@@ -204,6 +205,7 @@ def full_reset(vt: State) -> None:
     vt.directory_url = ""
     vt.saved_titles = []
     set_title(vt, "")
+    vt.events.append(ProgramStatus("state=clear"))
 
 
 def align_screen(vt: State) -> None:
