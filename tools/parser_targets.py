@@ -23,12 +23,10 @@ from tuios_py.commands import completion, line
 from tuios_py.commands.actions import ACTIONS
 from tuios_py.commands.verbs.panes import CapturePane, SendText
 from tuios_py.commands.verbs.sessions import Origin
-from tuios_py.config.bind import read_bindings, take_hook_actions
 from tuios_py.config.files import parse_toml
-from tuios_py.config.keybindings import read_keymap
 from tuios_py.config.keymap import Table
 from tuios_py.config.problems import Report
-from tuios_py.config.settings import load_settings
+from tuios_py.config.settings import interpret, load_settings
 from tuios_py.errors import TuiosError
 from tuios_py.fuzz.tui import Options
 from tuios_py.fuzz.tui.generate import Generator
@@ -248,6 +246,18 @@ def _binding_samples() -> list[bytes]:
 Y = {text}
 [hooks]
 after-attach = ["true", {{ run = {text} }}]
+[keybindings]
+preset = "screen"
+[[keybindings.command]]
+key = "prefix+alt+g"
+command = {text}
+width = "50%"
+[dock]
+right = ["git", "custom/own"]
+[dock.custom.own]
+command = "date"
+refresh = "event:after-resize"
+on-click = {{ run = {text} }}
 """.encode()
         for text in map(json.dumps, _LINES)
     ]
@@ -255,11 +265,9 @@ after-attach = ["true", {{ run = {text} }}]
 
 def _read_bindings(data: bytes) -> None:
     file, text = Path("config.toml"), data.decode(errors="replace")
-    tables, report = parse_toml(file, text), Report(file, text)
-    keymap = read_keymap({}, read_bindings(tables.get("bind", {}), report), report)
-    take_hook_actions(tables.get("hooks"), report)
-    keymap.entries(Table.LEADER)
-    report.problems()
+    tables, report = parse_toml(file, text), Report()
+    report.read(file, text, tables)
+    interpret(tables, report, {}).keymap.entries(Table.LEADER)
 
 
 def _layout_samples() -> list[bytes]:

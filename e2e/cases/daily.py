@@ -86,7 +86,7 @@ def first_screen(box):
     wait_for_cursor(client, 3, 1)
     assert client.line(0).startswith("╭──") and client.line(0).endswith("─╮")
     assert client.lines[2:22] == ["│" + " " * 78 + "│"] * 20
-    assert client.line(22).startswith("╰─ bash ──") and client.line(22).endswith("──╯")
+    client.wait_for_regex(r"(?m)^╰─ bash \S*/work ─+╯$")
     assert client.line(23).startswith(" TERMINAL  session-0 ")
     assert client.line(23).endswith("Ctrl+B ? help")
     enter(client, "echo $TERM $COLORTERM $TERM_PROGRAM $TUIOS_SESSION $(stty size)")

@@ -75,11 +75,11 @@ def prompts_rename_windows_workspaces_and_sessions(box):
     leader(client, "r")
     client.wait_for_text("› [b]日本")
     client.press("Ctrl+u", "Enter")
-    client.wait_for_text("╰─ bash ─")
+    client.wait_for_regex(r"╰─ bash \S*/work ─")
 
     leader(client, "P")
     client.type("set_accent\rgreen\r")
-    client.wait_for(lambda t: "╰─ ● bash ─" in t.text and t.cell(5, 22).style.fg == 2)
+    client.wait_for(lambda t: "╰─ ● bash /" in t.text and t.cell(5, 22).style.fg == 2)
     leader(client, "P")
     client.type("set_session_accent\r#FF8000\r")
     client.wait_for(lambda t: t.cell(11, 23).style.fg == (255, 128, 0))

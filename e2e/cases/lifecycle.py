@@ -111,7 +111,7 @@ def a_session_refuses_to_show_itself(box):
     client = start(box, "new", "outer", size=(160, 30))
     enter(client, "tuios attach outer")
     client.wait_for_text("inside session 'outer', which cannot show itself")
-    enter(client, "clear; tuios attach inner")
+    enter(client, "clear; tuios attach --nest inner")
     client.wait_for(lambda t: t.text.count("TERMINAL") == 2 and "││$ " in t.text)
     enter(client, "env -u TUIOS_PANE_ID tuios attach outer")
     client.wait_for_text("││tuios: This terminal is inside session 'outer'")

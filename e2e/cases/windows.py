@@ -151,7 +151,7 @@ def workspaces_keep_their_windows(box):
     client.wait_for(lambda t: t.find("two") == (1, 1) and "one" not in t.text)
     leader(client, "w", "9")
     client.wait_for(lambda t: not frames(t) and "New window" in t.text)
-    assert client.line(23).startswith(" TERMINAL  session-0  1  3  9 ")
+    client.wait_for(lambda t: t.line(23).startswith(" TERMINAL  session-0  1:cat  3:cat  9 "))
     client.click(22, 23)
     client.wait_for(lambda t: t.find("one") == (1, 1) and frames(t) == [_WHOLE])
 
@@ -163,16 +163,16 @@ def hidden_panes_are_marked_and_can_notify(box):
     client.press("Alt+2")
     client.wait_for_text("New window")
     box.call("send-text", window=first, text="true\n")
-    client.wait_for(lambda t: " 1• " in t.line(23))
+    client.wait_for(lambda t: " 1:work• " in t.line(23))
     box.call("send-text", window=first, text="printf '\\a\\033]777;notify;Build;is done\\a'\n")
-    client.wait_for(lambda t: " 1! " in t.line(23) and "Build: is done" in t.line(23))
+    client.wait_for(lambda t: " 1:work! " in t.line(23) and "Build: is done" in t.line(23))
     assert b"\x1b]9;tuios: Build: is done\x1b\\" in client.output
     leader(client, "j")
     client.wait_for_text("│one")
     # A prompt that came after the switch would mark the workspace again.
     client.wait_for_regex(r"│\$ +│")
     client.press("Alt+2")
-    client.wait_for(lambda t: " 1  2 " in t.line(23))
+    client.wait_for(lambda t: " 1:work  2 " in t.line(23))
 
 
 def typing_into_several_panes(box):

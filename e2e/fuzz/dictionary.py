@@ -8,14 +8,14 @@ from itertools import groupby, islice, product
 from tuios_py.commands.actions import ACTIONS, Action
 from tuios_py.commands.groups import Group
 from tuios_py.config.keybindings import DEFAULT_LEADER, default_bindings
-from tuios_py.config.keymap import Keymap, Table, split_chord
+from tuios_py.config.keymap import Keymap, Rules, Table, split_chord
 from tuios_py.config.options import OPTIONS
 from tuios_py.harness.tape import parse_tape
 from tuios_py.harness.tape.inputs import Input
 
 from . import second_client
 
-_KEYMAP = Keymap(DEFAULT_LEADER, default_bindings())
+_KEYMAP = Keymap(DEFAULT_LEADER, default_bindings(), Rules())
 _NAMES = {"pgup": "PageUp", "pgdown": "PageDown"}
 # In the kitty protocol, so that the next key does not become its Alt chord.
 _ESC = "Key Esc +Press"
@@ -37,6 +37,20 @@ _FOLLOW_UPS = [
 ]
 # The options that change where things lie, or every colour.
 _SHAPING = {"shared_borders", "dockbar_position", "zen_mode", "border_style", "theme"}
+# Commands that no action stands for.
+_LINES = [
+    "popup",
+    "popup --width 30 --height 90% --x 70 --no-border --wait -- pane",
+    "new-window --floating --hold -- held pane",
+    "respawn-window --kill",
+    "pipe-pane --toggle -- pane",
+    "move-window --to-session other",
+    "move-window --to-session other --follow",
+    "switch-session --create other",
+    "set-option dock.center git",
+    "set-buffer pasted",
+    "open-link https://example.org/",
+]
 # See pane.py.
 _PANE_KEYS = ["Enter", "F5", "F5", "F6", "F7", "F8", "F9", "F10", "F11", "F12"]
 _DELAYED_PANE_KEYS = ["Shift+F5", "Shift+F6", "Shift+F12", "Ctrl+Shift+F12"]
@@ -116,6 +130,7 @@ def _mouse() -> Iterator[str]:
         click = f"Mouse Press {{0}} {x} {y}\nMouse Release {{0}} {x} {y}"
         yield from ("\n".join([click.format("Left")] * times) for times in (1, 1, 2, 3))
         yield from (f"{click.format('Right')}\n{each}" for each in _FOLLOW_UPS[:3])
+        yield f"Mouse Press Left {x} {y} +Ctrl\nMouse Release Left {x} {y} +Ctrl"
         yield "\n".join([f"Mouse Press WheelUp {x} {y}"] * 4)
         for step, grip in enumerate(["Left {}", "Left {}", "Left {} +Alt", "Right {}"], 1):
             goal = "{} {}".format(*_PLACES[(turn + 5 * step) % len(_PLACES)])
@@ -132,6 +147,10 @@ def _of_one_client() -> list[str]:
             panes.append(f"{typing}\nKey {key}\n{way}\n{_SQUEEZE}\nKey Enter\n{_ESC}")
     menus = [f"{ways[0]}\nExpectNoCrash" for to, ways in _ways().items() if isinstance(to, Table)]
     arranging = ["toggle_tiling", "next_layout", "new_window", "split_vertical", "copy_mode"]
+    arranging += ["float_window", "toggle_scratch"]
+    panes += [
+        f"{_way_to(ACTIONS['command_prompt'])}\nType {line}\nKey Enter" for line in _LINES
+    ] * 8
     common = [_way_to(ACTIONS[name]) for name in arranging] + [_ESC, "Resize 80 24"] * 2
     return [*_actions(), *_settings(), *[*_mouse()] * 2, *panes, *menus * 5, *common * 40]
 

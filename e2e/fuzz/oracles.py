@@ -4,13 +4,15 @@ from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from itertools import product
 
+from msgspec.structs import replace
+
 from tuios_py.commands.verbs.clients import ClientRow, ListClients
 from tuios_py.commands.verbs.panes import CapturePane
 from tuios_py.commands.verbs.windows import ListWindows
 from tuios_py.errors import TuiosError
 from tuios_py.harness import Cell, Style, Terminal
 from tuios_py.harness.emulators import create_emulator
-from tuios_py.wm import Borders, Placement, Rect
+from tuios_py.wm import Borders, Layer, Placement, Rect
 
 from .claims import FILE
 from .world import World
@@ -48,7 +50,7 @@ class Sight:
         assert claims.size == terminal.size, f"the last paint was for a size of {claims.size}"
         self._screen = Rect(0, 0, *claims.size)
         self._windows = [
-            Placement(each.window, claims.on_host(each.frame), claims.on_host(each.content))
+            replace(each, frame=claims.on_host(each.frame), content=claims.on_host(each.content))
             for each in claims.scene.placements
         ]
         self._rows: dict[int, list[Cell]] = {}
@@ -64,8 +66,8 @@ class Sight:
     def borders_close(self) -> None:
         claims = self.claims
         shared = claims.scene.desk.borders is Borders.SHARED and claims.scene.tiling
-        meetings = claims.outline + claims.junctions if shared else ""
         for window in (each for each in self._windows if each.frame != each.content):
+            meetings = claims.outline + claims.junctions if shared and not window.layer else ""
             if claims.borders_rest:
                 self._check_no_outline(window.frame, self._in_front(window))
             else:
@@ -153,27 +155,34 @@ class Sight:
         scene = self.claims.scene
         listing = self._world.call(ListWindows(client=self._client.client_id))
         assert (scene.focus or "") == listing.focused_window_id, "another window has the focus"
+        # Under a popup, only the frontend says which window is in front.
+        front = (
+            scene.placements[0].window
+            if self._focused and self._focused[0].layer is Layer.POPUP
+            else scene.focus
+        )
         due = {
             row.window_id: Rect(row.x, row.y, row.width, row.height)
             for row in listing.windows
             if row.workspace == listing.current_workspace
             and not row.minimized
-            and (row.focused or not scene.zoomed)
+            and (row.window_id == front or row.pinned or row.popup or not scene.zoomed)
             and -row.width < row.x < scene.desk.width
         }
         if self._screen.width < _NARROW_COLUMNS:
             here = [row for row in listing.windows if row.workspace == listing.current_workspace]
-            strip = int(sum(not row.minimized for row in here) > 1)
+            strip = int(sum(not (row.minimized or row.popup) for row in here) > 1)
             width, height = map(max, (self._room.width, self._room.height), _SMALLEST_DESK)
             frame = Rect(0, strip, width, height - strip)
-            due = {row.window_id: frame for row in here if row.focused}
+            due = {row.window_id: frame for row in here if row.window_id == front}
+            due |= {r.window_id: Rect(0, 0, width, height) for r in here if r.focused and r.popup}
         drawn = {each.window: each.frame for each in scene.placements}
         assert drawn == due, f"the frames are {[*drawn.values()]}, not {[*due.values()]}"
 
     def _check_pane(self, window: Placement) -> None:
         content, status = window.content, self.claims.panes[window.window]
         # Hints keep the picture that they label, whatever the program draws meanwhile.
-        is_frozen = status.reading and status.reading.name == "HINTS"
+        is_frozen = status.reading and status.reading.is_hints
         # And a reader may be on the one of two screens that capture-pane is not.
         is_apart = (status.reading or status.scrollback) and self._world.has_two_screens(
             window.window

@@ -30,6 +30,8 @@ def _claims_of(frontend: Frontend) -> claims.Claims:
         (pane.status.reading.name for pane in state.panes.values() if pane.status.reading),
         [state.menu or state.mode, f"borders:{scene.desk.borders}"],
         ["zoomed" if scene.zoomed else scene.layout if scene.tiling else "floating"],
+        (f"layer:{each.layer.name.lower()}" for each in scene.placements),
+        [f"keys:{state.config.keybindings.preset}"],
         ["one window at a time"] * scene.single + ["cropped"] * is_cropped(state),
     )
     return claims.Claims(

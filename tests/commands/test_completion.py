@@ -7,8 +7,8 @@ from tuios_py.commands.line import parse
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        ("new-w", ["new-window"]),
-        ("tuios new-w", ["new-window"]),
+        ("new-wi", ["new-window"]),
+        ("tuios new-wi", ["new-window"]),
         ("toggle_z", ["toggle_zoom"]),
         ("om-win", ["zoom-window"]),
         ("layout ", ["load", "save"]),

@@ -28,7 +28,7 @@ def target(settings, table, chord):
         ('"prefix+c" = "htop"', "use new-window, run or shell."),
         ('"prefix+c" = "undo-close --help"', "Options: --session --client"),
         ('"prefix+c" = "toggle_zoom now"', "takes no arguments."),
-        ('"prefix+c" = "select-workspace"', "needs workspace."),
+        ('"prefix+c" = "select-workspace"', "takes exactly one of workspace and relative."),
     ],
 )
 def test_a_mistake_has_its_line_and_takes_no_key_away(load, told, entry, ending):
@@ -41,16 +41,16 @@ def test_a_mistake_has_its_line_and_takes_no_key_away(load, told, entry, ending)
 
 def test_where_a_key_works(load):
     settings = load(
-        '[bind]\n"alt+g" = "ls"\ng = "ls"\n"alt+n" = false\n'
+        '[bind]\n"alt+g" = "ls"\ne = "ls"\n"alt+n" = false\n'
         '[bind.window]\nf5 = "switch_workspace_2"\n[bind.copy]\nY = "ls"\n'
     )
     tables = {
         key: {table for table in Table if target(settings, table, key)}
-        for key in ("alt+g", "g", "alt+n", "f5", "Y")
+        for key in ("alt+g", "e", "alt+n", "f5", "Y")
     }
     assert tables == {
         "alt+g": {Table.TERMINAL, Table.WINDOW},
-        "g": {Table.WINDOW},
+        "e": {Table.WINDOW},
         "alt+n": set(),
         "f5": {Table.WINDOW},
         "Y": {Table.COPY},

@@ -3,7 +3,7 @@ from types import SimpleNamespace
 
 from tuios_py.config.keymap import Table
 from tuios_py.config.settings import load_settings
-from tuios_py.ui.core.gauges import Gauges
+from tuios_py.ui.dock.gauges import Gauges
 from tuios_py.ui.drawing.state import State
 
 
@@ -29,6 +29,6 @@ def test_a_timer_runs_only_while_a_reading_is_on_show(monkeypatch, tmp_path):
         assert timers_with(show_clock=True, show_cpu=True, show_ram=True) == 1
         assert len(state.readings) == 3
         assert timers_with(show_cpu=True, dockbar_position="hidden") == 0
-        assert state.readings == []
+        assert state.readings == {}
 
     asyncio.run(check())

@@ -14,6 +14,7 @@ from tuios_py.commands.line import parse
 from tuios_py.commands.verb import Trait
 from tuios_py.commands.verbs import declared
 from tuios_py.commands.verbs.clients import DetachClient, Overlay
+from tuios_py.commands.verbs.floating import ToggleScratch
 from tuios_py.daemon.commands import caller
 from tuios_py.ui.commands.handlers import OVERLAYS
 from tuios_py.ui.core import frontend
@@ -33,7 +34,13 @@ def test_every_opener_is_declared_and_has_an_action():
 
 def test_a_client_handles_its_own_commands_and_leaves_the_rest_to_the_daemon():
     own = {verb for verb in declared() if Trait.IN_CLIENT in verb.traits}
-    assert frontend.handle.registry.keys() == {*own, DetachClient, frontend.Script, object}
+    assert frontend.handle.registry.keys() == {
+        *own,
+        DetachClient,
+        ToggleScratch,
+        frontend.Script,
+        object,
+    }
 
 
 def test_starting_imports_neither_pickers_nor_psutil():

@@ -10,7 +10,7 @@ import msgspec
 
 from tuios_py.errors import TuiosError
 from tuios_py.saved.format import decode, encode
-from tuios_py.wm import Borders, Desk, Direction, LayoutMode, Rect, Session
+from tuios_py.wm import Borders, Desk, Direction, Layer, LayoutMode, Rect, Session
 from tuios_py.wm.soundness import check_session
 
 LEFT, RIGHT, UP, DOWN = Direction.LEFT, Direction.RIGHT, Direction.UP, Direction.DOWN
@@ -59,23 +59,39 @@ def check(session):
     for workspace in session.workspaces:
         visible = [w.id for w in session.windows_in(workspace.number) if not w.minimized]
         placements = session.placements(workspace.number)
-        if not visible:
-            assert (workspace.focus, placements, workspace.zoomed) == (None, [], False)
-            continue
-        assert workspace.focus in visible
-        assert placements[-1].window == workspace.focus
-        expected = [workspace.focus] if workspace.zoomed else sorted(visible)
-        assert sorted(p.window for p in placements) == expected
+        assert [p.layer for p in placements] == sorted(p.layer for p in placements)
+        assert [p.window for p in placements if p.layer is Layer.POPUP] == workspace.raised
         for placement in placements:
             check_content(placement, session.desk)
-        if not workspace.zoomed and min(session.desk.width, session.desk.height) > 1:
-            check_arrangement(workspace, [p.frame for p in placements], session.desk)
+            assert placement == session.placement_of(placement.window)
+            if placement.layer:
+                check_within_reach(placement.frame, session.desk)
+        placements = [p for p in placements if p.layer is not Layer.POPUP]
+        if not visible:
+            assert (workspace.front, placements, workspace.zoomed) == (None, [], False)
+            continue
+        assert workspace.front in visible
+        pinned = [id for id in visible if workspace.layer_of(id) is Layer.PINNED]
+        expected = {workspace.front, *pinned} if workspace.zoomed else visible
+        assert sorted(p.window for p in placements) == sorted(expected)
+        layer = next(p.layer for p in placements if p.window == workspace.front)
+        assert [p.window for p in placements if p.layer is layer][-1] == workspace.front
+        tiles = [p.frame for p in placements if not p.layer]
+        if tiles and not workspace.zoomed and min(session.desk.width, session.desk.height) > 1:
+            check_arrangement(workspace, tiles, session.desk)
+
+
+def check_within_reach(frame, desk):
+    if min(desk.width, desk.height) > 1:
+        title = Rect(frame.x, frame.y, frame.width, 1).intersection(desk.area)
+        assert title.height == 1 and title.width >= min(16, frame.width, desk.width)
+        assert frame.width <= desk.width and frame.height <= desk.height
 
 
 def check_content(placement, desk):
     frame, content = placement.frame, placement.content
     assert min(frame.width, frame.height, content.width, content.height) >= 0
-    if desk.borders == Borders.NONE:
+    if desk.borders == Borders.NONE and not placement.layer:
         assert content == frame
     elif not content.is_empty:
         assert content == Rect(frame.x + 1, frame.y + 1, frame.width - 2, frame.height - 2)
@@ -85,9 +101,7 @@ def check_arrangement(workspace, frames, desk):
     whole = Rect(0, 0, desk.width, desk.height)
     if not workspace.tiling:
         for frame in frames:
-            title = Rect(frame.x, frame.y, frame.width, 1).intersection(whole)
-            assert title.height == 1 and title.width >= min(16, frame.width, desk.width)
-            assert frame.width <= desk.width and frame.height <= desk.height
+            check_within_reach(frame, desk)
         return
     if workspace.mode == LayoutMode.SCROLLING:
         focused = frames[-1]

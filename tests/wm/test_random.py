@@ -9,7 +9,18 @@ from msgspec.structs import replace
 
 from tests.wm.script import apply, check, clone, frames
 from tuios_py.errors import TuiosError
-from tuios_py.wm import Borders, Desk, Direction, LayoutMode, Rect, Session, Snap, Split
+from tuios_py.wm import (
+    Borders,
+    Desk,
+    Direction,
+    Layer,
+    LayoutMode,
+    Popup,
+    Rect,
+    Session,
+    Snap,
+    Split,
+)
 
 SEEDS = range(int(os.environ.get("TUIOS_WM_SEEDS", "24")))
 STEPS = 150
@@ -38,7 +49,13 @@ def random_step(rng, session, new_id):
             *[("add", new_id)] * 3,
             ("add", new_id, {"split": one_of(Split), "beside": window(), "focus": flag}),
             ("add", new_id, {"workspace": number, "focus": flag}),
-            *[("remove", window())] * 2,
+            ("add", new_id, {"layer": Layer.FLOATING, "focus": flag}),
+            ("add", new_id, {"popup": Popup("80%", str(y + 4), scratch="s" * flag)}),
+            ("set_layer", window(), one_of(list(Layer)[:3])),
+            ("set_layer", window(), Layer.BASE),
+            ("show_floating", flag),
+            ("focus_last",),
+            *[("remove", window())] * 3,
             ("desk", *one_of(SIZES), one_of(Borders), one_of([0, 60])),
             ("focus", window()),
             ("focus_next", cells),
@@ -76,6 +93,8 @@ def random_step(rng, session, new_id):
 
 def undoing_a_removal_restores_everything(session, window, rng):
     number = session.windows[window].workspace
+    if session.popup_of(window):
+        session.focus(window)  # as an undo does
     before, order = session.placements(number), list(session.windows)
     removed = session.remove(window)
     session.put_back(removed)
@@ -102,7 +121,7 @@ def a_tiny_desk_loses_nothing(session, window, rng):
 
 def a_step_can_be_taken_back(session, window, rng):
     start, side = session.workspace.focus, rng.choice(list(Direction))
-    if session.workspace.tiling and has_room(session):
+    if not session.workspace.floats(start) and has_room(session):
         session.focus_toward(side)
         if session.workspace.focus != start:
             session.focus_toward(side.opposite)
@@ -134,9 +153,28 @@ def a_tiling_is_rebuilt_from_its_frames(session, window, rng):
     workspace = session.workspace
     fills_desk = workspace.tiling and workspace.mode != LayoutMode.SCROLLING
     if fills_desk and not workspace.zoomed and has_room(session):
-        before = frames(session)
-        session.arrange_as(session.current, {p.window: p.frame for p in session.placements()}, True)
-        assert frames(session) == before
+        tiles = {p.window: p.frame for p in session.placements() if not p.layer}
+        session.arrange_as(session.current, tiles, True)
+        assert {p.window: p.frame for p in session.placements() if not p.layer} == tiles
+
+
+def a_popup_moves_nothing(session, window, rng):
+    before = session.placements()
+    session.add("popup", popup=Popup("50%", "9"))
+    session.toggle_zoom()
+    session.grow(Direction.LEFT, 3)
+    assert session.placements()[:-1] == before
+    session.remove("popup")
+    assert session.placements() == before
+
+
+def a_floated_window_goes_back_to_its_tile(session, window, rng):
+    workspace = session.workspace_of(window)
+    if not (workspace.layer_of(window) or workspace.zoomed or workspace.mode == "scrolling"):
+        before = frames(session, workspace.number)
+        session.set_layer(window, Layer.FLOATING)
+        session.set_layer(window, Layer.BASE)
+        assert frames(session, workspace.number) == before
 
 
 def has_room(session):
@@ -153,6 +191,8 @@ PROPERTIES = [
     a_step_can_be_taken_back,
     a_dragged_edge_moves_alone,
     a_tiling_is_rebuilt_from_its_frames,
+    a_popup_moves_nothing,
+    a_floated_window_goes_back_to_its_tile,
 ]
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from tests.wm.script import DESK, DOWN, LEFT, RIGHT, UP, apply, check, frames, opened, run
 from tuios_py.errors import TuiosError
-from tuios_py.wm import LayoutMode, Rect, Session, Snap, Split
+from tuios_py.wm import LayoutMode, Popup, Rect, Session, Snap, Split
 from tuios_py.wm.session import MAX_WINDOWS
 
 COLUMNS = ("set_mode", LayoutMode.SCROLLING)
@@ -95,7 +95,11 @@ REFUSALS = {
     "no window 'x'": [*opened("a"), ("arrange_as", 2, dict.fromkeys("ax", Rect(0, 0, 9, 9)), True)],
     "already is a window": opened("aa"),
     "is minimised": [*opened("a"), ("minimize", "a"), ("add", "b", {"beside": "a"})],
-    "different workspaces": [*opened("a"), ("add", "b", {"workspace": 2}), ("swap", "a", "b")],
+    "no place to swap": [
+        *opened("a"),
+        ("add", "b", {"popup": Popup("9", "9")}),
+        ("swap", "a", "b"),
+    ],
     "on workspace 1, not 2": [*opened("a"), ("add", "b", {"beside": "a", "workspace": 2})],
 }
 

@@ -14,7 +14,7 @@ from tuios_py.automation.syntax import quote
 from tuios_py.automation.verbs import FLOATING
 from tuios_py.config.files import FileError, json_error
 from tuios_py.errors import did_you_mean
-from tuios_py.wm import Desk, LayoutMode, Rect
+from tuios_py.wm import Desk, Layer, LayoutMode, Rect
 from tuios_py.wm.session import MAX_WINDOWS
 from tuios_py.wording import printable, shorten
 
@@ -40,6 +40,12 @@ class Slot(Struct, omit_defaults=True):
     args: list[Text] | None = None  # literal
     minimized: bool = False
     focused: bool = False
+    floating: bool = False  # above the tiles
+    pinned: bool = False
+
+    @property
+    def layer(self) -> Layer:
+        return Layer.PINNED if self.pinned else Layer.FLOATING if self.floating else Layer.BASE
 
     def argv(self) -> list[str]:
         """A command with pipes, variables or the like is given to `sh`."""

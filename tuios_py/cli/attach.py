@@ -12,10 +12,11 @@ from typing import TYPE_CHECKING, Any, NoReturn
 import click
 from msgspec.structs import replace
 
+from tuios_py.cli.dashes import DashesStartCommand
 from tuios_py.cli.names import complete_session
 from tuios_py.cli.overrides import override_options
 from tuios_py.cli.server import launch_daemon, warn
-from tuios_py.client.defaults import origin_here
+from tuios_py.client.defaults import absolute_path, origin_here, own_place
 from tuios_py.commands.verbs.sessions import (
     ListSessions,
     NewSession,
@@ -36,18 +37,29 @@ _OVERRIDES = "TUIOS_CLIENT_OVERRIDES"
 _LOST_INPUT = "TUIOS_CLIENT_LOST_INPUT"
 
 
-@click.command()
+@click.command(cls=DashesStartCommand)
 @click.argument("name", default="")
+@click.argument("command", nargs=-1)
 @click.option("-d", "--detach", is_flag=True, help="Leave it running unseen, at 80x24.")
+@click.option("--cwd", type=click.Path(), help="Its folder. Default: the current one.")
 @override_options
 @click.pass_obj
-def new(earlier: dict[str, Any], name: str, detach: bool, overrides: dict[str, Any]) -> None:
-    """Start a session."""
+def new(
+    earlier: dict[str, Any],
+    name: str,
+    command: tuple[str, ...],
+    detach: bool,
+    cwd: str | None,
+    overrides: dict[str, Any],
+) -> None:
+    """Start a session with a shell in it or, after --, with a command."""
     overrides = earlier | overrides
+    cwd = absolute_path(cwd) if cwd else ""
     if not detach:
-        _open(name, "new", overrides)
+        _open(name, "new", overrides, cwd=cwd, command=command)
+    request = NewSession(session=name, origin=origin_here(overrides), cwd=cwd, command=[*command])
     with launch_daemon().connect() as client:
-        created = client.call(NewSession(session=name, origin=origin_here(overrides)))
+        created = client.call(request)
         warn(client.call(ListSessions()).warnings)
     click.echo(f"Created session {created.session}.")
 
@@ -58,6 +70,7 @@ def new(earlier: dict[str, Any], name: str, detach: bool, overrides: dict[str, A
 @click.option("--read-only", is_flag=True, help="Only watch and scroll.")
 @click.option("--follow", is_flag=True, help="Mirror the client used last, as for pairing.")
 @click.option("-d", "--detach-others", is_flag=True, help="Detach the session's other clients.")
+@click.option("--nest", is_flag=True, help="In a pane, show it there instead of switching to it.")
 @override_options
 @click.pass_obj
 def attach(
@@ -67,9 +80,12 @@ def attach(
     read_only: bool,
     follow: bool,
     detach_others: bool,
+    nest: bool,
     overrides: dict[str, Any],
 ) -> None:
     """Go back to a session, by default the one used last.
+
+    In a pane, this has your terminal switch to that session.
 
     For one on another machine, NAME is ssh://[USER@]HOST[:PORT][/SESSION].
     """
@@ -83,7 +99,31 @@ def attach(
         _open_remote(name, create, read_only, earlier | overrides, **sharing)
     if read_only:
         _watch(name, earlier | overrides)
-    _open(name, "create" if create else "attach", earlier | overrides, **sharing)
+    if nest or follow or not _switch_instead(name, create, detach_others):
+        _open(name, "create" if create else "attach", earlier | overrides, **sharing)
+
+
+def _switch_instead(name: str, create: bool, detach_others: bool) -> bool:
+    """Only in the pane itself: a terminal or a multiplexer started there has its variables too."""
+    if not name or os.environ.get("TUIOS_SOCKET") != str(paths.socket_path()):
+        return False
+    from tuios_py.client import Client
+    from tuios_py.commands.verbs.clients import DetachClient, ListClients, SwitchSession
+    from tuios_py.commands.verbs.windows import ListWindows
+
+    call, (session, pane) = Client().call, own_place()
+    try:
+        windows = call(ListWindows()).windows
+        clients = call(ListClients(session=session)).clients
+    except TuiosError:
+        return False
+    is_in_pane = any((row.window_id, row.pid) == (pane, os.getsid(0)) for row in windows)
+    if not (is_in_pane and any(row.active for row in clients)):
+        return False
+    switched = call(SwitchSession(name=name, create=create))
+    if detach_others:
+        call(DetachClient(client=switched.client_id, all_other=True))
+    return not switched.already
 
 
 def resume(overrides: dict[str, Any], standalone: bool) -> NoReturn:
@@ -100,7 +140,7 @@ def open_prepared(prepare: Callable[[str], None], overrides: dict[str, Any]) -> 
 
 
 def _open(
-    name: str, how: How, overrides: dict[str, Any], standalone: bool = False, **sharing: bool
+    name: str, how: How, overrides: dict[str, Any], standalone: bool = False, **more: Any
 ) -> NoReturn:
     _require_terminal()
     launch = _launch_private_daemon() if standalone else launch_daemon()
@@ -108,7 +148,7 @@ def _open(
     # The daemon starts while the frontend loads.
     from tuios_py.ui.link.local import LocalDial
 
-    _show(LocalDial(launch, standalone), name, how, origin_here(overrides), "", **sharing)
+    _show(LocalDial(launch, standalone), name, how, origin_here(overrides), "", **more)
 
 
 def _watch(name: str, overrides: dict[str, Any]) -> NoReturn:
@@ -139,9 +179,9 @@ def _show(
     origin: Origin,
     remote_host: str,
     read_only: bool = False,
-    follow: bool = False,
-    detach_others: bool = False,
+    **more: Any,
 ) -> NoReturn:
+    """`more` are further fields of the request to attach."""
     gc.disable()  # until the frontend has started: loading it leaves no garbage to look for
     from tuios_py.config.watch import WatchedSettings
     from tuios_py.ui.drawing.state import viewport_of
@@ -163,8 +203,7 @@ def _show(
         origin=replace(origin, unit_id=identity.unit_id),
         viewport=viewport,
         read_only=read_only,
-        follow=follow,
-        detach_others=detach_others,
+        **more,
     )
     link = Link(dial, request, remote_host)
     link.outbox.is_in_doubt = os.environ.pop(_LOST_INPUT, None) is not None
@@ -176,7 +215,7 @@ def _show(
         if not link.outbox.is_empty:
             os.environ[_LOST_INPUT] = "1"
         _become_the_installed_version(
-            error.session, origin.overrides, {"--read-only": read_only, "--follow": follow}
+            error.session, origin.overrides, {"--read-only": read_only, "--follow": request.follow}
         )
     with suppress(OSError):  # the terminal may be what went away
         click.echo(printable(goodbye.text, ""), err=bool(goodbye.exit_code))
@@ -188,7 +227,13 @@ def _become_the_installed_version(
 ) -> NoReturn:
     """The daemon was upgraded while we were attached, and so, most likely, were our files."""
     os.environ[_OVERRIDES] = json.dumps(overrides)
-    attach = ["attach", *(flag for flag, is_set in flags.items() if is_set), "--", session]
+    attach = [
+        "attach",
+        "--nest",
+        *(flag for flag, is_set in flags.items() if is_set),
+        "--",
+        session,
+    ]
     try:
         os.execv(sys.executable, [sys.executable, "-P", "-m", "tuios_py", *attach])
     except OSError:

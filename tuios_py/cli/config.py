@@ -14,6 +14,7 @@ from tuios_py.config.files import FileError, write_text
 from tuios_py.config.paths import config_path
 from tuios_py.config.saving import starter_text
 from tuios_py.config.settings import load_settings
+from tuios_py.config.sources import read_sources
 from tuios_py.config.themes import scan_themes
 from tuios_py.errors import TuiosError
 from tuios_py.wording import printable
@@ -33,6 +34,13 @@ def path() -> None:
     with suppress(FileError):
         _create_if_absent()
     click.echo(config_path())
+
+
+@config.command()
+def files() -> None:
+    """List the files that are read, the weakest first."""
+    for file in read_sources().tables:
+        click.echo(printable(str(file)))
 
 
 @config.command()

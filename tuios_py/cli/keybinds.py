@@ -12,11 +12,13 @@ from tuios_py.config.diagnosis import Diagnosis, KeyUse, diagnose, explain
 from tuios_py.config.guests import find_guest
 from tuios_py.config.keybindings import DEFAULT_LEADER
 from tuios_py.config.keymap import Keymap, Table, display
-from tuios_py.config.settings import load_settings
+from tuios_py.config.presets import PRESETS
+from tuios_py.config.settings import load_settings, parse_value, save_option
 from tuios_py.errors import TuiosError
 from tuios_py.escaping import as_json_text
 from tuios_py.input.chords import parse_chord
 
+_PRESET = "keybindings.preset"
 _json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 _guest = click.option(
     "--guest",
@@ -31,10 +33,34 @@ def keybinds() -> None:
     """Show and check the keys."""
 
 
+@keybinds.command()
+@click.argument("words", nargs=-1, metavar="[NAME | list | show NAME]")
+def preset(words: tuple[str, ...]) -> None:
+    """Choose the keys of tmux, screen or zellij, list the presets, or show the keys of one."""
+    match words:
+        case () | ("list",):
+            current = load_settings().config.keybindings.preset
+            rows = (
+                ["*" if name == current else "", name, display(each.leader)]
+                for name, each in PRESETS.items()
+            )
+            click.echo(columns(rows))
+        case "show", name:
+            _print_keymap(load_settings({_PRESET: parse_value(_PRESET, name)}).keymap)
+        case (name,):
+            save_option(_PRESET, name)
+            click.echo(f"The leader is {display(_load_keymap().leader)}. See: tuios keybinds list")
+        case _:
+            raise TuiosError("preset takes a name, list, or show and a name.")
+
+
 @keybinds.command("list")
 def list_all() -> None:
     """List every key, with the name that changes it."""
-    keymap = _load_keymap()
+    _print_keymap(_load_keymap())
+
+
+def _print_keymap(keymap: Keymap) -> None:
     click.echo(
         f"The leader is {display(keymap.leader)}. Names are under [keybindings], except bind's."
     )
@@ -63,6 +89,8 @@ def list_custom() -> None:
     )
     if keymap.leader != DEFAULT_LEADER:
         changes.insert(0, ("leader_key", display(keymap.leader), display(DEFAULT_LEADER)))
+    if (name := load_settings().config.keybindings.preset) != "tuios":
+        changes.insert(0, ("preset", name, "tuios"))
     if changes:
         click.echo(columns([("Name", "Yours", "Default"), *changes]))
     else:

@@ -30,6 +30,7 @@ COMMANDS = {
     "logs": "logs:logs",
     "ls": "sessions:ls",
     "new": "attach:new",
+    "popup": "popup:popup",
     "rerun": "sessions:rerun",
     "restart-server": "server:restart_server",
     "resurrect": "sessions:resurrect",

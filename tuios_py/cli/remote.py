@@ -10,6 +10,7 @@ import click
 import msgspec
 
 from tuios_py.cli import names
+from tuios_py.cli.dashes import DashesStartCommand
 from tuios_py.client import Client, NoDaemon
 from tuios_py.client.defaults import starts_session
 from tuios_py.commands.parameters import Parameter
@@ -33,10 +34,12 @@ _COMPLETERS = {
     "new-session session": None,
     "resurrect-session session": names.complete_saved,
     "swap-window other": names.complete_window,
+    "move-window to_session": names.complete_session,
     "switch-session name": names.complete_session,
 }
 # Where the command's default is not the socket's. See `with_defaults`.
-_HELP = {"shell cwd": "Default: the current folder or, with --window, that window's."}
+_HERE = "Default: the current folder or, with --window, that window's."
+_HELP = {"shell cwd": _HERE, "popup cwd": _HERE}
 _TYPES = {
     "boolean": click.BOOL,
     "integer": click.INT,
@@ -54,7 +57,7 @@ def commands() -> Iterator[tuple[str, type[Verb[Any]]]]:
 def command_for(name: str, verb: type[Verb[Any]]) -> click.Command:
     syntax = syntax_of(verb)
     summary, _, details = (verb.__doc__ or "").partition("\n")
-    return _Command(
+    return (_CommandAfterDashes if syntax.dashes_start_command else _Command)(
         name,
         syntax.arguments,
         context_settings={"allow_interspersed_args": not syntax.arguments_end_options},
@@ -90,6 +93,10 @@ class _Command(click.Command):
                 advice = "Put -- before arguments that start with a dash."
                 raise TuiosError(error.format_message(), advice) from None
             raise
+
+
+class _CommandAfterDashes(DashesStartCommand, _Command):
+    pass
 
 
 def _argument(verb: str, parameter: Parameter) -> click.Argument:

@@ -21,9 +21,11 @@ def with_defaults(verb: Verb[R], session: str = "") -> Verb[R]:
     filled: Any = replace(verb)
     if getattr(filled, "session", None) == "" and not getattr(filled, "client", ""):
         filled.session = session
-    if verb.verb in ("run", "shell") and not getattr(filled, "window", ""):
+    if verb.verb in ("run", "shell", "popup") and not getattr(filled, "window", ""):
         filled.cwd = filled.cwd or "."
-    if verb.verb == "run":
+    if verb.verb == "switch-session" and filled.create:
+        filled.cwd = filled.cwd or "."
+    if verb.verb in ("run", "popup"):
         filled.ticket = filled.ticket or os.urandom(16).hex()
     if starts_session(verb):
         filled.origin = filled.origin or origin_here({})
@@ -31,8 +33,17 @@ def with_defaults(verb: Verb[R], session: str = "") -> Verb[R]:
         if parameter.path and (path := getattr(filled, name)):
             setattr(filled, name, absolute_path(path))
     if os.environ.get("TUIOS_SOCKET") == str(paths.socket_path()):
-        filled.default_to(os.environ.get("TUIOS_SESSION", ""), os.environ.get("TUIOS_PANE_ID", ""))
+        filled.default_to(*own_place())
     return cast("Verb[R]", filled)
+
+
+def own_place() -> tuple[str, str]:
+    """The session and the pane that this process runs in."""
+    pane = os.environ.get("TUIOS_PANE_ID", "")
+    try:
+        return str(paths.session_link(pane).readlink()), pane
+    except OSError:
+        return os.environ.get("TUIOS_SESSION", ""), pane
 
 
 def starts_session(verb: Verb[Any]) -> bool:

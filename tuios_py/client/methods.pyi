@@ -38,6 +38,14 @@ class Methods:
         client: An id or terminal from list-clients. Default: the one used last.
         change: consume takes the next window in, and expel pushes the focused one out.
         """
+    def clear_history(self, *, session: str = '', client: str = '', window: str = '', screen: bool = False) -> verbs.Ok:
+        """Delete a pane's history, from the disk too. The screen stays.
+
+        session: Default: the most recently active.
+        client: An id or terminal from list-clients. Default: the one used last.
+        window: An id, index, id prefix, name or title. Default: the focused one.
+        screen: Drop the rows above the prompt as well.
+        """
     def clear_selection(self, *, session: str = '', client: str = '', window: str = '') -> verbs.Ok:
         """Deselect what is selected in a pane.
 
@@ -52,6 +60,14 @@ class Methods:
         session: Default: the most recently active.
         client: An id or terminal from list-clients. Default: the one used last.
         window: An id, index, id prefix, name or title. Default: the focused one.
+        """
+    def close_workspace(self, workspace: int | None = None, *, session: str = '', client: str = '', undoable: bool = False) -> verbs.Ok:
+        """Close a workspace's windows, take its name away, and go to one that is in use.
+
+        session: Default: the most recently active.
+        client: An id or terminal from list-clients. Default: the one used last.
+        workspace: Default: the current one.
+        undoable: Let undo-close bring each window back.
         """
     def copy_mode(self, *, session: str = '', client: str = '', window: str = '', row: int | None = None, column: int = 0, alternate: bool = False, match: str = '') -> verbs.Ok:
         """Go to a window of any session and enter copy mode, at the cursor or at a given place.
@@ -87,6 +103,12 @@ class Methods:
         sha256: From the review.
         decision: Run it; trust and run it; or deny its path.
         """
+    def delete_buffer(self, name: str = '', *, all: bool = False) -> verbs.Ok:
+        """Forget a recent copy.
+
+        name: As list-buffers gives it. Default: the newest.
+        all: Every one.
+        """
     def delete_saved(self, kind: Literal['tape', 'layout'], name: str) -> verbs.Ok:
         """Delete a saved tape or layout template.
 
@@ -112,19 +134,34 @@ class Methods:
         grip_y: How far from its top edge it is held.
         drop: Let go of it there.
         """
+    def edit_history(self, *, session: str = '', client: str = '', window: str = '') -> verbs.Ok:
+        """Open a copy of a pane's history in $EDITOR, at the line in view.
+
+        session: Default: the most recently active.
+        client: An id or terminal from list-clients. Default: the one used last.
+        window: An id, index, id prefix, name or title. Default: the focused one.
+        """
+    def float_window(self, *, session: str = '', client: str = '', window: str = '', floating: bool | None = None) -> verbs.Ok:
+        """Float a window above the tiles, or put it back in its place among them.
+
+        session: Default: the most recently active.
+        client: An id or terminal from list-clients. Default: the one used last.
+        window: An id, index, id prefix, name or title. Default: the focused one.
+        floating: Default: the other way than it is.
+        """
     def focus_alert(self, *, session: str = '', client: str = '') -> verbs.Ok:
         """Go to the agent that has waited longest for input, or else to the latest bell.
 
         session: Default: the most recently active.
         client: An id or terminal from list-clients. Default: the one used last.
         """
-    def focus_window(self, window: str = '', *, session: str = '', client: str = '', relative: Literal['next', 'prev'] | None = None, direction: Literal['left', 'right', 'up', 'down'] | None = None, number: int = 0) -> verbs.Focus:
+    def focus_window(self, window: str = '', *, session: str = '', client: str = '', relative: Literal['next', 'prev', 'last'] | None = None, direction: Literal['left', 'right', 'up', 'down'] | None = None, number: int = 0) -> verbs.Focus:
         """Go to a window, given in one of four ways.
 
         session: Default: the most recently active.
         client: An id or terminal from list-clients. Default: the one used last.
         window: An id, index, id prefix, name or title.
-        relative: Round the workspace.
+        relative: Round the workspace, or back to the last one.
         direction: The neighbour on this side.
         number: Its place in the workspace, from 1.
         """
@@ -202,6 +239,9 @@ class Methods:
 
         session: Its name.
         """
+    def list_buffers(self) -> verbs.BufferList:
+        """List the recent copies, the newest first.
+        """
     def list_clients(self, *, session: str = '') -> verbs.ClientList:
         """List the attached clients. A star marks the one used last in each session.
 
@@ -216,6 +256,12 @@ class Methods:
         client: An id or terminal from list-clients. Default: the one used last.
         window: An id, index, id prefix, name or title. Default: the focused one.
         output: How many rows of each one's output to add.
+        """
+    def list_dock_components(self, *, session: str = '', client: str = '') -> verbs.ComponentList:
+        """List the cells that the dock can have, and where each is.
+
+        session: Default: the most recently active.
+        client: An id or terminal from list-clients. Default: the one used last.
         """
     def list_folders(self, *, session: str = '', client: str = '', window: str = '', parent: str = '') -> verbs.FolderList:
         """List the folders in a folder, among its first 20,000 entries.
@@ -291,23 +337,28 @@ class Methods:
         top: A column or row of the desk, from 0.
         bottom: A column or row of the desk, from 0.
         """
-    def move_window(self, workspace: int, *, session: str = '', client: str = '', window: str = '', follow: bool = False) -> verbs.WindowMoved:
-        """Move a window to another workspace.
+    def move_window(self, workspace: int | None = None, *, session: str = '', client: str = '', window: str = '', to_session: str = '', follow: bool = False) -> verbs.WindowMoved:
+        """Move a window to another workspace, or to another session.
+
+        Its program goes on, and commands that it runs, or that name its id, still find it.
 
         session: Default: the most recently active.
         client: An id or terminal from list-clients. Default: the one used last.
         window: An id, index, id prefix, name or title. Default: the focused one.
-        workspace: From 1 to 9.
+        workspace: From 1 to 9. Default: the other session's current one.
+        to_session: The session to move it to.
         follow: Go there too.
         """
-    def new_session(self, session: str = '', *, origin: verbs.Origin | None = None, switch: bool = False) -> verbs.SessionCreated:
-        """Start a session with one shell in it.
+    def new_session(self, session: str = '', command: list[str] = [], *, origin: verbs.Origin | None = None, switch: bool = False, cwd: str | PathLike[str] = '') -> verbs.SessionCreated:
+        """Start a session with a shell in it, or with a command.
 
         session: Default: the first free session-N.
         origin: Its folder and environment. Default: the daemon's.
         switch: Show it in the client that asks, or the one used last.
+        cwd: Its folder. Default: the origin's.
+        command: A program and its arguments, run without a shell.
         """
-    def new_window(self, name: str = '', command: list[str] = [], *, session: str = '', client: str = '', workspace: int = 0, cwd: str | PathLike[str] = '', focus: bool = True, stay: bool = False) -> verbs.WindowCreated:
+    def new_window(self, name: str = '', command: list[str] = [], *, session: str = '', client: str = '', workspace: int = 0, cwd: str | PathLike[str] = '', focus: bool = True, stay: bool = False, hold: bool = False, floating: bool = False) -> verbs.WindowCreated:
         """Open a window with a shell, or with a command. It closes when that ends.
 
         session: Default: the most recently active.
@@ -317,9 +368,30 @@ class Methods:
         cwd: Default: that of the focused window.
         focus: Go to the new window.
         stay: Leave a shell in it when the command ends.
+        hold: Keep the window if its command fails, or ends before anything was typed in it.
+        floating: Open it above the tiles.
         command: A program and its arguments, run without a shell.
         """
-    def open_overlay(self, overlay: Literal['prompt', 'palette', 'help', 'launcher', 'settings', 'themes', 'log', 'windows', 'workspaces', 'sessions', 'search', 'shell-commands', 'layouts', 'save-layout', 'tapes', 'record-tape', 'review-tape', 'rename-window', 'rename-workspace', 'rename-session', 'window-accent', 'session-accent', 'close-window', 'quit', 'kill-session'], text: str = '', *, session: str = '', client: str = '', window: str = '', workspace: int = 0) -> verbs.Ok:
+    def new_workspace(self, command: list[str] = [], *, session: str = '', client: str = '', name: str = '', cwd: str | PathLike[str] = '') -> verbs.WorkspaceSelected:
+        """Go to the first workspace that is not in use, and open a window there.
+
+        session: Default: the most recently active.
+        client: An id or terminal from list-clients. Default: the one used last.
+        name: What to call the workspace.
+        cwd: Default: that of the focused window.
+        command: A program and its arguments, run without a shell.
+        """
+    def open_link(self, target: str, *, session: str = '', client: str = '', window: str = '') -> verbs.Ok:
+        """Open a URL on a client's machine, or a file in $EDITOR in a new window.
+
+        Only http, https, file and mailto URLs open. A path is taken from the window's folder.
+
+        session: Default: the most recently active.
+        client: An id or terminal from list-clients. Default: the one used last.
+        window: An id, index, id prefix, name or title. Default: the focused one.
+        target: A URL, or PATH[:LINE[:COLUMN]].
+        """
+    def open_overlay(self, overlay: Literal['prompt', 'palette', 'help', 'launcher', 'settings', 'themes', 'log', 'windows', 'workspaces', 'sessions', 'search', 'shell-commands', 'copies', 'numbers', 'layouts', 'save-layout', 'tapes', 'record-tape', 'review-tape', 'rename-window', 'rename-workspace', 'rename-session', 'window-accent', 'session-accent', 'close-window', 'close-workspace', 'quit', 'kill-session'], text: str = '', *, session: str = '', client: str = '', window: str = '', workspace: int = 0) -> verbs.Ok:
         """Open a picker, a dialog or a question in a client.
 
         session: Default: the most recently active.
@@ -340,12 +412,13 @@ class Methods:
         direction: Where to look.
         cells: How far, in cells.
         """
-    def paste_buffer(self, *, session: str = '', client: str = '', window: str = '', confirmed: bool = False) -> verbs.Ok:
-        """Paste the last copy. It asks first if a program put it there and it could run.
+    def paste_buffer(self, name: str = '', *, session: str = '', client: str = '', window: str = '', confirmed: bool = False) -> verbs.Ok:
+        """Paste a recent copy. It asks first if a program put it there and it could run.
 
         session: Default: the most recently active.
         client: An id or terminal from list-clients. Default: the one used last.
         window: An id, index, id prefix, name or title. Default: the focused one.
+        name: As list-buffers gives it. Default: the newest.
         confirmed: Paste what this client was last asked about.
         """
     def paste_clipboard(self, *, session: str = '', client: str = '') -> verbs.Ok:
@@ -360,6 +433,26 @@ class Methods:
         session: Default: the most recently active.
         client: An id or terminal from list-clients. Default: the one used last.
         """
+    def pin_window(self, *, session: str = '', client: str = '', window: str = '', pinned: bool | None = None) -> verbs.Ok:
+        """Float a window above the other floating ones, and keep it there through a hide or a zoom.
+
+        session: Default: the most recently active.
+        client: An id or terminal from list-clients. Default: the one used last.
+        window: An id, index, id prefix, name or title. Default: the focused one.
+        pinned: Default: the other way than it is.
+        """
+    def pipe_pane(self, command: list[str] = [], *, session: str = '', client: str = '', window: str = '', file: str | PathLike[str] = '', toggle: bool = False) -> verbs.Ok:
+        """Send all that a pane prints from now on to a file or a command. With neither, stop.
+
+        It is sent as the program wrote it, escape sequences included. A pane has one pipe at a time.
+
+        session: Default: the most recently active.
+        client: An id or terminal from list-clients. Default: the one used last.
+        window: An id, index, id prefix, name or title. Default: the focused one.
+        file: The file to append to.
+        toggle: If the pane has a pipe already, only stop that.
+        command: A program and its arguments, run without a shell.
+        """
     def play_tape(self, name: str = '', *, session: str = '', client: str = '', text: str = '', folder: str = '', mode: Literal['wait', 'background', 'on-attach'] = 'wait') -> verbs.TapePlayed:
         """Play an automation tape. The first command that fails ends it.
 
@@ -369,6 +462,31 @@ class Methods:
         name: What messages call it. Without text, the saved tape to play.
         folder: Where its relative paths start.
         mode: Answer when it has ended; or at once, and start it now or when a client comes.
+        """
+    def popup(self, command: list[str] = [], *, session: str = '', client: str = '', window: str = '', width: str = '80%', height: str = '60%', x: int | None = None, y: int | None = None, border: bool = True, name: str = '', cwd: str | PathLike[str] = '', workspace: int = 0, hold: bool = False, stdin: str | PathLike[str] = '', wait: bool = False, capture_stdout: bool = False, timeout: int = 0, ticket: str = '', rejoin: bool = False) -> verbs.PopupResult:
+        """Run a command, or a shell, over a client's windows. The popup closes when that ends.
+
+        It has the focus, and resizes nothing. What is piped to `tuios popup` is the command's input.
+
+        session: Default: the most recently active.
+        client: An id or terminal from list-clients. Default: the one used last.
+        window: An id, index, id prefix, name or title. Default: the focused one.
+        command: A program and its arguments, run without a shell.
+        width: In cells, border included, or as a share such as 80%.
+        height: In cells, border included, or as a share such as 80%.
+        x: Its left column. Default: centred.
+        y: Its top row. Default: centred.
+        border: Give it a border.
+        name: What to call it.
+        cwd: Default: that of the focused window.
+        workspace: Default: the current one.
+        hold: Keep the window if its command fails, or ends before anything was typed in it.
+        stdin: A file or named pipe for its input.
+        wait: Wait for its end, and give its status.
+        capture_stdout: Wait, and give its standard output too.
+        timeout: In milliseconds. 0 waits for ever.
+        ticket: Any unique text, by which to rejoin the wait.
+        rejoin: Start nothing: wait for the popup with this ticket.
         """
     def preselect(self, direction: Literal['left', 'right', 'up', 'down'], *, session: str = '', client: str = '') -> verbs.Ok:
         """Choose where the next window opens. The same side again takes the choice back.
@@ -395,6 +513,13 @@ class Methods:
         client: An id or terminal from list-clients. Default: the one used last.
         name: What to save it as. It must be new.
         """
+    def refresh_dock(self, name: str = '', *, session: str = '', client: str = '') -> verbs.Ok:
+        """Have the session's clients run a cell's command again, and show it if that fails.
+
+        session: Default: the most recently active.
+        client: An id or terminal from list-clients. Default: the one used last.
+        name: As in [dock.custom.NAME]. Default: all of them.
+        """
     def reload_config(self, *, session: str = '', client: str = '', quiet: bool = False) -> verbs.Ok:
         """Read config.toml again, in a session and its clients.
 
@@ -414,12 +539,15 @@ class Methods:
         width: In cells, border included.
         height: In cells, border included.
         """
-    def respawn_window(self, *, session: str = '', client: str = '', window: str = '') -> verbs.Ok:
-        """Start a shell again in a window whose shell has ended, as Enter does there.
+    def respawn_window(self, command: list[str] = [], *, session: str = '', client: str = '', window: str = '', kill: bool = False, cwd: str | PathLike[str] = '') -> verbs.Ok:
+        """Start a window's program again, or another one, below the text that is there.
 
         session: Default: the most recently active.
         client: An id or terminal from list-clients. Default: the one used last.
         window: An id, index, id prefix, name or title. Default: the focused one.
+        kill: Hang up on the program if it is still running.
+        cwd: Default: where the command started, or the shell was.
+        command: A program and its arguments, run without a shell.
         """
     def restart_server(self, *, python: str = '') -> verbs.Restarted:
         """Hand every session over to a new daemon. Once that has worked, all connections end.
@@ -510,12 +638,13 @@ class Methods:
         limit: The most hits, shared among the panes.
         context: Lines to add before and after a hit.
         """
-    def select_workspace(self, workspace: int, *, session: str = '', client: str = '', open: bool = False) -> verbs.WorkspaceSelected:
+    def select_workspace(self, workspace: int | None = None, *, session: str = '', client: str = '', relative: Literal['next', 'prev', 'last'] | None = None, open: bool = False) -> verbs.WorkspaceSelected:
         """Show another workspace.
 
         session: Default: the most recently active.
         client: An id or terminal from list-clients. Default: the one used last.
         workspace: From 1 to 9.
+        relative: Round those in use, or back to the last one.
         open: Open a shell there if it has no window.
         """
     def send_keys(self, keys: str, *, session: str = '', client: str = '', window: str = '', literal: bool = False, raw: bool = False) -> verbs.Ok:
@@ -568,6 +697,12 @@ class Methods:
         message: Shown in the alert.
         source: Who says so. report beats osc, then come screen and stall.
         harness: The name of the agent's program.
+        """
+    def set_buffer(self, text: str, *, name: str = '') -> verbs.Ok:
+        """Add a text to the recent copies. The clipboard stays as it is.
+
+        text: The text.
+        name: One with a name is not pushed out by newer copies.
         """
     def set_layout(self, *, session: str = '', client: str = '', tiling: bool | None = None, toggle: bool = False, mode: Literal['bsp', 'master-stack', 'scrolling'] | None = None, next: bool = False, equalize: bool = False, rotate: bool = False) -> verbs.Layout:
         """Change how the current workspace is laid out.
@@ -647,12 +782,18 @@ class Methods:
         cwd: Default: that of the focused window.
         env: A further variable, as NAME=VALUE.
         """
-    def show_hints(self, *, session: str = '', client: str = '', window: str = '') -> verbs.Ok:
+    def show_buffer(self, name: str = '') -> verbs.BufferText:
+        """Print a recent copy.
+
+        name: As list-buffers gives it. Default: the newest.
+        """
+    def show_hints(self, *, session: str = '', client: str = '', window: str = '', open: bool = False) -> verbs.Ok:
         """Label every URL, path and hash in sight. Typing a label copies its text.
 
         session: Default: the most recently active.
         client: An id or terminal from list-clients. Default: the one used last.
         window: An id, index, id prefix, name or title. Default: the focused one.
+        open: A label opens it instead, as open-link does.
         """
     def show_keys(self, *, session: str = '', client: str = '') -> verbs.Ok:
         """Start or stop showing a client's keys as they are typed.
@@ -693,24 +834,51 @@ class Methods:
         session: Default: the most recently active.
         client: An id or terminal from list-clients. Default: the one used last.
         """
-    def swap_window(self, other: str = '', *, session: str = '', client: str = '', window: str = '', direction: Literal['left', 'right', 'up', 'down'] | None = None) -> verbs.Ok:
-        """Let a window change places with another.
+    def swap_window(self, other: str = '', *, session: str = '', client: str = '', window: str = '', direction: Literal['left', 'right', 'up', 'down'] | None = None, relative: Literal['next', 'prev'] | None = None) -> verbs.Ok:
+        """Let a window change places with another, on any workspace.
 
         session: Default: the most recently active.
         client: An id or terminal from list-clients. Default: the one used last.
         window: An id, index, id prefix, name or title. Default: the focused one.
         other: An id, index, id prefix, name or title.
         direction: Its neighbour on this side.
+        relative: The one after or before it, in reading order.
         """
-    def switch_session(self, name: str = '', *, session: str = '', client: str = '', relative: Literal['next', 'prev'] | None = None, create: bool = False, window: str = '') -> verbs.Ok:
+    def switch_session(self, name: str = '', *, session: str = '', client: str = '', relative: Literal['next', 'prev', 'last'] | None = None, create: bool = False, cwd: str | PathLike[str] = '', window: str = '') -> verbs.SessionSwitched:
         """Have a client show another session, bringing that back if it is only saved.
 
         session: Default: the most recently active.
         client: An id or terminal from list-clients. Default: the one used last.
         name: The session to show.
-        relative: Round the sessions instead.
+        relative: Round the sessions, or back to the last one.
         create: Start it if there is none of that name.
+        cwd: Where to start it.
         window: The window to go to there.
+        """
+    def toggle_floating(self, *, session: str = '', client: str = '', shown: bool | None = None) -> verbs.Ok:
+        """Hide or show the workspace's floating windows. If it has none, open a floating shell.
+
+        session: Default: the most recently active.
+        client: An id or terminal from list-clients. Default: the one used last.
+        shown: Default: the other way than it is.
+        """
+    def toggle_lock(self, *, session: str = '', client: str = '') -> verbs.Ok:
+        """Turn `keybindings.lock` on or off in a session. Locked, panes get all but the leader.
+
+        session: Default: the most recently active.
+        client: An id or terminal from list-clients. Default: the one used last.
+        """
+    def toggle_scratch(self, command: list[str] = [], *, session: str = '', client: str = '', name: str = 'scratch', shown: bool | None = None, width: str = '', height: str = '', cwd: str | PathLike[str] = '') -> verbs.Ok:
+        """Show or hide a scratch terminal: a popup that keeps running, and comes to any workspace.
+
+        session: Default: the most recently active.
+        client: An id or terminal from list-clients. Default: the one used last.
+        name: Which of the session's.
+        shown: Default: the other way than it is.
+        width: In cells, border included, or as a share such as 80%.
+        height: In cells, border included, or as a share such as 80%.
+        cwd: Default: that of the focused window.
+        command: A program and its arguments, run without a shell.
         """
     def undo_close(self, *, session: str = '', client: str = '') -> verbs.Ok:
         """Bring back the window that was last closed by a key, or with --undoable.

@@ -102,6 +102,7 @@ _WINDOWS = [
         "window_management.restore_all": "M",
         "minimize_prefix.minimize_prefix_restore_all": "M",
     }),
+    Action("respawn_window", "Run the ended program again", "respawn-window"),
     Action("toggle_broadcast", "Broadcast: this pane", "broadcast", {
         "prefix_mode.prefix_toggle_broadcast": "B",
     }),
@@ -123,6 +124,11 @@ _FOCUS = [
         "prefix_mode.prefix_prev_window": "p shift+tab",
         "window_prefix.window_prefix_prev": "shift+tab",
     }),
+    Action("last_pane", "Last window", "focus-window --relative last", {
+        "window_management.last_pane": ";",
+        "prefix_mode.prefix_last_pane": ";",
+    }),
+    Action("show_numbers", "Pick a window by number", "open-overlay numbers"),
     *(
         Action(f"focus_{way}", f"Focus {way}", f"focus-window --direction {way}", {
             f"navigation.nav_{way}": f"{way} alt+{way}",
@@ -176,6 +182,8 @@ _TILING = [
         })
         for way, letter in _DIRECTIONS.items()
     ),
+    Action("swap_next", "Swap with the next", "swap-window --relative next"),
+    Action("swap_prev", "Swap with the previous", "swap-window --relative prev"),
     *(
         Action(f"preselect_{way}", f"Open the next window {side}", f"preselect {way}", {
             f"layout.preselect_{way}": f"alt+{_DIRECTIONS[way]}",
@@ -210,6 +218,21 @@ _TILING = [
 ]
 
 _FLOATING = [
+    Action("toggle_scratch", "Scratch terminal", "toggle-scratch", {
+        "prefix_mode.prefix_toggle_scratch": "g",
+    }),
+    Action("toggle_floating", "Show or hide floating", "toggle-floating", {
+        "layout.toggle_floating": "G",
+        "prefix_mode.prefix_toggle_floating": "G",
+    }),
+    Action("float_window", "Float this window, or tile it", "float-window", {
+        "layout.float_window": "F",
+        "window_prefix.window_prefix_float": "f",
+    }),
+    Action("pin_window", "Pin on top, or unpin", "pin-window", {
+        "layout.pin_window": "P",
+        "window_prefix.window_prefix_pin": "p",
+    }),
     Action("snap_left", "Snap to the left half", "snap-window left", {
         "layout.snap_left": "h",
     }, needs="floating"),
@@ -239,6 +262,13 @@ _HISTORY = [
     Action("copy_hint", "Copy a URL, path or hash", "show-hints", {
         "prefix_mode.prefix_copy_hint": "f",
     }),
+    Action("open_hint", "Open a URL or file", "show-hints --open", {
+        "prefix_mode.prefix_open_hint": "h",
+    }),
+    Action("edit_scrollback", "History in the editor", "edit-history", {
+        "prefix_mode.prefix_edit_scrollback": "E",
+    }),
+    Action("clear_scrollback", "Clear the screen and the history", "clear-history --screen"),
     Action("copy_last_output", "Copy the last output", "copy-output", {
         "prefix_mode.prefix_copy_last_output": "y",
     }),
@@ -248,6 +278,9 @@ _HISTORY = [
     Action("clear_selection", "Clear the selection", "clear-selection"),
     Action("paste_buffer", "Paste the last copy", "paste-buffer", {
         "prefix_mode.prefix_paste_buffer": "]",
+    }),
+    Action("choose_buffer", "Paste a recent copy", "open-overlay copies", {
+        "prefix_mode.prefix_choose_buffer": "v",
     }),
     Action("paste_clipboard", "Paste the clipboard", "paste-clipboard", {
         "terminal_mode.terminal_paste_host": "ctrl+shift+v super+v super+shift+v",
@@ -275,6 +308,21 @@ _WORKSPACES = [
     *_family(9, Action("move_to_workspace", "Send window to workspace", "move-window {n}", {
         "workspace_prefix.workspace_prefix_move_{n}": "shift+{n}",
     })),
+    Action("last_workspace", "Last workspace", "select-workspace --relative last", {
+        "prefix_mode.prefix_last_workspace": "l",
+    }),
+    Action("next_workspace", "Next workspace", "select-workspace --relative next", {
+        "workspace_prefix.workspace_prefix_next": "n",
+    }),
+    Action("prev_workspace", "Previous workspace", "select-workspace --relative prev", {
+        "workspace_prefix.workspace_prefix_prev": "p",
+    }),
+    Action("new_workspace", "New workspace", "new-workspace", {
+        "workspace_prefix.workspace_prefix_new": "c",
+    }),
+    Action("close_workspace", "Close workspace", "open-overlay close-workspace", {
+        "workspace_prefix.workspace_prefix_close": "x",
+    }, in_tape="close-workspace --undoable"),
     Action("workspace_switcher", "Find a workspace", "open-overlay workspaces", {
         "prefix_mode.prefix_workspace_switcher": "W",
     }),
@@ -297,6 +345,9 @@ _SESSIONS = [
     Action("prev_session", "Previous session", "switch-session --relative prev", {
         "window_management.prev_session": "alt+shift+p",
     }, in_terminal=True),
+    Action("last_session", "Last session", "switch-session --relative last", {
+        "workspace_prefix.workspace_prefix_last_session": "L",
+    }),
     Action("rename_session", "Rename session", "open-overlay rename-session", {
         "prefix_mode.prefix_rename_session": "$",
     }),
@@ -367,6 +418,7 @@ _GENERAL = [
         "prefix_mode.prefix_exit_mode": "esc",
     }),
     Action("hold_window_mode", "Window mode while held", "set-mode window", in_terminal=True),
+    Action("toggle_lock", "Lock or unlock the keys", "toggle-lock"),
     Action("open_settings", "Settings", "open-overlay settings", {
         "mode_control.open_settings": ",",
         "prefix_mode.prefix_settings": ",",

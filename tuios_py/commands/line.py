@@ -83,7 +83,8 @@ class Line:
     def check(self) -> None:
         """Raise what `build` would, whatever the placeholders turn out to be."""
         try:
-            self.build({name: "/" if name == "pane.cwd" else "1" for name in self.placeholders})
+            values = {name: "/" if name == "pane.cwd" else "1" for name in self.placeholders}
+            self.build(values).check()
         except VerbError as error:
             culprit = self.given.get((error.failure.hint and error.failure.hint.param) or "", "")
             if not _has_placeholder(culprit):
@@ -164,6 +165,8 @@ def read_words(syntax: Syntax, words: list[str]) -> tuple[dict[str, Value], list
     while rest:
         word = rest.pop()
         if word == "--":
+            if syntax.dashes_start_command:
+                arguments += [""] * (len(syntax.arguments) - 1 - len(arguments))
             break
         if not word.startswith("-") or word == "-":
             arguments.append(word)

@@ -20,6 +20,7 @@ class Syntax(Struct, frozen=True):
     flags: dict[str, tuple[Parameter, bool | None]]
     """Each flag's parameter and, if it takes no value, the one that it stands for."""
     arguments_end_options: bool
+    dashes_start_command: bool
 
     @property
     def usage(self) -> str:
@@ -50,6 +51,5 @@ def syntax_of(verb: type[Verb[Any]]) -> Syntax:
             if off:
                 flags[off] = (parameter, False)
     arguments = [parameters[name] for name in cli.arguments]
-    return Syntax(
-        cli.name or verb.verb, parameters, arguments, options, flags, cli.arguments_end_options
-    )
+    endings = cli.arguments_end_options, cli.dashes_start_command
+    return Syntax(cli.name or verb.verb, parameters, arguments, options, flags, *endings)

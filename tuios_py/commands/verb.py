@@ -8,7 +8,7 @@ from typing import Annotated, Any, ClassVar, Generic, TypeVar, cast, get_args
 import msgspec
 from msgspec import Meta, Struct
 
-from tuios_py.commands.envelope import Reply, Request, VerbError
+from tuios_py.commands.envelope import ErrorCode, Hint, Reply, Request, VerbError
 from tuios_py.commands.groups import Group
 from tuios_py.commands.tables import columns
 
@@ -30,6 +30,8 @@ class Cli(Struct, frozen=True):
     """--json prints the result as it came, and an error as plain text."""
     arguments_end_options: bool = False
     """All from the first argument on is a program's, even without `--`."""
+    dashes_start_command: bool = False
+    """All after `--` is the last argument, even if those before it were left out."""
 
 
 class Trait(Flag):
@@ -94,6 +96,10 @@ class Verb(Struct, Generic[R], forbid_unknown_fields=True, omit_defaults=True, k
     cli: ClassVar[Cli | None] = Cli()
     """None for one that only makes sense on the socket."""
     examples: ClassVar[Sequence[Mapping[str, object]]] = ()
+    one_of: ClassVar[Sequence[str]] = ()
+    """Parameters of which it takes exactly one."""
+    any_of: ClassVar[Sequence[str]] = ()
+    """Parameters of which it needs at least one."""
 
     def __init_subclass__(cls) -> None:
         if "verb" in vars(cls):
@@ -108,6 +114,17 @@ class Verb(Struct, Generic[R], forbid_unknown_fields=True, omit_defaults=True, k
     def group(cls) -> Group:
         """Each module of declarations names one."""
         return cast(Group, sys.modules[cls.__module__].GROUP)
+
+    def check(self) -> None:
+        """Raise VerbError for what the types of its parameters cannot rule out."""
+        if names := self.one_of or self.any_of:
+            blank = type(self)()
+            count = sum(getattr(self, name) != getattr(blank, name) for name in names)
+            if count == 0 or (count > 1 and self.one_of):
+                start = "takes exactly one of" if self.one_of else "needs"
+                listed = f"{', '.join(names[:-1])} {'and' if self.one_of else 'or'} {names[-1]}"
+                hint = Hint(self.verb, accepted=list(names))
+                raise VerbError(ErrorCode.INVALID_PARAMS, f"{self.verb} {start} {listed}.", hint)
 
     def default_to(self, session: str, window: str) -> None:
         """The command was typed in this pane."""

@@ -85,29 +85,34 @@ def _read_hook(given: dict[str, object], name: str) -> Action:
 def _read(
     section: str, key: str, given: object, mode: Table | None, report: Report
 ) -> Iterator[Binding]:
-    after_leader = AFTER_LEADER.match(key)
     try:
-        if not after_leader and "+" in key and nearest(key.partition("+")[0], ["prefix"], 0.8):
-            raise TuiosError(f"{shorten(key)!r} is not a key.", "Did you mean prefix?")
-        chord = parse_chord(key[after_leader.end() :] if after_leader else key)
         action = None if given is False else read_action(given, f"{section}.{key}")
-        if after_leader and mode:
-            raise TuiosError("the leader works in every mode.", f"Put it under [{OWN_SECTION}].")
-        if action and action.repeat and not after_leader:
-            raise TuiosError("repeat is for a key after the leader.", "This one repeats as it is.")
+        if isinstance(given, str):  # then it is one more key of that action
+            action = ACTIONS.get(given.strip(), action)
+        yield from bindings_for(section, key, action, mode)
     except (TuiosError, ValueError) as error:
         report.add(f"{section}.{key}", str(error), is_error=True)
-        return
-    if isinstance(given, str):  # then it is one more key of that action
-        action = ACTIONS.get(given.strip(), action)
+
+
+def bindings_for(
+    section: str, key: str, action: Action | None, mode: Table | None
+) -> list[Binding]:
+    """Raises TuiosError or ValueError."""
+    after_leader = AFTER_LEADER.match(key)
+    if not after_leader and "+" in key and nearest(key.partition("+")[0], ["prefix"], 0.8):
+        raise TuiosError(f"{shorten(key)!r} is not a key.", "Did you mean prefix?")
+    chord = parse_chord(key[after_leader.end() :] if after_leader else key)
+    if after_leader and mode:
+        raise TuiosError("the leader works in every mode.", f"Put it under [{OWN_SECTION}].")
+    if action and action.repeat and not after_leader:
+        raise TuiosError("repeat is for a key after the leader.", "This one repeats as it is.")
     if after_leader or mode:
         tables = [mode or Table.LEADER]
     else:
         # A character by itself would be lost to typing. [bind.terminal] can still take it.
         is_character = len(chord) == 1 or chord == "space"
         tables = [Table.WINDOW] if is_character else [Table.WINDOW, Table.TERMINAL]
-    for table in tables:
-        yield Binding(section, key, table, action, (), (chord,), is_own=True)
+    return [Binding(section, key, table, action, (), (chord,), is_own=True) for table in tables]
 
 
 def _checked(settings: Mapping[str, object]) -> dict[str, Any]:

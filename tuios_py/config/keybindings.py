@@ -2,18 +2,19 @@
 
 import sys
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import replace
+from dataclasses import fields, replace
 from functools import cache
 from itertools import chain
 
 from tuios_py.commands.actions import ACTIONS, Action
-from tuios_py.config.keymap import Binding, Keymap, Table, Target
-from tuios_py.config.options import NO_ANIMATIONS, NO_SIDEBAR, OPTIONS
+from tuios_py.config.keymap import Binding, Keymap, Rules, Table, Target
+from tuios_py.config.options import NO_ANIMATIONS, NO_SIDEBAR, OPTIONS, Keybindings
+from tuios_py.config.presets import DISPLACED_KEY, PRESETS, SEND_LEADER, Preset
 from tuios_py.config.problems import Report
 from tuios_py.config.schema import describe
 from tuios_py.input.chords import parse_chord
 
-DEFAULT_LEADER = "ctrl+b"
+DEFAULT_LEADER = PRESETS["tuios"].leader
 
 # On a shared key, the later section wins.
 SECTIONS = {
@@ -33,6 +34,10 @@ SECTIONS = {
     "layout_prefix": Table.LAYOUT_MENU,
     "debug_prefix": Table.DEBUG_MENU,
     "tape_prefix": Table.TAPE_MENU,
+    "resize_prefix": Table.RESIZE_MENU,
+    "move_prefix": Table.MOVE_MENU,
+    "session_prefix": Table.SESSION_MENU,
+    "displaced_prefix": Table.DISPLACED_MENU,
     "script": Table.PLAYBACK,
 }
 
@@ -84,6 +89,45 @@ def default_bindings() -> tuple[Binding, ...]:
     return tuple(bindings)
 
 
+def _under(preset: Preset, leader: str) -> list[Binding]:
+    """The defaults with the preset's keys. A key that it takes after the leader moves to a menu."""
+    actions = {
+        **ACTIONS,
+        SEND_LEADER: Action(SEND_LEADER, "Send the leader", f"send-keys {leader}"),
+    }
+    bindings, displaced = {each.path: each for each in default_bindings()}, []
+    for section, entries in preset.keys.items():
+        table = SECTIONS[section]
+        wanted = {
+            target if isinstance(target, Table) else actions[target]: [
+                *map(parse_chord, keys.split())
+            ]
+            for target, keys in entries.items()
+        }
+        for old in [each for each in bindings.values() if each.table is table]:
+            taken = {chord for to, chords in wanted.items() if to != old.target for chord in chords}
+            kept = tuple(chord for chord in old.chords if chord not in taken)
+            bindings[old.path] = replace(old, defaults=kept, chords=kept)
+            if table is Table.LEADER and (lost := tuple(c for c in old.chords if c in taken)):
+                menu = Table.DISPLACED_MENU
+                displaced.append(
+                    Binding("displaced_prefix", old.name, menu, old.target, lost, lost)
+                )
+        for target, chords in wanted.items():
+            name = target.name.lower()
+            same = (
+                each for each in bindings.values() if (each.table, each.target) == (table, target)
+            )
+            known = next(same, Binding(section, name, table, target, (), ()))
+            keys = tuple(dict.fromkeys([*chords, *known.chords]))
+            bindings[known.path] = replace(known, defaults=keys, chords=keys)
+    if displaced:
+        key = (DISPLACED_KEY,)
+        menu = Table.DISPLACED_MENU
+        displaced.append(Binding("prefix_mode", "prefix_displaced", Table.LEADER, menu, key, key))
+    return [*bindings.values(), *displaced]
+
+
 @cache
 def _targets() -> dict[str, Action]:
     """An action can be bound anywhere, by its own name or that of one of its bindings."""
@@ -93,15 +137,23 @@ def _targets() -> dict[str, Action]:
     }
 
 
-def read_keymap(given: Mapping[str, object], own: Iterable[Binding], report: Report) -> Keymap:
-    """The default keymap under `given` and `own`. What is wrong is reported and left out."""
-    leader = DEFAULT_LEADER
-    bindings = {binding.path: binding for binding in default_bindings()}
+def read_keymap(
+    given: Mapping[str, object],
+    own: Iterable[Binding],
+    options: Keybindings,
+    is_lock_chosen: bool,
+    report: Report,
+) -> Keymap:
+    """The preset's keymap under `given` and `own`. What is wrong is reported and left out."""
+    preset, own = PRESETS[options.preset], list(own)
+    leader = _read_leader(given.get("leader_key"), report) or preset.leader
+    bindings = {binding.path: binding for binding in _under(preset, leader)}
+    named = {each.target.name: each.target for each in own if isinstance(each.target, Action)}
     for section, entries in given.items():
         path = f"keybindings.{section}"
         if section == "leader_key":
-            leader = _read_leader(path, entries, report)
-        elif section in ABSENT and isinstance(entries, dict):
+            continue
+        if section in ABSENT and isinstance(entries, dict):
             for name in entries:
                 report.no_effect(f"{path}.{name}", ABSENT[section])
         elif section not in SECTIONS:
@@ -109,14 +161,25 @@ def read_keymap(given: Mapping[str, object], own: Iterable[Binding], report: Rep
         elif not isinstance(entries, dict):
             report.add(path, f"this should be a table, [{path}].")
         else:
-            _read_section(section, entries, bindings, report)
-    own = list(own)
+            _read_section(section, entries, bindings, _targets() | named, report)
     for path in dict.fromkeys(
         f"{b.section}.{b.name}" for b in own if b.target and leader in b.chords
     ):
         report.add(path, "that is the leader, so this never runs. Choose another key.")
+    for name in options.repeat:
+        if name not in _targets() and name not in named:
+            report.unknown("keybindings.repeat", f"action as {describe(name)}", name, _targets())
+    twice = {"preset": preset.leader_twice, "last-workspace": "last_workspace"}
+    repeating = [_targets()[name].name if name in _targets() else name for name in options.repeat]
+    rules = Rules(
+        options.lock if is_lock_chosen else preset.is_locked,
+        preset.is_sparing,
+        ACTIONS.get(twice.get(options.leader_twice, "")),
+        frozenset([*preset.repeating, *repeating]),
+    )
     order = list(SECTIONS)
-    return Keymap(leader, [*sorted(bindings.values(), key=lambda b: order.index(b.section)), *own])
+    ordered = sorted(bindings.values(), key=lambda binding: order.index(binding.section))
+    return Keymap(leader, [*ordered, *own], rules)
 
 
 def _report_unknown_section(section: str, given: object, report: Report) -> None:
@@ -129,42 +192,44 @@ def _report_unknown_section(section: str, given: object, report: Report) -> None
     elif section in ("prefix", "prefix_key") and not isinstance(given, dict):
         report.add(path, "there is no such option. Did you mean leader_key?")
     else:
-        known = [*SECTIONS, "leader_key"]
+        known = [*SECTIONS, "leader_key", "command", *(each.name for each in fields(Keybindings))]
         longer = [name for name in known if name.startswith(section)]
         report.unknown(path, "section", section, longer or known)
 
 
-def _read_leader(path: str, given: object, report: Report) -> str:
+def _read_leader(given: object, report: Report) -> str:
+    path = "keybindings.leader_key"
     # The Go TUIOS writes "" for whatever was never set.
     chords = _read_chords(path, given or [], report) or ()
     if len(chords) > 1:
         report.add(path, f"there is one leader. Using {chords[0]}.")
-    return chords[0] if chords else DEFAULT_LEADER
+    return chords[0] if chords else ""
 
 
 def _read_section(
     section: str,
     entries: Mapping[str, object],
     bindings: dict[str, Binding],
+    targets: Mapping[str, Action],
     report: Report,
 ) -> None:
     # The sections of window mode only sort its bindings, so a name may stand in any of them.
     own = {
         binding.name: binding
-        for binding in default_bindings()
+        for binding in bindings.values()
         if binding.table is SECTIONS[section]
         and (binding.section == "global") == (section == "global")
     }
     for name, keys in entries.items():
         path = f"keybindings.{section}.{name}"
         binding = own.get(name)
-        if binding is None and (command := _targets().get(name)):
+        if binding is None and (command := targets.get(name)):
             added = Binding(section, name, SECTIONS[section], command, (), ())
             binding = next((known for known in own.values() if known.target == command), added)
         if name in ABSENT:
             report.no_effect(path, ABSENT[name])
         elif binding is None:
-            report.unknown(path, "action", name, chain(own, _targets()))
+            report.unknown(path, "action", name, chain(own, targets))
         elif (chords := _read_chords(path, keys, report)) is not None:
             if binding.defaults and not chords:
                 report.add(path, "it is unbound. Remove the line to get its default keys back.")

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from itertools import groupby
+from typing import NamedTuple
 
 from tuios_py.commands.actions import ACTIONS, Action
 from tuios_py.commands.groups import Group
@@ -27,6 +28,10 @@ class Table(StrEnum):
     LAYOUT_MENU = "layout-menu"
     DEBUG_MENU = "debug-menu"
     TAPE_MENU = "tape-menu"
+    RESIZE_MENU = "resize-menu"
+    MOVE_MENU = "move-menu"
+    SESSION_MENU = "session-menu"
+    DISPLACED_MENU = "displaced-menu"
     PLAYBACK = "playback"
     COPY = "copy"
 
@@ -45,6 +50,10 @@ _TITLES = {
     Table.LAYOUT_MENU: "Layout menu",
     Table.DEBUG_MENU: "Debug menu",
     Table.TAPE_MENU: "Tape menu",
+    Table.RESIZE_MENU: "Resize menu",
+    Table.MOVE_MENU: "Move menu",
+    Table.SESSION_MENU: "Session menu",
+    Table.DISPLACED_MENU: "Keys of tuios",
     Table.PLAYBACK: "While a tape plays",
     Table.COPY: "Copy mode",
 }
@@ -105,19 +114,39 @@ class Entry:
     """It stands for several actions, of which `target` is the first, and so cannot be run."""
 
 
+class Rules(NamedTuple):
+    is_locked: bool = False
+    """In terminal mode no key is bound but the leader."""
+    is_sparing: bool = False
+    """There, only those that the user has chosen are."""
+    leader_twice: Action | None = None
+    """None sends the leader to the pane."""
+    repeating: frozenset[str] = frozenset()
+
+
 class Keymap:
-    def __init__(self, leader: str, bindings: Iterable[Binding]) -> None:
+    def __init__(self, leader: str, bindings: Iterable[Binding], rules: Rules) -> None:
         """`bindings` come in the order of their sections."""
         self.leader = leader
         self.bindings = tuple(bindings)
-        own = (b.target for b in self.bindings if b.is_own and isinstance(b.target, Action))
+        self.is_locked, self.leader_twice = rules.is_locked, rules.leader_twice
+        self._repeating = rules.repeating
+        own = (b.target for b in self.bindings if isinstance(b.target, Action))
         self.actions = [*dict.fromkeys(a for a in own if a.name not in ACTIONS), *ACTIONS.values()]
         self._claims: dict[Table, dict[str, list[Binding]]] = {table: {} for table in Table}
         self._reached: dict[tuple[Table, bool | None], dict[Target, list[str]]] = {}
         for binding in self.bindings:
             for chord in binding.chords:
                 for table in binding.tables(chord):
-                    self._claims[table].setdefault(chord, []).append(binding)
+                    is_for_pane = rules.is_locked or (
+                        rules.is_sparing and chord in binding.defaults
+                    )
+                    if not (table is Table.TERMINAL and is_for_pane):
+                        self._claims[table].setdefault(chord, []).append(binding)
+
+    def repeats(self, action: Action) -> bool:
+        """Its key then keeps its menu open or, after the leader, needs no second leader."""
+        return action.repeat or action.name in self._repeating
 
     def lookup(self, table: Table, chords: Sequence[str], tiling: bool) -> Target:
         """What a key does, given its names from `chords_of`. The leader gives LEADER anywhere."""
@@ -194,8 +223,10 @@ class Keymap:
             return []
         if table is Table.LEADER:
             return [display(self.leader)]
-        openers = self._reach(Table.LEADER, None).get(table)
-        return [display(self.leader), display(openers[0])] if openers else None
+        for outer in (Table.LEADER, Table.DISPLACED_MENU):
+            if openers := self._reach(outer, None).get(table):
+                return [*(self.route(outer) or []), display(openers[0])]
+        return None
 
     def _reach(self, table: Table, tiling: bool | None) -> dict[Target, list[str]]:
         if (table, tiling) not in self._reached:

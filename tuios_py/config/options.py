@@ -33,6 +33,7 @@ _COLOR = Form("a colour as #RRGGBB", re.compile(_HEX).fullmatch)
 _TINT = Form("quiet, border, muted or #RRGGBB", re.compile(f"quiet|border|muted|{_HEX}").fullmatch)
 _CELL = Form("one narrow character", _is_one_cell)
 _TRACK = Form("one narrow character or none", lambda text: text == "none" or _is_one_cell(text))
+_EXTENT = Form('cells or a share, as "100" or "80%"', re.compile("[1-9][0-9]{0,4}%?").fullmatch)
 _HOURS = Form("a span as HH:MM-HH:MM", re.compile(f"{_TIME}-{_TIME}").fullmatch)
 
 
@@ -46,7 +47,7 @@ class Scrollbar:
 
 @dataclass(frozen=True)
 class Appearance:
-    theme: str = option("", "The id of a theme. Empty keeps the colours of your terminal.")
+    theme: str = option("", "The id of a theme. Empty or none keeps your terminal's colours.")
     border_style: Literal[
         "rounded",
         "normal",
@@ -69,7 +70,9 @@ class Appearance:
         "bottom", "Which border shows the title. With shared borders it is the top."
     )
     window_title_format: str = option(
-        "", "What a title shows. Empty is the title alone.", form=_template("title", "index", "cwd")
+        "",
+        "What a title shows. Empty is the title, and a shell's folder.",
+        form=_template("title", "index", "cwd"),
     )
     hide_window_buttons: bool = option(False, "Hide the minimise, zoom and close buttons.")
     window_button_style: Literal["pill", "dots"] = option("pill", "How window buttons look.")
@@ -132,6 +135,33 @@ class Startup:
 
 
 @dataclass(frozen=True)
+class Keybindings:
+    preset: Literal["tuios", "tmux", "screen", "zellij"] = option(
+        "tuios", "Whose keys follow the leader."
+    )
+    lock: bool = option(False, "Give the pane every key but the leader. On under zellij's keys.")
+    leader_twice: Literal["preset", "send", "last-workspace"] = option(
+        "preset", "What the leader does after itself."
+    )
+    repeat: tuple[str, ...] = option((), "Actions whose keys can be pressed again and again.")
+
+
+@dataclass(frozen=True)
+class Dock:
+    left: tuple[str, ...] = option(
+        ("mode", "session", "workspaces", "windows"), "The dock's cells from its left end."
+    )
+    center: tuple[str, ...] = option((), "Those in its middle.")
+    right: tuple[str, ...] = option(("layout", "help"), "Those at its right end.")
+
+
+@dataclass(frozen=True)
+class Scratch:
+    width: str = option("80%", "The width of a new scratch terminal.", form=_EXTENT)
+    height: str = option("80%", "Its height.", form=_EXTENT)
+
+
+@dataclass(frozen=True)
 class Clipboard:
     command: str = option(
         "", 'A command that is given each copy on its input. Empty finds one; "none" uses none.'
@@ -144,6 +174,10 @@ class Host:
     title: bool = option(True, "Give your terminal the focused window's title.")
     folder: bool = option(True, "Tell your terminal the focused pane's folder, by OSC 7.")
     cursor_color: bool = option(True, "Let the focused pane colour the cursor, by OSC 12.")
+    open_command: str = option(
+        "",
+        'A program that opens the URL put after it. Empty finds one; "none" copies.',
+    )
 
 
 @dataclass(frozen=True)
@@ -202,6 +236,7 @@ class Hooks:
     after_workspace_switch: tuple[str, ...] = option((), "Commands to run on leaving a workspace.")
     after_layout_change: tuple[str, ...] = option((), "Commands to run when the layout changes.")
     after_resize: tuple[str, ...] = option((), "Commands to run when a window is resized.")
+    after_command: tuple[str, ...] = option((), "Commands to run when a shell ends a command.")
     after_agent_state: tuple[str, ...] = option((), "Commands to run on an agent's alert.")
 
 
@@ -235,6 +270,8 @@ class Debug:
 class Config:
     appearance: Appearance = Appearance()
     startup: Startup = Startup()
+    dock: Dock = Dock()
+    scratch: Scratch = Scratch()
     clipboard: Clipboard = Clipboard()
     host: Host = Host()
     notifications: Notifications = Notifications()
@@ -242,6 +279,7 @@ class Config:
     daemon: Daemon = Daemon()
     hooks: Hooks = Hooks()
     tape: Tape = Tape()
+    keybindings: Keybindings = Keybindings()
 
 
 OPTIONS: Mapping[str, Option] = {declared.path: declared for declared in options_of(Config)}

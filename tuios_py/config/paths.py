@@ -81,5 +81,10 @@ def keeper_path() -> Path:
     return runtime_folder() / "keeper.sock"
 
 
+def session_link(window: str) -> Path:
+    """For a window that was moved to another session, a link whose text is that session's name."""
+    return runtime_folder() / f"session-of-{window}"
+
+
 def log_path() -> Path:
     return runtime_folder() / "tuios.log"

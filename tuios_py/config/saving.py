@@ -14,9 +14,12 @@ from tuios_py.config.options import OPTIONS
 from tuios_py.config.schema import Value, to_toml
 
 _INTRODUCTION = "# The options of tuios, each shown with its default. Remove the # to change one.\n"
+_INCLUDING = """
+# Other files to read first. A ? marks one that may be missing.
+# include = ["?local.toml"]
+"""
+# It goes on in the last table of options.
 _KEYBINDINGS = f"""
-[keybindings]
-
 # The key that comes before a command.
 # leader_key = "{DEFAULT_LEADER}"
 
@@ -35,7 +38,7 @@ _KEYBINDINGS = f"""
 
 def starter_text() -> str:
     """Every value is a comment, so that the file pins no default."""
-    parts = [_INTRODUCTION]
+    parts = [_INTRODUCTION, _INCLUDING]
     live = (option for option in OPTIONS.values() if not option.no_effect)
     for table, options in groupby(live, lambda option: option.table):
         parts.append(f"\n[{table}]\n")

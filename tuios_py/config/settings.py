@@ -3,7 +3,7 @@
 import os
 import shlex
 import shutil
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
@@ -12,7 +12,8 @@ from typing import Any
 
 from tuios_py.commands.actions import Action
 from tuios_py.config.bind import read_bindings, take_hook_actions
-from tuios_py.config.files import FileError, parse_toml, read_text
+from tuios_py.config.command_entries import read_entries
+from tuios_py.config.dock import Cell, check_lists, take_cells
 from tuios_py.config.keybindings import SECTIONS, read_keymap
 from tuios_py.config.keymap import OWN_SECTION, Keymap
 from tuios_py.config.options import ABSENT_FEATURES, OPTIONS, Config
@@ -21,6 +22,7 @@ from tuios_py.config.problems import Problem, Report
 from tuios_py.config.safety import STRICTEST, possibly_tightened
 from tuios_py.config.saving import write_option
 from tuios_py.config.schema import BadValue, Option, Value, describe, to_toml, with_values
+from tuios_py.config.sources import INCLUDE, read_sources
 from tuios_py.config.themes import Theme, require_theme
 from tuios_py.errors import TuiosError, did_you_mean, nearest
 from tuios_py.wording import printable, shorten
@@ -37,6 +39,8 @@ __all__ = [
 ]
 
 THEME = "appearance.theme"
+NO_THEME = "none"
+LOCK = "keybindings.lock"
 SHELL = "appearance.preferred_shell"
 _TABLES = {option.table for option in OPTIONS.values()}
 
@@ -50,6 +54,10 @@ class Settings:
     problems: list[Problem]
     # The entries of [hooks] that are command lines, by event. The others are options.
     hook_actions: Mapping[str, list[Action]]
+    # The user's own cells for the dock, by name.
+    cells: Mapping[str, Cell]
+    # The files and folders whose change would change these.
+    watched: Sequence[Path] = ()
 
 
 def load_settings(
@@ -60,18 +68,18 @@ def load_settings(
     A file that cannot be parsed leaves `previous` in force, or else the defaults. No mistake
     loosens an option of `STRICTEST`.
     """
-    file, text = config_path(), None
-    try:
-        text = "" if _is_absent(file) else read_text(file)
-        settings = _interpret(parse_toml(file, text), Report(file, text), overrides)
-    except FileError as error:
-        kept = previous or _interpret({}, Report(file, ""), {})
-        settings = replace(kept, problems=[error.problem])
-    if text is None or "\0" in text:  # as in UTF-16, where no name can be recognised
+    sources = read_sources()
+    if sources.failure:
+        kept = previous or interpret({}, Report(), overrides)
+        settings = replace(kept, problems=[sources.failure])
+    else:
+        settings = interpret(sources.merged(), sources.report, overrides)
+        settings = replace(settings, problems=[*sources.problems, *settings.problems])
+    if sources.is_illegible:
         settings = _tighten(settings, {} if previous else STRICTEST)
     elif settings.problems:
-        settings = _tighten(settings, possibly_tightened(text))
-    return _override(settings, overrides)
+        settings = _tighten(settings, possibly_tightened("\n".join(sources.texts)))
+    return _override(replace(settings, watched=sources.watched), overrides)
 
 
 def find_option(path: str) -> Option:
@@ -95,7 +103,9 @@ def parse_value(path: str, text: object) -> Value:
         value = option.check(text)
     except BadValue as error:
         raise TuiosError(f"{option.path}: {error}") from None
-    return require_theme(str(value)).id if option.path == THEME and value else value
+    if option.path == THEME:
+        return theme.id if (theme := _theme(str(value))) else ""
+    return value
 
 
 def require_shell(line: str, search_path: list[str]) -> list[str]:
@@ -113,17 +123,15 @@ def require_shell(line: str, search_path: list[str]) -> list[str]:
 
 
 def save_option(path: str, value: object) -> None:
-    """Set one option in config.toml, leaving the rest as it is written. Raises TuiosError."""
-    write_option(config_path(), find_option(path).path, parse_value(path, value))
+    """Set one option in the file that sets it, leaving the rest as it is. Raises TuiosError."""
+    path = find_option(path).path
+    file = read_sources().setting(path)
+    file = file if file and os.access(file, os.W_OK) else config_path()
+    write_option(file, path, parse_value(path, value))
 
 
-def _is_absent(file: Path) -> bool:
-    """Unlike `lexists`, this does not take a file in a closed folder for none."""
-    try:
-        file.lstat()
-    except OSError as error:
-        return isinstance(error, FileNotFoundError | NotADirectoryError)
-    return False
+def _theme(id: str) -> Theme | None:
+    return None if id.lower() in ("", NO_THEME) else require_theme(id)
 
 
 def _tighten(settings: Settings, values: Mapping[str, Value]) -> Settings:
@@ -137,18 +145,26 @@ def _tighten(settings: Settings, values: Mapping[str, Value]) -> Settings:
     return replace(settings, config=with_values(settings.config, changes), problems=problems)
 
 
-def _interpret(tables: dict[str, Any], report: Report, overrides: Mapping[str, object]) -> Settings:
+def interpret(tables: dict[str, Any], report: Report, overrides: Mapping[str, object]) -> Settings:
     keybindings = tables.pop("keybindings", {})
     if not isinstance(keybindings, dict):
         report.add("keybindings", "this should be a table, [keybindings].")
         keybindings = {}
-    keymap = read_keymap(keybindings, read_bindings(tables.pop(OWN_SECTION, {}), report), report)
+    given = {key: keybindings.pop(key) for key in [*keybindings] if f"keybindings.{key}" in OPTIONS}
+    own = [*read_entries(keybindings.pop("command", []), report)]
+    own += read_bindings(tables.pop(OWN_SECTION, {}), report)
     hook_actions = take_hook_actions(tables.get("hooks"), report)
-    config = with_values(Config(), dict(_read_table(tables, "", report)))
+    cells = take_cells(tables.get("dock"), report)
+    config = with_values(Config(), dict(_read_table(tables | {"keybindings": given}, "", report)))
+    check_lists(config, cells, report)
+    chosen = {path: value for path, value in overrides.items() if path.startswith("keybindings.")}
+    options = with_values(config, _valid(chosen, [])).keybindings
+    keymap = read_keymap(keybindings, own, options, "lock" in given or LOCK in chosen, report)
+    config = with_values(config, {LOCK: keymap.is_locked})
     theme = None
-    if config.appearance.theme and THEME not in overrides:
+    if THEME not in overrides:
         try:
-            theme = require_theme(config.appearance.theme)
+            theme = _theme(config.appearance.theme)
         except TuiosError as error:
             report.add(THEME, str(error))
     if config.appearance.preferred_shell:
@@ -156,22 +172,25 @@ def _interpret(tables: dict[str, Any], report: Report, overrides: Mapping[str, o
             require_shell(config.appearance.preferred_shell, os.get_exec_path())
         except TuiosError as error:
             report.add(SHELL, f"{error} Using $SHELL.")
-    return Settings(config, keymap, theme, report.problems(), hook_actions)
+    return Settings(config, keymap, theme, report.problems(), hook_actions, cells)
 
 
 def _override(settings: Settings, overrides: Mapping[str, object]) -> Settings:
-    values = {}
-    theme, problems = settings.theme, list(settings.problems)
-    for path, given in overrides.items():
-        try:
-            value = parse_value(path, given)
-            if find_option(path).path == THEME:
-                theme = require_theme(str(value)) if value else None
-            values[find_option(path).path] = value
-        except TuiosError as error:
-            problems.append(Problem("command line", str(error)))
+    problems = list(settings.problems)
+    values = _valid(overrides, problems)
+    theme = _theme(str(values[THEME])) if THEME in values else settings.theme
     config = with_values(settings.config, values)
     return replace(settings, config=config, theme=theme, problems=problems)
+
+
+def _valid(overrides: Mapping[str, object], problems: list[Problem]) -> dict[str, Value]:
+    values = {}
+    for path, given in overrides.items():
+        try:
+            values[find_option(path).path] = parse_value(path, given)
+        except TuiosError as error:
+            problems.append(Problem("command line", str(error)))
+    return values
 
 
 def _read_table(table: dict[str, Any], prefix: str, report: Report) -> Iterator[tuple[str, Value]]:
@@ -207,13 +226,14 @@ def _explain_unknown(path: str, is_table: bool) -> str:
         known = [
             *_TABLES,
             OWN_SECTION,
-            "keybindings",
             *(f"keybindings.{section}" for section in SECTIONS),
         ]
         meant = [name for name in known if name.endswith(f".{key}")]
         return f"there is no such table. {did_you_mean(path, meant or known)}".rstrip()
     if key == "leader_key":
         return "it belongs under [keybindings]."
+    if key == INCLUDE:
+        return "it belongs at the top of the file, above the first table."
     guess = _nearest_option(path)
     if guess is None:
         return "there is no such option."

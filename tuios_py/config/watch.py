@@ -1,9 +1,10 @@
 """Settings that follow config.toml as it is edited."""
 
 from collections.abc import Mapping
+from pathlib import Path
 
 from tuios_py.config.paths import config_path
-from tuios_py.config.settings import load_settings
+from tuios_py.config.settings import Settings, load_settings
 
 
 class WatchedSettings:
@@ -11,24 +12,28 @@ class WatchedSettings:
 
     def __init__(self, overrides: Mapping[str, object]) -> None:
         self.overrides = dict(overrides)
-        self._stamp = _stamp()
-        self.current = load_settings(self.overrides)
+        self._load(None)
 
     def refresh(self) -> bool:
-        """Read the file again if it has changed, and say whether it had."""
-        changed = _stamp() != self._stamp
+        """Read the files again if one has changed, and say whether one had."""
+        changed = any(_stamp(file) != stamp for file, stamp in self._stamps.items())
         if changed:
             self.reload()
         return changed
 
     def reload(self) -> None:
-        self._stamp = _stamp()
-        self.current = load_settings(self.overrides, previous=self.current)
+        self._load(self.current)
+
+    def _load(self, previous: Settings | None) -> None:
+        """Stamps are taken first where they can be, so that an edit meanwhile is not missed."""
+        known = {file: _stamp(file) for file in (previous.watched if previous else [config_path()])}
+        self.current = load_settings(self.overrides, previous)
+        self._stamps = {f: known[f] if f in known else _stamp(f) for f in self.current.watched}
 
 
-def _stamp() -> tuple[int, int, int] | None:
+def _stamp(file: Path) -> tuple[int, int, int] | None:
     try:
-        status = config_path().stat()
+        status = file.stat()
     except OSError:
         return None
     return status.st_ino, status.st_size, status.st_ctime_ns  # which a chmod changes too

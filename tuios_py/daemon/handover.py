@@ -20,11 +20,11 @@ from tuios_py import __version__
 from tuios_py.commands.verbs.server import RESTART_SECONDS
 from tuios_py.config import paths
 from tuios_py.daemon.commands.services import Services
+from tuios_py.daemon.core.window import LiveWindow
 from tuios_py.daemon.persistence.adoption import Handed
 from tuios_py.daemon.tapes.tape_state import tapes_of
 from tuios_py.errors import TuiosError
 from tuios_py.panes.keeper import receive, send
-from tuios_py.panes.pane import Pane
 from tuios_py.protocol.launch import daemon_command
 from tuios_py.vt.saving import HistoryLog, snapshot
 
@@ -77,7 +77,7 @@ class Successor:
                 raise TuiosError(f"A recording would be lost: {error}") from None
         saver.update_notes(sessions)
         saver.keeper_client.flush()
-        panes = {id: _pack(w.pane) for session in sessions for id, w in session.windows.items()}
+        panes = {id: _pack(w) for session in sessions for id, w in session.windows.items()}
         self._channel.settimeout(_PATIENCE)
         try:
             send(
@@ -143,9 +143,10 @@ class Predecessor:
                 self._channel.recv(1)
 
 
-def _pack(pane: Pane) -> Handed:
-    history = HistoryLog(pane.terminal).take()
-    return snapshot(pane.terminal), history.encode() if history else b"", pane.unwritten
+def _pack(window: LiveWindow) -> Handed:
+    pane, history = window.pane, HistoryLog(window.pane.terminal).take()
+    piped = [window.pipe.unwritten] if window.pipe else []
+    return snapshot(pane.terminal), history.encode() if history else b"", pane.unwritten, *piped
 
 
 def _failure(reason: str) -> TuiosError:

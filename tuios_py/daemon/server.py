@@ -27,6 +27,7 @@ from tuios_py.daemon.observers.alerts import Alerts
 from tuios_py.daemon.observers.closed_windows import ClosedWindows
 from tuios_py.daemon.observers.hooks import Hooks
 from tuios_py.daemon.observers.log import note_events, start_log
+from tuios_py.daemon.observers.moved_windows import MovedWindows
 from tuios_py.daemon.observers.warnings import Warnings
 from tuios_py.daemon.persistence import adoption, restoration
 from tuios_py.daemon.persistence.saver import Saver
@@ -131,6 +132,7 @@ class _Server:
         daemon = Services(sessions, saver, warnings, closed_windows, self._restart)
         note_events(sessions.events)
         Alerts(sessions)
+        MovedWindows(sessions)
         Hooks(
             sessions,
             lambda lines, home, window: run_lines(lines, Caller(daemon, home=home), window),

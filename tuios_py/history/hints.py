@@ -47,6 +47,8 @@ _OUT_OF_SIGHT = 4096
 class Hint(NamedTuple):
     span: Span
     text: str
+    shown: str | None = None
+    """For a hyperlink, whose target is `text`: what stands on the screen."""
 
 
 def hints(text: Text, rows: range) -> list[Hint]:
@@ -55,9 +57,13 @@ def hints(text: Text, rows: range) -> list[Hint]:
     found = [
         hint
         for hint in _in_text(text, rows)
-        if not any(hint.span.start < to and start < hint.span.stop for (start, to), _ in links)
+        if not any(hint.span.start < to and start < hint.span.stop for (start, to), *_ in links)
     ]
-    return sorted(links + found)
+    return sorted(links + found, key=lambda hint: hint.span)
+
+
+def hint_at(text: Text, rows: range, point: Point) -> Hint | None:
+    return next((h for h in hints(text, rows) if h.span.start <= point < h.span.stop), None)
 
 
 def labels(count: int) -> list[str]:
@@ -102,6 +108,6 @@ def _hyperlinks(text: Text, rows: range) -> Iterator[Hint]:
         for link, run in groupby(range(row.cols), key=row.link_of):
             if link:
                 columns = list(run)
-                yield Hint(
-                    Span(Point(number, columns[0]), Point(number, columns[-1] + 1)), link.uri
-                )
+                start, stop = columns[0], columns[-1] + 1
+                span = Span(Point(number, start), Point(number, stop))
+                yield Hint(span, link.uri, row.text(start, stop))

@@ -2,7 +2,7 @@
 
 import asyncio
 import zlib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Protocol
 
@@ -59,6 +59,7 @@ class Pane:
         self.terminal = terminal
         self.bytes_read = 0
         self.is_shell = is_shell
+        self.on_output: Callable[[bytes], None] | None = None
         self._children = children
         self._listener = listener
         self._frame_timeout: asyncio.TimerHandle | None = None
@@ -262,6 +263,8 @@ class Pane:
 
     def _output(self, data: bytes) -> None:
         self.bytes_read += len(data)
+        if self.on_output:
+            self.on_output(data)
         self._handle(self.terminal.feed(data))
         self._watch_open_frame()
         self._listener.pane_changed(self)

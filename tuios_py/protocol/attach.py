@@ -11,7 +11,7 @@ from tuios_py.commands.verbs.sessions import Origin
 
 GROUP = Group.SESSIONS
 # Goes up with any change to this module, messages.py, frames.py or the packing of rows.
-FRAME_FORMAT = 3
+FRAME_FORMAT = 4
 # The columns or rows of a terminal past this are unused.
 LARGEST_SIDE = 2000
 
@@ -80,6 +80,9 @@ class Attach(Verb[Attached], kw_only=True):
     follow: bool = False
     detach_others: bool = False
     identity: Resume | None = None
+    # For a session that it makes.
+    cwd: str = ""
+    command: tuple[str, ...] = ()
 
 
 class Bridge(Verb[Ok], kw_only=True):

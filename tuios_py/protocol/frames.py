@@ -26,6 +26,8 @@ class WindowLabel(_Data, frozen=True):
     broadcast: bool
     accent: str
     agent_state: str = "none"
+    is_plain_shell: bool = False  # at its prompt, with no other title than its own name
+    is_piped: bool = False
 
 
 class WorkspaceLabel(_Data, frozen=True):
@@ -34,6 +36,9 @@ class WorkspaceLabel(_Data, frozen=True):
     bell: bool
     activity: bool
     agent_state: str = "none"  # the most urgent of its windows'
+    # Of the window in front: its name or else what runs in it, and its folder.
+    program: str = ""
+    cwd: str = ""
 
 
 TapeStatus = Literal["", "offered", "playing", "paused", "recording"]
@@ -58,6 +63,8 @@ class Scene(_Data, frozen=True):
     drop_target: Rect | None  # where the window that this client drags would land
     tape: TapeStatus = ""
     single: bool = False  # a narrow client shows only the focused window
+    popups: list[WindowLabel] = []  # this workspace's; a scratch terminal only while it shows
+    branch: str = ""  # of the focused pane's folder
 
 
 class Cursor(_Data, frozen=True):
@@ -79,6 +86,10 @@ class Reading(_Data, frozen=True):
 
     name: str
     detail: str = ""
+
+    @property
+    def is_hints(self) -> bool:
+        return self.name in ("HINTS", "OPEN")
 
 
 Ink = Literal["selection", "match", "current", "label"]
@@ -159,6 +170,20 @@ class Copy(_Message, frozen=True):
     target: Annotated[str, Meta(pattern=r"\A[cpqs0-7]{1,12}\Z")] = "c"  # as in OSC 52
 
 
+class OpenUrl(_Message, frozen=True):
+    """The user asked for this. The client decides whether it is safe to open."""
+
+    url: str
+    is_disguised: bool = False  # the text that it lay behind says something else
+
+
+class Happened(_Message, frozen=True):
+    """For the dock's cells: the name of a hook, or `refresh-dock` for one cell or for all."""
+
+    event: str
+    cell: str = ""
+
+
 class ConfirmPaste(_Message, frozen=True):
     """A program put this text on the clipboard, and pasting it could run it."""
 
@@ -212,6 +237,8 @@ DaemonMessage = (
     | Ring
     | Notify
     | Copy
+    | OpenUrl
+    | Happened
     | ConfirmPaste
     | ConfigReloaded
     | SessionOptions

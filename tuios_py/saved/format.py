@@ -12,6 +12,7 @@ from typing import Annotated, Any, TypeVar
 
 import msgspec
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from tuios_py.commands.verbs.sessions import SessionRow, WindowSummary
 from tuios_py.protocol.attach import Viewport
@@ -39,11 +40,13 @@ class SavedWindow(Struct, frozen=True):
     """What ran in the foreground. Empty for a shell at its prompt."""
     program: str = ""
     """The name of its process, which is all that is saved of it without history."""
+    log_file: str = ""
+    """The file that `pipe-pane` appends to."""
 
     def without_arguments(self) -> "SavedWindow":
         """A program that gives itself a title has its arguments in its name too."""
         words = (self.program or " ".join(self.command)).split()
-        return SavedWindow(self.cwd, program=PurePath(words[0]).name if words else "")
+        return replace(self, command=[], program=PurePath(words[0]).name if words else "")
 
 
 class SavedSession(Struct, kw_only=True):

@@ -12,6 +12,7 @@ from tuios_py.commands.envelope import Request
 from tuios_py.commands.validation import make_verb
 from tuios_py.commands.verb import VERBS
 from tuios_py.commands.verbs.copying import PasteBuffer, Scroll
+from tuios_py.config.keymap import Table
 from tuios_py.errors import TuiosError
 from tuios_py.input import (
     PASTE_LIMIT,
@@ -33,9 +34,10 @@ from tuios_py.protocol.messages import HostFocus, Pressed, Shown
 from tuios_py.ui.core import reading
 from tuios_py.ui.core.clipboard import Clipboard
 from tuios_py.ui.core.frontend import Frontend, handle
-from tuios_py.ui.core.gauges import Gauges
 from tuios_py.ui.core.host_state import HostState
 from tuios_py.ui.core.styling import Styling
+from tuios_py.ui.dock.cells import Cells
+from tuios_py.ui.dock.gauges import Gauges
 from tuios_py.ui.drawing.widgets.dock import Dock, Tooltip
 from tuios_py.ui.host.terminal import host_size
 from tuios_py.ui.input.holding import flags_for_holding
@@ -62,6 +64,7 @@ class Router:
         self._clipboard = Clipboard(frontend)
         self._styling = Styling(frontend)
         self._gauges = Gauges(frontend)
+        self._cells = Cells(frontend)
         self._host_state = HostState(frontend)
         self._scrolled: list[Scroll] = []  # where the panes stood when the link was lost
         self._acknowledge = partial(frontend.link.send, Shown())
@@ -124,6 +127,8 @@ class Router:
         frontend = self._frontend
         match message:
             case frames.Frame():
+                if message.scene:
+                    self._follow(message.scene)
                 frontend.desktop.show(message, self._acknowledge)
                 self._styling.check_file_soon()
             case frames.Notice():
@@ -139,6 +144,10 @@ class Router:
                     frontend.notices.say(text)
             case frames.Copy():
                 self._clipboard.take(message)
+            case frames.OpenUrl():
+                frontend.attempt(partial(self._open_url, message))
+            case frames.Happened():
+                self._cells.take(message)
             case frames.ConfirmPaste(excerpt):
                 question = f"A program put this on the clipboard, and it could run: {excerpt}"
                 agree = partial(frontend.link.post, PasteBuffer(confirmed=True))
@@ -160,6 +169,18 @@ class Router:
                 )
             case frames.Goodbye():
                 frontend.finish(message)
+
+    def _follow(self, scene: frames.Scene) -> None:
+        """A popup that comes up is there to be typed in."""
+        state = self._frontend.state
+        if scene.focus != state.focus and any(each.id == scene.focus for each in scene.popups):
+            self._frontend.set_mode(Table.TERMINAL)
+        self._cells.follow(scene)
+
+    def _open_url(self, request: frames.OpenUrl) -> None:
+        from tuios_py.ui.overlays.links import open_url
+
+        open_url(self._frontend, request)
 
     async def _run_for_script(self, line: bytes) -> None:
         """Carry out a command for a script, which hears of a refusal."""

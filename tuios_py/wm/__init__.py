@@ -5,6 +5,7 @@ What a user can rely on:
 - Tiles cover the desk exactly once, and moving a divider moves no other.
 - The focus is on a window that can be seen. When that one goes, the focus returns to where it
   was before. Among tiles, a step in one direction is undone by a step in the other.
+- A window that floats over the tiles keeps its place among them. A popup moves and resizes nothing.
 - Looking changes nothing. Resizing the terminal, zooming, minimising and trying another layout
   all leave the arrangement to come back to.
 - Opening, rotating and changing layout never make a window too small to use: they are refused
@@ -15,7 +16,18 @@ A `Session` holds nine of `Workspace`, and each of those holds one of every layo
 All of it is msgspec Structs, so a session is saved by encoding it.
 """
 
-from tuios_py.wm.geometry import Borders, Desk, Direction, LayoutMode, Placement, Rect, Snap, Split
+from tuios_py.wm.geometry import (
+    Borders,
+    Desk,
+    Direction,
+    Layer,
+    LayoutMode,
+    Placement,
+    Rect,
+    Snap,
+    Split,
+)
+from tuios_py.wm.layouts.popup import Popup
 from tuios_py.wm.session import WORKSPACE_NUMBERS, Removed, Session, Window
 from tuios_py.wm.workspace import Workspace
 
@@ -24,8 +36,10 @@ __all__ = [
     "Borders",
     "Desk",
     "Direction",
+    "Layer",
     "LayoutMode",
     "Placement",
+    "Popup",
     "Rect",
     "Removed",
     "Session",

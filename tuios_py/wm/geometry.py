@@ -6,7 +6,7 @@ overlaps. Its *frame* is what is drawn, border included. Its *content* is the pa
 
 from __future__ import annotations
 
-from enum import StrEnum
+from enum import IntEnum, StrEnum
 
 from msgspec import Struct
 
@@ -69,6 +69,15 @@ class Borders(StrEnum):
     OWN = "own"
     SHARED = "shared"
     NONE = "none"
+
+
+class Layer(IntEnum):
+    """From back to front. Only the first is laid out by the workspace's layout."""
+
+    BASE = 0
+    FLOATING = 1
+    PINNED = 2
+    POPUP = 3
 
 
 class LayoutMode(StrEnum):
@@ -148,6 +157,7 @@ class Placement(Struct, frozen=True):
     window: str
     frame: Rect
     content: Rect
+    layer: Layer = Layer.BASE
 
 
 class Desk(Struct, frozen=True):
@@ -184,8 +194,9 @@ class Desk(Struct, frozen=True):
     def frame_of(self, tile: Rect) -> Rect:
         return Rect(tile.x, tile.y, tile.width + self.overlap, tile.height + self.overlap)
 
-    def place(self, window: str, frame: Rect) -> Placement:
-        if self.borders == Borders.NONE:
+    def place(self, window: str, frame: Rect, layer: Layer = Layer.BASE) -> Placement:
+        """What lies over other windows always has a border, or it would run into their text."""
+        if self.borders == Borders.NONE and layer is Layer.BASE:
             return Placement(window, frame, frame)
         content = Rect(frame.x + 1, frame.y + 1, max(0, frame.width - 2), max(0, frame.height - 2))
-        return Placement(window, frame, content)
+        return Placement(window, frame, content, layer)

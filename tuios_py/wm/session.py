@@ -8,7 +8,9 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from tuios_py.errors import TuiosError
-from tuios_py.wm.geometry import Desk, Direction, LayoutMode, Placement, Rect, Snap, Split
+from tuios_py.wm.geometry import Desk, Direction, Layer, LayoutMode, Placement, Rect, Snap, Split
+from tuios_py.wm.layouts.floating import Float
+from tuios_py.wm.layouts.popup import Popup
 from tuios_py.wm.workspace import Vacancy, Workspace
 
 WORKSPACE_NUMBERS = range(1, 10)
@@ -50,6 +52,8 @@ class Session(Struct):
     workspace_order: list[int] = []
     """The order in which they are listed to the user."""
     current: int = 1
+    previous: int = 1
+    """The workspace that was current before."""
     desks: dict[int, Desk] = {}
     """For each workspace that has another size than `desk`, by its number."""
 
@@ -89,8 +93,16 @@ class Session(Struct):
         return self.desk_of(self.workspace_of(window).number)
 
     def windows_in(self, number: int) -> list[Window]:
-        """In order of creation, minimised ones included."""
-        return [window for window in self.windows.values() if window.workspace == number]
+        """In order of creation, with the minimised ones and without popups."""
+        return [
+            w for w in self.windows.values() if w.workspace == number and not self.popup_of(w.id)
+        ]
+
+    def popup_of(self, window: str) -> Popup | None:
+        return self.workspace_of(window).popup_of(window)
+
+    def popups(self) -> dict[str, Popup]:
+        return {window: popup for window in self.windows if (popup := self.popup_of(window))}
 
     def placements(self, number: int | None = None) -> list[Placement]:
         """The windows that a workspace shows, from back to front."""
@@ -98,9 +110,7 @@ class Session(Struct):
 
     def placement_of(self, window: str) -> Placement:
         """Where a window is or, if minimised or behind a zoom, where it will be once it shows."""
-        return self._desk_under(window).place(
-            window, self.workspace_of(window).frame(window, self._desk_under(window))
-        )
+        return self.workspace_of(window).placement(window, self._desk_under(window))
 
     # Opening and closing
 
@@ -113,8 +123,10 @@ class Session(Struct):
         split: Split | None = None,
         beside: str | None = None,
         focus: bool = True,
+        layer: Layer = Layer.BASE,
+        popup: Popup | None = None,
     ) -> Window:
-        """Open a window next to `beside`, or else next to the workspace's focused one."""
+        """Open a window next to `beside`, or else next to the workspace's focused tile."""
         self._require_unused(window_id)
         if len(self.windows) >= MAX_WINDOWS:
             raise TuiosError(
@@ -126,14 +138,21 @@ class Session(Struct):
                 f"The window to split is on workspace {space.number}, not {workspace}.",
                 "Name only one of the two.",
             )
-        side = space.preselection if beside in (None, space.focus) else None
-        if split:
-            space.require_tiling("Splitting")
-            side = side if side and side.axis == split else split.forward
-        space.require_room(beside, side, self.desk_of(space.number))
-        space.insert(window_id, self.desk_of(space.number), beside, side)
-        space.show(window_id, self.desk_of(space.number), focus=False)
-        space.preselection = None
+        desk = self.desk_of(space.number)
+        if popup:
+            space.insert_popup(window_id, Float(0, layer=Layer.POPUP, popup=popup), desk)
+        elif layer:
+            space.insert(window_id, desk)
+            space.floating.floats[window_id].layer = layer
+        else:
+            side = space.preselection if beside in (None, space.focus) else None
+            if split:
+                space.require_tiling("Splitting")
+                side = side if side and side.axis == split else split.forward
+            space.require_room(beside, side, desk)
+            space.insert(window_id, desk, beside, side)
+            space.preselection = None
+        space.show(window_id, desk, focus=False)
         window = self.windows[window_id] = Window(window_id, name, space.number)
         if focus:
             self.focus(window_id)
@@ -151,27 +170,44 @@ class Session(Struct):
         windows = list(self.windows.values())
         windows.insert(removed.index, window)
         self.windows = {each.id: each for each in windows}
-        self.current = window.workspace
+        self.switch_workspace(window.workspace)
         self.workspace.put_back(window.id, removed.vacancy)
 
     # Focus and workspaces
 
     def focus(self, window: str) -> None:
         self.restore(window)
-        self.current = self.windows[window].workspace
+        self.switch_workspace(self.windows[window].workspace)
 
     def focus_next(self, step: int) -> None:
         """Go round the windows that are not minimised."""
         ring = [window.id for window in self.windows_in(self.current) if not window.minimized]
-        if focus := self.workspace.focus:
+        if focus := self.workspace.front:
             self.focus(ring[(ring.index(focus) + step) % len(ring)])
 
-    def focus_toward(self, direction: Direction) -> None:
-        if window := self.workspace.neighbour(direction, self.desk_of()):
+    def focus_last(self) -> None:
+        """Go to the window that had the focus before."""
+        for window in [*self.workspace.shown, *self.workspace.raised[-1:]][-2:-1]:
             self.focus(window)
 
+    def focus_toward(self, direction: Direction) -> None:
+        """Past the last of the floating windows lie the tiles."""
+        space = self.workspace
+        if window := space.neighbour(direction, self.desk_of()):
+            self.focus(window)
+        elif space.tiling and space.tiles and not space.raised:
+            self.focus(space.tiles[-1])
+
     def switch_workspace(self, number: int) -> None:
-        self.current = self.workspace_at(number).number
+        if self.workspace_at(number) is not self.workspace:
+            self.previous, self.current = self.current, number
+
+    def workspaces_in_use(self, current: int = 0) -> list[int]:
+        """In the order in which they are listed. `current` counts even if it is empty."""
+        used = {current, *(each.number for each in self.workspaces if each.name)}
+        hidden = {id for id, popup in self.popups().items() if popup.scratch}
+        used |= {window.workspace for id, window in self.windows.items() if id not in hidden}
+        return [number for number in self.workspace_order if number in used]
 
     def order_workspaces(self, first: Sequence[int]) -> None:
         """List these workspaces first, and the others after them by number."""
@@ -182,7 +218,7 @@ class Session(Struct):
         target = self.workspace_at(number)
         if self.workspace_of(window) is not target:
             shows = follow or not self.windows[window].minimized
-            if shows:
+            if shows and not self.workspace_of(window).layer_of(window):
                 target.require_room(None, None, self.desk_of(target.number))
             self._transfer(window, target)
             if shows:
@@ -194,7 +230,7 @@ class Session(Struct):
 
     def minimize(self, window: str) -> None:
         self.workspace_of(window).hide(window, self._desk_under(window))
-        self.windows[window].minimized = True
+        self.windows[window].minimized = not self.popup_of(window)
 
     def restore(self, window: str) -> None:
         """Show a window and give it the focus of its own workspace, without going there."""
@@ -208,6 +244,21 @@ class Session(Struct):
                 self.restore(window.id)
         if focus:
             self.focus(focus)
+
+    # The floating layer
+
+    def set_layer(self, window: str, layer: Layer) -> None:
+        self.workspace_of(window).set_layer(window, layer, self._desk_under(window))
+
+    def floating_windows(self) -> list[Window]:
+        """Those that are hidden and shown together. A pinned window is not one of them."""
+        layer_of = self.workspace.layer_of
+        return [w for w in self.windows_in(self.current) if layer_of(w.id) is Layer.FLOATING]
+
+    def show_floating(self, shown: bool) -> None:
+        for window in self.floating_windows():
+            if window.minimized == shown:
+                (self.restore if shown else self.minimize)(window.id)
 
     # The layout as a whole
 
@@ -227,6 +278,8 @@ class Session(Struct):
         A tiling takes only their proportions, and fills the desk with them.
         """
         target = self.workspace_at(number)
+        if any(map(self.popup_of, rects)):
+            raise TuiosError("A popup has no place in a layout.", "Leave it out.")
         for window in [window for window in rects if self.workspace_of(window) is not target]:
             self._transfer(window, target)
         target.arrange_as(rects, tiling, self.desk_of(target.number))
@@ -243,12 +296,22 @@ class Session(Struct):
         self.workspace.equalize(self.desk_of())
 
     def swap(self, a: str, b: str) -> None:
-        if self._showing(a) is not self._showing(b):
-            raise TuiosError(
-                "These windows are on different workspaces.", "Move one to the other's first."
-            )
-        if a != b:
-            self.workspace_of(a).swap(a, b, self._desk_under(a))
+        first, second = self._showing(a), self._showing(b)
+        if self.popup_of(a) or self.popup_of(b):
+            raise TuiosError("A popup has no place to swap.", "Name another window.")
+        if first is not second:
+            first.trade(a, b)
+            second.trade(a, b)
+            self.windows[a].workspace, self.windows[b].workspace = second.number, first.number
+        elif a != b:
+            first.swap(a, b, self._desk_under(a))
+
+    def swap_next(self, window: str, step: int) -> None:
+        """With the next tile, from left to right and from top to bottom."""
+        frames = {each: self.placement_of(each).frame for each in self._showing(window).tiles}
+        ring = sorted(frames, key=lambda each: (frames[each].x, frames[each].y))
+        if window in ring:
+            self.swap(window, ring[(ring.index(window) + step) % len(ring)])
 
     def swap_toward(self, direction: Direction) -> None:
         self.workspace.swap_toward(direction, self.desk_of())
@@ -322,7 +385,11 @@ class Session(Struct):
 
     def _transfer(self, window: str, target: Workspace) -> None:
         vacancy = self.workspace_of(window).remove(window, self._desk_under(window))
-        target.insert(window, self.desk_of(target.number))
-        if vacancy.floating.chosen or vacancy.floating.snap:
-            target.floating.put_back(window, vacancy.floating)
+        spot, desk = vacancy.floating, self.desk_of(target.number)
+        if spot.popup:
+            target.insert_popup(window, spot, desk)
+        else:
+            target.insert(window, desk)
+            if spot.chosen or spot.snap or spot.layer:
+                target.floating.put_back(window, spot)
         self.windows[window].workspace = target.number

@@ -1,6 +1,6 @@
 """Whether a session that was read from a file can be used. Our own always can."""
 
-from tuios_py.wm.geometry import Desk
+from tuios_py.wm.geometry import Desk, Layer
 from tuios_py.wm.layouts.base import Stage
 from tuios_py.wm.session import MAX_WINDOWS, WORKSPACE_NUMBERS, Session, Window
 from tuios_py.wm.workspace import Workspace
@@ -14,17 +14,24 @@ def check_session(session: Session) -> None:
     numbers, windows = list(WORKSPACE_NUMBERS), session.windows
     _require([each.number for each in session.workspaces] == numbers, "a workspace is missing")
     _require(sorted(session.workspace_order) == numbers, "the workspaces have no order")
-    _require(session.current in numbers, "no workspace is current")
+    _require({session.current, session.previous} <= set(numbers), "no workspace is current")
     _require(len(windows) <= MAX_WINDOWS, "it has too many windows")
     for id, window in windows.items():
         _require(window.id == id and window.workspace in numbers, "a window is astray")
     for workspace in session.workspaces:
-        _check_workspace(workspace, session.windows_in(workspace.number))
+        _check_workspace(
+            workspace, [w for w in windows.values() if w.workspace == workspace.number]
+        )
 
 
 def _check_workspace(workspace: Workspace, windows: list[Window]) -> None:
     name, ids = f"workspace {workspace.number}", sorted(window.id for window in windows)
-    shown = sorted(window.id for window in windows if not window.minimized)
+    spots = workspace.floating.floats
+    popups = {id for id, spot in spots.items() if spot.popup}
+    _require(sorted(spots) == ids, f"{name} has no place for a window")
+    in_layer = {id for id, spot in spots.items() if spot.layer is Layer.POPUP}
+    _require(popups == in_layer and popups >= set(workspace.raised), f"{name} has a stray popup")
+    shown = sorted(each.id for each in windows if not (each.minimized or each.id in popups))
     _require(sorted(workspace.shown) == shown, f"{name} shows the wrong windows")
     _require(bool(shown) or not workspace.zoomed, f"{name} zooms in on nothing")
     stacked = [slot for column in workspace.scrolling.columns for slot in column.slots]

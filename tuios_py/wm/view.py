@@ -20,6 +20,7 @@ class Focus(Struct, frozen=True):
     preselection: Direction | None
     scrolled: Viewport
     """How far the scrolling layout is panned."""
+    raised: tuple[str, ...] = ()
 
 
 _UNSEEN = Focus((), False, None, Viewport())
@@ -28,12 +29,17 @@ _UNSEEN = Focus((), False, None, Viewport())
 class View(Struct):
     current: int
     focus: dict[int, Focus]
+    previous: int = 1
 
     @classmethod
     def of(cls, session: Session) -> "View":
         """The view that is in place."""
-        spaces = session.workspaces
-        return cls(session.current, {each.number: _focus(each) for each in spaces if each.shown})
+        focus = {each.number: _focus(each) for each in session.workspaces if each.focus}
+        return cls(session.current, focus, session.previous)
+
+    def without_popups(self) -> "View":
+        focus = {number: replace(each, raised=()) for number, each in self.focus.items()}
+        return replace(self, focus=focus)
 
     def workspace(self, session: Session) -> Workspace:
         """A copy of its current workspace, as this view has it. Only for looking at."""
@@ -45,7 +51,7 @@ class View(Struct):
         return seen
 
     def put_in_place(self, session: Session) -> None:
-        session.current = self.current
+        session.current, session.previous = self.current, self.previous
         for workspace in session.workspaces:
             self._apply(workspace, session.desk_of(workspace.number))
 
@@ -54,13 +60,17 @@ class View(Struct):
         focus = self.focus.get(workspace.number, _UNSEEN)
         depths = {window: depth for depth, window in enumerate(focus.order)}
         workspace.shown = sorted(workspace.shown, key=lambda window: depths.get(window, -1))
-        is_kept = bool(focus.order) and workspace.focus == focus.order[-1]
+        is_kept = bool(focus.order) and workspace.front == focus.order[-1]
+        workspace.raised = [each for each in focus.raised if each in workspace.floating.floats]
         workspace.zoomed = is_kept and focus.zoomed
         workspace.preselection = focus.preselection if is_kept and workspace.tiling else None
         workspace.scrolling.viewport = focus.scrolled
         if not is_kept:
-            workspace.scrolling.follow(Stage(desk, workspace.shown))
+            workspace.scrolling.follow(Stage(desk, workspace.tiles))
 
 
 def _focus(space: Workspace) -> Focus:
-    return Focus(tuple(space.shown), space.zoomed, space.preselection, space.scrolling.viewport)
+    scrolled = space.scrolling.viewport
+    return Focus(
+        tuple(space.shown), space.zoomed, space.preselection, scrolled, tuple(space.raised)
+    )

@@ -12,16 +12,18 @@ from tuios_py.wm.geometry import (
     MIN_WIDTH,
     Desk,
     Direction,
+    Layer,
     LayoutMode,
     Placement,
     Rect,
     Snap,
     Split,
 )
-from tuios_py.wm.layouts.base import Layout, Stage
+from tuios_py.wm.layouts.base import Layout, Stage, swapped
 from tuios_py.wm.layouts.bsp import Bsp, BspSpot
 from tuios_py.wm.layouts.floating import Float, Floating, snap_at, snap_frame
 from tuios_py.wm.layouts.master import MasterSpot, MasterStack
+from tuios_py.wm.layouts.popup import Popup
 from tuios_py.wm.layouts.scrolling import Scrolling, ScrollingSpot
 
 
@@ -38,7 +40,10 @@ class Vacancy(Struct, frozen=True):
 
 
 class Workspace(Struct):
-    """Every layout holds every window, so each keeps its arrangement while another is in force."""
+    """Every layout holds every window, so each keeps its arrangement while another is in force.
+
+    To a tiling, a window in one of the upper layers is as good as minimised.
+    """
 
     number: int
     name: str = ""
@@ -53,10 +58,35 @@ class Workspace(Struct):
     master: MasterStack = field(default_factory=MasterStack)
     scrolling: Scrolling = field(default_factory=Scrolling)
     floating: Floating = field(default_factory=Floating)
+    raised: list[str] = []
+    """The popups on show, from back to front. No popup is ever in `shown`."""
 
     @property
     def focus(self) -> str | None:
+        return self.raised[-1] if self.raised else self.front
+
+    @property
+    def front(self) -> str | None:
+        """The window that has the focus once the popups are gone."""
         return self.shown[-1] if self.shown else None
+
+    @property
+    def is_focus_zoomed(self) -> bool:
+        return bool(self.floating.floats[self.raised[-1]].snap) if self.raised else self.zoomed
+
+    @property
+    def tiles(self) -> list[str]:
+        """Those of `shown` that the layout places."""
+        return [window for window in self.shown if not self.layer_of(window)]
+
+    def layer_of(self, window: str) -> Layer:
+        return self.floating.floats[window].layer
+
+    def popup_of(self, window: str) -> Popup | None:
+        return self.floating.floats[window].popup
+
+    def floats(self, window: str | None) -> bool:
+        return not self.tiling or (window is not None and self.layer_of(window) > Layer.BASE)
 
     @property
     def master_ratio(self) -> float:
@@ -80,29 +110,40 @@ class Workspace(Struct):
     # Where things are
 
     def placements(self, desk: Desk) -> list[Placement]:
+        """From back to front. Pinned windows and popups stay over a zoom."""
         if self.zoomed:
-            return [desk.place(self.shown[-1], desk.zoom_frame)]
-        frames = self.layout.frames(self._stage(desk))
-        return [desk.place(window, frames[window]) for window in self.shown]
+            base = {self.shown[-1]: desk.zoom_frame}
+            above = [window for window in self.shown[:-1] if self.layer_of(window) is Layer.PINNED]
+        else:
+            frames = self.layout.frames(stage := self._stage(desk))
+            base = {window: frames[window] for window in stage.shown}
+            above = sorted(filter(self.layer_of, self.shown), key=self.layer_of)
+        placed = [desk.place(window, frame) for window, frame in base.items()]
+        return placed + [self.placement(window, desk) for window in (*above, *self.raised)]
 
-    def frame(self, window: str, desk: Desk) -> Rect:
-        """For a window that is minimised or behind a zoom, the frame it will have once it shows."""
-        if self.zoomed and window == self.focus:
-            return desk.zoom_frame
-        shown = self.shown if window in self.shown else [*self.shown, window]
-        return self.layout.frames(Stage(desk, shown))[window]
+    def placement(self, window: str, desk: Desk) -> Placement:
+        """For a window that is minimised or behind a zoom, the one it will have once it shows."""
+        spot = self.floating.floats[window]
+        if self.zoomed and window == self.front:
+            return desk.place(window, desk.zoom_frame)
+        if spot.popup and not spot.popup.has_border:
+            return Placement(window, spot.frame(desk), spot.frame(desk), spot.layer)
+        if spot.layer:
+            return desk.place(window, spot.frame(desk), spot.layer)
+        shown = self.tiles if window in self.shown else [*self.tiles, window]
+        return desk.place(window, self.layout.frames(Stage(desk, shown))[window])
 
     def neighbour(self, direction: Direction, desk: Desk) -> str | None:
-        """Of the windows on one side of the focus, the one that had it last."""
-        if self.focus is None:
+        """Of the windows on one side of the focus and of its kind, the one that had it last."""
+        if self.raised or (focus := self.front) is None:
             return None
-        candidates = self.layout.neighbours(self.focus, direction, self._stage(desk))
-        return max(candidates, key=self.shown.index, default=None)
+        layout, stage = self._layout_of(focus, desk)
+        return max(layout.neighbours(focus, direction, stage), key=self.shown.index, default=None)
 
     # Coming and going
 
     def require_room(self, beside: str | None, side: Direction | None, desk: Desk) -> None:
-        beside = beside or self.focus
+        beside = self._tile_for(beside)
         if beside is None or self.layout.has_room(beside, side, self._stage(desk)):
             return
         if side:
@@ -119,16 +160,23 @@ class Workspace(Struct):
     ) -> None:
         """Give a window a place in every layout. It does not show yet."""
         for layout in (self.bsp, self.master, self.scrolling, self.floating):
-            layout.insert(window, beside or self.focus, side, self._stage(desk))
+            layout.insert(window, self._tile_for(beside), side, self._stage(desk))
+
+    def insert_popup(self, window: str, spot: Float, desk: Desk) -> None:
+        """Beside no tile, so that it is in no split that the user could notice."""
+        for layout in (self.bsp, self.master, self.scrolling):
+            layout.insert(window, None, None, self._stage(desk))
+        self.floating.put_back(window, spot)
 
     def remove(self, window: str, desk: Desk) -> Vacancy:
+        stage = self._stage(desk)
         vacancy = Vacancy(
             self.bsp.remove(window),
             self.master.remove(window),
-            self.scrolling.remove(window, self._stage(desk)),
+            self.scrolling.remove(window, stage),
             self.floating.remove(window),
             depth=self.shown[::-1].index(window) if window in self.shown else None,
-            zoomed=self.zoomed and window == self.focus,
+            zoomed=self.zoomed and window == self.front,
         )
         self.hide(window, desk)
         return vacancy
@@ -141,35 +189,62 @@ class Workspace(Struct):
         if vacancy.depth is not None:
             self.shown.insert(max(0, len(self.shown) - vacancy.depth), window)
             self.scrolling.viewport = vacancy.scrolling.viewport
-            if window == self.focus:
+            if window == self.front:
                 self.zoomed = vacancy.zoomed
+        elif vacancy.floating.popup:
+            self.raised.append(window)
 
     def show(self, window: str, desk: Desk, *, focus: bool) -> None:
-        if focus:
-            if window != self.focus:
+        """A popup shows only with the focus, so giving that to a window takes the popups away."""
+        if popup := self.popup_of(window):
+            if focus:
+                self.raised = [*self._staying_under(window, popup), window]
+        elif focus:
+            self.raised = []
+            if window != self.front:
                 self._put_in_front(window)
             self._follow(desk)
         elif window not in self.shown:
             self.shown.insert(0, window)
 
     def hide(self, window: str, desk: Desk) -> None:
-        if window == self.focus:
+        if window in self.raised:
+            self.raised.remove(window)
+        if window == self.front:
             self.zoomed, self.preselection = False, None
         if window in self.shown:
             self.shown.remove(window)
             self._follow(desk)
 
+    def set_layer(self, window: str, layer: Layer, desk: Desk) -> None:
+        if self.popup_of(window):
+            raise TuiosError("A popup is in a layer of its own.", "Use another window.")
+        if layer != self.layer_of(window):
+            with self._rearranging(desk):
+                self.floating.floats[window].layer = layer
+
+    def trade(self, a: str, b: str) -> None:
+        """Let each take the other's place and layer. One of them may be new here."""
+        for layout in (self.bsp, self.master, self.scrolling, self.floating):
+            layout.swap(a, b)
+        if not {a, b} <= set(self.shown):
+            self.shown = [swapped(window, a, b) for window in self.shown]
+
     # The layout as a whole
 
     def toggle_zoom(self) -> None:
-        self.zoomed = bool(self.shown) and not self.zoomed
+        if self.raised:
+            spot = self.floating.floats[self.raised[-1]]
+            spot.snap = None if spot.snap else Snap.FULLSCREEN
+        else:
+            self.zoomed = bool(self.shown) and not self.zoomed
 
     def set_layout(self, tiling: bool, mode: LayoutMode, desk: Desk) -> None:
         if (tiling, mode) == (self.tiling, self.mode):
             return
         if tiling and self._squeezes(self._tiled(mode), desk):
             raise TuiosError(
-                f"The {mode} layout has no room for {len(self.shown)} windows.",
+                f"The {mode} layout has no room for {len(self.tiles)} windows.",
                 "Close or minimise some first.",
             )
         self.tiling, self.mode = tiling, mode
@@ -177,8 +252,10 @@ class Workspace(Struct):
 
     def arrange_as(self, frames: dict[str, Rect], tiling: bool, desk: Desk) -> None:
         """Show just these windows, in these frames."""
-        front = sorted(frames, key=lambda window: window == self.focus)
+        front = sorted(frames, key=lambda window: window == self.front)
         with self._rearranging(desk):
+            for window in frames:
+                self.floating.floats[window].layer = Layer.BASE
             self.shown, self.preselection = front, None
             self.tiling, self.mode = tiling, LayoutMode.BSP if tiling else self.mode
             if not tiling:
@@ -207,17 +284,17 @@ class Workspace(Struct):
         self.require_tiling("Rotating")
         if self.mode == LayoutMode.SCROLLING:
             raise TuiosError("Columns cannot be rotated.", "Consume or expel a window instead.")
-        if len(self.shown) < 2:
+        if len(self.tiles) < 2:
             return
         layout = self.bsp if self.mode == LayoutMode.BSP else self.master
         with self._rearranging(desk) as stage:
             trial = deepcopy(layout)
-            trial.rotate(self.shown[-1], stage)
+            trial.rotate(stage.shown[-1], stage)
             if self._squeezes(trial, desk):
                 raise TuiosError(
                     "There is no room to rotate this split.", "Close or minimise a window first."
                 )
-            layout.rotate(self.shown[-1], stage)
+            layout.rotate(stage.shown[-1], stage)
 
     def equalize(self, desk: Desk) -> None:
         self.require_tiling("Equalising")
@@ -226,10 +303,14 @@ class Workspace(Struct):
 
     def swap(self, a: str, b: str, desk: Desk) -> None:
         with self._rearranging(desk):
-            self.layout.swap(a, b)
+            if self.layer_of(a) or self.layer_of(b):
+                self.trade(a, b)
+            else:
+                self.layout.swap(a, b)
 
     def swap_toward(self, direction: Direction, desk: Desk) -> None:
-        if self.layout is self.scrolling and direction.axis == Split.VERTICAL:
+        in_column = self.layout is self.scrolling and not self.floats(self.focus)
+        if in_column and direction.axis == Split.VERTICAL:
             self.move_column(direction.step, desk)
         elif other := self.neighbour(direction, desk):
             self.swap(self.shown[-1], other, desk)
@@ -238,24 +319,27 @@ class Workspace(Struct):
 
     def shift_edge(self, window: str, edge: Direction, cells: int, desk: Desk) -> None:
         if self._can_be_dragged(window):
-            self.layout.shift_edge(window, edge, cells, self._stage(desk))
+            layout, stage = self._layout_of(window, desk)
+            layout.shift_edge(window, edge, cells, stage)
 
     def grow(self, edge: Direction, cells: int, desk: Desk) -> None:
         if window := self.focus:
-            with self._rearranging(desk) as stage:
-                if self.layout is self.master and edge.axis == self.master.split:
+            layout, stage = self._layout_of(window, desk)
+            with self._rearranging(desk, window):
+                if layout is self.master and edge.axis == self.master.split:
                     window = self.master.master(stage)
-                self._grow(window, edge, cells, stage)
+                self._grow(window, edge, cells, desk)
 
     def resize(self, window: str, width: int, height: int, desk: Desk) -> None:
-        with self._rearranging(desk) as stage:
-            frame = self.layout.frames(stage)[window]
-            self._grow(window, Direction.RIGHT, width - frame.width, stage)
-            self._grow(window, Direction.DOWN, height - frame.height, stage)
+        layout, stage = self._layout_of(window, desk)
+        with self._rearranging(desk, window):
+            frame = layout.frames(stage)[window]
+            self._grow(window, Direction.RIGHT, width - frame.width, desk)
+            self._grow(window, Direction.DOWN, height - frame.height, desk)
 
-    def _grow(self, window: str, edge: Direction, cells: int, stage: Stage) -> None:
+    def _grow(self, window: str, edge: Direction, cells: int, desk: Desk) -> None:
         """What one edge cannot give, the opposite one does."""
-        layout, split = self.layout, edge.axis
+        (layout, stage), split = self._layout_of(window, desk), edge.axis
         if layout is self.scrolling and split == Split.VERTICAL:
             self.scrolling.widen(window, cells, stage.desk)
             return
@@ -267,20 +351,20 @@ class Workspace(Struct):
     # Floating windows, and dragging
 
     def move_to(self, window: str, x: int, y: int, desk: Desk) -> None:
-        self._require_floating("Moving a window freely")
+        self._require_floating(window, "Moving a window freely")
         if self._can_be_dragged(window):
             self.floating.move_to(window, x, y, desk)
 
     def snap(self, window: str, snap: Snap | None, desk: Desk) -> None:
-        if self.tiling and snap in (Snap.FULLSCREEN, None):
+        if not self.floats(window) and snap in (Snap.FULLSCREEN, None):
             # The whole desk is the one snap that a tile can have.
             if snap:
                 self.show(window, desk, focus=True)
-            if window == self.focus:
+            if window == self.front:
                 self.zoomed = snap is not None
             return
-        self._require_floating("Snapping")
-        with self._rearranging(desk):
+        self._require_floating(window, "Snapping")
+        with self._rearranging(desk, window):
             self.floating.floats[window].snap = snap
 
     def drop_target(self, window: str, x: int, y: int, desk: Desk) -> Rect | None:
@@ -299,9 +383,9 @@ class Workspace(Struct):
     def _dropped_on(self, window: str, x: int, y: int, desk: Desk) -> Snap | Placement | None:
         if not self._can_be_dragged(window):
             return None
-        if not self.tiling:
+        if self.floats(window):
             return snap_at(x, y, desk)
-        under = [placed for placed in self.placements(desk) if placed.frame.contains(x, y)]
+        under = [p for p in self.placements(desk) if p.frame.contains(x, y) and not p.layer]
         under.sort(key=lambda placed: placed.frame.y)  # a shared line has the lower one's title
         return under[-1] if under and under[-1].window != window else None
 
@@ -328,9 +412,9 @@ class Workspace(Struct):
                 self.scrolling.expel(window, stage)
 
     def pan(self, cells: int, desk: Desk) -> None:
-        if self._column_focus() and not self.zoomed:
+        if (focus := self._column_focus()) and not self.zoomed:
             window = self.scrolling.pan(cells, self._stage(desk))
-            if window != self.focus:
+            if window != focus:
                 self._put_in_front(window)
 
     def _column_focus(self) -> str | None:
@@ -338,12 +422,32 @@ class Workspace(Struct):
             raise TuiosError(
                 "Only the scrolling layout has columns.", "Choose it in the command palette."
             )
-        return self.focus
+        return None if self.floats(self.focus) else self.focus
 
     # Shared by the above
 
     def _stage(self, desk: Desk) -> Stage:
-        return Stage(desk, self.shown)
+        return Stage(desk, self.tiles)
+
+    def _layout_of(self, window: str, desk: Desk) -> tuple[Layout, Stage]:
+        """The layout that places a window, with the windows of its kind."""
+        if self.popup_of(window):
+            return self.floating, Stage(desk, [window])
+        if self.floats(window):
+            return self.floating, Stage(desk, list(filter(self.floats, self.shown)))
+        return self.layout, self._stage(desk)
+
+    def _tile_for(self, beside: str | None) -> str | None:
+        """The tile that a new one opens beside: the one that had the focus last, by default."""
+        tiles = self.tiles
+        return beside if beside in tiles else tiles[-1] if tiles else None
+
+    def _staying_under(self, window: str, popup: Popup) -> list[str]:
+        """The popups that stay on show under this one. One scratch terminal shows at a time."""
+        others = {each: self.popup_of(each) for each in self.raised if each != window}
+        return [
+            id for id, other in others.items() if not (popup.scratch and other and other.scratch)
+        ]
 
     def _squeezes(self, layout: Layout, desk: Desk) -> bool:
         """Whether a change to this layout is what would take a window below the minimum size."""
@@ -356,11 +460,14 @@ class Workspace(Struct):
 
     def _can_be_dragged(self, window: str) -> bool:
         """A drag can outlast the view that it began in."""
-        return window in self.shown and not self.zoomed
+        if self.zoomed and window in self.shown:
+            return window != self.front and self.layer_of(window) is Layer.PINNED
+        return window in self.shown or window in self.raised
 
-    def _require_floating(self, action: str) -> None:
-        if self.tiling:
-            raise TuiosError(f"{action} needs floating windows.", "Turn tiling off first.")
+    def _require_floating(self, window: str, action: str) -> None:
+        if not self.floats(window):
+            advice = "Float this one, or turn tiling off first."
+            raise TuiosError(f"{action} needs floating windows.", advice)
 
     def _put_in_front(self, window: str) -> None:
         self.shown = [*(other for other in self.shown if other != window), window]
@@ -370,8 +477,9 @@ class Workspace(Struct):
         self.scrolling.follow(self._stage(desk))
 
     @contextmanager
-    def _rearranging(self, desk: Desk) -> Iterator[Stage]:
+    def _rearranging(self, desk: Desk, window: str = "") -> Iterator[Stage]:
         """After a change that was not refused, make sure that its result can be seen."""
         yield self._stage(desk)
-        self.zoomed = False
-        self._follow(desk)
+        if not (window and self.popup_of(window)):
+            self.zoomed = False
+            self._follow(desk)

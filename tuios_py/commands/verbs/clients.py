@@ -7,6 +7,7 @@ from msgspec import Struct
 from tuios_py.commands.groups import Group
 from tuios_py.commands.tables import columns
 from tuios_py.commands.verb import Cli, Ok, Result, SessionVerb, Trait, Verb, WindowVerb, about
+from tuios_py.commands.verbs.windows import Step
 
 GROUP = Group.GENERAL
 
@@ -74,14 +75,25 @@ class HoldSize(SessionVerb[Ok], kw_only=True):
     release: Annotated[bool, about("Let go instead.")] = False
 
 
-class SwitchSession(SessionVerb[Ok], kw_only=True):
+class SessionSwitched(Result, tag="session_switched"):
+    session: str
+    client_id: str
+    created: bool
+    already: bool
+
+    def plain(self) -> str:
+        return ""
+
+
+class SwitchSession(SessionVerb[SessionSwitched], kw_only=True):
     """Have a client show another session, bringing that back if it is only saved."""
 
     verb = "switch-session"
     cli = Cli(arguments=["name"], flags={"create": "-c --create"})
     name: Annotated[str, about("The session to show.")] = ""
-    relative: Annotated[Literal["next", "prev"] | None, about("Round the sessions instead.")] = None
+    relative: Annotated[Step | None, about("Round the sessions, or back to the last one.")] = None
     create: Annotated[bool, about("Start it if there is none of that name.")] = False
+    cwd: Annotated[str, about("Where to start it.", extra={"path": True})] = ""
     window: Annotated[str, about("The window to go to there.")] = ""
 
 
@@ -104,10 +116,10 @@ class ShowMessage(SessionVerb[Ok], kw_only=True):
 
 Overlay = Literal[
     "prompt", "palette", "help", "launcher", "settings", "themes", "log",
-    "windows", "workspaces", "sessions", "search", "shell-commands",
+    "windows", "workspaces", "sessions", "search", "shell-commands", "copies", "numbers",
     "layouts", "save-layout", "tapes", "record-tape", "review-tape",
     "rename-window", "rename-workspace", "rename-session", "window-accent", "session-accent",
-    "close-window", "quit", "kill-session",
+    "close-window", "close-workspace", "quit", "kill-session",
 ]  # fmt: skip
 
 

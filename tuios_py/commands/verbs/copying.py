@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from tuios_py.commands.groups import Group
 from tuios_py.commands.verb import Cli, Ok, Trait, WindowVerb, about
+from tuios_py.commands.verbs.buffers import BufferName
 
 GROUP = Group.HISTORY
 
@@ -14,6 +15,7 @@ class Scroll(WindowVerb[Ok], kw_only=True):
     """Scroll a client's view of a pane's history."""
 
     verb = "scroll"
+    any_of = ("direction", "to")
     traits = Trait.FOR_VIEWERS | Trait.PASSIVE
     cli = Cli(arguments=["direction", "lines"])
     direction: Annotated[Literal["up", "down"] | None, about("Which way.")] = None
@@ -43,11 +45,24 @@ class EnterCopyMode(WindowVerb[Ok], kw_only=True):
     match: Annotated[str, about("Stand on this text there, as if it had been searched for.")] = ""
 
 
-class ShowHints(WindowVerb[Ok]):
+class ShowHints(WindowVerb[Ok], kw_only=True):
     """Label every URL, path and hash in sight. Typing a label copies its text."""
 
     verb = "show-hints"
     traits = Trait.TAKES_KEYS | Trait.COPIES
+    open: Annotated[bool, about("A label opens it instead, as open-link does.")] = False
+
+
+class OpenLink(WindowVerb[Ok], kw_only=True):
+    """Open a URL on a client's machine, or a file in $EDITOR in a new window.
+
+    Only http, https, file and mailto URLs open. A path is taken from the window's folder.
+    """
+
+    verb = "open-link"
+    traits = Trait.COPIES
+    cli = Cli(arguments=["target"])
+    target: Annotated[str, about("A URL, or PATH[:LINE[:COLUMN]].", min_length=1, max_length=4096)]
 
 
 class CopySelection(WindowVerb[Ok]):
@@ -72,9 +87,10 @@ class CopyOutput(WindowVerb[Ok], kw_only=True):
 
 
 class PasteBuffer(WindowVerb[Ok], kw_only=True):
-    """Paste the last copy. It asks first if a program put it there and it could run."""
+    """Paste a recent copy. It asks first if a program put it there and it could run."""
 
     verb = "paste-buffer"
     traits = Trait.TAKES_KEYS
-    cli = Cli(flags={"confirmed": ""})
+    cli = Cli(arguments=["name"], flags={"confirmed": ""})
+    name: BufferName = ""
     confirmed: Annotated[bool, about("Paste what this client was last asked about.")] = False

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from tuios_py.commands.groups import Group
 from tuios_py.commands.tables import columns
-from tuios_py.commands.verb import Cli, Result, Trait, Verb, WindowVerb, about
+from tuios_py.commands.verb import Cli, Ok, Result, Trait, Verb, WindowVerb, about
 from tuios_py.wording import counted
 
 GROUP = Group.HISTORY
@@ -111,3 +111,19 @@ class ListCommands(WindowVerb[ShellCommands], kw_only=True):
     traits = Trait.QUERY
     examples = ({"output": 5},)
     output: Annotated[int, about("How many rows of each one's output to add.", ge=0, le=50)] = 0
+
+
+class EditHistory(WindowVerb[Ok]):
+    """Open a copy of a pane's history in $EDITOR, at the line in view."""
+
+    verb = "edit-history"
+    traits = Trait.RECORDED
+
+
+class ClearHistory(WindowVerb[Ok], kw_only=True):
+    """Delete a pane's history, from the disk too. The screen stays."""
+
+    verb = "clear-history"
+    traits = Trait.RECORDED
+    examples = ({"screen": True},)
+    screen: Annotated[bool, about("Drop the rows above the prompt as well.")] = False

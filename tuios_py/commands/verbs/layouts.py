@@ -26,6 +26,7 @@ class SetLayout(SessionVerb[Layout], kw_only=True):
     """Change how the current workspace is laid out."""
 
     verb = "set-layout"
+    any_of = ("tiling", "toggle", "mode", "next", "equalize", "rotate")
     traits = Trait.RECORDED
     examples = ({"mode": "master-stack"},)
     tiling: Annotated[bool | None, about("Tile the windows, or let them float.")] = None
@@ -49,14 +50,18 @@ class ZoomWindow(WindowVerb[Ok], kw_only=True):
 
 
 class SwapWindow(WindowVerb[Ok], kw_only=True):
-    """Let a window change places with another."""
+    """Let a window change places with another, on any workspace."""
 
     verb = "swap-window"
+    one_of = ("other", "direction", "relative")
     traits = Trait.RECORDED
     cli = Cli(arguments=["other"])
     examples = ({"direction": "left"},)
     other: Annotated[str, about("An id, index, id prefix, name or title.")] = ""
     direction: Annotated[Side | None, about("Its neighbour on this side.")] = None
+    relative: Annotated[
+        Literal["next", "prev"] | None, about("The one after or before it, in reading order.")
+    ] = None
 
 
 class Preselect(SessionVerb[Ok], kw_only=True):

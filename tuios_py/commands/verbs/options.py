@@ -160,3 +160,9 @@ class ListThemes(SessionVerb[ThemeList], kw_only=True):
     examples = ({"theme": "nord"},)
     theme: Annotated[str, about("The theme whose colours are wanted.", max_length=256)] = ""
     filter: Annotated[str, about("Only those whose id holds this.", max_length=256)] = ""
+
+
+class ToggleLock(SessionVerb[Ok]):
+    """Turn `keybindings.lock` on or off in a session. Locked, panes get all but the leader."""
+
+    verb = "toggle-lock"

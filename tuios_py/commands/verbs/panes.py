@@ -2,11 +2,12 @@
 
 from typing import Annotated, Literal
 
-from msgspec import Meta
+from msgspec import Meta, field
 
 from tuios_py.commands.envelope import CLIENT_SECONDS
 from tuios_py.commands.groups import Group
 from tuios_py.commands.verb import Cli, Ok, Result, Trait, WindowVerb, about
+from tuios_py.commands.verbs.windows import Argv
 
 GROUP = Group.PANES
 
@@ -82,3 +83,17 @@ class CapturePane(WindowVerb[PaneContent], kw_only=True):
     end: Annotated[int, Meta(description="The last row, inclusive. Beats lines.", ge=0)] = 0
     scrollback: Annotated[bool, Meta(description="The same as source recent.")] = False
     ansi: Annotated[bool, Meta(description="The same as styled.")] = False
+
+
+class PipePane(WindowVerb[Ok], kw_only=True):
+    """Send all that a pane prints from now on to a file or a command. With neither, stop.
+
+    It is sent as the program wrote it, escape sequences included. A pane has one pipe at a time.
+    """
+
+    verb = "pipe-pane"
+    cli = Cli(arguments=["command"], flags={"toggle": "-o --toggle"}, arguments_end_options=True)
+    examples = ({"file": "/dev/null"},)
+    file: Annotated[str, about("The file to append to.", extra={"path": True})] = ""
+    toggle: Annotated[bool, about("If the pane has a pipe already, only stop that.")] = False
+    command: Argv = field(default_factory=list)

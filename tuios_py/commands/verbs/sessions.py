@@ -4,10 +4,11 @@ import os
 import time
 from typing import Annotated
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, field
 
 from tuios_py.commands.groups import Group
 from tuios_py.commands.verb import Cli, Name, Ok, Result, SessionVerb, Trait, Verb, about
+from tuios_py.commands.verbs.windows import Argv
 from tuios_py.wording import counted
 
 GROUP = Group.SESSIONS
@@ -94,15 +95,17 @@ class SessionCreated(Result, tag="session_created"):
 
 
 class NewSession(Verb[SessionCreated], kw_only=True):
-    """Start a session with one shell in it."""
+    """Start a session with a shell in it, or with a command."""
 
     verb = "new-session"
-    cli = Cli(arguments=["session"])
+    cli = Cli(arguments=["session", "command"], dashes_start_command=True)
     session: Annotated[str, Meta(description="Default: the first free session-N.")] = ""
     origin: Annotated[
         Origin | None, Meta(description="Its folder and environment. Default: the daemon's.")
     ] = None
     switch: Annotated[bool, about("Show it in the client that asks, or the one used last.")] = False
+    cwd: Annotated[str, about("Its folder. Default: the origin's.", extra={"path": True})] = ""
+    command: Argv = field(default_factory=list)
 
 
 class ResurrectSession(Verb[Ok], kw_only=True):

@@ -53,7 +53,7 @@ class Context(Result, tag="context"):
     copy_mode: bool
     """Whether copy mode would take the next key as a command."""
     windows: int
-    """How many the workspace has that are not minimised."""
+    """How many the workspace has that are not minimised. 1 while a popup has the focus."""
     session: str
     window_id: str
     """Empty if there is no window."""

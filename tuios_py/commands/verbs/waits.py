@@ -125,10 +125,10 @@ class WaitFor(WindowVerb[WaitResult], kw_only=True):
             super().default_to(session, window)
 
     def seconds_to_wait(self) -> float | None:
-        return _seconds(self.timeout)
+        return seconds_of(self.timeout)
 
     def resume(self, seconds_passed: float) -> bool:
-        self.timeout = _left_of(self.timeout, seconds_passed)
+        self.timeout = left_of(self.timeout, seconds_passed)
         return True
 
 
@@ -179,17 +179,17 @@ class Run(SessionVerb[RunResult], kw_only=True):
     ] = False
 
     def seconds_to_wait(self) -> float | None:
-        return _seconds(self.timeout)
+        return seconds_of(self.timeout)
 
     def resume(self, seconds_passed: float) -> bool:
-        self.timeout, self.rejoin = _left_of(self.timeout, seconds_passed), True
+        self.timeout, self.rejoin = left_of(self.timeout, seconds_passed), True
         return bool(self.ticket)
 
 
-def _seconds(timeout: int) -> float | None:
+def seconds_of(timeout: int) -> float | None:
     """A client asks this before the daemon has refused a timeout that is out of range."""
     return min(abs(timeout), _LONGEST_MS) / 1000 or None
 
 
-def _left_of(timeout: int, seconds_passed: float) -> int:
+def left_of(timeout: int, seconds_passed: float) -> int:
     return timeout and max(1, timeout - round(seconds_passed * 1000))

@@ -27,7 +27,12 @@ Argv = Annotated[
     ),
 ]
 Folder = Annotated[str, about("Default: that of the focused window.", extra={"path": True})]
+Held = Annotated[
+    bool,
+    about("Keep the window if its command fails, or ends before anything was typed in it."),
+]
 Side = Literal["left", "right", "up", "down"]
+Step = Literal["next", "prev", "last"]
 
 
 class WindowRow(Struct, omit_defaults=True):
@@ -52,6 +57,12 @@ class WindowRow(Struct, omit_defaults=True):
     """Those that are stopped or in the background. Only list-windows looks for them."""
     agent_message: str = ""
     agent_state_at: int = 0
+    floating: bool = False
+    pinned: bool = False
+    popup: bool = False
+    """One that is not on show counts as minimised."""
+    scratch: bool = False
+    piped_to: str = ""
 
 
 class WindowList(Result, tag="window_list"):
@@ -109,6 +120,8 @@ class NewWindow(SessionVerb[WindowCreated], kw_only=True):
     cwd: Folder = ""
     focus: Annotated[bool, about("Go to the new window.")] = True
     stay: Annotated[bool, about("Leave a shell in it when the command ends.")] = False
+    hold: Held = False
+    floating: Annotated[bool, about("Open it above the tiles.")] = False
     command: Argv = field(default_factory=list)
 
 
@@ -150,11 +163,12 @@ class FocusWindow(SessionVerb[Focus], kw_only=True):
     """Go to a window, given in one of four ways."""
 
     verb = "focus-window"
+    one_of = ("window", "relative", "direction", "number")
     traits = Trait.RECORDED
     cli = Cli(arguments=["window"])
     examples = ({"relative": "next"},)
     window: Annotated[str, about("An id, index, id prefix, name or title.")] = ""
-    relative: Annotated[Literal["next", "prev"] | None, about("Round the workspace.")] = None
+    relative: Annotated[Step | None, about("Round the workspace, or back to the last one.")] = None
     direction: Annotated[Side | None, about("The neighbour on this side.")] = None
     number: Annotated[int, about("Its place in the workspace, from 1.", ge=0, le=256)] = 0
 
@@ -164,21 +178,29 @@ class WindowMoved(Result, tag="window_moved"):
     from_workspace: int
     workspace: int
     current_workspace: int
+    session: str = ""
+    """Set if it is another one now."""
 
     def plain(self) -> str:
-        return (
-            f"Moved {self.window_id[:8]} from workspace {self.from_workspace} to {self.workspace}"
-        )
+        goal = f"session {self.session}" if self.session else self.workspace
+        return f"Moved {self.window_id[:8]} from workspace {self.from_workspace} to {goal}"
 
 
 class MoveWindow(WindowVerb[WindowMoved], kw_only=True):
-    """Move a window to another workspace."""
+    """Move a window to another workspace, or to another session.
+
+    Its program goes on, and commands that it runs, or that name its id, still find it.
+    """
 
     verb = "move-window"
+    any_of = ("workspace", "to_session")
     traits = Trait.RECORDED
     cli = Cli(arguments=["workspace"])
     examples = ({"workspace": 2, "follow": True},)
-    workspace: WorkspaceNumber
+    workspace: Annotated[
+        WorkspaceNumber | None, about("From 1 to 9. Default: the other session's current one.")
+    ] = None
+    to_session: Annotated[str, about("The session to move it to.")] = ""
     follow: Annotated[bool, about("Go there too.")] = False
 
 
@@ -191,6 +213,7 @@ class SetWindow(WindowVerb[WindowSet], kw_only=True):
     """Rename, colour, minimise or restore a window."""
 
     verb = "set-window"
+    any_of = ("name", "accent", "minimized")
     traits = Trait.RECORDED
     cli = Cli(flags={"minimized": "--minimize/--restore"})
     examples = ({"name": "editor"},)
@@ -230,10 +253,18 @@ class RestoreWindow(SessionVerb[Ok], kw_only=True):
     all: Annotated[bool, about("Every one on the workspace.")] = False
 
 
-class RespawnWindow(WindowVerb[Ok]):
-    """Start a shell again in a window whose shell has ended, as Enter does there."""
+class RespawnWindow(WindowVerb[Ok], kw_only=True):
+    """Start a window's program again, or another one, below the text that is there."""
 
     verb = "respawn-window"
+    traits = Trait.RECORDED
+    cli = Cli(arguments=["command"], flags={"kill": "-k --kill"}, arguments_end_options=True)
+    examples = ({"kill": True},)
+    kill: Annotated[bool, about("Hang up on the program if it is still running.")] = False
+    cwd: Annotated[
+        str, about("Default: where the command started, or the shell was.", extra={"path": True})
+    ] = ""
+    command: Argv = field(default_factory=list)
 
 
 class Broadcast(WindowVerb[Ok], kw_only=True):

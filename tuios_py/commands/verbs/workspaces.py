@@ -2,11 +2,12 @@
 
 from typing import Annotated
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from tuios_py.commands.groups import Group
 from tuios_py.commands.tables import columns
-from tuios_py.commands.verb import Cli, Name, Result, SessionVerb, Trait, WorkspaceNumber, about
+from tuios_py.commands.verb import Cli, Name, Ok, Result, SessionVerb, Trait, WorkspaceNumber, about
+from tuios_py.commands.verbs.windows import Argv, Folder, Step
 
 GROUP = Group.WORKSPACES
 
@@ -50,11 +51,36 @@ class SelectWorkspace(SessionVerb[WorkspaceSelected], kw_only=True):
     """Show another workspace."""
 
     verb = "select-workspace"
+    one_of = ("workspace", "relative")
     traits = Trait.RECORDED
     cli = Cli(arguments=["workspace"])
     examples = ({"workspace": 2},)
-    workspace: WorkspaceNumber
+    workspace: Annotated[WorkspaceNumber | None, about("From 1 to 9.")] = None
+    relative: Annotated[Step | None, about("Round those in use, or back to the last one.")] = None
     open: Annotated[bool, about("Open a shell there if it has no window.")] = False
+
+
+class NewWorkspace(SessionVerb[WorkspaceSelected], kw_only=True):
+    """Go to the first workspace that is not in use, and open a window there."""
+
+    verb = "new-workspace"
+    traits = Trait.RECORDED
+    cli = Cli(arguments=["command"], arguments_end_options=True)
+    examples = ({"name": "logs"},)
+    name: Annotated[Name, about("What to call the workspace.")] = ""
+    cwd: Folder = ""
+    command: Argv = field(default_factory=list)
+
+
+class CloseWorkspace(SessionVerb[Ok], kw_only=True):
+    """Close a workspace's windows, take its name away, and go to one that is in use."""
+
+    verb = "close-workspace"
+    traits = Trait.RECORDED
+    cli = Cli(arguments=["workspace"])
+    examples = ({"workspace": 9},)
+    workspace: Annotated[WorkspaceNumber | None, about("Default: the current one.")] = None
+    undoable: Annotated[bool, about("Let undo-close bring each window back.")] = False
 
 
 class WorkspaceNameSet(Result, tag="workspace_name_set"):

@@ -31,6 +31,8 @@ class Client(Channel):
         self.copier = CopyController(self, self.feed)
         self.input_log = InputLog(self, self.feed, self.copier)
         self.unconfirmed_paste: tuple[list[LiveWindow], bytes] | None = None
+        self.last_session = ""  # the name of the one that it showed before
+        self.is_opening_link = False  # so the rest of this click is not the pane's
         self._presses: deque[asyncio.Future[str]] = deque()
         resume = None if self.read_only else request.identity
         self.resumed = self.input_log.open(resume) if resume else Resumed()
@@ -46,6 +48,7 @@ class Client(Channel):
             sessions.refuse_mirror(self.origin, session)
             self.copier.stop()
             self.session.leave(self)
+            self.last_session = self.session.name
             self.session, self.view, self.used_at = session, None, time.time()
             self.feed.reset()
             session.join(self)

@@ -5,6 +5,7 @@ import asyncio
 from tuios_py.daemon.clients.channel import Channel
 from tuios_py.daemon.clients.feed import Feed
 from tuios_py.daemon.clients.hinting import Hinting
+from tuios_py.daemon.clients.links import open_hint
 from tuios_py.daemon.clients.pane_view import PaneView
 from tuios_py.daemon.core.window import LiveWindow
 from tuios_py.errors import TuiosError
@@ -50,7 +51,7 @@ class CopyController:
             )
         if not text.strip():
             return  # a stray drag over blanks must not cost the clipboard its content
-        client.session.shared.paste_buffer.set(data)
+        client.session.shared.paste_buffers.add(data)
         client.send(Copy(data))
         client.offer(Notice(f"Copied {_summary(text)}"))
 
@@ -61,12 +62,11 @@ class CopyController:
         self._feed.view_changed(window)
         return view.copy_mode
 
-    def show_hints(self, window: str) -> None:
+    def show_hints(self, window: str, opens: bool) -> None:
         self.end_hints()
         self._client.session.settle()  # a resize that is yet to come would end them
-        self._hinting = Hinting(
-            self._feed, self._client.session.views.arrangement_for(self._client)
-        )
+        arrangement = self._client.session.views.arrangement_for(self._client)
+        self._hinting = Hinting(self._feed, arrangement, opens)
         self._client.send(KeysTaken(window))
 
     def end_hints(self) -> None:
@@ -148,8 +148,15 @@ class CopyController:
             self.end_hints()
         elif chord == "backspace":
             hinting.erase()
+        elif chord == "tab":
+            hinting.toggle_opening()
         elif len(chord) == 1 and (text := hinting.type(chord.lower())):
             self.end_hints()
+            if hinting.opens:
+                source, hint = hinting.source_of(text)
+                if pane := self._client.session.windows.get(source):
+                    open_hint(self._client, pane, hint)
+                return
             self.copy(text)
             if chord.isupper() and (window := self._feed.focused()):
                 window.pane.paste(text.encode())

@@ -1,15 +1,20 @@
 """Which panes a client's keys, pastes and mouse go to, and when they move its view instead."""
 
 from tuios_py.daemon.clients.client import Client
+from tuios_py.daemon.clients.links import file_of, open_hint, url_of
 from tuios_py.daemon.core.session import LiveSession
 from tuios_py.daemon.core.window import LiveWindow
-from tuios_py.input import Button, Key, Mod, MouseAction, NamedKey
+from tuios_py.history.hints import hint_at
+from tuios_py.history.text import Point
+from tuios_py.input import Button, Key, Mod, MouseAction, NamedKey, command_chord
 from tuios_py.protocol.frames import ConfirmPaste
 from tuios_py.protocol.messages import Pointer
 from tuios_py.vt import Mode
 from tuios_py.wording import printable, shorten
 
 _WHEEL = {Button.WHEEL_UP: (1, NamedKey.UP), Button.WHEEL_DOWN: (-1, NamedKey.DOWN)}
+# In a window whose command has ended.
+_CLOSING = {"q", "esc", "ctrl+c", "ctrl+d"}
 
 
 def press(client: Client, key: Key) -> None:
@@ -22,10 +27,12 @@ def press(client: Client, key: Key) -> None:
     if typed:
         client.session.shared.signals.typed.emit(client.session, key)
     for window in windows:
-        if not window.awaits_new_shell:
+        if not window.awaits_respawn:
             window.pane.press(key)
         elif typed and key.code == NamedKey.ENTER:
             client.session.respawn_window(window)
+        elif typed and not window.pane.is_shell and command_chord(key) in _CLOSING:
+            client.session.close_with_undo(window)
 
 
 def paste(client: Client, data: bytes) -> None:
@@ -33,7 +40,7 @@ def paste(client: Client, data: bytes) -> None:
         return
     windows = _listeners(client, typed=True)
     is_bracketed = all(window.pane.terminal.mode(Mode.BRACKETED_PASTE) for window in windows)
-    if not is_bracketed and client.session.shared.paste_buffer.could_run(data):
+    if not is_bracketed and client.session.shared.paste_buffers.could_run(data):
         client.unconfirmed_paste = (windows, data)
         client.send(ConfirmPaste(printable(shorten(data[:800].decode(errors="replace"), 200))))
     else:
@@ -61,7 +68,7 @@ def point(client: Client, pointer: Pointer) -> None:
         session.settle()
 
     for_program = bool(terminal.mouse_tracking) and view.is_live and Mod.SHIFT not in mouse.mods
-    if client.copier.point(pointer, for_program):
+    if _opens_link(client, pointer, for_program) or client.copier.point(pointer, for_program):
         return
     if for_program:
         client.feed.expect_echo(pane.id)
@@ -75,6 +82,21 @@ def point(client: Client, pointer: Pointer) -> None:
             client.feed.expect_echo(pane.id)
             for _ in range(lines):
                 pane.press(Key(arrow))
+
+
+def _opens_link(client: Client, pointer: Pointer, for_program: bool) -> bool:
+    """Ctrl+click. A program that uses the mouse keeps it on a path, where Vim goes to a tag."""
+    mouse = pointer.mouse
+    if mouse.action is MouseAction.PRESS:
+        client.is_opening_link = False
+        if mouse.button is Button.LEFT and Mod.CTRL in mouse.mods:
+            view = client.feed.view(pointer.window)
+            hint = hint_at(view.text, view.rows, Point(view.top + mouse.y, mouse.x))
+            window = client.session.windows[pointer.window]
+            if hint and (url_of(hint) or (not for_program and file_of(hint.text, window))):
+                client.is_opening_link = True
+                open_hint(client, window, hint)
+    return client.is_opening_link and mouse.button is Button.LEFT
 
 
 def scroll(client: Client, window: str, lines_up: int) -> None:

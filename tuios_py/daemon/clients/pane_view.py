@@ -28,6 +28,7 @@ class PaneView(View):
         # While hints are on show: the picture that they were found in, and their labels.
         self.frozen: Frame | None = None
         self.labels: list[Highlight] = []
+        self.opens_hints = False
         self._matched: tuple[object, list[Span]] = (None, [])
         self.forget()
 
@@ -92,7 +93,7 @@ class PaneView(View):
 
     def _reading(self) -> Reading | None:
         if self.frozen:
-            return Reading("HINTS")
+            return Reading("OPEN" if self.opens_hints else "HINTS")
         mode = self.copy_mode
         return Reading(mode.name, mode.detail) if mode else None
 

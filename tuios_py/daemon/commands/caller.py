@@ -7,7 +7,7 @@ from functools import singledispatch
 from typing import Any
 
 from tuios_py.commands.envelope import ErrorCode, Hint, VerbError
-from tuios_py.commands.verb import Result, SessionVerb, Verb, WindowVerb
+from tuios_py.commands.verb import Result, SessionVerb, WindowVerb
 from tuios_py.daemon.clients.client import Client, clients_of
 from tuios_py.daemon.commands.services import Services
 from tuios_py.daemon.core.session import LiveSession
@@ -41,10 +41,13 @@ class Caller:
 
     def session(self, verb: SessionVerb[Any]) -> LiveSession:
         if verb.session:
-            return self.sessions.find(verb.session)
+            return self._after_a_move(verb, verb.session) or self.sessions.find(verb.session)
         if verb.client:
             return self._named_client(verb.client).session
-        return self.client.session if self.client else self.home or self.sessions.find("")
+        if self.client:
+            return self.client.session
+        session = self.home or self.sessions.find("")
+        return self._after_a_move(verb, session.name) or session
 
     def target(self, verb: SessionVerb[Any]) -> Client | None:
         """The client whose view it acts on: the one named, the sender, or the one used last."""
@@ -73,6 +76,13 @@ class Caller:
         )
         raise VerbError(ErrorCode.NO_WINDOWS, "No window has the focus.", hint)
 
+    def _after_a_move(self, verb: SessionVerb[Any], session: str) -> LiveSession | None:
+        """A script that knows a window by its id follows it to another session."""
+        window = getattr(verb, "window", "")
+        if len(window) < SHORT_ID or self.is_read_only:
+            return None
+        return self.sessions.now_holding(window, self.sessions.first_name(session))
+
     def _named_client(self, name: str) -> Client:
         clients = clients_of(*self.sessions)
         found = [c for c in clients if c.id.startswith(name) or name in _tty_names(c)]
@@ -93,12 +103,6 @@ def _tty_names(client: Client) -> tuple[str, str]:
 def handle(verb: object, caller: Caller) -> Result | Awaitable[Result]:
     """A handler registers here for the type of its first parameter. Only `execute` calls this."""
     raise NotImplementedError(type(verb).__name__)
-
-
-def exactly_one(verb: Verb[Any], *names: str) -> None:
-    if sum(bool(getattr(verb, name)) for name in names) != 1:
-        problem = f"{verb.verb} takes exactly one of {', '.join(names[:-1])} and {names[-1]}."
-        raise VerbError(ErrorCode.INVALID_PARAMS, problem, Hint(verb.verb, accepted=list(names)))
 
 
 def find_window(session: LiveSession, target: str) -> LiveWindow:

@@ -112,7 +112,7 @@ async def agent_state(verb: WaitFor, caller: Caller) -> Found:
             return {"window": window.id, "state": window.agent.state}
 
     def decides(event: Event) -> bool:
-        if event.session != session.name or (named and event.window != named.id):
+        if event.window != named.id if named else event.session != session.name:
             return False
         return event.state in wanted or event.type is last
 

@@ -30,6 +30,7 @@ def execute(verb: Verb[Any], caller: Caller) -> Result | Awaitable[Result]:
     """Synchronous unless the command waits, so that later keys never overtake it."""
     if caller.is_read_only:
         _check_viewer(verb, caller)
+    verb.check()
     if not isinstance(verb, SessionVerb):
         return handle(verb, caller)
     if Trait.IN_CLIENT in verb.traits:

@@ -16,7 +16,7 @@ from tuios_py.daemon.core.jobs import THEN_A_SHELL, open_job
 from tuios_py.daemon.core.session import LiveSession
 from tuios_py.daemon.core.window import LiveWindow
 from tuios_py.errors import TuiosError
-from tuios_py.wm import Rect
+from tuios_py.wm import Layer, Rect
 from tuios_py.wording import printable, shorten
 
 _PROMPT_ROWS = 4
@@ -26,11 +26,9 @@ def capture(session: LiveSession, name: str, warn: Callable[[str], None]) -> Tem
     """Every window of the current workspace, the minimised ones too."""
     model = session.model
     workspace = msgspec.structs.replace(model.workspace, zoomed=False)
-    frames = {placed.window: placed.frame for placed in workspace.placements(model.desk_of())}
     slots = [
-        _slot(each, frames.get(each.id) or workspace.frame(each.id, model.desk_of()), warn)
-        for each in session.listed()
-        if each.model.workspace == model.current
+        _slot(session.windows[each.id], workspace.placement(each.id, model.desk_of()).frame, warn)
+        for each in model.windows_in(model.current)
     ]
     if not slots:
         raise TuiosError("This workspace has no windows to save.", "Open some first.")
@@ -53,14 +51,16 @@ def apply(session: LiveSession, template: Template) -> list[str]:
         raise TuiosError("That layout has no windows.", "Save it again with some open.")
     warnings: list[str] = []
     slots = [_located(slot, session, warnings) for slot in template.slots]
-    present = [each for each in session.listed() if each.model.workspace == session.model.current]
+    present = [session.windows[each.id] for each in session.model.windows_in(session.model.current)]
     windows = _fill(session, slots, _match(slots, present))
 
     model = session.model
     places = list(zip(slots, windows, template.frames(model.desk_of()), strict=True))
     # First all of them, so that a minimised one has its place to come back to.
     model.arrange_as(model.current, {w.id: frame for _, w, frame in places}, tiling=False)
-    frames = {window.id: frame for slot, window, frame in places if not slot.minimized}
+    frames = {
+        window.id: frame for slot, window, frame in places if not (slot.minimized or slot.layer)
+    }
     model.arrange_as(model.current, frames, template.auto_tiling)
     if 0 < template.master_ratio < 1:
         model.workspace.master_ratio = template.master_ratio
@@ -68,9 +68,11 @@ def apply(session: LiveSession, template: Template) -> list[str]:
         model.workspace.tile_as(template.layout_mode, frames, model.desk_of())
     for slot, window in zip(slots, windows, strict=True):
         window.model.name = printable(slot.custom_name.strip())[:NAME_LIMIT] or window.model.name
-    if frames:
-        focused = [window.id for slot, window, _ in places if slot.focused and window.id in frames]
-        model.focus((focused or list(frames))[0])
+        model.set_layer(window.id, slot.layer)
+        if slot.layer and not slot.minimized:
+            model.restore(window.id)
+    if shown := [(slot, window) for slot, window, _ in places if not slot.minimized]:
+        model.focus(max(shown, key=lambda each: each[0].focused)[1].id)
     for window in present:
         if window not in windows and is_unused(window):
             session.close_window(window)
@@ -103,10 +105,10 @@ def _slot(window: LiveWindow, frame: Rect, warn: Callable[[str], None] = lambda 
     slot = slot_of(frame, window.model.name, folder, job[0] if len(job) == 1 else [])
     if len(job) > 1:
         slot.command = " | ".join(map(shlex.join, job))
-    slot.focused, slot.minimized = (
-        window.id == window.session.model.workspace.focus,
-        window.model.minimized,
-    )
+    workspace = window.session.model.workspace_of(window.id)
+    slot.focused, slot.minimized = window.id == workspace.front, window.model.minimized
+    slot.pinned = workspace.layer_of(window.id) is Layer.PINNED
+    slot.floating = workspace.layer_of(window.id) is not Layer.BASE
     return slot
 
 

@@ -45,6 +45,12 @@ class Changes:
         self._layouts = {each.number: _layout(each) for each in model.workspaces}
         self.take_view_as_known()
 
+    def hand_over(self, window: str, other: "Changes") -> None:
+        """It has moved to the other's session, which is neither a close nor a new window."""
+        self._sizes.pop(window, None)
+        if seen := self._windows.pop(window, None):
+            other._windows[window] = seen._replace(workspace=0)
+
     def take_view_as_known(self) -> None:
         """Another client is in use now. That it looks elsewhere is no change."""
         model = self._session.model

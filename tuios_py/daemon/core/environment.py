@@ -13,6 +13,8 @@ from tuios_py.config import paths
 from tuios_py.panes.children import Program
 from tuios_py.shells import Shell
 
+# For a command of the user's: the window that it was started from, and that window's folder.
+ACTIVE_PANE = ("TUIOS_ACTIVE_PANE_ID", "TUIOS_ACTIVE_PANE_CWD")
 # These describe the terminal outside, and would mislead a program about the one it runs in.
 _HOST_PREFIXES = (
     "ALACRITTY_", "GHOSTTY_", "ITERM_", "KITTY_", "KONSOLE_", "LC_TERMINAL", "VTE_", "WEZTERM_",
@@ -20,7 +22,7 @@ _HOST_PREFIXES = (
 )  # fmt: skip
 _HOST_NAMES = {
     "COLUMNS", "LINES", "STY", "TERMCAP", "TERM_SESSION_ID", "TMUX", "TMUX_PANE", "WT_SESSION",
-    "TUIOS_RESTORED", OFFERED_COMMAND, "SSH_AUTH_SOCK", "TUIOS_AUTH_SOCK",
+    "TUIOS_RESTORED", OFFERED_COMMAND, "SSH_AUTH_SOCK", "TUIOS_AUTH_SOCK", *ACTIVE_PANE,
 }  # fmt: skip
 # These belong to a login, so new panes take them from the client that is in use.
 _LOGIN_NAMES = ("DISPLAY", "WAYLAND_DISPLAY", "XAUTHORITY", "SSH_CONNECTION", "SSH_CLIENT")
@@ -34,7 +36,7 @@ class Environment:
         self.cwd = os.fsdecode(origin.cwd) if origin else ""
         self.umask = origin.umask if origin and origin.umask is not None else own_umask()
         self.control_characters = origin.control_characters if origin else {}
-        self._agent_link = paths.runtime_folder() / f"agent-{session_id[:8]}"
+        self.agent_link = paths.runtime_folder() / f"agent-{session_id[:8]}"
         self.variables = {
             name: value
             for name, value in inherited.items()
@@ -77,25 +79,25 @@ class Environment:
         cwd = next(folder for folder in folders if folder and os.access(f"{folder}/.", os.X_OK))
         argv, variables = command if isinstance(command, Shell) else Shell(command)
         # Without an agent, start-up files must see that. The shell integration waits for one.
-        agent = "SSH_AUTH_SOCK" if os.access(self._agent_link, os.F_OK) else "TUIOS_AUTH_SOCK"
+        agent = "SSH_AUTH_SOCK" if os.access(self.agent_link, os.F_OK) else "TUIOS_AUTH_SOCK"
         own = {"TUIOS_WINDOW_ID": window_id, "TUIOS_PANE_ID": window_id, "PWD": cwd}
-        own |= {agent: str(self._agent_link), **variables}
+        own |= {agent: str(self.agent_link), **variables}
         return Program(argv, cwd, self.variables | own, self.umask, self.control_characters)
 
     def close(self) -> None:
         with suppress(OSError):
-            self._agent_link.unlink()
+            self.agent_link.unlink()
 
     def _point_agent_at(self, agent: str | None) -> None:
         """Panes know only the link, so that old ones reach the agent of a new login."""
         # Resolved, since a client inside a pane names one of these links.
-        target = Path(os.path.realpath(agent)) if agent else self._agent_link
-        if target.name != self._agent_link.name:
+        target = Path(os.path.realpath(agent)) if agent else self.agent_link
+        if target.name != self.agent_link.name:
             draft = paths.runtime_folder() / "agent-draft"
             try:
                 draft.unlink(missing_ok=True)
                 draft.symlink_to(target)
-                draft.replace(self._agent_link)
+                draft.replace(self.agent_link)
             except OSError as error:
                 log.warning("cannot link to the ssh-agent: %s", error)
 

@@ -18,7 +18,8 @@ from tuios_py.config.watch import WatchedSettings
 from tuios_py.daemon.core.changes import Changes
 from tuios_py.daemon.core.environment import Environment
 from tuios_py.daemon.core.events import Events
-from tuios_py.daemon.core.paste_buffer import PasteBuffer
+from tuios_py.daemon.core.holding import Hold
+from tuios_py.daemon.core.paste_buffer import PasteBuffers
 from tuios_py.daemon.core.signal import Signal
 from tuios_py.daemon.core.views import SessionClient, Views, desk_for, is_narrow
 from tuios_py.daemon.core.window import LiveWindow
@@ -32,7 +33,7 @@ from tuios_py.protocol.messages import HostColors
 from tuios_py.shells import Shell, integrated, with_default_arguments
 from tuios_py.vt import Terminal
 from tuios_py.vt.events import Event
-from tuios_py.wm import LayoutMode, Removed, Session, Split
+from tuios_py.wm import Layer, LayoutMode, Popup, Removed, Session, Split
 
 UNDO_SECONDS = 10
 # Output this soon after a resize is taken for the program drawing itself again.
@@ -53,6 +54,8 @@ class Signals:
         self.pane_asked: Signal[LiveSession, LiveWindow, Event] = Signal()
         self.pane_exited: Signal[LiveWindow] = Signal()
         self.window_closed: Signal[LiveWindow] = Signal()
+        # From this session. The window has its new one, and neither has settled yet.
+        self.window_moved: Signal[LiveSession, LiveWindow] = Signal()
         self.agent_settled: Signal[LiveSession, LiveWindow, AgentState] = Signal()
         self.alerted: Signal[LiveSession, LiveWindow, AgentState] = Signal()
 
@@ -62,7 +65,8 @@ class Shared:
 
     def __init__(self, keeper_client: KeeperClient) -> None:
         self.children = Children(keeper_client)
-        self.paste_buffer = PasteBuffer(keeper_client)
+        self.keeper_client = keeper_client
+        self.paste_buffers = PasteBuffers(keeper_client)
         self.events = Events()
         self.signals = Signals()
 
@@ -176,14 +180,17 @@ class LiveSession:
         beside: LiveWindow | None = None,
         focus: bool = True,
         history: int = 0,
+        hold: Hold = "",
+        layer: Layer = Layer.BASE,
+        popup: Popup | None = None,
     ) -> LiveWindow:
         """Run `argv`, or a shell, in `cwd` or else where the user is now."""
         self.settings.refresh()
         neighbour = beside or self.focused
         id = str(uuid.uuid4())
-        program = self.environment.program(
-            id, argv or self.shell, cwd or (neighbour.pane.cwd() if neighbour else "")
-        )
+        command = Shell(argv, neighbour.as_variables() if neighbour else {}) if argv else self.shell
+        cwd = cwd or (neighbour.pane.cwd() if neighbour else "")
+        program = self.environment.program(id, command, cwd)
         before = msgspec.msgpack.encode(self.model)
         self.model.add(
             id,
@@ -192,6 +199,8 @@ class LiveSession:
             split=split,
             beside=beside.id if beside else None,
             focus=focus,
+            layer=layer,
+            popup=popup,
         )
         terminal = self.blank_terminal(id, history)
         try:
@@ -199,13 +208,22 @@ class LiveSession:
         except (OSError, ValueError, TuiosError) as error:
             self.model = msgspec.msgpack.decode(before, type=Session)
             raise _cannot_start(program.argv[0], error, is_shell=not argv) from None
-        self.windows[id] = window
-        self._give_colors(window)
+        window.hold = hold if argv else ""
+        self.take_window(window)
         self.settle()
         return window
 
-    def respawn_window(self, window: LiveWindow) -> None:
-        window.respawn(self.environment.program(window.id, self.shell, window.pane.cwd()))
+    def take_window(self, window: LiveWindow) -> None:
+        """One that has its place in the model already."""
+        window.session, self.windows[window.id] = self, window
+        self._give_colors(window)
+
+    def respawn_window(self, window: LiveWindow, argv: Sequence[str] = (), cwd: str = "") -> None:
+        pane = window.pane
+        if not (argv or pane.is_shell):
+            argv, cwd = pane.program.argv, cwd or pane.program.cwd
+        program = self.environment.program(window.id, argv or self.shell, cwd or pane.cwd())
+        window.respawn(program, is_shell=not argv)
 
     def resize_window(self, window: LiveWindow, cols: int, rows: int) -> None:
         """Whoever is reading its history keeps their place."""
@@ -235,6 +253,7 @@ class LiveSession:
             self.scene_changed()
             return
         self.model.remove(window.id)
+        self.show_what_is_left()
         if not self.model.windows and not window.keeps_session_open:
             farewell = failure or f"[session {self.label} ended]"
             self.end(Goodbye(farewell, 1 if failure else 0))
@@ -242,6 +261,12 @@ class LiveSession:
         if failure:
             self.tell(Notice(failure, "warning"))
         self.settle()
+
+    def show_what_is_left(self) -> None:
+        """A hidden popup that alone keeps the session open must not go unnoticed."""
+        model = self.model
+        if model.windows and not model.focused and len(model.popups()) == len(model.windows):
+            model.move_to_workspace(next(reversed(model.windows)), model.current, follow=True)
 
     def discard_window(self, window: LiveWindow) -> None:
         """For a caller that puts back a model without it."""
@@ -253,6 +278,7 @@ class LiveSession:
             self.close_window(window)
             return
         self.await_undo(window, self.model.remove(window.id))
+        self.show_what_is_left()
         self.settle()
 
     def await_undo(self, window: LiveWindow, removed: Removed) -> None:

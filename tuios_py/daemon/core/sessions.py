@@ -49,6 +49,14 @@ class Sessions:
         """The one that events carry."""
         return session.name if (session := self.get(name)) else name
 
+    def now_holding(self, window: str, former: str) -> LiveSession | None:
+        """Where a window went, given the start of its id and a session that it has left."""
+        for session in self:
+            for each in session.listed():
+                if each.id.startswith(window) and former in each.former_sessions:
+                    return session
+        return None
+
     def saved_as(self, name: str) -> SavedSession | None:
         """The newest of those that are saved but not running, by either of its names."""
         found = [each for each in self.inactive() if name in (each.model.name, _label(each.model))]
@@ -92,7 +100,13 @@ class Sessions:
         raise VerbError(ErrorCode.SESSION_NOT_FOUND, problem, hint)
 
     def create(
-        self, name: str, origin: Origin | None, viewport: Viewport, on_show: bool = False
+        self,
+        name: str,
+        origin: Origin | None,
+        viewport: Viewport,
+        on_show: bool = False,
+        cwd: str = "",
+        argv: Sequence[str] = (),
     ) -> LiveSession:
         """One that is about to be `on_show` may start without a window."""
         if not name:
@@ -104,10 +118,11 @@ class Sessions:
         if is_narrow(viewport):  # its one window gets its size anyway, and the others need room
             viewport = replace(viewport, cols=Viewport().cols, rows=Viewport().rows)
         session = LiveSession(self.shared, name, origin, viewport)
+        session.environment.cwd = cwd or session.environment.cwd
         self._by_name[name] = session
         try:
-            if session.config.startup.open_default_window or not on_show:
-                session.open_window()
+            if argv or session.config.startup.open_default_window or not on_show:
+                session.open_window(argv, hold="start")
         except BaseException:
             session.end(Goodbye(""))
             raise
@@ -157,7 +172,7 @@ class Sessions:
             session
             for session in self
             for window in session.windows.values()
-            if window.pane.tty == origin.tty or window.pane.unit_id == origin.unit_id
+            if window.hosts(origin)
         ]
 
     def would_mirror(self, origin: Origin, session: LiveSession) -> bool:

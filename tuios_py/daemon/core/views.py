@@ -8,7 +8,7 @@ from tuios_py.commands.verbs.sessions import Origin
 from tuios_py.protocol.attach import LARGEST_SIDE, Viewport
 from tuios_py.protocol.frames import DaemonMessage, Goodbye
 from tuios_py.protocol.messages import HostColors
-from tuios_py.wm import Borders, Desk, Placement, Rect, Session, Workspace
+from tuios_py.wm import Borders, Desk, Layer, Placement, Rect, Session, Workspace
 from tuios_py.wm.view import View
 
 # A client with fewer columns shows one window at a time.
@@ -58,7 +58,7 @@ class Views:
         # `clients`, but one that has a mouse button down keeps its earlier place until the release.
         self._sizing: list[SessionClient] = []
         self._sized_by: dict[int, SessionClient] = {}
-        self._narrowed: str | None = None  # the pane that has a narrow client's size
+        self._narrowed: list[str] = []  # the panes that have a narrow client's size
 
     @property
     def everyone(self) -> list[SessionClient]:
@@ -76,7 +76,8 @@ class Views:
     def add(self, client: SessionClient) -> None:
         """It starts out with the view of the client used last, unless it brings its own."""
         if not (client.follows or client.view):
-            client.view = View.of(self._model())
+            view = View.of(self._model())
+            client.view = view.without_popups() if self.leader else view
         self.clients.insert(0, client)
         self.clients.sort(key=lambda each: each.used_at)
 
@@ -104,6 +105,12 @@ class Views:
         model, view = self._model(), self._view_of(client)
         return view.workspace(model) if view else model.workspace
 
+    def front_of(self, client: SessionClient, number: int) -> str | None:
+        """The window that the client would find in front on a workspace."""
+        workspace, view = self._model().workspace_at(number), self._view_of(client)
+        known = view.focus[number].order if view and number in view.focus else ()
+        return next((each for each in reversed(known) if each in workspace.shown), workspace.front)
+
     def arrangement_for(self, client: SessionClient | None) -> Arrangement:
         workspace = self.workspace_of(client)
         if not (client and is_narrow(client.viewport)):
@@ -112,7 +119,9 @@ class Views:
         # The first row is the strip that switches between the windows.
         top = 1 if len(workspace.shown) > 1 else 0
         frame = Rect(0, top, desk.width, desk.height - top)
-        return Arrangement(workspace, desk, [desk.place(id, frame) for id in workspace.shown[-1:]])
+        placements = [desk.place(id, frame) for id in workspace.shown[-1:]]
+        placements += [desk.place(id, desk.area, Layer.POPUP) for id in workspace.raised[-1:]]
+        return Arrangement(workspace, desk, placements)
 
     def size_workspaces(self) -> None:
         """Of the clients that show a workspace, the one used last sets its size, unless narrow."""
@@ -130,17 +139,17 @@ class Views:
     def size_panes(self) -> dict[str, Rect]:
         """The size that each pane on show should have. The client used last wins a dispute."""
         model, wide = self._model(), self._wide()
-        placements = []
+        placements: list[Placement] = []
         # With only narrow clients, nobody would see the pane at the size of its tile.
-        if self._narrowed in model.windows and (wide or not self.clients):
-            placements.append(model.placement_of(self._narrowed))
+        if wide or not self.clients:
+            placements += [model.placement_of(id) for id in self._narrowed if id in model.windows]
         for workspace in map(self.workspace_of, wide) if self.clients else [model.workspace]:
             placements += workspace.placements(model.desk_of(workspace.number))
-        self._narrowed = None
+        self._narrowed = []
         if self._sizing and is_narrow(self._sizing[-1].viewport):
             narrow = self.arrangement_for(self._sizing[-1])
             placements += narrow.placements
-            self._narrowed = narrow.workspace.focus
+            self._narrowed = [each.window for each in narrow.placements]
         return {each.window: each.content for each in placements}
 
     def _wide(self) -> list[SessionClient]:

@@ -1,22 +1,27 @@
 """A window that is alive: its pane, its title, and what has happened there unseen."""
 
 import asyncio
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Protocol
 
 from tuios_py.commands.events import EventType
 from tuios_py.commands.verbs.agents import AgentState
-from tuios_py.commands.verbs.sessions import OFFERED_COMMAND
+from tuios_py.commands.verbs.sessions import OFFERED_COMMAND, Origin
 from tuios_py.config.options import Config
 from tuios_py.daemon.core.agent import Agent
+from tuios_py.daemon.core.environment import ACTIVE_PANE
+from tuios_py.daemon.core.holding import Hold, command_name, is_held
 from tuios_py.daemon.core.notifications import Notifications
+from tuios_py.daemon.core.pipe import Pipe
 from tuios_py.daemon.core.shell_commands import ShellCommands
 from tuios_py.daemon.core.transcript import screen_rows, text_of
 from tuios_py.errors import TuiosError
+from tuios_py.git import branch_of
 from tuios_py.panes.children import Children, Program
 from tuios_py.panes.pane import Pane
-from tuios_py.protocol.frames import WindowLabel
+from tuios_py.protocol.frames import DaemonMessage, WindowLabel
 from tuios_py.vt import Terminal
 from tuios_py.vt.events import (
     Bell,
@@ -52,6 +57,7 @@ class WindowSession(Protocol):
     @property
     def children(self) -> Children: ...
     def publish(self, type: EventType, window: str = "", **fields: Any) -> None: ...
+    def tell(self, message: DaemonMessage) -> None: ...
     def scene_changed(self) -> None: ...
     def window_printed(self, window: "LiveWindow") -> None: ...
     def window_retitled(self, window: "LiveWindow") -> None: ...
@@ -79,17 +85,23 @@ class LiveWindow:
         self.is_unused_restore = False  # it shows saved text, and nobody has typed in it yet
         self._was_restored = False
         self.is_closed = False
-        self.ticket = ""  # of the `run` that waits for its program
+        self.ticket = ""  # of the `run` or `popup` that waits for its program
+        self.hold: Hold = ""
+        self.was_typed_in = False
+        self.files: list[str] = []  # temporary ones, which go when it closes
+        self.former_sessions: list[str] = []
+        self.pipe: Pipe | None = None
         self.pane = Pane(self.id, program, terminal, session.children, self, shell)
         self.title = self.pane.foreground_name()
         self.cwd = printable(program.cwd, REPLACEMENT)
+        self.running = "" if shell else self.title  # as `Pane.running` was at the last look
+        self._branch = ""
         self._loop = asyncio.get_running_loop()
         self._looking: asyncio.TimerHandle | None = None
         self._watching: asyncio.TimerHandle | None = None
         self._last_alert: dict[type, float] = {}
         self._notifications = Notifications()
         self._rang = False
-        self._is_running = False
         self._progress: int | None = None
         self._bytes_announced = 0
         self._was_alternate = terminal.alternate
@@ -128,10 +140,12 @@ class LiveWindow:
             self.session.publish(type, self.id, **fields)
 
     def describe(self) -> WindowLabel:
-        status = "" if self.exit_code is None else f" {self.exit_code}"
+        title = self.label
+        if self.pane.has_exited:
+            title += " [exited]" if self.exit_code is None else f" [exited {self.exit_code}]"
         return WindowLabel(
             self.id,
-            f"{self.label} [exited{status}]" if self.pane.has_exited else self.label,
+            title,
             self.cwd,
             self.model.minimized,
             self.bell,
@@ -139,12 +153,39 @@ class LiveWindow:
             self.broadcast,
             self.model.accent,
             self.agent.state,
+            is_plain_shell=not self.running and title == self.pane.first_name != self.model.name,
+            is_piped=bool(self.piped_to),
         )
+
+    def hosts(self, origin: Origin) -> bool:
+        """Whether a command runs inside it, going by that command's terminal."""
+        return self.pane.tty == origin.tty or self.pane.unit_id == origin.unit_id
+
+    def as_variables(self) -> dict[str, str]:
+        """For a command of the user's that is about this window."""
+        return dict(zip(ACTIVE_PANE, (self.id, self.pane.cwd()), strict=True))
+
+    @property
+    def piped_to(self) -> str:
+        return self.pipe.target.label if self.pipe and self.pipe.is_open else ""
+
+    @property
+    def log_file(self) -> str:
+        return self.pipe.target.file if self.pipe and self.pipe.is_open else ""
+
+    def stop_piping(self) -> None:
+        if self.pipe:
+            self.pipe.close()
+        self.pipe = self.pane.on_output = None
 
     def close(self) -> None:
         self.is_closed = True
         self.pane.close()
         self.agent.close()
+        self.stop_piping()
+        for file in self.files:
+            with suppress(OSError):
+                Path(file).unlink()
         for timer in filter(None, (self._looking, self._watching)):
             timer.cancel()
 
@@ -177,6 +218,9 @@ class LiveWindow:
                 self.session.window_asked(self, event)
 
     def pane_input(self, pane: Pane, data: bytes) -> None:
+        if self.hold and data and not self.was_typed_in:
+            self.was_typed_in = True
+            self.session.scene_changed()
         # Enter alone ends no shell, and may be a second try at starting one.
         if self.is_unused_restore and data.strip():
             self.is_unused_restore, self._was_restored = False, True
@@ -189,21 +233,36 @@ class LiveWindow:
             self.outlives_program = True
             shell = Path(pane.program.argv[0]).name
             pane.announce([f"[{shell} {ending(pane.exit_status)}] Enter starts a shell again."])
+        elif self.is_listed and is_held(self.hold, self.exit_code, self.was_typed_in):
+            self.outlives_program, self.title = True, command_name(pane.program.argv)
+            pane.announce([f"[{ending(pane.exit_status)}] Enter runs it again, q closes."])
         self.session.window_exited(self)
 
     @property
-    def awaits_new_shell(self) -> bool:
-        return self.pane.has_exited and self.pane.is_shell
+    def awaits_respawn(self) -> bool:
+        """Whether Enter starts its program again."""
+        return self.pane.has_exited and (self.pane.is_shell or bool(self.hold))
 
-    def respawn(self, shell: Program) -> None:
+    def respawn(self, program: Program, is_shell: bool) -> None:
         pane = self.pane
         offer = {name: value for name, value in pane.program.environment.items() if name in _OFFER}
+        if not pane.has_exited:
+            # Should the new program not start, or the daemon die first, the window stays.
+            pane.has_exited = self.outlives_program = True
+            self.hold = self.hold or ("" if pane.is_shell else "start")
+            pane.announce(["[respawned]"])
+            self.session.scene_changed()
         try:
-            pane.respawn(replace(shell, environment={**shell.environment, **offer}))
-        except OSError as error:
-            problem = f"Cannot start the shell {shell.argv[0]!r}: {error.strerror}."
+            pane.respawn(replace(program, environment={**program.environment, **offer}))
+        except (OSError, ValueError) as error:
+            reason = error.strerror if isinstance(error, OSError) else error
+            what = f"the shell {program.argv[0]!r}" if is_shell else repr(program.argv[0])
+            problem = f"Cannot start {what}: {reason}."
             raise TuiosError(problem, "Fix that, and press Enter again.") from None
-        self.outlives_program, self.is_unused_restore = False, True
+        pane.is_shell = self.is_unused_restore = is_shell
+        self.hold = "" if is_shell else self.hold
+        self.outlives_program = self.was_typed_in = False
+        self._look()
         self.session.scene_changed()
 
     def _ended_by_accident(self) -> bool:
@@ -269,12 +328,13 @@ class LiveWindow:
         self._watch_later(self.pane.foreground_job())
         name = self.pane.foreground_name()
         self.agent.take_foreground(name)
-        was_running, self._is_running = self._is_running, bool(self.pane.running())
-        if was_running and not self._is_running:
+        running, folder = self.pane.running(), self.pane.cwd()
+        if self.running and not running:
             self.agent.take_prompt()
-        seen = (self._current_title(name), printable(self.pane.cwd(), REPLACEMENT))
-        if seen != (self.title, self.cwd):
-            self.title, self.cwd = seen
+        title = self.title if self.pane.has_exited and self.hold else self._current_title(name)
+        seen = (title, printable(folder, REPLACEMENT), running, branch_of(folder))
+        if seen != (self.title, self.cwd, self.running, self._branch):
+            self.title, self.cwd, self.running, self._branch = seen
             self.session.window_retitled(self)
 
     def _current_title(self, name: str) -> str:

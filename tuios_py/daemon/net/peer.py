@@ -11,6 +11,7 @@ from tuios_py.commands.verbs.server import Restarted, RestartServer
 from tuios_py.commands.verbs.waits import Subscribe, Subscribed, Unsubscribe, Unsubscribed
 from tuios_py.daemon.clients.client import Client, clients_of
 from tuios_py.daemon.commands.caller import Caller, find_window, handle
+from tuios_py.daemon.commands.checks import checked_folder
 from tuios_py.daemon.commands.verbs.clients import detach_others
 from tuios_py.daemon.core.session import LiveSession
 from tuios_py.daemon.core.sessions import Sessions
@@ -53,7 +54,8 @@ def attach(verb: Attach, caller: Peer) -> Attached:
     if session:
         sessions.refuse_mirror(verb.origin, session)
     else:
-        session = sessions.create(verb.session, verb.origin, verb.viewport, on_show=True)
+        cwd = checked_folder(verb.cwd)
+        session = sessions.create(verb.session, verb.origin, verb.viewport, True, cwd, verb.command)
     caller.client = Client(session, verb, is_remote=caller.bridge is not None)
     if verb.detach_others and not verb.read_only:
         detach_others(caller.client)

@@ -34,7 +34,7 @@ class Subscriber:
         self, events: Events, types: Iterable[EventType], session: str, window: str, queue: int
     ) -> None:
         def take(event: Event) -> None:
-            if session in ("", event.session) and window in ("", event.window):
+            if event.window == window if window else session in ("", event.session):
                 self._dropped += len(self._queue) == queue
                 self._queue.append(event)
                 self._flush()

@@ -46,7 +46,7 @@ class Alerts:
             case ClipboardWrite(target, data) if session.config.clipboard.pane_writes:
                 if client := session.active_client:
                     if "c" in target:
-                        session.shared.paste_buffer.set(data, from_pane=True)
+                        session.shared.paste_buffers.add(data, "pane")
                     client.offer(Copy(data, window.label, target))
 
     def _raise_alert(self, session: LiveSession, window: LiveWindow, previous: AgentState) -> None:

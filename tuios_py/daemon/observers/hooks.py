@@ -17,7 +17,7 @@ from tuios_py.daemon.core.sessions import Sessions
 from tuios_py.daemon.core.window import LiveWindow
 from tuios_py.daemon.observers.unseen import Queues
 from tuios_py.errors import TuiosError
-from tuios_py.protocol.frames import Notice
+from tuios_py.protocol.frames import Happened, Notice
 
 _HOOKS = {
     EventType.WINDOW_CREATED: "after-new-window",
@@ -26,6 +26,7 @@ _HOOKS = {
     EventType.WINDOW_RESIZED: "after-resize",
     EventType.WORKSPACE_SWITCHED: "after-workspace-switch",
     EventType.LAYOUT_CHANGED: "after-layout-change",
+    EventType.COMMAND_END: "after-command",
     EventType.CLIENT_ATTACHED: "after-attach",
     EventType.CLIENT_DETACHED: "after-detach",
 }
@@ -69,6 +70,8 @@ class Hooks:
         values: dict[str, object] = {
             name: getattr(event, name) for name in ("prev_workspace", "width", "height", "layout")
         }
+        if event.type is EventType.COMMAND_END:
+            values["exit_code"] = event.exit_code
         if event.type is EventType.WINDOW_CLOSED:
             values |= {"window_id": id, "window_name": event.title, "workspace": event.workspace}
         elif window := session.windows.get(id):
@@ -90,6 +93,7 @@ class Hooks:
     ) -> None:
         """Each of `values` becomes a variable: `window_id` is TUIOS_WINDOW_ID."""
         session.settings.refresh()
+        session.tell(Happened(hook))
         model = session.model
         common = {"event": hook, "session_id": model.id, "workspace": model.current}
         told = {**_NOT_APPLICABLE, **common, **values}

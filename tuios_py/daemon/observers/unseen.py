@@ -8,7 +8,9 @@ from collections import Counter, deque
 from contextlib import suppress
 from typing import IO
 
+from tuios_py.errors import TuiosError
 from tuios_py.panes.children import Program
+from tuios_py.wording import printable
 
 # Both limits are for each name, so that a slow program holds up only itself.
 _MOST_RUNNING = 8
@@ -18,15 +20,25 @@ _SLOW_SECONDS = 5
 log = logging.getLogger(__name__)
 
 
-def start(program: Program, stderr: IO[bytes] | None = None) -> asyncio.Future[int]:
+def cannot_start(name: str, error: OSError | ValueError) -> TuiosError:
+    reason = error.strerror if isinstance(error, OSError) else error
+    return TuiosError(f"Cannot start {printable(name)}: {reason}.", "Check its name and PATH.")
+
+
+def start(
+    program: Program,
+    stderr: IO[bytes] | None = None,
+    stdin: int | None = None,
+    stdout: int | None = None,
+) -> asyncio.Future[int]:
     """Gives its status. Raises OSError or ValueError."""
     process = subprocess.Popen(
         program.argv,
         cwd=program.cwd,
         env=program.environment,
         umask=-1 if program.umask is None else program.umask,
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.DEVNULL,
+        stdin=stdin or subprocess.DEVNULL,
+        stdout=stdout or subprocess.DEVNULL,
         stderr=stderr or subprocess.DEVNULL,
         start_new_session=True,
     )

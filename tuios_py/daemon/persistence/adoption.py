@@ -8,6 +8,7 @@ import msgspec
 
 from tuios_py.daemon.core.session import LiveSession
 from tuios_py.daemon.core.window import LiveWindow
+from tuios_py.daemon.observers.piping import adopt_pipe
 from tuios_py.daemon.persistence import restoration, snapshots
 from tuios_py.daemon.persistence.saver import Saver
 from tuios_py.errors import TuiosError
@@ -19,8 +20,9 @@ from tuios_py.vt.saving import restore
 from tuios_py.wm.session import WORKSPACE_NUMBERS
 from tuios_py.wording import ending
 
-# A pane as its daemon hands it over: the snapshot, the history, and the input yet to be written.
-Handed = tuple[bytes, bytes, bytes]
+# A pane as its daemon hands it over: the snapshot, the history, the input yet to be written and,
+# if it has a pipe, what that is yet to take.
+Handed = tuple[bytes, ...]
 _CANCEL = b"\x18"
 
 
@@ -31,6 +33,8 @@ def take_over(saver: Saver, panes: Mapping[str, Handed]) -> None:
         terminals = {id: restore(*panes[id][:2]) for id in note.windows}
         for id, window in _adopt(saver, note, terminals).windows.items():
             window.pane.resume(panes[id][2])
+            if window.pipe:
+                window.pipe.write(b"".join(panes[id][3:4]))
     if panes.keys() != {id for session in saver.sessions for id in session.windows}:
         raise TuiosError("The keeper does not have every pane.")
 
@@ -49,7 +53,9 @@ def recover(saver: Saver) -> int:
         # Just as the daemon died. One whose shell had ended may have been about to get another.
         gone = {id: kept for id, kept in note.windows.items() if id not in children}
         closed = [id for id, kept in gone.items() if id in note.closing or not _stayed(kept)]
-        for id in closed:
+        # It was moving a window, which is in the notes of both sessions.
+        closed += [id for session in saver.sessions for id in note.windows if id in session.windows]
+        for id in dict.fromkeys(closed):
             del note.windows[id]
             if not note.closing.pop(id, None):
                 model.remove(id)
@@ -67,7 +73,7 @@ def recover(saver: Saver) -> int:
 
 
 def _stayed(window: snapshots.WindowNote) -> bool:
-    return window.has_exited and window.is_shell
+    return window.has_exited and (window.is_shell or bool(window.marks.hold))
 
 
 def _finish_stopping(saver: Saver) -> None:
@@ -111,6 +117,7 @@ def _adopt(
         terminal = terminals[id] or session.blank_terminal(id)
         if id not in saver.children:
             session.windows[id] = _with_new_shell(saver, session, id, SavedWindow(kept.cwd))
+            adopt_pipe(session, session.windows[id])
             continue
         window = LiveWindow(session, id, Program(kept.argv, kept.cwd, {}), terminal, kept.is_shell)
         window.pane.first_name, window.pane.was_written_to = kept.first_name, True
@@ -123,6 +130,7 @@ def _adopt(
         window.commands.is_running = kept.command_is_running
         window.commands.unclaimed = kept.unclaimed_statuses
         session.windows[id] = window
+        adopt_pipe(session, window)
     for id, removed in note.closing.items():
         session.await_undo(session.windows[id], removed)
     session.changes.take_as_known()

@@ -15,6 +15,7 @@ from dataclasses import replace
 from tuios_py.commands.verbs.sessions import OFFERED_COMMAND, Origin, own_environment, own_umask
 from tuios_py.daemon.core.session import LiveSession
 from tuios_py.daemon.core.window import LiveWindow
+from tuios_py.daemon.observers.piping import pipe_to_file
 from tuios_py.daemon.persistence import snapshots
 from tuios_py.daemon.persistence.saver import Saver
 from tuios_py.errors import TuiosError
@@ -134,6 +135,7 @@ def _try_to_restore(saver: Saver, saved: SavedSession) -> None:
 
 
 def _restore(saver: Saver, saved: SavedSession, origin: Origin | None) -> None:
+    _drop_popups(saved)
     # A program that was recovered without its layout has the id that its window was saved under.
     new_ids = {id: str(uuid.uuid4()) for id in saved.windows if id in saver.children}
     saved_ids = {new: old for old, new in new_ids.items()}
@@ -158,7 +160,21 @@ def _restore(saver: Saver, saved: SavedSession, origin: Origin | None) -> None:
             f"Cannot restore {name!r}: {str(reason).rstrip('.')}.",
             f"It is still saved. Fix that, then run: {shlex.join(['tuios', 'resurrect', name])}",
         ) from None
+    for id, window in saved.windows.items():
+        try:
+            if window.log_file:
+                pipe_to_file(session, session.windows[id], window.log_file)
+        except TuiosError as error:
+            saver.warnings.post(f"A pane of {name} is no longer logged. {error}")
     saver.sessions.add(session)
+
+
+def _drop_popups(saved: SavedSession) -> None:
+    """A popup is its command's, and that is gone. A scratch terminal comes back."""
+    for id, popup in saved.model.popups().items():
+        if not popup.scratch and len(saved.windows) > 1:
+            saved.model.remove(id)
+            del saved.windows[id]
 
 
 def reopen(

@@ -5,14 +5,19 @@ what has changed. No timer runs unless something is unsaved.
 """
 
 import asyncio
+import os
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
+
+from msgspec.structs import replace
 
 from tuios_py.config import paths
 from tuios_py.config.settings import Settings, load_settings
 from tuios_py.config.watch import WatchedSettings
+from tuios_py.daemon.core import pipe
 from tuios_py.daemon.core.session import LiveSession
 from tuios_py.daemon.core.sessions import Sessions
 from tuios_py.daemon.core.window import LiveWindow
@@ -81,6 +86,8 @@ class Saver:
         self._on_disk: dict[str, _Progress] = {}
         self._in_keeper: dict[str, ScreenChanges] = {}
         self._cleared: set[str] = set()  # windows whose set-aside copies are yet to be deleted
+        # The windows that are not yet on disk in their new session, with the ids of the old ones.
+        self._moved: dict[LiveWindow, set[str]] = {}
         self._settings: WatchedSettings | None = None  # of the sessions that are not running
         self._dormant_are_scrubbed = False
         self._loop = asyncio.get_running_loop()
@@ -95,6 +102,7 @@ class Saver:
         signals.pane_changed.connect(self._pane_changed)
         signals.pane_exited.connect(self._pane_exited)
         signals.window_closed.connect(self._window_closed)
+        signals.window_moved.connect(self._window_moved)
 
     def inactive(self) -> list[SavedSession]:
         return self.store.survey(but=self.active_ids())[0] if self.lock.is_held else []
@@ -132,9 +140,11 @@ class Saver:
         live = {id for session in self.sessions for id in session.windows}
         for key in list(self.keeper_client.held):
             if (
-                key.startswith((snapshots.SCREEN, snapshots.REOPENED))
+                key.startswith((snapshots.SCREEN, snapshots.REOPENED, pipe.KEY))
                 and key.split("/")[1] not in live
             ):
+                for fd in self.keeper_client.held[key].fds:
+                    os.close(fd)
                 self.keeper_client.drop(key)
 
     def unsaved(self) -> list[LiveSession]:
@@ -166,7 +176,14 @@ class Saver:
                 self._schedule(postpone=_GRACE_SECONDS)
             self._killed.add(window.session.model.id)
 
+    def _window_moved(self, source: LiveSession, window: LiveWindow) -> None:
+        """After a crash, its screen would be looked for in the new session's folder."""
+        self._moved[window] = {source.model.id, *self._moved.get(window, ())}
+        self._had_output.add(window)
+        self._leave_with_keeper([window], {window})
+
     def _window_closed(self, window: LiveWindow) -> None:
+        self._moved.pop(window, None)
         self._had_output.discard(window)
         self._in_keeper.pop(window.id, None)
         self.kept.drop(window.id)
@@ -253,7 +270,7 @@ class Saver:
         self.update_notes(live)
         for session in live:
             if not ours or session in self._failed or not session.config.daemon.save_history:
-                self._leave_with_keeper(session, had_output)
+                self._leave_with_keeper(session.windows.values(), had_output)
         if not ours:
             self._failed = set(self.sessions)
             self.ended.intersection_update(self.store.ids())
@@ -266,15 +283,20 @@ class Saver:
             except OSError as error:  # too few descriptors to look at a process
                 errors[session.model.id] = error
         ended, running = set(self.ended), self.active_ids()
-        errors |= await self._loop.run_in_executor(self._thread, self._write, ended, batches)
+        moved = {window: (window.session.model.id, left) for window, left in self._moved.items()}
+        work = partial(self._write, ended, batches, list(moved.values()), dict(errors))
+        errors |= await self._loop.run_in_executor(self._thread, work)
+        for window, (target, left) in moved.items():
+            if target not in errors and self._moved.get(window) is left:
+                del self._moved[window]
         self.ended -= ended - errors.keys()
         self._failed = {s for s in self.sessions if s in live and s.model.id in errors}
         for session in live:
             if session in self._failed:
                 self._on_disk.pop(session.model.id, None)
-                self._leave_with_keeper(session, had_output)
+                self._leave_with_keeper(session.windows.values(), had_output)
             elif session.config.daemon.save_history:
-                for id in session.windows:
+                for id in [id for id, each in session.windows.items() if each not in self._moved]:
                     self._in_keeper.pop(id, None)
                     self.kept.drop(id)
         for batch in batches:
@@ -299,7 +321,10 @@ class Saver:
             for window in session.listed()
         }
         described = {
-            id: window if saves_history else window.without_arguments()
+            id: replace(
+                window if saves_history else window.without_arguments(),
+                log_file=session.windows[id].log_file,
+            )
             for id, window in progress.windows.items()
         }
         windows = session.windows if saves_history else {}
@@ -319,19 +344,28 @@ class Saver:
         keep = set() if progress.is_scrubbed else set(session.windows)
         return _Batch(session.model.id, record, screens, keep)
 
-    def _write(self, ended: set[str], batches: list[_Batch]) -> dict[str, OSError]:
-        """Runs on the thread. Deleting comes first, since it may make the room for the rest."""
-        errors = {}
-        for session in ended:
+    def _write(
+        self,
+        ended: set[str],
+        batches: list[_Batch],
+        moves: list[tuple[str, set[str]]],
+        errors: dict[str, OSError],
+    ) -> dict[str, OSError]:
+        """Runs on the thread. Deleting comes early, since it may make the room for the rest.
+
+        But a window's old session keeps its files until the one that it moved to has been written.
+        """
+        targets = {target for target, _ in moves}
+        jobs = [(session, partial(self.store.delete, session)) for session in ended]
+        jobs += [(batch.session, partial(self._write_batch, batch)) for batch in batches]
+        for session, job in sorted(jobs, key=lambda each: each[0] not in targets):
             try:
-                self.store.delete(session)
+                for target, left in moves:
+                    if session in left and target in errors:
+                        raise errors[target]
+                job()
             except OSError as error:
                 errors[session] = error
-        for batch in batches:
-            try:
-                self._write_batch(batch)
-            except OSError as error:
-                errors[batch.session] = error
         return errors
 
     def _write_batch(self, batch: _Batch) -> None:
@@ -367,8 +401,11 @@ class Saver:
             self.store.scrub_set_aside()
             self._dormant_are_scrubbed = True
 
-    def _leave_with_keeper(self, session: LiveSession, had_output: set[LiveWindow]) -> None:
-        for id, window in session.windows.items():
+    def _leave_with_keeper(
+        self, windows: Iterable[LiveWindow], had_output: set[LiveWindow]
+    ) -> None:
+        for window in windows:
+            id = window.id
             if id not in self._in_keeper:
                 self._in_keeper[id] = ScreenChanges(window.pane.terminal)
             if change := self._in_keeper[id].take(window in had_output):

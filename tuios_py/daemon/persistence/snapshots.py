@@ -10,6 +10,7 @@ import msgspec
 from msgspec import Struct, field
 
 from tuios_py.daemon.core.agent import AgentNote
+from tuios_py.daemon.core.holding import Hold
 from tuios_py.daemon.core.session import LiveSession
 from tuios_py.daemon.core.window import LiveWindow
 from tuios_py.daemon.observers.closed_windows import ClosedWindow
@@ -47,6 +48,11 @@ class WindowMarks(Struct):
     ticket: str = ""
     keeps_session_open: bool = field(default=False, name="is_guest")
     is_unused_restore: bool = False
+    hold: Hold = ""
+    was_typed_in: bool = False
+    files: list[str] = []
+    former_sessions: list[str] = []
+    running: str = ""
 
 
 class WindowNote(Struct):

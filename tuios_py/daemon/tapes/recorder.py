@@ -11,6 +11,7 @@ from tuios_py.automation.library import TAPES
 from tuios_py.automation.recording import Recording
 from tuios_py.automation.spelling import tape_line
 from tuios_py.commands.verb import SessionVerb, Verb, WindowVerb
+from tuios_py.commands.verbs.floating import OpenPopup
 from tuios_py.commands.verbs.layouts import DragWindow, MoveEdges
 from tuios_py.commands.verbs.windows import FocusWindow
 from tuios_py.daemon.commands.caller import find_window
@@ -52,6 +53,9 @@ class Recorder:
     def about_to_run(self, verb: Verb[Any]) -> Callable[[], None] | None:
         """What it returns writes the command down, so that one which is refused is left out."""
         if not isinstance(verb, SessionVerb) or (isinstance(verb, DragWindow) and not verb.drop):
+            return None
+        # Its caller is a script in a pane, which will ask for it again when the tape plays.
+        if isinstance(verb, OpenPopup) and verb.ticket:
             return None
         now, before = time.monotonic(), self._where()
         self._catch_up(now)

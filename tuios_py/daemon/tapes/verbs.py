@@ -73,7 +73,7 @@ def get_window(verb: GetWindow, caller: Caller) -> WindowDetails:
         **msgspec.structs.asdict(window_row(window)),
         id=window.id,
         cwd=printable(pane.cwd(), REPLACEMENT),
-        fullscreen=workspace.zoomed and workspace.focus == window.id,
+        fullscreen=workspace.is_focus_zoomed and workspace.focus == window.id,
         cursor_x=frame.cursor_x,
         cursor_y=frame.cursor_y,
         cursor_visible=frame.cursor_visible,

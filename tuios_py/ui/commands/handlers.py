@@ -11,6 +11,7 @@ from tuios_py.commands.verbs.clients import (
     ShowKeys,
 )
 from tuios_py.commands.verbs.copying import PasteBuffer
+from tuios_py.commands.verbs.floating import ToggleScratch
 from tuios_py.config import paths
 from tuios_py.config.keymap import Table
 from tuios_py.input import PASTE_LIMIT, Paste
@@ -40,6 +41,9 @@ OVERLAYS = {
     "rename-session": "naming.rename_session",
     "window-accent": "accents.set_accent",
     "session-accent": "accents.set_session_accent",
+    "copies": "copies.choose_copy",
+    "numbers": "numbers.pick_number",
+    "close-workspace": "questions.close_workspace",
     "close-window": "questions.close_window",
     **dict.fromkeys(["quit", "kill-session"], "questions.end_session"),
 }
@@ -56,6 +60,14 @@ def open_overlay(verb: OpenOverlay, frontend: Frontend) -> Outcome:
 @handle.register
 def set_mode(verb: SetMode, frontend: Frontend) -> None:
     frontend.set_mode(Table(verb.mode))
+
+
+@handle.register
+def toggle_scratch(verb: ToggleScratch, frontend: Frontend) -> None:
+    """At once, so that what is typed behind the key is not taken for window mode's commands."""
+    if not frontend.state.popup:
+        frontend.set_mode(Table.TERMINAL)
+    frontend.link.post(verb)
 
 
 @handle.register

@@ -53,7 +53,7 @@ class Clipboard:
             return  # another machine's daemon goes by its own config
         host = self._frontend.host
         write = host.offer if from_pane else host.write
-        write(b"\x1b]52;%s;%s\x1b\\" % (copy.target.encode(), base64.b64encode(copy.data)))
+        write(osc_52(copy.target, copy.data))
         if from_pane:
             size = counted(len(copy.data), "byte")
             what = "clipboard" if "c" in copy.target else "selection"
@@ -72,6 +72,10 @@ class Clipboard:
             with self._frontend.notices.showing_errors():
                 await _run(*self._waiting.popitem())
         self._copying = None
+
+
+def osc_52(target: str, data: bytes) -> bytes:
+    return b"\x1b]52;%s;%s\x1b\\" % (target.encode(), base64.b64encode(data))
 
 
 async def read_clipboard(frontend: Frontend) -> bytes | None:

@@ -1,6 +1,7 @@
 """The parts of the frontend, in one place where commands and overlays can reach them."""
 
 import asyncio
+import os
 from collections.abc import Awaitable, Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -61,6 +62,7 @@ class Frontend:
         look = Look.of(current, self.host.abilities, host_is_dark=True)
         self.state = State(current, look, *host_size(), mode)
         self.state.read_only = link.read_only
+        self.state.host_name = link.remote_host or os.uname().nodename.partition(".")[0]
         self.display = Display(self.host, self.state.cols, self.state.rows)
         self.desktop = Desktop(self.state, self.display)
         self.notices = Notices(self.state, self.desktop.redraw)
@@ -68,6 +70,8 @@ class Frontend:
         self.overlays: list[Modal] = []
         # Called after the settings or the host's colours have changed.
         self.on_restyle: list[Callable[[], None]] = []
+        # Given the name of one of the user's cells in the dock, and that of a button.
+        self.cell_clicked: Callable[[str, str], None] = lambda cell, button: None
 
     def run(self, action: Action, window: str = "") -> None:
         if action.name not in ACTIONS:

@@ -32,7 +32,7 @@ def after_key(frontend: Frontend, chords: Sequence[str]) -> None:
     state = frontend.state
     if state.borrowed_for and state.borrowed_for == state.focus:
         reading = state.focused_status.reading
-        if not reading or reading.name == "HINTS" or _MAY_END_COPY_MODE.intersection(chords):
+        if not reading or reading.is_hints or _MAY_END_COPY_MODE.intersection(chords):
             frontend.attempt(lambda: _caught_up(frontend))
 
 

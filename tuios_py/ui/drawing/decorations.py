@@ -12,7 +12,7 @@ from tuios_py.protocol.frames import WindowLabel
 from tuios_py.ui.drawing.cropping import pane_arrows
 from tuios_py.ui.drawing.state import State
 from tuios_py.ui.drawing.strips import shorten
-from tuios_py.wm import Borders, Placement
+from tuios_py.wm import Borders, Layer, Placement
 
 TITLE = "title"
 _BUTTONS_FROM_WIDTH = 20
@@ -31,8 +31,11 @@ class Decoration:
         return y == self.y and self.x <= x < self.x + self.segment.cell_length
 
 
-def shares_borders(state: State) -> bool:
-    return state.scene is not None and state.tiling and state.scene.desk.borders is Borders.SHARED
+def shares_borders(state: State, placement: Placement) -> bool:
+    scene = state.scene
+    return bool(
+        scene and scene.tiling and scene.desk.borders is Borders.SHARED and not placement.layer
+    )
 
 
 def border_color(state: State, window: str | None) -> int:
@@ -51,7 +54,9 @@ def decorations(state: State, placement: Placement) -> list[Decoration]:
         return []
     # Buttons are taken to belong to the window below them, and to the title beside them. So all
     # that is on a shared line is the lower window's.
-    at_bottom = appearance.window_title_position == "bottom" and not shares_borders(state)
+    at_bottom = appearance.window_title_position == "bottom" and not shares_borders(
+        state, placement
+    )
     title_y = frame.height - 1 if at_bottom else 0
     start, stop = 2, frame.width - 2
 
@@ -81,7 +86,7 @@ def decorations(state: State, placement: Placement) -> list[Decoration]:
         focused = label.id == state.focus
         color = border_color(state, label.id) if focused else look.colors.muted
         color = look.accent(label.accent) or color
-        title = shorten(_title(state, label), stop - start - 2, look.glyphs.ellipsis)
+        title = _title(state, label, placement.layer, stop - start - 2)
         found.append(
             Decoration(start, title_y, Segment(f" {title} ", look.on_desk(color, focused)), TITLE)
         )
@@ -110,16 +115,31 @@ def with_tilde(folder: str) -> str:
     return str("~" / path.relative_to(home)) if path.is_relative_to(home) else folder
 
 
-def _title(state: State, label: WindowLabel) -> str:
-    index = state.scene.windows.index(label) + 1 if state.scene else 0
-    template = state.appearance.window_title_format or "{title}"
-    parts = (
-        state.look.glyphs.dot if label.accent else "",
-        state.look.glyphs.broadcast if label.broadcast else "",
-        template.format(title=label.title, index=index, cwd=with_tilde(label.cwd)),
-        marks(state, label.bell, label.activity),
-    )
-    return " ".join(filter(None, parts))
+def short_folder(state: State, folder: str, width: int) -> str:
+    """It loses its start, since the end says more."""
+    parts = with_tilde(folder).split("/")
+    cut = (f"{state.look.glyphs.ellipsis}/{'/'.join(parts[n:])}" for n in range(1, len(parts)))
+    return next((each for each in ("/".join(parts), *cut) if cell_len(each) <= width), parts[-1])
+
+
+def _title(state: State, label: WindowLabel, layer: Layer, width: int) -> str:
+    windows, glyphs = state.scene.windows if state.scene else [], state.look.glyphs
+    index = windows.index(label) + 1 if label in windows else 0
+    before = [glyphs.dot if label.accent else "", glyphs.broadcast if label.broadcast else ""]
+    after = ["[pinned]" if layer is Layer.PINNED else "", "[piped]" if label.is_piped else ""]
+    after.append(marks(state, label.bell, label.activity))
+    if template := state.appearance.window_title_format:
+        text = template.format(title=label.title, index=index, cwd=with_tilde(label.cwd))
+    elif label.is_plain_shell:
+        room = width - cell_len(" ".join(filter(None, [*before, label.title, *after]))) - 1
+        text = f"{label.title} {short_folder(state, label.cwd, room)}"
+    else:
+        text = label.title
+    ending = "".join(f" {each}" for each in after if each)
+    start = " ".join(filter(None, [*before, text]))
+    if cell_len(ending) < width // 2:
+        return shorten(start, width - cell_len(ending), glyphs.ellipsis) + ending
+    return shorten(start + ending, width, glyphs.ellipsis)
 
 
 def _status(state: State, placement: Placement) -> str:

@@ -17,6 +17,7 @@ from tuios_py.ui.drawing.surface import Surface
 from tuios_py.ui.drawing.widgets.backdrop import Backdrop, Target
 from tuios_py.ui.drawing.widgets.dock import CropMark
 from tuios_py.ui.drawing.widgets.frame import WindowFrame
+from tuios_py.ui.drawing.widgets.numbers import NUMBERS, WindowNumber
 from tuios_py.ui.drawing.widgets.pane import PaneContent
 from tuios_py.ui.drawing.widgets.window_tabs import WindowTabs
 
@@ -57,6 +58,7 @@ class Desktop(DirectScreen):
         self._slots: list[PaneContent] = []
         self.tabs = WindowTabs(state)
         self._crop_mark = CropMark(state)
+        self._numbered = 0  # how many windows have a surface for their number
         self._is_cropped = False
         self._mounting = 0
         self._all_is_stale = True
@@ -92,6 +94,16 @@ class Desktop(DirectScreen):
         """Add it unless it is there. What is seldom shown then costs nothing at the start."""
         if surface not in self._surfaces:
             self.add(surface)
+
+    def show_numbers(self, shown: bool) -> None:
+        state = self.state
+        if shown != state.shows_numbers:
+            state.shows_numbers = shown
+            wanted = NUMBERS[self._numbered : len(state.scene.windows)] if state.scene else ()
+            if shown and wanted:
+                self.add(*(WindowNumber(state, number) for number in wanted))
+                self._numbered = wanted[-1]
+            self.redraw()
 
     def discard(self, surface: Surface) -> None:
         self._surfaces.remove(surface)

@@ -10,7 +10,7 @@ from tuios_py.protocol.attach import Viewport
 from tuios_py.protocol.frames import PaneStatus, PaneUpdate, Scene, WindowLabel
 from tuios_py.ui.drawing.look import Look
 from tuios_py.ui.drawing.strips import RowStrip
-from tuios_py.wm import Placement, Rect
+from tuios_py.wm import Layer, Placement, Rect
 
 
 @dataclass
@@ -53,6 +53,8 @@ class State:
     panes: dict[str, PaneState] = field(default_factory=dict)
     rows_are_stale: bool = False  # they came over an earlier connection
     read_only: bool = False
+    host_name: str = ""  # of the machine that the session is on
+    shows_numbers: bool = False
     borrowed_for: str | None = None  # the window whose copy mode left window mode for a while
     keys_are_taken: bool = False  # by copy mode or hints, which a frame may not show yet
     mouse_is_moving: bool = False
@@ -60,10 +62,10 @@ class State:
     # How many of the desk's columns and rows lie to the left of the screen, and above it.
     pan: tuple[int, int] = (0, 0)
     holds_still: bool = False  # nothing is panned during a click or a drag
-    # For the dock: the latest notice, the clock and the loads, and a tooltip with its column.
+    # For the dock: the latest notice, what its cells have read, and a tooltip with its column.
     remark: str = ""
     remark_is_failure: bool = False
-    readings: list[str] = field(default_factory=list)
+    readings: dict[str, str] = field(default_factory=dict)  # by the name of the cell
     tooltip: tuple[int, str] | None = None
 
     @property
@@ -80,11 +82,22 @@ class State:
 
     @property
     def tiling(self) -> bool:
-        return self.scene is None or self.scene.tiling
+        """Whether the focused window is a tile, which decides what some keys do."""
+        floats = any(each.layer for each in self.placements if each.window == self.focus)
+        return self.scene is None or (self.scene.tiling and not floats)
 
     @property
     def placements(self) -> list[Placement]:
         return self.scene.placements if self.scene else []
+
+    @property
+    def tiles(self) -> list[Placement]:
+        return [each for each in self.placements if not each.layer]
+
+    @property
+    def popup(self) -> Placement | None:
+        """The one that has the focus."""
+        return next((each for each in self.placements[-1:] if each.layer is Layer.POPUP), None)
 
     @property
     def focus(self) -> str | None:
@@ -92,7 +105,9 @@ class State:
 
     @property
     def has_one_window(self) -> bool:
-        return self.scene is not None and sum(not w.minimized for w in self.scene.windows) == 1
+        """Whether the focus has nowhere to go. A popup keeps it."""
+        windows = self.scene.windows if self.scene else []
+        return self.popup is not None or sum(not each.minimized for each in windows) == 1
 
     @property
     def focused_status(self) -> PaneStatus:
@@ -139,7 +154,7 @@ class State:
         return next(iter(self.keymap.keys_for(action, self.mode)), "")
 
     def label(self, window: str) -> WindowLabel | None:
-        windows = self.scene.windows if self.scene else []
+        windows = self.scene.windows + self.scene.popups if self.scene else []
         return next((label for label in windows if label.id == window), None)
 
     def take_scene(self, scene: Scene) -> None:

@@ -12,6 +12,7 @@ from tuios_py.protocol.frames import Notice
 from tuios_py.ui.core import reading
 from tuios_py.ui.core.frontend import Frontend
 from tuios_py.ui.input.holding import Holding
+from tuios_py.ui.overlays import questions
 from tuios_py.ui.overlays.show_keys import RecentKeys
 from tuios_py.ui.overlays.which_key import WhichKey
 
@@ -29,6 +30,7 @@ _TO_A_NEIGHBOUR = tuple(
         "prev_window",
     )
 )
+_TO_WINDOW_MODE = ACTIONS["enter_window_mode"]
 # For this long after a binding with `repeat`, such bindings need no leader.
 _REPEAT_SECONDS = 0.6
 _WORD_SECONDS = 0.5
@@ -86,13 +88,20 @@ class Keyboard:
         frontend, state = self._frontend, self._state
         table = state.menu or self._repeating(chords) or state.mode
         target = state.keymap.lookup(table, chords, state.tiling)
-        if not state.menu and state.scene and state.scene.tape in ("playing", "paused"):
+        is_playing = state.scene and state.scene.tape in ("playing", "paused")
+        if is_playing and not state.menu and not (self._is_typing and state.keymap.is_locked):
             target = state.keymap.lookup(Table.PLAYBACK, chords, state.tiling) or target
         if table is Table.TERMINAL and target in _SCROLLING and state.focused_status.alternate:
             target = None
         leader_twice = table is Table.LEADER and target is Table.LEADER
-        self._which_key.enter(target if isinstance(target, Table) and not leader_twice else None)
-        if isinstance(target, Action):
+        if leader_twice and state.keymap.leader_twice:
+            target = state.keymap.leader_twice
+        repeats = isinstance(target, Action) and state.keymap.repeats(target)
+        stays = table if repeats and state.menu not in (None, Table.LEADER) else None
+        self._which_key.enter(target if isinstance(target, Table) and not leader_twice else stays)
+        if table is Table.WINDOW and target == _TO_WINDOW_MODE and state.popup:
+            frontend.attempt(lambda: questions.dismiss_popup(frontend))
+        elif isinstance(target, Action):
             action = target
             if table is Table.TERMINAL and target in _TO_A_NEIGHBOUR and state.has_one_window:
                 frontend.attempt(lambda: self._run_unless_alone(action, key, chords))
@@ -100,7 +109,7 @@ class Keyboard:
                 frontend.attempt(lambda: self._run_unless(action, key, chords))
             else:
                 frontend.run(target)
-            if target.repeat:
+            if repeats and table is Table.LEADER:
                 # The time counts from the command's end, or a slow link would use it all up.
                 self._repeat_until = math.inf
                 frontend.inbox.handle(self._start_repeat_time)
@@ -121,7 +130,7 @@ class Keyboard:
         until, self._repeat_until = self._repeat_until, 0.0
         if until and time.monotonic() < until:
             target = self._state.keymap.lookup(Table.LEADER, chords, self._state.tiling)
-            if isinstance(target, Action) and target.repeat:
+            if isinstance(target, Action) and self._state.keymap.repeats(target):
                 return Table.LEADER
         return None
 
@@ -154,7 +163,9 @@ class Keyboard:
         state, notices = self._state, self._frontend.notices
         asked_for = notices.shows_an_error
         notices.dismiss_all()
-        needed = state.menu or (self._is_typing and state.focused_status.alternate)
+        needed = state.menu or (
+            self._is_typing and (state.focused_status.alternate or state.keymap.is_locked)
+        )
         return asked_for and not needed
 
     def _say_if_unbound(self, table: Table, chords: Sequence[str]) -> None:

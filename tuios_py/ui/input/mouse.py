@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from tuios_py.commands.actions import ACTIONS
 from tuios_py.commands.verbs.clients import HoldSize
 from tuios_py.commands.verbs.layouts import PanColumns
-from tuios_py.commands.verbs.windows import FocusWindow
+from tuios_py.commands.verbs.windows import FocusWindow, SetWindow
 from tuios_py.config.keymap import Table
 from tuios_py.input import Button, Mod, Mouse, MouseAction
 from tuios_py.input.mouse import MULTIPLE_CLICK_SECONDS
@@ -107,7 +107,7 @@ class MouseRouter:
         if y + state.origin[1] == state.dock_row:
             return None
         under = [p for p in reversed(state.placements) if p.frame.contains(x, y)]
-        if shares_borders(state):
+        if under and shares_borders(state, under[0]):
             return max(under, key=lambda p: self._claim(p, x, y), default=None)
         return under[0] if under else None
 
@@ -137,7 +137,8 @@ class MouseRouter:
             frontend.desktop.redraw()
         placement = self._window_at(x, y)
         if placement and placement.content.contains(x, y):
-            if state.appearance.focus_follows_mouse and placement.window != state.focus:
+            follows = state.appearance.focus_follows_mouse and not state.popup
+            if follows and placement.window != state.focus:
                 frontend.execute(FocusWindow(window=placement.window))
             if state.panes[placement.window].status.mouse_tracking == 1003:
                 point_at(frontend, placement, mouse, x, y)
@@ -168,6 +169,9 @@ class MouseRouter:
             self._press_tab(mouse)
             return None
         placement = self._window_at(x, y)
+        if (popup := self._state.popup) and placement != popup:
+            frontend.execute(SetWindow(window=popup.window, minimized=True))
+            return None
         if placement is None:
             if mouse.button is Button.RIGHT:
                 menus.for_desktop(frontend, mouse)
@@ -182,7 +186,9 @@ class MouseRouter:
     def _press_dock(self, mouse: Mouse) -> None:
         found = self._dock.item_at(mouse.x)
         action = found[1].action if found else None
-        if mouse.button is Button.RIGHT:
+        if found and found[1].cell:
+            self._frontend.cell_clicked(found[1].cell, mouse.button.name.lower())
+        elif mouse.button is Button.RIGHT:
             menus.for_dock(self._frontend, mouse, action)
         elif mouse.button is Button.LEFT and action:
             self._frontend.run(action)
@@ -217,7 +223,7 @@ class MouseRouter:
         if mouse.button is Button.LEFT and role not in ("", TITLE):
             run = partial(frontend.run, ACTIONS[role], placement.window)
             return Gesture(frontend, placement, x, y, run)
-        if role == TITLE or not shares_borders(self._state):
+        if role == TITLE or not shares_borders(self._state, placement):
             frontend.execute(FocusWindow(window=placement.window))
         if mouse.button is Button.RIGHT:
             return self._right_drag(placement, mouse, x, y)
@@ -229,7 +235,7 @@ class MouseRouter:
             return scroll
 
         edges = [e for e in Direction if frame.border(e) == (x if e.axis == "vertical" else y)]
-        is_divider = shares_borders(self._state) and frame.y > 0
+        is_divider = shares_borders(self._state, placement) and frame.y > 0
         if role == TITLE or (edges == [Direction.UP] and not is_divider):
             return Move(frontend, placement, x, y)
         resize = Resize(frontend, placement, x, y, edges=edges)

@@ -10,7 +10,7 @@ from collections import deque
 from typing import Any
 
 from tuios_py.commands.verb import Trait, Verb
-from tuios_py.input import Key, MouseAction
+from tuios_py.input import Key, Mod, MouseAction
 from tuios_py.protocol import frames
 from tuios_py.protocol.frames import Copy, DaemonMessage, Frame, PaneUpdate
 from tuios_py.protocol.framing import GarbledStream
@@ -19,7 +19,8 @@ from tuios_py.protocol.messages import ClientMessage, Pointer
 _FOR_VIEWERS = (frames.Frame, frames.Notice, frames.Goodbye)
 _FROM_AFAR = (
     *_FOR_VIEWERS, frames.Ring, frames.Notify, frames.Copy, frames.ConfirmPaste,
-    frames.KeysTaken, frames.KeysReturned, frames.ConfigReloaded,
+    frames.KeysTaken, frames.KeysReturned, frames.ConfigReloaded, frames.OpenUrl,
+    frames.Happened,
 )  # fmt: skip
 # How long a copy may take to come back.
 _COPY_SECONDS = 30
@@ -36,12 +37,14 @@ class Guard:
         self._in_copy_mode: set[str] = set()
 
     def note(self, sent: ClientMessage | Verb[Any]) -> None:
-        """Each thing that the user does to copy lets the clipboard command run once."""
+        """Each gesture of the user's lets the clipboard command run, or a link open, once."""
         match sent:
             case Verb():
                 may_copy = Trait.COPIES in sent.traits
             case Pointer(mouse=mouse):
-                may_copy = mouse.action is MouseAction.RELEASE
+                may_copy = mouse.action is MouseAction.RELEASE or (
+                    mouse.action is MouseAction.PRESS and Mod.CTRL in mouse.mods
+                )
             case Key():
                 may_copy = bool(self._in_copy_mode)
             case _:
@@ -54,6 +57,9 @@ class Guard:
             return None
         if isinstance(message, Frame):
             self._look_at(message)
+        elif isinstance(message, frames.OpenUrl) and not self._take_due_copy():
+            # Its question would take the next key, which may well be a y.
+            return frames.Notice(f"The remote daemon offers a link: {message.url[:300]}", "warning")
         elif isinstance(message, Copy) and message.source is None and not self._take_due_copy():
             return Copy(message.data, "The remote daemon", message.target)
         return message

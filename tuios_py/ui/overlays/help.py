@@ -35,6 +35,7 @@ _FIXED = {
         "Move a window": "Drag its title, or Alt+drag",
         "Resize a window": "Drag a border, or right-drag",
         "Open a menu": "Click the right button",
+        "Open a URL or file": "Ctrl+click",
         "Scroll the history": "Wheel",
         "Pan scrolling columns": "Alt+wheel",
         "Broadcast to a pane": "Ctrl+Shift+click",

@@ -92,7 +92,7 @@ class Launcher(Picker[str]):
             argv = ["/bin/sh", "-c", line]
         try:
             shlex.split(line)
-            await self.frontend.link.call(NewWindow(command=argv, stay=stay))
+            await self.frontend.link.call(NewWindow(command=argv, stay=stay, hold=not stay))
         except ValueError:
             self._complaint = "A quote is still open. Close it, or put \\ before it."
         except TuiosError as error:

@@ -12,8 +12,9 @@ from tuios_py.ui.core.frontend import Frontend
 from tuios_py.ui.overlays.overlay import Dialog, Lines
 
 _WINDOW = (
-    "split_vertical", "split_horizontal", "toggle_zoom", "minimize_window", "rename_window",
-    "set_accent", "copy_mode", "paste_buffer", "toggle_broadcast", "close_window",
+    "split_vertical", "split_horizontal", "toggle_zoom", "float_window", "minimize_window",
+    "rename_window", "set_accent", "copy_mode", "paste_buffer", "toggle_broadcast",
+    "close_window",
 )  # fmt: skip
 _DESKTOP = ("new_window", "launcher", "toggle_tiling", "restore_all", "command_palette")
 _DOCK = ("new_window", "session_switcher", "theme_picker", "open_settings", "toggle_help", "detach")

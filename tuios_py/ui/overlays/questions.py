@@ -10,11 +10,12 @@ from typing import Any
 from tuios_py.commands.verb import Verb
 from tuios_py.commands.verbs.clients import DetachClient, OpenOverlay
 from tuios_py.commands.verbs.sessions import KillSession, SessionInfo
-from tuios_py.commands.verbs.windows import CloseWindow, ListWindows, WindowRow
+from tuios_py.commands.verbs.windows import CloseWindow, ListWindows, SetWindow, WindowRow
+from tuios_py.commands.verbs.workspaces import CloseWorkspace
 from tuios_py.config import paths
 from tuios_py.ui.core.frontend import Frontend
 from tuios_py.ui.overlays.confirm import Confirm
-from tuios_py.wording import shorten
+from tuios_py.wording import counted, shorten
 
 
 async def close_window(frontend: Frontend, verb: OpenOverlay) -> None:
@@ -30,6 +31,29 @@ async def close_window(frontend: Frontend, verb: OpenOverlay) -> None:
         close()
 
 
+async def dismiss_popup(frontend: Frontend) -> None:
+    """Esc in window mode. A scratch terminal is only hidden."""
+    for row in (await frontend.link.call(ListWindows())).windows:
+        if row.focused and row.scratch:
+            frontend.execute(SetWindow(window=row.window_id, minimized=True))
+        elif row.focused and row.popup:
+            await close_window(frontend, OpenOverlay(overlay="close-window", window=row.window_id))
+
+
+async def close_workspace(frontend: Frontend, verb: OpenOverlay) -> None:
+    listing = await frontend.link.call(ListWindows())
+    number = listing.current_workspace
+    rows = [row for row in listing.windows if row.workspace == number and not row.scratch]
+    close = partial(frontend.execute, CloseWorkspace(workspace=number, undoable=True))
+    if rows and len(rows) == listing.total:
+        _end_session(frontend, _running(rows), close)
+    elif rows:
+        question = f"{_running(rows)} It has {counted(len(rows), 'window')}.".lstrip()
+        frontend.open(Confirm(frontend, f"Close workspace {number}?", question, close))
+    else:
+        close()
+
+
 async def end_session(frontend: Frontend, verb: OpenOverlay) -> None:
     name = (await frontend.link.call(SessionInfo())).session_name
     listing = await frontend.link.call(ListWindows())
@@ -39,11 +63,15 @@ async def end_session(frontend: Frontend, verb: OpenOverlay) -> None:
 
 async def ask_if_it_ends_a_session(frontend: Frontend, verb: Verb[Any]) -> bool:
     """For a command that is bound to a key. Says whether the question has taken it over."""
-    if not isinstance(verb, CloseWindow | KillSession):
+    if not isinstance(verb, CloseWindow | CloseWorkspace | KillSession):
         return False
     listing = await frontend.link.call(ListWindows(session=verb.session))
     if isinstance(verb, CloseWindow) and listing.total != 1:
         return False
+    if isinstance(verb, CloseWorkspace):
+        number = verb.workspace or listing.current_workspace
+        if any(row.workspace != number or row.scratch for row in listing.windows):
+            return False
     _end_session(frontend, _running(listing.windows), partial(frontend.execute, verb))
     return True
 

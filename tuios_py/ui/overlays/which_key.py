@@ -59,7 +59,8 @@ class WhichKey(Surface):
         self._frontend.desktop.redraw()
         if self._timer:
             self._timer.cancel()
-        if menu is None or not self.state.appearance.whichkey_enabled:
+        self._frontend.desktop.show_numbers(False)
+        if menu is None:
             self._is_due = False
         elif not self._is_due:
             self._timer = asyncio.get_running_loop().call_later(_HESITATION_SECONDS, self._appear)
@@ -111,9 +112,13 @@ class WhichKey(Surface):
         return boxed(look, body, width, height, look.colors.warning, self._heading, footer)
 
     def _appear(self) -> None:
-        self._is_due = True
-        self._frontend.desktop.include(self)
-        self._frontend.desktop.redraw()
+        state, desktop = self.state, self._frontend.desktop
+        digit = state.keymap.lookup(state.menu or Table.LEADER, ["1"], state.tiling)
+        desktop.show_numbers(digit == ACTIONS["select_window_1"] and not state.has_one_window)
+        if state.appearance.whichkey_enabled:
+            self._is_due = True
+            desktop.include(self)
+            desktop.redraw()
 
     @property
     def _heading(self) -> str:

@@ -10,12 +10,14 @@ from tuios_py.wm.geometry import (
     MIN_WIDTH,
     Desk,
     Direction,
+    Layer,
     Rect,
     Snap,
     Split,
     clamp,
 )
-from tuios_py.wm.layouts.base import Stage, divide, portion
+from tuios_py.wm.layouts.base import Stage, divide, portion, swapped
+from tuios_py.wm.layouts.popup import Popup
 
 # So much of a title bar stays on the desk: its buttons, and something to hold it by.
 GRIP = 16
@@ -59,12 +61,17 @@ class Float(Struct):
     """Its place in the cascade, which is where it lies until a frame is chosen."""
     chosen: Chosen | None = None
     snap: Snap | None = None
+    layer: Layer = Layer.BASE
+    popup: Popup | None = None
+    """Set in the popup layer only."""
 
     def frame(self, desk: Desk) -> Rect:
         return snap_frame(self.snap, desk) if self.snap else self.free_frame(desk)
 
     def free_frame(self, desk: Desk) -> Rect:
-        return self.chosen.fitted(desk.area) if self.chosen else _cascade(self.rank, desk.area)
+        if self.chosen:
+            return self.chosen.fitted(desk.area)
+        return self.popup.frame(desk.area) if self.popup else _cascade(self.rank, desk.area)
 
     def choose(self, frame: Rect, desk: Desk) -> None:
         frame = Rect(frame.x, frame.y, max(frame.width, MIN_WIDTH), max(frame.height, MIN_HEIGHT))
@@ -82,7 +89,7 @@ class Floating(Struct):
         return True
 
     def insert(self, window: str, beside: str | None, side: Direction | None, stage: Stage) -> None:
-        taken = {other.rank for other in self.floats.values() if not other.chosen}
+        taken = {other.rank for other in self.floats.values() if not (other.chosen or other.popup)}
         self.floats[window] = Float(next(rank for rank in count() if rank not in taken))
 
     def remove(self, window: str) -> Float:
@@ -92,7 +99,7 @@ class Floating(Struct):
         self.floats[window] = spot
 
     def swap(self, a: str, b: str) -> None:
-        self.floats[a], self.floats[b] = self.floats[b], self.floats[a]
+        self.floats = {swapped(window, a, b): spot for window, spot in self.floats.items()}
 
     def neighbours(self, window: str, direction: Direction, stage: Stage) -> list[str]:
         """The nearest by their centres, where straying sideways counts double."""

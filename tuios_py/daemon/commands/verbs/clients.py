@@ -6,13 +6,18 @@ from tuios_py.commands.verbs.clients import (
     FocusAlert,
     HoldSize,
     ListClients,
+    SessionSwitched,
     ShowMessage,
     SwitchSession,
 )
 from tuios_py.daemon.clients.client import Client, clients_of
 from tuios_py.daemon.commands.caller import Caller, find_window, handle
+from tuios_py.daemon.commands.checks import checked_folder
+from tuios_py.daemon.core.session import LiveSession
+from tuios_py.daemon.core.sessions import Sessions
 from tuios_py.daemon.observers.alerts import next_in_need
 from tuios_py.daemon.persistence.restoration import restore_by_name
+from tuios_py.errors import TuiosError
 from tuios_py.protocol.frames import Goodbye, Notice
 from tuios_py.wording import printable, shorten
 
@@ -48,23 +53,36 @@ def hold_size(verb: HoldSize, caller: Caller) -> Ok:
 
 
 @handle.register
-def switch_session(verb: SwitchSession, caller: Caller) -> Ok:
+def switch_session(verb: SwitchSession, caller: Caller) -> SessionSwitched:
     sessions, client = caller.sessions, caller.require_client(verb)
     restore_by_name(caller.daemon.saver, verb.name, client.origin)
-    if verb.relative:
+    is_new = verb.create and not verb.relative and verb.name not in sessions
+    if verb.relative == "last":
+        session = _last_session(client, sessions)
+    elif verb.relative:
         ring = [each for each in sessions if not sessions.would_mirror(client.origin, each)]
         step = 1 if verb.relative == "next" else -1
         session = ring[(ring.index(client.session) + step) % len(ring)]
-    elif verb.create and verb.name not in sessions:
-        session = sessions.create(verb.name, client.origin, client.viewport, on_show=True)
+    elif is_new:
+        cwd = checked_folder(verb.cwd)
+        session = sessions.create(verb.name, client.origin, client.viewport, on_show=True, cwd=cwd)
     else:
         session = sessions.find(verb.name)
     window = find_window(session, verb.window) if verb.window else None
+    result = SessionSwitched(session.name, client.id, is_new, session is client.session)
     client.switch_to(session, sessions)
     if window:
         session.model.focus(window.id)
         session.settle()
-    return Ok()
+    return result
+
+
+def _last_session(client: Client, sessions: Sessions) -> LiveSession:
+    """The one that the client showed before or, if that is gone, the one used last."""
+    for session in sorted(sessions.by_recency(), key=lambda each: each.name != client.last_session):
+        if session is not client.session and not sessions.would_mirror(client.origin, session):
+            return session
+    raise TuiosError("There is no other session.")
 
 
 @handle.register

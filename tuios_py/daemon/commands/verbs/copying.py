@@ -1,10 +1,10 @@
-from tuios_py.commands.envelope import ErrorCode, Hint, VerbError
 from tuios_py.commands.verb import Ok, WindowVerb
 from tuios_py.commands.verbs.copying import (
     ClearSelection,
     CopyOutput,
     CopySelection,
     EnterCopyMode,
+    OpenLink,
     PasteBuffer,
     Scroll,
     ScrollToPrompt,
@@ -12,6 +12,7 @@ from tuios_py.commands.verbs.copying import (
 )
 from tuios_py.daemon.clients import pane_input
 from tuios_py.daemon.clients.client import Client
+from tuios_py.daemon.clients.links import open_file, url_in
 from tuios_py.daemon.clients.pane_view import PaneView
 from tuios_py.daemon.commands.caller import Caller, handle
 from tuios_py.daemon.commands.verbs.panes import pane_to_type_in
@@ -20,6 +21,8 @@ from tuios_py.history import prompts
 from tuios_py.history.bookmark import Bookmark
 from tuios_py.history.search import PATTERN_LIMIT, Pattern
 from tuios_py.history.text import Point, Text
+from tuios_py.protocol.frames import OpenUrl
+from tuios_py.urls import require_openable
 from tuios_py.vt import Mode
 
 
@@ -28,12 +31,9 @@ def scroll(verb: Scroll, caller: Caller) -> Ok:
     client, view = _view(verb, caller)
     if verb.to is not None:
         view.scroll_to(round(verb.to * view.history))
-    elif verb.direction:
+    else:
         lines = verb.lines or client.session.config.appearance.scroll_lines
         view.scroll(lines if verb.direction == "up" else -lines)
-    else:
-        hint = Hint(verb.verb, accepted=["direction", "to"])
-        raise VerbError(ErrorCode.INVALID_PARAMS, "scroll needs up, down or --to.", hint)
     return Ok()
 
 
@@ -81,7 +81,17 @@ def copy_mode(verb: EnterCopyMode, caller: Caller) -> Ok:
 @handle.register
 def show_hints(verb: ShowHints, caller: Caller) -> Ok:
     client, _ = _view(verb, caller)
-    client.copier.show_hints(caller.window(verb).id)
+    client.copier.show_hints(caller.window(verb).id, verb.open)
+    return Ok()
+
+
+@handle.register
+def open_link(verb: OpenLink, caller: Caller) -> Ok:
+    if url := url_in(verb.target):
+        require_openable(url)
+        caller.require_client(verb).send(OpenUrl(url))
+    else:
+        open_file(caller.session(verb), caller.window(verb), verb.target)
     return Ok()
 
 
@@ -124,19 +134,18 @@ def copy_output(verb: CopyOutput, caller: Caller) -> Ok:
 @handle.register
 def paste_buffer(verb: PasteBuffer, caller: Caller) -> Ok:
     session, client = caller.session(verb), caller.target(verb)
-    buffer = session.shared.paste_buffer
     if verb.confirmed:
         pane_input.confirm_paste(caller.require_client(verb))
-    elif not buffer.data:
-        raise TuiosError("Nothing has been copied yet.")
-    elif client and caller.window(verb) is session.focused_by(client):
-        pane_input.paste(client, buffer.data)
+        return Ok()
+    buffers = session.shared.paste_buffers
+    data, window = buffers.find(verb.name).data, caller.window(verb)
+    if client and window is session.focused_by(client):
+        pane_input.paste(client, data)
     else:
-        window = caller.window(verb)
-        if buffer.could_run(buffer.data) and not window.pane.terminal.mode(Mode.BRACKETED_PASTE):
+        if buffers.could_run(data) and not window.pane.terminal.mode(Mode.BRACKETED_PASTE):
             problem = "A program put that text on the clipboard, and it could run."
             raise TuiosError(problem, "Paste it from a client, which asks first.")
-        pane_to_type_in(session, window).paste(buffer.data)
+        pane_to_type_in(session, window).paste(data)
     return Ok()
 
 

@@ -1,23 +1,36 @@
 import asyncio
+import os
+import tempfile
 from itertools import islice
+from pathlib import Path
 
 from tuios_py.commands.envelope import ErrorCode, Hint, VerbError
+from tuios_py.commands.verb import Ok
 from tuios_py.commands.verbs.history import (
     SEARCH_SECONDS,
+    ClearHistory,
+    EditHistory,
     Hits,
     ListCommands,
     Search,
     ShellCommand,
     ShellCommands,
 )
+from tuios_py.config import paths
+from tuios_py.daemon.clients.client import clients_of
 from tuios_py.daemon.commands.caller import Caller, find_window, handle
 from tuios_py.daemon.commands.searching import Searcher
+from tuios_py.daemon.core.editor import editor_command
 from tuios_py.daemon.core.session import LiveSession
 from tuios_py.daemon.core.window import LiveWindow
 from tuios_py.errors import TuiosError
 from tuios_py.history import prompts
 from tuios_py.history.search import Pattern
 from tuios_py.history.text import Text
+from tuios_py.vt.packing import joined_text
+from tuios_py.vt.row import PROMPT
+from tuios_py.vt.scrolling import roll_up
+from tuios_py.wm import Popup
 
 _COMMANDS = 500
 
@@ -68,3 +81,64 @@ def list_commands(verb: ListCommands, caller: Caller) -> ShellCommands:
         for each in islice(prompts.commands(text), _COMMANDS)
     ]
     return ShellCommands(window.session.model.name, window.id, commands)
+
+
+@handle.register
+def edit_history(verb: EditHistory, caller: Caller) -> Ok:
+    session, window, client = caller.session(verb), caller.window(verb), caller.target(verb)
+    view = client.feed.views.get(window.id) if client else None
+    text = Text(window.pane.terminal.state.main)
+    row = text.cursor.row
+    if view and not view.is_live:
+        text, row = view.text, view.cursor.row if view.cursor else view.top
+    first = text.first
+    start = min(text.rows_of_line(text.nearest(row)).start, text.last)
+    before = joined_text(text.packed_rows(range(first, start)), True)
+    rest = joined_text(text.packed_rows(range(start, text.last + 1)), True)
+    try:
+        fd, name = tempfile.mkstemp(".txt", "history-", paths.runtime_folder())
+        try:
+            with os.fdopen(fd, "wb") as stream:
+                stream.writelines([before, rest])
+            argv = editor_command(session.environment, Path(name), before.count(b"\n") + 1)
+            title = f"history of {window.label}"[:80]
+            popup = Popup("100%", "100%")
+            editor = session.open_window(
+                argv, cwd=window.pane.cwd(), name=title, popup=popup, hold="start"
+            )
+        except BaseException:
+            Path(name).unlink()
+            raise
+    except OSError as error:
+        raise TuiosError(f"Cannot write the history out: {error.strerror}.") from None
+    editor.files.append(name)
+    return Ok()
+
+
+@handle.register
+def clear_history(verb: ClearHistory, caller: Caller) -> Ok:
+    session, window = caller.session(verb), caller.window(verb)
+    terminal = window.pane.terminal
+    screen = terminal.state.main
+    if verb.screen:
+        if terminal.alternate:
+            raise TuiosError("A full-screen program has the screen.", "Leave out --screen.")
+        for _ in range(_rows_above_prompt(Text(screen), is_at_prompt=not window.pane.running())):
+            roll_up(terminal.state, 0, terminal.rows - 1, 0)
+            screen.cursor.y -= 1
+    screen.history.clear()
+    for client in clients_of(session):
+        if (view := client.feed.views.get(window.id)) and not view.copy_mode:
+            view.catch_up()
+    session.shared.signals.pane_changed.emit(window)
+    for client in clients_of(session):
+        client.feed.view_changed(window.id)
+    return Ok()
+
+
+def _rows_above_prompt(text: Text, is_at_prompt: bool) -> int:
+    """A prompt may take several rows. Without marks, only the cursor's line is known to be it."""
+    row = text.rows_of_line(text.cursor.row).start
+    if is_at_prompt:
+        row = next(text.marked(row, -1, PROMPT), row)
+    return max(0, row - text.live)

@@ -1,6 +1,5 @@
 import msgspec
 
-from tuios_py.commands.envelope import ErrorCode, Hint, VerbError
 from tuios_py.commands.verb import Ok
 from tuios_py.commands.verbs.layouts import (
     ChangeColumn,
@@ -17,7 +16,7 @@ from tuios_py.commands.verbs.layouts import (
     WindowResized,
     ZoomWindow,
 )
-from tuios_py.daemon.commands.caller import Caller, exactly_one, find_window, handle
+from tuios_py.daemon.commands.caller import Caller, find_window, handle
 from tuios_py.wm import Direction, LayoutMode, Snap, Split, Workspace
 
 _COLUMNS_A_STEP = 4
@@ -26,12 +25,6 @@ _ROWS_A_STEP = 2
 
 @handle.register
 def set_layout(verb: SetLayout, caller: Caller) -> Layout:
-    if verb.tiling is None and not (
-        verb.toggle or verb.next or verb.mode or verb.equalize or verb.rotate
-    ):
-        accepted = ["tiling", "toggle", "mode", "next", "equalize", "rotate"]
-        hint = Hint(verb.verb, accepted=accepted, detail=f"Give any of {', '.join(accepted)}.")
-        raise VerbError(ErrorCode.INVALID_PARAMS, "set-layout was asked for nothing.", hint)
     model = caller.session(verb).model
     if verb.mode:
         model.set_mode(LayoutMode(verb.mode))
@@ -53,18 +46,19 @@ def set_layout(verb: SetLayout, caller: Caller) -> Layout:
 def zoom_window(verb: ZoomWindow, caller: Caller) -> Ok:
     model = caller.session(verb).model
     model.focus(caller.window(verb).id)
-    if verb.zoomed != model.workspace.zoomed:
+    if verb.zoomed != model.workspace.is_focus_zoomed:
         model.toggle_zoom()
     return Ok()
 
 
 @handle.register
 def swap_window(verb: SwapWindow, caller: Caller) -> Ok:
-    exactly_one(verb, "other", "direction")
     session, window = caller.session(verb), caller.window(verb)
     if verb.direction:
         session.model.focus(window.id)
         session.model.swap_toward(Direction(verb.direction))
+    elif verb.relative:
+        session.model.swap_next(window.id, 1 if verb.relative == "next" else -1)
     else:
         session.model.swap(window.id, find_window(session, verb.other).id)
     return Ok()
@@ -87,7 +81,8 @@ def resize(verb: Resize, caller: Caller) -> WindowResized:
             cols, rows = max(cols, old.cols), max(rows, old.rows)
         session.take_viewport(msgspec.structs.replace(old, cols=cols, rows=rows))
     model.resize(window.id, verb.width, verb.height)
-    _, frame, content = msgspec.structs.astuple(model.placement_of(window.id))
+    placement = model.placement_of(window.id)
+    frame, content = placement.frame, placement.content
     if not content.is_empty:  # `settle` leaves out the panes that are not on show
         session.resize_window(window, content.width, content.height)
     return WindowResized(frame.width, frame.height)
@@ -114,7 +109,7 @@ def move_edges(verb: MoveEdges, caller: Caller) -> Ok:
 @handle.register
 def drag_window(verb: DragWindow, caller: Caller) -> Ok:
     model, window, x, y = caller.session(verb).model, caller.window(verb).id, verb.x, verb.y
-    if not model.workspace_of(window).tiling:
+    if model.workspace_of(window).floats(window):
         model.move_to(window, x - verb.grip_x, y - verb.grip_y)
         # A window that was snapped has just shrunk, maybe out from under the pointer.
         if verb.grip_x >= (width := model.placement_of(window).frame.width):

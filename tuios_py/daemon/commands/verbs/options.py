@@ -12,6 +12,7 @@ from tuios_py.commands.verbs.options import (
     ReloadConfig,
     SetOption,
     ThemeList,
+    ToggleLock,
     UnsetOption,
 )
 from tuios_py.config.colors import MARK_CONTRAST, contrast, to_hex
@@ -19,6 +20,8 @@ from tuios_py.config.options import OPTIONS
 from tuios_py.config.paths import themes_folder
 from tuios_py.config.schema import Option, Value, to_toml
 from tuios_py.config.settings import (
+    LOCK,
+    NO_THEME,
     SHELL,
     THEME,
     find_option,
@@ -60,7 +63,7 @@ def set_option(verb: SetOption, caller: Caller) -> OptionSet:
     if absent := _why_absent(verb.key):
         return OptionSet(verb.key, verb.value, False, f"It has no effect: {absent}.", absent)
     option = _find(verb.key)
-    if option.path == THEME and verb.value:
+    if option.path == THEME and verb.value.lower() not in ("", NO_THEME):
         _find_theme(verb.value, scan_themes()[0], "value")
     try:
         value = parse_value(option.path, verb.value)
@@ -73,6 +76,15 @@ def set_option(verb: SetOption, caller: Caller) -> OptionSet:
     _put_in_force(session)
     reason = _why_not_live(option)
     return OptionSet(option.path, _as_text(value), not reason, reason, option.no_effect)
+
+
+@handle.register
+def toggle_lock(verb: ToggleLock, caller: Caller) -> Ok:
+    session = caller.session(verb)
+    value = to_toml(not session.settings.current.keymap.is_locked)
+    session.options[LOCK] = session.settings.overrides[LOCK] = value
+    _put_in_force(session)
+    return Ok()
 
 
 @handle.register

@@ -5,13 +5,21 @@ from collections.abc import Awaitable
 
 from tuios_py.commands.envelope import ErrorCode, Hint, VerbError
 from tuios_py.commands.verb import Ok
-from tuios_py.commands.verbs.panes import CapturePane, PaneContent, SendKeys, SendMouse, SendText
+from tuios_py.commands.verbs.panes import (
+    CapturePane,
+    PaneContent,
+    PipePane,
+    SendKeys,
+    SendMouse,
+    SendText,
+)
 from tuios_py.daemon.clients import pane_input
 from tuios_py.daemon.clients.client import Client
 from tuios_py.daemon.commands.caller import Caller, handle
 from tuios_py.daemon.commands.keystrokes import has_leader, keys_of, words_of
 from tuios_py.daemon.core.session import LiveSession
 from tuios_py.daemon.core.window import LiveWindow
+from tuios_py.daemon.observers.piping import pipe_to_command, pipe_to_file
 from tuios_py.errors import TuiosError
 from tuios_py.input import Button, Key, Mouse, MouseAction
 from tuios_py.paint import ansi_line
@@ -100,6 +108,21 @@ async def capture_pane(verb: CapturePane, caller: Caller) -> PaneContent:
             ansi_line(unpack(row, cols)) if styled else packed_text(row, tabs=True) for row in part
         )
     return PaneContent("\n".join(texts), "recent" if recent else "visible", styled)
+
+
+@handle.register
+def pipe_pane(verb: PipePane, caller: Caller) -> Ok:
+    session, window = caller.session(verb), caller.window(verb)
+    if verb.file and verb.command:
+        problem = "pipe-pane takes a file or a command, not both."
+        raise VerbError(ErrorCode.INVALID_PARAMS, problem, Hint(param="file"))
+    if (verb.toggle and window.piped_to) or not (verb.file or verb.command):
+        window.stop_piping()
+    elif verb.file:
+        pipe_to_file(session, window, verb.file)
+    else:
+        pipe_to_command(session, window, verb.command)
+    return Ok()
 
 
 def pane_to_type_in(session: LiveSession, window: LiveWindow) -> Pane:

@@ -1,8 +1,6 @@
 import asyncio
-import re
 from collections.abc import Awaitable
 
-from tuios_py.commands.envelope import ErrorCode, Hint, VerbError
 from tuios_py.commands.verb import Ok
 from tuios_py.commands.verbs.sessions import (
     KillSession,
@@ -21,15 +19,13 @@ from tuios_py.commands.verbs.sessions import (
     WindowSummary,
 )
 from tuios_py.daemon.commands.caller import Caller, handle
+from tuios_py.daemon.commands.checks import checked_accent, checked_folder
 from tuios_py.daemon.commands.verbs.layouts import layout_of
 from tuios_py.daemon.core.session import LiveSession
 from tuios_py.daemon.persistence.restoration import restore_by_name
-from tuios_py.errors import TuiosError, nearest
+from tuios_py.errors import TuiosError
 from tuios_py.protocol.attach import Viewport
 from tuios_py.protocol.frames import Goodbye
-
-_HUES = ("black", "red", "green", "yellow", "blue", "magenta", "cyan", "white")
-_ACCENTS = [*_HUES, *(f"bright_{hue}" for hue in _HUES)]
 
 
 @handle.register
@@ -43,7 +39,8 @@ def new_session(verb: NewSession, caller: Caller) -> SessionCreated:
     if verb.switch:
         client = caller.require_client(SessionInfo())
     origin, viewport = (client.origin, client.viewport) if client else (None, Viewport())
-    session = caller.sessions.create(verb.session, verb.origin or origin, viewport, verb.switch)
+    origin, cwd = verb.origin or origin, checked_folder(verb.cwd)
+    session = caller.sessions.create(verb.session, origin, viewport, verb.switch, cwd, verb.command)
     if verb.switch and client:
         client.switch_to(session, caller.sessions)
     return SessionCreated(session.name)
@@ -114,20 +111,6 @@ def set_session_accent(verb: SetSessionAccent, caller: Caller) -> SessionAccentS
     model = caller.session(verb).model
     model.accent = checked_accent(verb.accent)
     return SessionAccentSet(model.name, model.accent)
-
-
-def checked_accent(given: str) -> str:
-    accent = re.sub("^bright[-_ ]?", "bright_", given.strip().lower())
-    accent = accent.replace("purple", "magenta")
-    if accent not in ("", *_ACCENTS) and not re.fullmatch("#[0-9a-f]{6}", accent):
-        hint = Hint(
-            param="accent",
-            accepted=[*_ACCENTS, "#rrggbb"],
-            did_you_mean=nearest(accent, _ACCENTS),
-            detail="Give a name such as cyan or bright_red, or #rrggbb.",
-        )
-        raise VerbError(ErrorCode.INVALID_PARAMS, f"{given!r} is not a colour.", hint)
-    return accent
 
 
 def _row(session: LiveSession) -> SessionRow:

@@ -14,7 +14,7 @@ from tuios_py.commands.verb import Ok
 from tuios_py.commands.verbs.shell import Context, FolderList, GetContext, ListFolders, Shell
 from tuios_py.config import paths
 from tuios_py.daemon.commands.caller import Caller, handle
-from tuios_py.daemon.commands.verbs.windows import checked_folder
+from tuios_py.daemon.commands.checks import checked_folder
 from tuios_py.daemon.core.window import LiveWindow
 from tuios_py.daemon.observers import unseen
 from tuios_py.errors import TuiosError
@@ -33,6 +33,7 @@ def shell(verb: Shell, caller: Caller) -> Awaitable[Ok]:
     cwd = checked_folder(verb.cwd) or (window.pane.cwd() if window else "")
     program = session.environment.program(window.id if window else "", verb.command, cwd)
     variables = {name: value for name, _, value in (each.partition("=") for each in verb.env)}
+    variables = (window.as_variables() if window else {}) | variables
     program = replace(program, environment={**program.environment, **variables})
     name = next((word for word in verb.command if word != "env" and "=" not in word), "env")
     name = printable(shorten(Path(name).name))
@@ -41,8 +42,7 @@ def shell(verb: Shell, caller: Caller) -> Awaitable[Ok]:
         errors = tempfile.TemporaryFile(dir=paths.runtime_folder())  # noqa: SIM115
         return _judge(name, unseen.start(program, errors), errors)
     except (OSError, ValueError) as error:
-        reason = error.strerror if isinstance(error, OSError) else error
-        raise TuiosError(f"Cannot start {name}: {reason}.", "Check its name and PATH.") from None
+        raise unseen.cannot_start(name, error) from None
 
 
 async def _judge(name: str, ended: Awaitable[int], errors: IO[bytes]) -> Ok:
@@ -112,7 +112,8 @@ def get_context(verb: GetContext, caller: Caller) -> Context:
             raise TuiosError(f"{{{name}}} is not UTF-8.", "Rename that folder.")
     programs = foreground_programs(window.pane) if verb.programs and window else []
     mode = view.copy_mode if view and not view.frozen else None
-    windows = len(session.views.workspace_of(client).shown)
+    workspace = session.views.workspace_of(client)
+    windows = 1 if workspace.raised else len(workspace.shown)
     is_copying = bool(mode and not mode.takes_text)
     return Context(
         values, programs, is_copying, windows, session.model.name, window.id if window else ""

@@ -10,8 +10,8 @@ from tuios_py.commands.verbs.waits import (
     WaitResult,
 )
 from tuios_py.daemon.commands.caller import Caller, handle
+from tuios_py.daemon.commands.checks import checked_folder
 from tuios_py.daemon.commands.conditions import CONDITIONS, advice_after_timeout, watching
-from tuios_py.daemon.commands.verbs.windows import checked_folder
 from tuios_py.daemon.core.transcript import screen_rows, text_of
 from tuios_py.daemon.core.window import LiveWindow
 from tuios_py.errors import TuiosError
@@ -42,7 +42,7 @@ async def wait_for(verb: WaitFor, caller: Caller) -> WaitResult:
 async def run(verb: Run, caller: Caller) -> RunResult:
     if not verb.command:
         raise VerbError(ErrorCode.INVALID_PARAMS, "run needs a command.", Hint(param="command"))
-    window = _rejoin(verb, caller) if verb.rejoin else _start(verb, caller)
+    window = rejoin(verb.ticket, caller) if verb.rejoin else _start(verb, caller)
     terminal = window.pane.terminal
 
     def limit_history() -> None:
@@ -89,10 +89,10 @@ def _start(verb: Run, caller: Caller) -> LiveWindow:
     return window
 
 
-def _rejoin(verb: Run, caller: Caller) -> LiveWindow:
+def rejoin(ticket: str, caller: Caller) -> LiveWindow:
     for session in caller.sessions:
         for window in session.listed():
-            if verb.ticket and window.ticket == verb.ticket:
+            if ticket and window.ticket == ticket:
                 return window
     raise TuiosError(
         "The daemon went away, and this command's window with it.",

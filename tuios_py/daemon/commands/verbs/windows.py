@@ -1,8 +1,5 @@
-import os
-
 import msgspec
 
-from tuios_py.commands.envelope import ErrorCode, Hint, VerbError
 from tuios_py.commands.verb import Ok
 from tuios_py.commands.verbs.windows import (
     Broadcast,
@@ -24,15 +21,16 @@ from tuios_py.commands.verbs.windows import (
     WindowSet,
     WindowSplit,
 )
-from tuios_py.daemon.commands.caller import Caller, exactly_one, find_window, handle
-from tuios_py.daemon.commands.verbs.sessions import checked_accent
+from tuios_py.daemon.commands.caller import Caller, find_window, handle
+from tuios_py.daemon.commands.checks import checked_accent, checked_folder
+from tuios_py.daemon.commands.moving import move_to_session
 from tuios_py.daemon.core.jobs import open_job
 from tuios_py.daemon.core.session import UNDO_SECONDS, LiveSession
 from tuios_py.daemon.core.window import LiveWindow
 from tuios_py.errors import TuiosError
 from tuios_py.panes.jobs import background_jobs
 from tuios_py.protocol.frames import Notice
-from tuios_py.wm import Direction, Split
+from tuios_py.wm import Direction, Layer, Split
 
 
 @handle.register
@@ -65,6 +63,8 @@ def new_window(verb: NewWindow, caller: Caller) -> WindowCreated:
         name=verb.name,
         workspace=verb.workspace or None,
         focus=verb.focus,
+        hold="unread" if verb.hold and not verb.stay else "",
+        layer=Layer.FLOATING if verb.floating else Layer.BASE,
     )
     focused = window is session.focused
     return WindowCreated(window.id, window.label, window.model.workspace, window.id, focused, False)
@@ -86,10 +86,11 @@ def split_window(verb: SplitWindow, caller: Caller) -> WindowSplit:
 
 @handle.register
 def focus_window(verb: FocusWindow, caller: Caller) -> Focus:
-    exactly_one(verb, "window", "relative", "direction", "number")
     session = caller.session(verb)
     model = session.model
-    if verb.relative:
+    if verb.relative == "last":
+        model.focus_last()
+    elif verb.relative:
         model.focus_next(1 if verb.relative == "next" else -1)
     elif verb.direction:
         model.focus_toward(Direction(verb.direction))
@@ -105,24 +106,24 @@ def focus_window(verb: FocusWindow, caller: Caller) -> Focus:
 @handle.register
 def move_window(verb: MoveWindow, caller: Caller) -> WindowMoved:
     window = caller.window(verb)
-    source = window.model.workspace
-    model = caller.session(verb).model
-    model.move_to_workspace(window.id, verb.workspace, verb.follow)
-    return WindowMoved(window.id, source, verb.workspace, model.current)
+    source, session = window.model.workspace, caller.session(verb)
+    target = caller.sessions.find(verb.to_session) if verb.to_session else session
+    if target is session:
+        session.model.move_to_workspace(window.id, verb.workspace or source, verb.follow)
+    else:
+        follower = caller.target(verb) if verb.follow else None
+        move_to_session(caller.sessions, window, target, verb.workspace, follower)
+    name = "" if target is session else target.label
+    return WindowMoved(window.id, source, window.model.workspace, target.model.current, name)
 
 
 @handle.register
 def set_window(verb: SetWindow, caller: Caller) -> WindowSet:
-    if (verb.name, verb.accent, verb.minimized) == (None, None, None):
-        hint = Hint(verb.verb, accepted=["name", "accent", "minimized"])
-        raise VerbError(
-            ErrorCode.INVALID_PARAMS, "set-window needs name, accent or minimized.", hint
-        )
     window = caller.window(verb)
     model = caller.session(verb).model
     if verb.accent is not None:
         window.model.accent = checked_accent(verb.accent)
-    if verb.minimized not in (None, window.model.minimized):
+    if verb.minimized not in (None, _is_out_of_sight(window)):
         (model.minimize if verb.minimized else model.restore)(window.id)
     if verb.name is not None:
         window.model.name = verb.name.strip()
@@ -166,9 +167,10 @@ def restore_window(verb: RestoreWindow, caller: Caller) -> Ok:
 
 @handle.register
 def respawn_window(verb: RespawnWindow, caller: Caller) -> Ok:
-    if not (window := caller.window(verb)).awaits_new_shell:
-        raise TuiosError(f"No shell has ended in window {window.id[:8]}.")
-    caller.session(verb).respawn_window(window)
+    if not ((window := caller.window(verb)).pane.has_exited or verb.kill):
+        problem = f"The program of window {window.id[:8]} is still running."
+        raise TuiosError(problem, "Add --kill to end it.")
+    caller.session(verb).respawn_window(window, verb.command, checked_folder(verb.cwd))
     return Ok()
 
 
@@ -183,16 +185,15 @@ def broadcast(verb: Broadcast, caller: Caller) -> Ok:
     return Ok()
 
 
-def checked_folder(cwd: str) -> str:
-    if cwd and (cwd[0] != "/" or "\0" in cwd or not os.access(f"{cwd}/.", os.X_OK)):
-        hint = Hint(param="cwd", detail="Give the absolute path of one that you may enter.")
-        raise VerbError(ErrorCode.INVALID_PARAMS, f"{cwd[:200]!r} is not a folder.", hint)
-    return cwd
+def _is_out_of_sight(window: LiveWindow) -> bool:
+    workspace = window.session.model.workspace_of(window.id)
+    return window.id not in workspace.shown and window.id not in workspace.raised
 
 
 def window_row(window: LiveWindow) -> WindowRow:
     model = window.session.model
-    frame = model.placement_of(window.id).frame
+    frame, popup = model.placement_of(window.id).frame, model.popup_of(window.id)
+    layer = model.workspace_of(window.id).layer_of(window.id)
     return WindowRow(
         window_id=window.id,
         index=list(model.windows).index(window.id),
@@ -202,7 +203,7 @@ def window_row(window: LiveWindow) -> WindowRow:
         accent=window.model.accent,
         workspace=window.model.workspace,
         focused=window.id == model.workspace.focus,
-        minimized=window.model.minimized,
+        minimized=_is_out_of_sight(window),
         x=frame.x,
         y=frame.y,
         width=frame.width,
@@ -213,4 +214,9 @@ def window_row(window: LiveWindow) -> WindowRow:
         agent_state_at=window.agent.since,
         pid=window.pane.pid,
         running=window.pane.running(),
+        floating=layer in (Layer.FLOATING, Layer.PINNED),
+        pinned=layer is Layer.PINNED,
+        popup=popup is not None,
+        scratch=bool(popup and popup.scratch),
+        piped_to=window.piped_to,
     )

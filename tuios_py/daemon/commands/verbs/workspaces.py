@@ -1,5 +1,8 @@
+from tuios_py.commands.verb import Ok
 from tuios_py.commands.verbs.workspaces import (
+    CloseWorkspace,
     ListWorkspaces,
+    NewWorkspace,
     SelectWorkspace,
     SetWorkspaceName,
     SetWorkspaceOrder,
@@ -10,7 +13,10 @@ from tuios_py.commands.verbs.workspaces import (
     WorkspaceSelected,
 )
 from tuios_py.daemon.commands.caller import Caller, handle
+from tuios_py.daemon.commands.checks import checked_folder
 from tuios_py.daemon.commands.templates import is_unused
+from tuios_py.errors import TuiosError
+from tuios_py.wm import WORKSPACE_NUMBERS, Session
 
 
 @handle.register
@@ -33,12 +39,46 @@ def list_workspaces(verb: ListWorkspaces, caller: Caller) -> WorkspaceList:
 def select_workspace(verb: SelectWorkspace, caller: Caller) -> WorkspaceSelected:
     session = caller.session(verb)
     neighbour, model = session.focused, session.model
-    model.switch_workspace(verb.workspace)
+    ring = model.workspaces_in_use(model.current)
+    after = ring[(ring.index(model.current) + (1 if verb.relative == "next" else -1)) % len(ring)]
+    model.switch_workspace(verb.workspace or (model.previous if verb.relative == "last" else after))
     if verb.open and session.focused is None:
         session.open_window(cwd=neighbour.pane.cwd() if neighbour else "")
         # The shell that a new session starts with is not left behind.
         if neighbour and len(session.windows) == 2 and is_unused(neighbour):
             session.close_window(neighbour)
+    return _selected(session.model)
+
+
+@handle.register
+def new_workspace(verb: NewWorkspace, caller: Caller) -> WorkspaceSelected:
+    session = caller.session(verb)
+    used = session.model.workspaces_in_use()
+    number = next((each for each in WORKSPACE_NUMBERS if each not in used), None)
+    if number is None:
+        raise TuiosError("Every workspace is in use.", "Close one, or start another session.")
+    session.open_window(verb.command, cwd=checked_folder(verb.cwd), workspace=number, hold="start")
+    session.model.workspace.name = verb.name.strip()
+    return _selected(session.model)
+
+
+@handle.register
+def close_workspace(verb: CloseWorkspace, caller: Caller) -> Ok:
+    session = caller.session(verb)
+    model = session.model
+    workspace = model.workspace_at(verb.workspace)
+    workspace.name = ""
+    others = [each for each in model.workspaces_in_use() if each != workspace.number]
+    if others and workspace is model.workspace:
+        model.switch_workspace(model.previous if model.previous in others else others[0])
+    kept = {id for id, popup in model.popups().items() if popup.scratch}
+    for window in session.listed():
+        if window.id not in kept and window.model.workspace == workspace.number:
+            (session.close_with_undo if verb.undoable else session.close_window)(window)
+    return Ok()
+
+
+def _selected(model: Session) -> WorkspaceSelected:
     count = len(model.windows_in(model.current))
     return WorkspaceSelected(model.current, model.workspace.focus or "", count)
 

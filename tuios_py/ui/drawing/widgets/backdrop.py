@@ -60,8 +60,8 @@ class Target(Surface):
     def _target(self) -> tuple[Rect, str] | None:
         scene = self.state.scene
         if scene and scene.drop_target:
-            return scene.drop_target, " Swap " if scene.tiling else " Snap here "
-        if scene and scene.preselection:
+            return scene.drop_target, " Swap " if self.state.tiling else " Snap here "
+        if scene and scene.preselection and self.state.tiling:
             for placement in scene.placements:
                 if placement.window == scene.focus:
                     return _half(placement.frame, scene.preselection), " Next window "

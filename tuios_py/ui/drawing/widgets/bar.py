@@ -21,6 +21,7 @@ class Item:
     action: Action | None = None
     tooltip: str = ""
     window: str = ""  # the one that a click goes to
+    cell: str = ""  # the user's own cell that takes a click
 
     @property
     def width(self) -> int:

@@ -37,9 +37,9 @@ class WindowFrame(WindowPart):
         bottom = [marks[6], *[marks[5]] * (width - 2), marks[4]]
         left, right = [marks[7]] * (height - 2), [marks[3]] * (height - 2)
         owners = [self.placement]
-        if shares_borders(state):
+        if shares_borders(state, self.placement):
             self._join(top, bottom, left, right)
-            owners = state.placements
+            owners = state.tiles
         for owner in owners:
             self._add_scrollbar(owner, left, right)
 
@@ -53,9 +53,9 @@ class WindowFrame(WindowPart):
     ) -> None:
         """A line that two windows share must look the same whichever of them is in front."""
         state, look, frame = self.state, self.state.look, self.placement.frame
-        frames = [placement.frame for placement in state.placements]
+        frames = [placement.frame for placement in state.tiles]
         corners = {(x, y) for f in frames for x in (f.x, f.right - 1) for y in (f.y, f.bottom - 1)}
-        focused = next((p.frame for p in state.placements if p.window == state.focus), frame)
+        focused = next((p.frame for p in state.tiles if p.window == state.focus), Rect(0, 0, 0, 0))
         lit = look.on_desk(border_color(state, state.focus))
         for marks, x, y, right_step, down_step in (
             (top, frame.x, frame.y, 1, 0),

@@ -18,7 +18,7 @@ _TAB_EXTRA = 4
 class WindowTabs(Bar):
     def place(self) -> Region:
         state = self.state
-        if state.single and state.placements and state.placements[-1].frame.y:
+        if state.single and not state.popup and state.placements and state.placements[-1].frame.y:
             return Region(0, state.origin[1], state.cols, 1)
         return Region()
 

@@ -1,0 +1,31 @@
+"""Parameters that several commands take, and that their types alone cannot check."""
+
+import os
+import re
+
+from tuios_py.commands.envelope import ErrorCode, Hint, VerbError
+from tuios_py.errors import nearest
+
+_HUES = ("black", "red", "green", "yellow", "blue", "magenta", "cyan", "white")
+_ACCENTS = [*_HUES, *(f"bright_{hue}" for hue in _HUES)]
+
+
+def checked_folder(cwd: str) -> str:
+    if cwd and (cwd[0] != "/" or "\0" in cwd or not os.access(f"{cwd}/.", os.X_OK)):
+        hint = Hint(param="cwd", detail="Give the absolute path of one that you may enter.")
+        raise VerbError(ErrorCode.INVALID_PARAMS, f"{cwd[:200]!r} is not a folder.", hint)
+    return cwd
+
+
+def checked_accent(given: str) -> str:
+    accent = re.sub("^bright[-_ ]?", "bright_", given.strip().lower())
+    accent = accent.replace("purple", "magenta")
+    if accent not in ("", *_ACCENTS) and not re.fullmatch("#[0-9a-f]{6}", accent):
+        hint = Hint(
+            param="accent",
+            accepted=[*_ACCENTS, "#rrggbb"],
+            did_you_mean=nearest(accent, _ACCENTS),
+            detail="Give a name such as cyan or bright_red, or #rrggbb.",
+        )
+        raise VerbError(ErrorCode.INVALID_PARAMS, f"{given!r} is not a colour.", hint)
+    return accent

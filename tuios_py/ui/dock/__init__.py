@@ -1,0 +1,1 @@
+"""What fills the dock's cells: this machine's gauges, and the user's own commands."""
