@@ -3,7 +3,7 @@ BIN := .venv/bin
 CORE := $(shell find tuios_py/vt tuios_py/paint -name '*.py')
 
 .PHONY: run build test lint bench chaos faults fuzz fuzz-parsers plant-faults measure-fuzzer check-install screenshot clean
-.PHONY: glass parity difftest mutants vt-coverage
+.PHONY: lint-page glass parity difftest mutants vt-coverage
 
 run: build
 	@$(BIN)/tuios
@@ -14,11 +14,15 @@ test: build
 	$(BIN)/pytest -q -n 2 --dist worksteal
 	$(BIN)/tuios --e2e --jobs 4
 
-lint: .venv/installed
+lint: .venv/installed lint-page
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# Node is for checking the page's scripts only. They are served as they are.
+lint-page: tuios_py/web/node_modules
+	npm --prefix tuios_py/web run --silent lint
 
 bench: build
 	$(BIN)/python -m bench
@@ -66,8 +70,12 @@ screenshot: build
 	$(BIN)/python -m tools.screenshot
 
 clean:
-	rm -rf .venv build *.egg-info
+	rm -rf .venv build *.egg-info tuios_py/web/node_modules
 	find tuios_py -name '*.so' -delete
+
+tuios_py/web/node_modules: tuios_py/web/package-lock.json
+	npm --prefix tuios_py/web ci --no-audit --no-fund
+	touch $@
 
 # CC=false: compiling is the next rule's job, and once is enough.
 .venv/installed: pyproject.toml

@@ -5,7 +5,17 @@ from collections import defaultdict
 
 import click
 
-from bench import dragging, everyday, scaling, scripting, searching, slow_link, surviving, traffic
+from bench import (
+    browser,
+    dragging,
+    everyday,
+    scaling,
+    scripting,
+    searching,
+    slow_link,
+    surviving,
+    traffic,
+)
 from bench.subjects import SUBJECTS
 from tuios_py.harness.interrupts import unwind_on_termination
 
@@ -22,6 +32,7 @@ MEASURES = [
     dragging.drag,
     slow_link.slow_link,
     surviving.recovery,
+    browser.browser,
 ]
 _PEERS = ("tmux", "zellij")
 

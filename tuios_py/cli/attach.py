@@ -143,7 +143,7 @@ def _open(
     name: str, how: How, overrides: dict[str, Any], standalone: bool = False, **more: Any
 ) -> NoReturn:
     _require_terminal()
-    launch = _launch_private_daemon() if standalone else launch_daemon()
+    launch = launch_private_daemon() if standalone else launch_daemon()
 
     # The daemon starts while the frontend loads.
     from tuios_py.ui.link.local import LocalDial
@@ -251,7 +251,7 @@ def _require_terminal() -> None:
         raise TuiosError("TERM is dumb, so this cannot draw.", "Use a full terminal.")
 
 
-def _launch_private_daemon() -> Launch:
+def launch_private_daemon() -> Launch:
     os.environ[paths.PRIVATE_RUNTIME] = tempfile.mkdtemp(prefix="tuios-")
     # The writing end stays open for as long as this process lives, however it dies.
     lifeline, held = os.pipe()

@@ -41,6 +41,7 @@ COMMANDS = {
     "start-server": "server:start_server",
     "tape": "automation:tape",
     "vt": "vt:vt",
+    "web": "web:web",
 }
 ALIASES = {
     "a": "attach",

@@ -60,6 +60,13 @@ class Theme:
         values = (self.foreground, self.background, self.cursor, *self.palette)
         return dict(zip(COLOR_FIELDS, map(colors.to_hex, values), strict=True))
 
+    def css_variables(self) -> dict[str, str]:
+        """The colours as the pages of `tuios web` name them."""
+        named = {"--fg": self.foreground, "--bg": self.background}
+        named |= {f"--c{number}": color for number, color in enumerate(self.palette)}
+        scheme = {"--scheme": "dark" if self.is_dark else "light"}
+        return {name: colors.to_hex(color) for name, color in named.items()} | scheme
+
 
 def bundled_folder() -> Path:
     """A wheel has the themes inside the package, and a checkout has them beside it."""

@@ -30,6 +30,7 @@ class Viewport(Struct, frozen=True):
     zoom_max_width: Cells = 0
     cell_size: tuple[Cells, Cells] = (0, 0)  # in pixels, if the terminal tells
     splits_clusters: bool = False  # it gives each code point its own cells
+    is_phone: bool = False  # narrow whatever its width, and in use only while it has the focus
 
 
 class Resume(Struct, frozen=True):

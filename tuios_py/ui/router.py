@@ -39,7 +39,6 @@ from tuios_py.ui.core.styling import Styling
 from tuios_py.ui.dock.cells import Cells
 from tuios_py.ui.dock.gauges import Gauges
 from tuios_py.ui.drawing.widgets.dock import Dock, Tooltip
-from tuios_py.ui.host.terminal import host_size
 from tuios_py.ui.input.holding import flags_for_holding
 from tuios_py.ui.input.keyboard import Keyboard
 from tuios_py.ui.input.mouse import MouseRouter
@@ -76,7 +75,7 @@ class Router:
         if knows_modes:
             frontend.host.ask(b"\x1b[?%d$p" % _SYNCHRONIZED_OUTPUT + _ASK_KEYBOARD_FLAGS)
         if frontend.host.abilities.font == "unicode":
-            frontend.host.ask(frontend.host.widths.questions(*host_size(), knows_modes))
+            frontend.host.ask(frontend.host.widths.questions(*frontend.host.size, knows_modes))
         self._styling.ask_host()
         await desktop.ready.wait()
         desktop.add(self._dock, Tooltip(frontend.state), frontend.notices)
@@ -91,7 +90,7 @@ class Router:
 
     def _resized(self) -> None:
         frontend, state = self._frontend, self._frontend.state
-        state.cols, state.rows = host_size()
+        state.cols, state.rows = frontend.host.size
         frontend.display.resize(state.cols, state.rows)
         frontend.host.ask(_ASK_CELL_SIZE)  # the font may be what has changed
         frontend.restyle()

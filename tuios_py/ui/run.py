@@ -4,6 +4,8 @@ import asyncio
 import gc
 import signal
 import traceback
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 import tuios_py.ui.commands.handlers
 import tuios_py.ui.commands.scripts  # noqa: F401  (these register the handlers)
@@ -22,10 +24,17 @@ from tuios_py.ui.router import Router
 
 def show_session(link: Link, settings: WatchedSettings, typed: bytes) -> Goodbye:
     """Attach, and return or raise only when the terminal is as it was. `typed` was read ahead."""
+    with explaining_failures():
+        return asyncio.run(_attach(link, settings, typed))
+
+
+@contextmanager
+def explaining_failures() -> Iterator[None]:
+    """Around a frontend's whole life. Only a `TuiosError` comes out."""
     Launch.warns_of_config = False  # notices do, and standard error is the screen
     guard_late_imports()
     try:
-        return asyncio.run(_show(link, settings, typed))
+        yield
     except TuiosError:
         raise
     except ImportError as error:
@@ -42,11 +51,16 @@ def show_session(link: Link, settings: WatchedSettings, typed: bytes) -> Goodbye
         ) from None
 
 
-async def _show(link: Link, settings: WatchedSettings, typed: bytes) -> Goodbye:
+async def _attach(link: Link, settings: WatchedSettings, typed: bytes) -> Goodbye:
     await link.attach()
+    return await show(Frontend(link, settings), Router, typed)
+
+
+async def show(
+    frontend: Frontend, new_router: Callable[[Frontend], Router], typed: bytes = b""
+) -> Goodbye:
     loop = asyncio.get_running_loop()
     app = DirectApp()
-    frontend = Frontend(link, settings)
     loop.set_exception_handler(
         lambda _, context: frontend.fail(context.get("exception") or OSError(context["message"]))
     )
@@ -58,17 +72,17 @@ async def _show(link: Link, settings: WatchedSettings, typed: bytes) -> Goodbye:
 
     async with app.showing(frontend.desktop, on_error=frontend.fail):
         with frontend.host.taken_over(typed):
-            running = asyncio.create_task(_run(frontend))
+            running = asyncio.create_task(_run(frontend, new_router))
             try:
                 return await frontend.outcome
             finally:
                 running.cancel()
 
 
-async def _run(frontend: Frontend) -> None:
+async def _run(frontend: Frontend, new_router: Callable[[Frontend], Router]) -> None:
     try:
         list(declared())  # now, so that keys still work if our files are replaced later
-        router = Router(frontend)
+        router = new_router(frontend)
         await router.start()
         gc.freeze()  # a collection then never walks the modules while somebody types
         gc.enable()

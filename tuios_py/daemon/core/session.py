@@ -360,6 +360,12 @@ class LiveSession:
         asyncio.get_running_loop().call_soon(self.settle)
         return True
 
+    def put_away(self, client: SessionClient) -> None:
+        """Make it the client used longest ago, so that its pane gets the others' size back."""
+        client.used_at = 0.0
+        self.clients.sort(key=lambda each: each.used_at)
+        self.use(self.clients[-1], again=True, at=self.clients[-1].used_at)
+
     @contextmanager
     def seen_by(self, client: SessionClient | None) -> Iterator[None]:
         """Have the model hold this client's view meanwhile, without making it the one in use."""

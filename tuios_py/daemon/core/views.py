@@ -168,7 +168,7 @@ class Views:
 
 
 def is_narrow(viewport: Viewport) -> bool:
-    return viewport.cols < NARROW_COLUMNS
+    return viewport.cols < NARROW_COLUMNS or viewport.is_phone
 
 
 def desk_for(viewport: Viewport) -> Desk:

@@ -97,7 +97,11 @@ class AttachedConnection(asyncio.Protocol):
                 else:
                     session.use(client, again=True)
             case messages.HostFocus(focused):
-                client.has_focus = focused
+                had_focus, client.has_focus = client.has_focus, focused
+                if client.viewport.is_phone and not focused:
+                    session.put_away(client)
+                elif client.viewport.is_phone and not had_focus:
+                    session.use(client)
                 session.settle()
             case messages.HostColors():
                 client.colors = message

@@ -22,7 +22,7 @@ from tuios_py.ui.drawing.look import Look
 from tuios_py.ui.drawing.modal import Modal, Outcome
 from tuios_py.ui.drawing.notices import Notices
 from tuios_py.ui.drawing.state import State
-from tuios_py.ui.host.terminal import Host, host_size
+from tuios_py.ui.host.terminal import Host
 from tuios_py.ui.link.link import Link
 
 
@@ -50,20 +50,29 @@ async def _answered(verb: Verb[Any], frontend: "Frontend") -> None:
 
 
 class Frontend:
-    def __init__(self, link: Link, settings: WatchedSettings) -> None:
+    def __init__(
+        self,
+        link: Link,
+        settings: WatchedSettings,
+        host: Host | None = None,
+        display: Display | None = None,
+    ) -> None:
+        """The host is this process's terminal, unless a page in a browser is given."""
         self.link = link
         self.settings = settings
         # This client's own overrides, whichever session it shows.
         self.flags = dict(settings.overrides)
         self.outcome: asyncio.Future[Goodbye] = asyncio.get_running_loop().create_future()
-        self.host = Host(on_hangup=lambda: self.finish(Goodbye("[the terminal hung up]", 1)))
+        self.host = host or Host(
+            on_hangup=lambda: self.finish(Goodbye("[the terminal hung up]", 1))
+        )
         current = settings.current
         mode = Table.TERMINAL if current.config.startup.start_in_terminal_mode else Table.WINDOW
         look = Look.of(current, self.host.abilities, host_is_dark=True)
-        self.state = State(current, look, *host_size(), mode)
+        self.state = State(current, look, *self.host.size, mode)
         self.state.read_only = link.read_only
         self.state.host_name = link.remote_host or os.uname().nodename.partition(".")[0]
-        self.display = Display(self.host, self.state.cols, self.state.rows)
+        self.display = display or Display(self.host, self.state.cols, self.state.rows)
         self.desktop = Desktop(self.state, self.display)
         self.notices = Notices(self.state, self.desktop.redraw)
         self.inbox = Inbox()

@@ -74,6 +74,7 @@ class Styling:
         frontend, state = self._frontend, self._frontend.state
         viewport = viewport_of(state.config, state.cols, state.rows, frontend.host.cell_size)
         viewport = replace(viewport, splits_clusters=frontend.host.widths.splits_clusters is True)
+        viewport = replace(viewport, is_phone=frontend.host.is_phone)
         if viewport != self._viewport:
             self._viewport = viewport
             frontend.link.send(Resized(viewport))

@@ -77,6 +77,14 @@ class Host:
         return bool(self._unwritten) or self._pacer.is_ahead
 
     @property
+    def size(self) -> tuple[int, int]:
+        return host_size()
+
+    @property
+    def is_phone(self) -> bool:
+        return False
+
+    @property
     def cell_size(self) -> tuple[int, int]:
         """The terminal's own answer is better than the kernel's, which may count padding."""
         return self._reported_cell or host_cell_size()

@@ -2,6 +2,7 @@
 
 import asyncio
 import socket
+from collections.abc import Callable
 from typing import NoReturn
 
 from tuios_py.errors import TuiosError
@@ -37,7 +38,7 @@ async def _open(connection: socket.socket) -> tuple[Reader, Writer]:
     return reader, _Halves(reading, writing)
 
 
-async def dial_running() -> tuple[Reader, Writer]:
+async def dial_running(connect: Callable[[], DaemonSocket] = connect) -> tuple[Reader, Writer]:
     """For a viewer, who may not start a daemon."""
     client = await asyncio.to_thread(connect)
     return await _open(client.connection)

@@ -1,0 +1,1 @@
+"""`tuios web`: the server behind the pages in `static/`."""

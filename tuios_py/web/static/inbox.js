@@ -1,0 +1,1 @@
+export { showHome as showInbox } from "./home.js";
