@@ -24,6 +24,7 @@ from tuios_py.commands.groups import Group
 from tuios_py.commands.parameters import parameters_of
 from tuios_py.commands.verb import VERBS, WindowVerb
 from tuios_py.commands.verbs import declared
+from tuios_py.config.dock import CELLS
 from tuios_py.config.keybindings import ABSENT, SECTIONS
 from tuios_py.config.keymap import Table
 from tuios_py.config.options import ABSENT_FEATURES, OPTIONS
@@ -33,7 +34,7 @@ from tuios_py.config.themes import bundled_folder
 
 PAGES = [
     Path(__file__).parents[2] / f"docs/{name}.md"
-    for name in ("configuration", "keys", "themes", "automation", "verbs")
+    for name in ("configuration", "keys", "themes", "automation", "verbs", "dock")
 ]
 
 
@@ -155,6 +156,7 @@ GENERATED = {
     "keys": keys,
     "idle keys": lambda: reasons(ABSENT),
     "themes": themes,
+    "dock cells": lambda: table(["Cell", "Shows"], ([code(name), CELLS[name]] for name in CELLS)),
 }
 
 
@@ -183,5 +185,6 @@ def test_the_stubs_are_current(stub):
 @pytest.mark.parametrize("page", PAGES[:2], ids=lambda page: page.name)
 def test_the_examples_load(load, page):
     examples = re.findall(r"```toml\n(.*?)```", page.read_text("utf-8"), re.DOTALL)
-    settings = load("".join(examples))
-    assert (settings.problems, settings.keymap.leader) == ([], "ctrl+a")
+    loaded = [load(example) for example in examples]
+    assert [problem for settings in loaded for problem in settings.problems] == []
+    assert "ctrl+a" in [settings.keymap.leader for settings in loaded]

@@ -14,7 +14,9 @@ def checked_folder(cwd: str) -> str:
     if cwd and (cwd[0] != "/" or "\0" in cwd or not os.access(f"{cwd}/.", os.X_OK)):
         hint = Hint(param="cwd", detail="Give the absolute path of one that you may enter.")
         raise VerbError(ErrorCode.INVALID_PARAMS, f"{cwd[:200]!r} is not a folder.", hint)
-    return cwd
+    # After a symbolic link, `..` is not the folder that its spelling suggests.
+    tidy, real = (os.path.normpath(cwd), os.path.realpath(cwd)) if cwd else ("", "")
+    return real if tidy and os.path.realpath(tidy) != real else tidy
 
 
 def checked_accent(given: str) -> str:
