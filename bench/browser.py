@@ -5,7 +5,7 @@ import time
 
 from playwright.sync_api import Page, sync_playwright
 from tuios_py.e2e.sandbox import Sandbox
-from tuios_py.e2e.web import WebServer
+from tuios_py.e2e.web import CHROMIUM_FLAGS, WebServer
 
 from bench.subjects import Subject, Tuios
 from bench.timing import Readings, percentiles
@@ -42,7 +42,7 @@ def browser(subject: Subject) -> Readings:
     if not (isinstance(subject, Tuios) and (chromium := shutil.which("chromium"))):
         return
     with Sandbox(timeout=30) as box, WebServer(box) as server, sync_playwright() as playwright:
-        running = playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu"])
+        running = playwright.chromium.launch(executable_path=chromium, args=CHROMIUM_FLAGS)
         page = running.new_page(viewport={"width": 1600, "height": 900})
         page.goto(f"{server.url}bench#token={server.token}")
         page.get_by_text("$").wait_for()

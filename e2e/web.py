@@ -7,6 +7,13 @@ from typing import Self
 
 from tuios_py.e2e.sandbox import Sandbox
 
+# Without these, emulated GL and the hidden pages of Chromium's own toolbar take most of the CPU.
+CHROMIUM_FLAGS = [
+    "--disable-gpu",
+    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI,PreloadTopChromeWebUI,"
+    "SpareRendererForSitePerProcess,PaintHolding,Translate",
+]
+
 
 class WebServer:
     def __init__(self, box: Sandbox, *flags: str, port: int = 0) -> None:

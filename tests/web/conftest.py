@@ -6,7 +6,7 @@ import msgspec
 import pytest
 from playwright.sync_api import sync_playwright
 from tuios_py.e2e.sandbox import Sandbox
-from tuios_py.e2e.web import WebServer
+from tuios_py.e2e.web import CHROMIUM_FLAGS, WebServer
 
 from tests.web.driving import DESKTOP, Caller, Tab
 from tuios_py.commands.verbs.sessions import Origin
@@ -34,8 +34,7 @@ def browser():
     if not (chromium := shutil.which("chromium")):
         (pytest.fail if os.environ.get("CI") else pytest.skip)("chromium is not installed")
     with sync_playwright() as playwright:
-        # Without a GPU, compositing by emulated GL is most of a test's CPU time.
-        browser = playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu"])
+        browser = playwright.chromium.launch(executable_path=chromium, args=CHROMIUM_FLAGS)
         yield browser
         browser.close()
 

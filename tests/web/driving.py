@@ -77,7 +77,7 @@ class Tab:
 
     def wait(self, check, what="a condition"):
         def after_a_pause():
-            return check() or self.page.wait_for_timeout(40)  # which lets events in too
+            return check() or self.page.wait_for_timeout(100)  # which lets events in too
 
         try:
             return self.box.wait_until(after_a_pause, what)
