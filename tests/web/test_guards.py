@@ -217,6 +217,8 @@ def test_tls_with_a_certificate_that_is_kept(home, session, visit):
 
     assert self_signed(tokens.folder(), ["localhost"], 365).path.read_bytes() == made
     assert "phone.test" in self_signed(tokens.folder(), ["phone.test"], 365).names()
+    home.run("web", "cert", "new", "-f", "--cert-host=other.test")
+    assert "other.test" in home.run("web", "cert", "info").stdout
     assert stat.S_IMODE((tokens.folder() / "key.pem").stat().st_mode) == 0o600
 
 

@@ -163,6 +163,8 @@ def test_the_list_the_title_and_the_theme(home, session, visit):
 
     home.call("switch-session", session=HOSTILE, name=session)
     page.wait_for_url(tab.url + session)
+    page.get_by_label("All sessions").click()
+    tab.wait(lambda: not home.call("list-clients")["clients"], "the client to leave")
 
 
 def test_a_link_opens_in_the_browser_and_never_on_the_server(home, server, session, visit):
@@ -193,3 +195,5 @@ def test_a_link_opens_in_the_browser_and_never_on_the_server(home, server, sessi
     follow("/dev/null")
     tab.page.get_by_text("Only http, https and mailto").wait_for()
     assert len(tab.page.context.pages) == 3 and not opened.exists()
+    tab.page.close()
+    home.wait_until(lambda: not home.call("list-clients")["clients"], "the client to leave")

@@ -27,6 +27,7 @@ _cert_dir = click.option(
     show_default=False,
     help="Where the self-signed certificate is kept.",
 )
+_force = click.option("-f", "--force", is_flag=True, help="Do not ask.")
 
 
 def cert_options(command: F) -> F:
@@ -139,15 +140,33 @@ def path(cert_dir: Path, key: bool) -> None:
     click.echo(kept.key_path if key else kept.path)
 
 
+@cert.command("new")
+@cert_options
+@_force
+def new_cert(cert_dir: Path, cert_host: tuple[str, ...], cert_days: int, force: bool) -> None:
+    """Make another, for all of this machine's addresses."""
+    from tuios_py.web import certificates, site
+
+    names = [site.host_name(name) for name in cert_host]
+    names += [name for host in ("0.0.0.0", "::1") for name in site.own_names(host, [host])]
+    _delete_certificate(cert_dir, force)
+    made = certificates.self_signed(paths.expanded(cert_dir), names, cert_days)
+    click.echo(f"Its SHA-256 is {made.fingerprint()}")
+
+
 @cert.command()
 @_cert_dir
-@click.option("-f", "--force", is_flag=True, help="Do not ask.")
+@_force
 def rm(cert_dir: Path, force: bool) -> None:
     """Delete it. The next --auto-tls makes another."""
+    _delete_certificate(cert_dir, force)
+
+
+def _delete_certificate(folder: Path, force: bool) -> None:
     from tuios_py.web.certificates import Certificate
 
-    kept = Certificate.kept_in(paths.expanded(cert_dir))
-    if not force:
+    kept = Certificate.kept_in(paths.expanded(folder))
+    if not force and any(file.exists() for file in kept):
         click.confirm(f"Delete {kept.path} and its key?", abort=True)
     for file in kept:
         try:

@@ -11,8 +11,8 @@ from tuios_py.protocol import page
 MESSAGE_LIMIT = 256 * 1024
 _HEARTBEAT_SECONDS = 30
 _PARTING_SECONDS = 1
-# A page closes with this when it gives a silent link up, and is about to make another.
-_REDIALLING = 4000
+# Our own code, since a proxy or a sleeping browser may close with any of the usual ones.
+_LEAVING = 4000
 _decoder = msgspec.json.Decoder(page.FromPage)
 
 
@@ -35,7 +35,7 @@ class PageSocket:
         """None at the end. A message that is not ours is the end too."""
         message = await self.response.receive()
         if message.type is WSMsgType.CLOSE:
-            self.was_left = message.data != _REDIALLING
+            self.was_left = message.data == _LEAVING
         if message.type is not WSMsgType.TEXT or self._is_ending:
             return None
         try:

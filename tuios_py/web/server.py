@@ -31,7 +31,8 @@ async def serve(
     """Until SIGINT, SIGTERM or SIGHUP. The sessions live on."""
     loop, stop = asyncio.get_running_loop(), asyncio.Event()
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-        loop.add_signal_handler(number, stop.set)
+        if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # as by nohup
+            loop.add_signal_handler(number, stop.set)
     logging.getLogger("aiohttp.server").addFilter(_is_our_fault)
     connections = PlainConnections()
     sockets = Sockets(service, connections)

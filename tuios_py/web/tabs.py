@@ -131,8 +131,9 @@ class Tabs:
         if access.session and (self._service.ephemeral or hello.session != access.session):
             raise not_for_viewers(hello.session)
         key = access.login, hello.tab
-        tab = self._tabs.pop(key, None) or Tab(self._service, access, hello.confirmed)
-        self._make_room(access)
+        tab = self._tabs.get(key) or Tab(self._service, access, hello.confirmed)
+        self._make_room(tab)
+        self._tabs.pop(key, None)
         self._tabs[key] = tab
         return tab
 
@@ -145,12 +146,17 @@ class Tabs:
         self.stop_all_but(set())
         await asyncio.gather(*(task for tab in self._tabs.values() for task in tab.running))
 
-    def _make_room(self, access: Access) -> None:
+    def _make_room(self, newcomer: Tab) -> None:
         """Frontends whose pages are away count against the limit too, and the oldest gives way."""
-        alike = [t for t in self._tabs.values() if bool(t.access.session) == bool(access.session)]
+        most, is_viewer = self._service.max_connections, bool(newcomer.access.session)
+        others = (tab for tab in self._tabs.values() if tab is not newcomer)
+        alike = [tab for tab in others if bool(tab.access.session) == is_viewer]
+        # Those that are still leaving, as when tabs come and go faster than processes do.
+        if 0 < 2 * most <= sum(len(tab.running) for tab in (newcomer, *alike)):
+            raise TuiosError("Too many tabs were opened just now.", "Try again in a moment.")
         lingering = [tab for tab in alike if tab.is_lingering]
         in_use = len(lingering) + sum(tab.socket is not None for tab in alike)
-        if lingering and 0 < self._service.max_connections <= in_use:
+        if lingering and 0 < most <= in_use:
             lingering[0].stop()
         if len(self._tabs) >= _MOST_RECORDS:
             idle = [key for key, tab in self._tabs.items() if not (tab.socket or tab.running)]

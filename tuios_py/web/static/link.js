@@ -8,8 +8,8 @@ import { ask, base, isLoggedOut, loginKey } from "./server.js";
 const PAUSES_MS = [0, 100, 250, 500, 1000, 2000, 4000];
 const PATIENCE_MS = 8000;
 const PING_MS = 15000;
-// Tells the server that the tab has not been closed.
-const REDIALLING = 4000;
+// Tells the server not to wait for this page to come back.
+const LEAVING = 4000;
 
 export class Link {
   /** @type {WebSocket | null} */
@@ -32,6 +32,7 @@ export class Link {
     const check = () => document.hidden || this.#check();
     setInterval(check, PING_MS);
     for (const event of ["online", "pageshow", "visibilitychange"]) addEventListener(event, check);
+    addEventListener("pagehide", () => this.#drop(LEAVING));
   }
 
   /** While the link is down it is dropped. @param {Input | Report} message */
@@ -63,7 +64,7 @@ export class Link {
     if (message.type !== "welcome") this.#tries = 0;
     part("#status").textContent = "";
     this.#isOver = message.type === "end";
-    if (this.#isOver) this.#drop();
+    if (this.#isOver) this.#drop(LEAVING);
     this.onMessage(message);
   }
 
@@ -76,11 +77,11 @@ export class Link {
     this.#overdue = 0;
   }
 
-  #drop() {
+  #drop(code = 1000) {
     this.#stopWaiting();
     if (this.#socket) {
       this.#socket.onopen = this.#socket.onmessage = this.#socket.onclose = null;
-      this.#socket.close(this.#isOver ? 1000 : REDIALLING);
+      this.#socket.close(code);
     }
     this.#socket = null;
     this.onLost();

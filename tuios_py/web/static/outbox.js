@@ -11,6 +11,7 @@ export class Outbox {
   /** @type {Input[]} */
   #queue = [];
   #sent = 0; // how many of them are on their way
+  #isWelcomed = false;
   #isOpen = false;
   #isHeld = false;
   #record = "";
@@ -48,7 +49,7 @@ export class Outbox {
   }
 
   close() {
-    this.#isOpen = false;
+    this.#isWelcomed = this.#isOpen = false;
   }
 
   /** @param {number} received */
@@ -65,10 +66,12 @@ export class Outbox {
     this.#record = record;
     this.acknowledge(received);
     this.#sent = 0;
+    this.#isWelcomed = true;
   }
 
   /** A new frontend lacks the start of a paste, and may have the focus elsewhere. @param {string} frontend @param {boolean} moved */
   async open(frontend, moved) {
+    if (!this.#isWelcomed) return; // it was meant for an earlier link
     const isNew = frontend !== this.#frontend;
     const isRisky = this.#isInDoubt || (isNew && (moved || this.#queue[0]?.type === "pasted"));
     const isFirst = !this.#frontend;
