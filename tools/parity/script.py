@@ -4,7 +4,7 @@ from random import Random
 from typing import Any, NamedTuple
 
 from tuios_py.config.keybindings import default_bindings
-from tuios_py.config.keymap import Keymap, Table
+from tuios_py.config.keymap import Keymap, Rules, Table
 from tuios_py.input import parse_chord
 
 SETUPS = [
@@ -31,7 +31,7 @@ TEXTS = ["word", "é界", "привет", "A Z", "👍🏽"]
 # What users map keys to in their terminals.
 MAPPED = [b"\n", b"\x1b\r", b"\x1bb", b"\x01", b"\x17"]
 
-_KEYMAP = Keymap("ctrl+b", default_bindings())
+_KEYMAP = Keymap("ctrl+b", default_bindings(), Rules())
 
 
 class Step(NamedTuple):
