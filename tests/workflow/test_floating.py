@@ -28,10 +28,10 @@ def test_a_window_floats_is_hidden_or_pinned_and_goes_back_to_its_tile(box):
     split(client)
     mark(client, "floater")
     leader(client, "t", "f")
-    afloat = (8, 4, 48, 14)
+    afloat = (12, 3, 56, 16)
     wait_for_frames(client, WHOLE, afloat)
-    client.drag((20, 4), (24, 6))
-    afloat = (12, 6, 48, 14)
+    client.drag((20, 3), (24, 5))
+    afloat = (16, 5, 56, 16)
     wait_for_frames(client, WHOLE, afloat)
     client.click(2, 2)
     enter(client, "echo beneath")
@@ -51,13 +51,13 @@ def test_a_floating_window_has_its_own_border_among_shared_ones_and_is_in_a_layo
     client = start(box, "--shared-borders")
     split(client)
     leader(client, "G")
-    wait_for_frame(client, 12, 6, 48, 14)
-    assert client.line(6)[12:60].count("┴") == 0
+    wait_for_frame(client, 12, 3, 56, 16)
+    assert client.line(3)[12:68].count("┴") == 0
     box.run("layout", "save", "mine")
     box.run("new", "-d", "again")
     box.call("load-layout", session="again", name="mine")
     places = [(w["x"], w["y"], w.get("floating")) for w in windows(box, session="again")]
-    assert [each for each in places if each[2]] == [(12, 6, True)]
+    assert [each for each in places if each[2]] == [(12, 3, True)]
     assert len(places) == 3
 
 

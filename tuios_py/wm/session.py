@@ -143,7 +143,7 @@ class Session(Struct):
             space.insert_popup(window_id, Float(0, layer=Layer.POPUP, popup=popup), desk)
         elif layer:
             space.insert(window_id, desk)
-            space.floating.floats[window_id].layer = layer
+            space.lift(window_id, layer, desk)
         else:
             side = space.preselection if beside in (None, space.focus) else None
             if split:

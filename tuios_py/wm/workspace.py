@@ -21,7 +21,7 @@ from tuios_py.wm.geometry import (
 )
 from tuios_py.wm.layouts.base import Layout, Stage, swapped
 from tuios_py.wm.layouts.bsp import Bsp, BspSpot
-from tuios_py.wm.layouts.floating import Float, Floating, snap_at, snap_frame
+from tuios_py.wm.layouts.floating import Float, Floating, centred, snap_at, snap_frame
 from tuios_py.wm.layouts.master import MasterSpot, MasterStack
 from tuios_py.wm.layouts.popup import Popup
 from tuios_py.wm.layouts.scrolling import Scrolling, ScrollingSpot
@@ -221,7 +221,15 @@ class Workspace(Struct):
             raise TuiosError("A popup is in a layer of its own.", "Use another window.")
         if layer != self.layer_of(window):
             with self._rearranging(desk):
-                self.floating.floats[window].layer = layer
+                self.lift(window, layer, desk)
+
+    def lift(self, window: str, layer: Layer, desk: Desk) -> None:
+        """Over tiles, a window that was never placed starts near the middle of the desk."""
+        spot = self.floating.floats[window]
+        if self.tiling and layer and not (spot.chosen or spot.snap):
+            others = sum(self.layer_of(each) > Layer.BASE for each in self.shown if each != window)
+            spot.choose(centred(others, desk.area), desk)
+        spot.layer = layer
 
     def trade(self, a: str, b: str) -> None:
         """Let each take the other's place and layer. One of them may be new here."""

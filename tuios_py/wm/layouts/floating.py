@@ -25,6 +25,7 @@ GRIP = 16
 # A new window's size as a share of the desk's, and its distance from the one before.
 NEW_SIZE = 0.6
 CASCADE_X, CASCADE_Y = 4, 2
+_OVER_TILES, _MOST_STEPS = Popup("70%", "70%"), 4
 
 # How far along an edge of the desk a corner reaches, for a window that is dropped there.
 CORNER_X, CORNER_Y = 6, 3
@@ -156,6 +157,14 @@ def snap_at(x: int, y: int, desk: Desk) -> Snap | None:
     if from_right < CORNER_X:
         return Snap.TOP_RIGHT if top else Snap.BOTTOM_RIGHT if bottom else Snap.RIGHT
     return Snap.FULLSCREEN if top else None
+
+
+def centred(others: int, area: Rect) -> Rect:
+    """For a window over the tiles. Each further one lies a step on."""
+    frame, steps = _OVER_TILES.frame(area), others % _MOST_STEPS
+    x = min(frame.x + steps * CASCADE_X, area.width - frame.width)
+    y = min(frame.y + steps * CASCADE_Y, area.height - frame.height)
+    return Rect(x, y, frame.width, frame.height)
 
 
 def _cascade(rank: int, area: Rect) -> Rect:
