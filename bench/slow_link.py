@@ -3,6 +3,7 @@
 import math
 import time
 from collections.abc import Callable
+from statistics import median
 
 from tuios_py.e2e.relay import Relay
 from tuios_py.e2e.sandbox import Sandbox
@@ -50,6 +51,7 @@ def _measure(
             wait_for_prompt(host)
             host.wait_for_stable(quiet=2)
             yield f"{way}: most bytes for a typed key", max(_bytes_for(host, key) for key in _TYPED)
+            yield f"{way}: echo p50, ms", 1000 * median(_echo(host, key) for key in _TYPED)
 
             box.write(box.home / "colours", workloads.generate("256-colour words"))
             for name, command in _FLOODS.items():
@@ -68,8 +70,15 @@ def _bytes_for(host: Terminal, key: str) -> int:
     before, x = len(host.output), host.cursor.x
     host.type(key)
     host.wait_for(lambda screen: screen.cursor.x == x + 1)
-    host.wait_for_stable()
+    host.wait_for_stable(quiet=4 * _DELAY_SECONDS)  # a guess is drawn again once it is confirmed
     return len(host.output) - before
+
+
+def _echo(host: Terminal, key: str) -> float:
+    x = host.cursor.x
+    seconds = time_input(host, key, lambda screen: screen.cursor.x == x + 1)
+    time.sleep(_DELAY_SECONDS)  # as people type
+    return seconds
 
 
 def _shows_new_prompt(screen: Terminal) -> bool:

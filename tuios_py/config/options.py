@@ -174,6 +174,7 @@ class Host:
     title: bool = option(True, "Give your terminal the focused window's title.")
     folder: bool = option(True, "Tell your terminal the focused pane's folder, by OSC 7.")
     cursor_color: bool = option(True, "Let the focused pane colour the cursor, by OSC 12.")
+    predict_echo: bool = option(True, "Through a slow ssh:// link, show typing before its echo.")
     open_command: str = option(
         "",
         'A program that opens the URL put after it. Empty finds one; "none" copies.',

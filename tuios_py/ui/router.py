@@ -64,6 +64,10 @@ class Router:
         self._styling = Styling(frontend)
         self._gauges = Gauges(frontend)
         self._cells = Cells(frontend)
+        if frontend.link.is_remote and not frontend.state.read_only:
+            from tuios_py.ui.prediction.echo import PredictiveEcho
+
+            PredictiveEcho(frontend)
         self._host_state = HostState(frontend)
         self._scrolled: list[Scroll] = []  # where the panes stood when the link was lost
         self._acknowledge = partial(frontend.link.send, Shown())

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Iterable
 
+from msgspec.structs import replace
 from textual.geometry import NULL_OFFSET, NULL_SPACING, Region, Size
 from textual.layout import ArrangeResult, Layout, WidgetPlacement
 from textual.strip import Strip
@@ -52,6 +53,7 @@ class Desktop(DirectScreen):
         self.output = display
         self.cursor_override: Callable[[], Cursor | None] = lambda: None
         self.before_flush: Callable[[], None] = lambda: None
+        self.on_frame: Callable[[Frame], None] = lambda frame: None  # before it is painted
         self.ready = asyncio.Event()
         self._surfaces: list[Surface] = []
         # The nth shows whichever window is nth from the back. Mounting is slow, so they stay.
@@ -141,6 +143,7 @@ class Desktop(DirectScreen):
                     self._stale.append(
                         (slot, Region(x + content.x, y, content.width, bottom - top))
                     )
+        self.on_frame(frame)
         self._when_shown.append(when_shown)
         self.paint()
 
@@ -208,6 +211,8 @@ class Desktop(DirectScreen):
             if placement.window == state.focus:
                 cursor = state.focused_status.cursor
                 left, top = state.panes[placement.window].pan
+                if guess := state.panes[placement.window].guess:
+                    cursor = replace(cursor, x=guess.x)
                 x, y = slot.area.x + cursor.x - left, slot.area.y + cursor.y - top
                 in_view = slot.area.contains(x, y)
                 if in_view and self._is_covered(slot):

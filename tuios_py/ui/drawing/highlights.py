@@ -14,6 +14,8 @@ from tuios_py.vt.style import BOLD, COLOR_BITS
 
 
 def rows_of(pane: PaneState, colors: ChromeColors) -> list[RowStrip]:
+    if guess := pane.guess:
+        return [*pane.rows[: guess.y], guess.row, *pane.rows[guess.y + 1 :]]
     if not pane.status.highlights:
         return pane.rows
     by_row = defaultdict(list)

@@ -1,6 +1,7 @@
 """All that a client knows: what the daemon last sent, and the little that is its own."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from tuios_py.commands.actions import Action
 from tuios_py.config.keymap import Keymap, Table
@@ -13,6 +14,14 @@ from tuios_py.ui.drawing.strips import RowStrip
 from tuios_py.wm import Layer, Placement, Rect
 
 
+class Guess(NamedTuple):
+    """Where the cursor will be, and what its row will show, once what was typed has been echoed."""
+
+    x: int
+    y: int
+    row: RowStrip
+
+
 @dataclass
 class PaneState:
     status: PaneStatus = field(default_factory=PaneStatus)
@@ -20,6 +29,7 @@ class PaneState:
     width: int = 0  # of the rows: the pane's own, or its frame's if that is more
     # How many of its columns and rows lie to the left of its frame, and above it.
     pan: tuple[int, int] = (0, 0)
+    guess: Guess | None = None
     _content: Rect = field(default=Rect(0, 0, 0, 0), init=False)
 
     def fit(self, content: Rect) -> None:

@@ -13,7 +13,7 @@ from tuios_py.commands.verb import R, Verb
 from tuios_py.commands.verbs.clients import DetachClient
 from tuios_py.commands.verbs.server import Hello
 from tuios_py.errors import TuiosError
-from tuios_py.input import Button
+from tuios_py.input import Button, Paste
 from tuios_py.protocol.attach import FRAME_FORMAT, Attach, Resumed
 from tuios_py.protocol.client import PATIENCE, NoDaemon
 from tuios_py.protocol.frames import Answer, DaemonMessage, Frame, Goodbye
@@ -84,6 +84,8 @@ class Link:
         # The latest word on the host, which a daemon that is new to us has to be told.
         self._standing: dict[type, ClientMessage] = {}
         self.outbox = Outbox()
+        # Told of what may change a pane, with the `Frame.received` that will say that it arrived.
+        self.on_input: Callable[[ClientMessage, int], None] = lambda message, number: None
         self._is_up = asyncio.Event()
         self._numbers = itertools.count()
         self._calls: dict[int, asyncio.Future[bytes]] = {}
@@ -150,6 +152,8 @@ class Link:
                 return
             self.outbox.sent(data)
         self._write(data)
+        if isinstance(message, Input | Call) and not _is_idle_motion(message):
+            self.on_input(message, self.outbox.count)
 
     def post(self, verb: Verb[Any]) -> None:
         """Have the daemon run a command, in order with the keys. It shows a failure itself."""
@@ -165,7 +169,9 @@ class Link:
     def release_input(self) -> None:
         if not self._is_up.is_set():
             raise _unreachable()
-        self._write(self.outbox.release())
+        if data := self.outbox.release():
+            self._write(data)
+            self.on_input(Paste(data), self.outbox.count)  # whatever it is, it was not guessed at
         self._listener.input_held(False)
 
     def discard_input(self) -> None:

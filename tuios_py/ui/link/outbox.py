@@ -25,8 +25,13 @@ class Outbox:
     def is_empty(self) -> bool:
         return not (self.waiting or self._unconfirmed)
 
+    @property
+    def count(self) -> int:
+        """How many messages have been sent."""
+        return self._confirmed + len(self._unconfirmed)
+
     def greeting(self) -> Resume:
-        return Resume(self._id, self._confirmed + len(self._unconfirmed), self._confirmed)
+        return Resume(self._id, self.count, self._confirmed)
 
     def sent(self, message: bytes) -> None:
         self._unconfirmed.append(message)

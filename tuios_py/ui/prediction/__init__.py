@@ -1,0 +1,1 @@
+"""Predictive echo: on a slow link, what is typed shows before the daemon has confirmed it."""
