@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 CORE := $(shell find tuios_py/vt tuios_py/paint -name '*.py')
 
-.PHONY: run build test lint bench chaos faults fuzz fuzz-parsers plant-faults measure-fuzzer check-install screenshot clean
+.PHONY: real-agents run build test lint bench chaos faults fuzz fuzz-parsers plant-faults measure-fuzzer check-install screenshot clean
 .PHONY: lint-page glass parity difftest mutants vt-coverage
 
 run: build
@@ -65,6 +65,15 @@ mutants: build
 vt-coverage: build
 	$(BIN)/coverage run --source tuios_py/vt -m tools.interpreted vt fuzz --cases 2000 $(ARGS)
 	$(BIN)/coverage report --fail-under 95
+
+# Needs npm, unshare and ip. The agents go into a temporary folder.
+real-agents: build
+	set -e; d=$$(mktemp -d); trap 'rm -rf $$d' EXIT; \
+	npm install --prefix $$d @openai/codex@0.177.3 @google/gemini-cli@0.72.0 opencode-ai@1.19.5; \
+	$(PYTHON) -m venv $$d/aider; $$d/aider/bin/pip install -q aider-chat==0.86.2; \
+	ln -s $$d/aider/bin/aider $$d/node_modules/.bin/; \
+	$(BIN)/python -m tools.real_agents $$d/node_modules/.bin; \
+	$(BIN)/python -m tools.real_agents $$d/node_modules/.bin --hooks --cols 48
 
 screenshot: build
 	$(BIN)/python -m tools.screenshot

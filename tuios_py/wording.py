@@ -23,6 +23,14 @@ def counted(count: int, noun: str) -> str:
     return f"{count} {noun}{'s' * (count != 1)}"
 
 
+def age(seconds: float) -> str:
+    """In its largest whole unit, such as 7m."""
+    for unit, length in (("d", 86400), ("h", 3600), ("m", 60)):
+        if seconds >= length:
+            return f"{int(seconds // length)}{unit}"
+    return "<1m"
+
+
 def ending(status: int | None) -> str:
     """How a program ended: its exit code, minus the number of a signal, or None if unknown."""
     if status is None:

@@ -79,11 +79,11 @@ def prompts_rename_windows_workspaces_and_sessions(box):
 
     leader(client, "P")
     client.type("set_accent\rgreen\r")
-    client.wait_for(lambda t: "╰─ ● bash /" in t.text and t.cell(5, 22).style.fg == 2)
+    client.wait_for(lambda t: "╰─ ◉ bash /" in t.text and t.cell(5, 22).style.fg == 2)
     leader(client, "P")
     client.type("set_session_accent\r#FF8000\r")
     client.wait_for(lambda t: t.cell(11, 23).style.fg == (255, 128, 0))
-    box.client("attach", "Book").wait_for_text("● bash")
+    box.client("attach", "Book").wait_for_text("◉ bash")
 
 
 def the_launcher_runs_what_is_on_the_sessions_path(box):

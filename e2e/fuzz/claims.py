@@ -24,6 +24,7 @@ class Claims(Struct):
     # The host's cell of the desk's corner. `dock` and `covers` are in the host's cells too.
     origin: tuple[int, int]
     dock: Rect
+    sidebar: Rect
     covers: list[Rect]
     # How many overlays have the keyboard, and whether keys go to the pane.
     overlays: int

@@ -72,6 +72,7 @@ def _ways() -> dict[Action | Table, list[str]]:
     leader = key_line(_KEYMAP.leader)
     entered = {Table.LEADER: leader, Table.WINDOW: f"{leader}\n{_ESC}"}
     entered[Table.TERMINAL] = f"{entered[Table.WINDOW]}\nKey i"
+    entered[Table.SIDEBAR] = f"{leader}\nKey e"
     ways: dict[Action | Table, list[str]] = {Table.LEADER: [leader]}
     for table in [Table.LEADER, *(each for each in Table if each is not Table.LEADER)]:
         # No key opens the table of a tape that is playing.
@@ -121,7 +122,7 @@ def _settings() -> Iterator[str]:
         if option.kind == "bool" or option.choices or option.key == "theme":
             changes = [f"Key{' Right' * n}" for n in range(1, len(option.choices) or 2)]
         times = 30 // len(changes) if option.key in _SHAPING else 1 + (option.table == "appearance")
-        for change in changes * (0 if option.no_effect else times):
+        for change in changes * (0 if option.no_effect or option.is_file_only else times):
             yield f"{_ESC}\n{page}\nType {option.path}\n{change}\n{_ESC}\n{_ESC}"
 
 

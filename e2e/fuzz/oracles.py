@@ -133,9 +133,10 @@ class Sight:
 
     @cached_property
     def _room(self) -> Rect:
-        """The screen without the dock."""
-        dock, screen = self.claims.dock, self._screen
-        return Rect(0, dock.height if dock.y == 0 else 0, screen.width, screen.height - dock.height)
+        """The screen without the dock and the sidebar."""
+        dock, bar, screen = self.claims.dock, self.claims.sidebar, self._screen
+        corner = bar.width if bar.x == 0 else 0, dock.height if dock.y == 0 else 0
+        return Rect(*corner, screen.width - bar.width, screen.height - dock.height)
 
     @cached_property
     def _client(self) -> ClientRow:
@@ -264,7 +265,12 @@ class Sight:
 
     def _in_front(self, window: Placement) -> list[Rect]:
         later = self._windows[self._windows.index(window) + 1 :]
-        return [*(each.frame for each in later), self.claims.dock, *self.claims.covers]
+        return [
+            *(each.frame for each in later),
+            self.claims.dock,
+            self.claims.sidebar,
+            *self.claims.covers,
+        ]
 
     def _sees(self, x: int, y: int, covers: list[Rect]) -> bool:
         return self._screen.contains(x, y) and not any(each.contains(x, y) for each in covers)

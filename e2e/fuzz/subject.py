@@ -32,6 +32,7 @@ def _claims_of(frontend: Frontend) -> claims.Claims:
         ["zoomed" if scene.zoomed else scene.layout if scene.tiling else "floating"],
         (f"layer:{each.layer.name.lower()}" for each in scene.placements),
         [f"keys:{state.config.keybindings.preset}"],
+        ["sidebar"] * bool(state.sidebar_cols),
         ["one window at a time"] * scene.single + ["cropped"] * is_cropped(state),
     )
     return claims.Claims(
@@ -43,9 +44,11 @@ def _claims_of(frontend: Frontend) -> claims.Claims:
         holds_still=state.holds_still,
         origin=state.origin,
         dock=Rect(0, state.dock_row or 0, state.cols, int(state.dock_row is not None)),
+        sidebar=Rect(0 if state.desk_left else state.room[0], 0, state.sidebar_cols, state.rows),
         covers=[Rect(*each.area) for each in covers],
-        overlays=len(frontend.overlays),
-        typing=state.mode is Table.TERMINAL and not (state.menu or frontend.overlays),
+        overlays=len(frontend.overlays) + state.sidebar_has_keys,
+        typing=state.mode is Table.TERMINAL
+        and not (state.menu or state.sidebar_has_keys or frontend.overlays),
         outline=state.look.lines.outline,
         junctions=state.look.lines.junctions,
         borders_rest=state.borders_are_resting,

@@ -167,10 +167,9 @@ def test_a_current_folder_that_cannot_be_sent_is_named_as_the_cause(box, setup, 
     assert [cause in line for line in done.stderr.splitlines()] == [True] * 3
 
 
-def test_setting_an_option_of_the_sidebar_only_warns(box, tuios):
-    for key in ("appearance.sidebar.enabled", "sidebar_width"):
-        assert "there is no sidebar" in box.run("set-config", key, "1").stderr
-    assert "there is no sidebar" in box.run("get-config", "sidebar.width", code=1).stderr
+def test_an_option_of_the_sidebar_has_two_spellings(box, tuios):
+    box.run("set-config", "sidebar_width", "40")
+    assert box.run("get-config", "sidebar.width").stdout == "40\n"
 
 
 def test_run_prints_every_row(tuios):

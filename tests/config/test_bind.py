@@ -50,7 +50,7 @@ def test_where_a_key_works(load):
     }
     assert tables == {
         "alt+g": {Table.TERMINAL, Table.WINDOW},
-        "e": {Table.WINDOW},
+        "e": {Table.WINDOW, Table.LEADER},
         "alt+n": set(),
         "f5": {Table.WINDOW},
         "Y": {Table.COPY},

@@ -27,7 +27,7 @@ from tuios_py.commands.verbs import declared
 from tuios_py.config.dock import CELLS
 from tuios_py.config.keybindings import ABSENT, SECTIONS
 from tuios_py.config.keymap import Table
-from tuios_py.config.options import ABSENT_FEATURES, OPTIONS
+from tuios_py.config.options import OPTIONS
 from tuios_py.config.schema import to_toml
 from tuios_py.config.settings import load_settings
 from tuios_py.config.themes import bundled_folder
@@ -81,7 +81,7 @@ def reasons(by_name):
 
 def idle_options():
     idle = {path: option.no_effect for path, option in OPTIONS.items() if option.no_effect}
-    return reasons(idle | {f"{start}*": reason for start, reason in ABSENT_FEATURES.items()})
+    return reasons(idle)
 
 
 def keys():

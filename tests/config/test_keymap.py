@@ -39,7 +39,7 @@ def rows(keymap, table, tiling=None):
         (Table.LEADER, "s", ACTIONS["browse_commands"]),
         (Table.LEADER, "X", ACTIONS["kill_session"]),
         (Table.LEADER, "w", Table.WORKSPACE_MENU),
-        (Table.LEADER, "b", None),
+        (Table.LEADER, "Z", None),
         (Table.WORKSPACE_MENU, "(", ACTIONS["move_to_workspace_9"]),
         (Table.WORKSPACE_MENU, "esc", None),
     ],

@@ -137,12 +137,13 @@ def test_flags_beat_the_file(load, content):
     assert load(content, overrides={"appearance.theme": ""}).theme is None
 
 
-def test_a_config_of_the_go_tuios_loads_with_one_warning_a_feature(load, told):
+def test_a_config_of_the_go_tuios_loads(load, told):
     loaded = load(
         """
         [appearance]
         border_style = 'thick'
-        sidebar_enabled = false
+        sidebar_enabled = true
+        sidebar_width = 40
         window_title_position = ''
         [appearance.sidebar]
         width = 28
@@ -174,9 +175,8 @@ def test_a_config_of_the_go_tuios_loads_with_one_warning_a_feature(load, told):
     assert (config.appearance.border_style, config.notifications.duration) == ("thick", 6)
     assert (config.hooks.after_attach, config.hooks.after_detach) == (("one",), ("two", "three"))
     assert config.notifications.agent.states.idle and config.daemon.agent_detect_seconds == -1
-    assert told(loaded) == [
-        "config.toml:4: appearance.sidebar_enabled and 3 more have no effect: there is no sidebar.",
-    ]
+    assert (config.appearance.sidebar.enabled, config.appearance.sidebar.width) == (True, 28)
+    assert told(loaded) == []
 
 
 def test_the_starter_file_shows_the_true_defaults(load):

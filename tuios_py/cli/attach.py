@@ -183,6 +183,7 @@ def _show(
 ) -> NoReturn:
     """`more` are further fields of the request to attach."""
     gc.disable()  # until the frontend has started: loading it leaves no garbage to look for
+    from tuios_py.config.sidebar import Choices
     from tuios_py.config.watch import WatchedSettings
     from tuios_py.ui.drawing.state import viewport_of
     from tuios_py.ui.host.identity import Identity, ask_identity
@@ -193,7 +194,9 @@ def _show(
     settings = WatchedSettings(origin.overrides)
     if how == "resume" and not settings.current.config.startup.daemon:
         how = "new"
-    viewport = viewport_of(settings.current.config, *host_size(), host_cell_size())
+    config, (cols, rows) = settings.current.config, host_size()
+    sidebar_cols = Choices.load().columns(config.appearance.sidebar, cols)
+    viewport = viewport_of(config, cols, rows, host_cell_size(), sidebar_cols)
     make_watchable()
     # The variable may be only inherited, so it decides nothing but whether to wait for an answer.
     identity = ask_identity() if "TUIOS_PANE_ID" in os.environ else Identity()

@@ -16,6 +16,7 @@ from tuios_py.escaping import as_text
 # Where each command is, as "module:name" in this package. Only the one that runs is imported.
 # Those that only call a verb are not listed: remote.py makes them from their declarations.
 COMMANDS = {
+    "agent-hook": "agents:agent_hook",
     "attach": "attach:attach",
     "bridge": "ssh:bridge",
     "completion": "completion:completion",
@@ -23,25 +24,31 @@ COMMANDS = {
     "daemon": "server:daemon",
     "doctor": "doctor:doctor",
     "import-theme": "themes:import_theme",
+    "integration": "integration:integration",
     "keybinds": "keybinds:keybinds",
     "kill-server": "server:kill_server",
     "kill-session": "sessions:kill_session",
     "layout": "automation:layout",
     "logs": "logs:logs",
     "ls": "sessions:ls",
+    "mcp": "mcp:mcp",
     "new": "attach:new",
+    "notify": "agents:notify",
     "popup": "popup:popup",
     "rerun": "sessions:rerun",
     "restart-server": "server:restart_server",
+    "resume-agent": "agents:resume_agent",
     "resurrect": "sessions:resurrect",
     "run": "run:run",
     "run-command": "run_command:run_command",
     "shell-integration": "shell_integration:shell_integration",
     "ssh": "ssh:ssh",
     "start-server": "server:start_server",
+    "status": "agents:status",
     "tape": "automation:tape",
     "vt": "vt:vt",
     "web": "web:web",
+    "worktree": "worktree:worktree",
 }
 ALIASES = {
     "a": "attach",
@@ -73,6 +80,9 @@ class _LazyGroup(click.Group):
         groups: dict[str, str] = {name: verb.group() for name, verb in remote.commands()}
         groups |= dict.fromkeys(["attach", "ls", "new", "rerun", "resurrect"], Group.SESSIONS)
         groups |= dict.fromkeys(["layout", "tape"], Group.AUTOMATION)
+        groups |= dict.fromkeys(
+            ["integration", "mcp", "notify", "status", "worktree"], Group.AGENTS
+        )
         groups["kill-server"] = _SETUP
         commands = {name: self.get_command(ctx, name) for name in self.list_commands(ctx)}
         for heading in sorted([*Group, _SETUP], key=lambda each: each != Group.SESSIONS):

@@ -42,6 +42,8 @@ Say what you are doing. The user sees it in the title, and is alerted when you n
     tuios set-agent-state needs_input -m 'May I push?'
     tuios set-agent-state done
 
+`tuios list-inbox` shows which other agents wait, and `tuios mcp` serves these commands as tools.
+
 From Python, `tuios_py.client.Client()` has the same commands as methods, such as `new_window`.
 
 # Commands

@@ -8,6 +8,35 @@ import tuios_py.client.verbs as verbs
 
 class Methods:
     def call(self, verb: Verb[R]) -> R: ...
+    def agent_event(self, *, session: str = '', client: str = '', window: str = '', harness: str, state: Literal['none', 'idle', 'working', 'done', 'errored', 'needs_input'], message: str = '', kind: Literal['permission', 'question'] | None = None, conversation: str = '', at: int = 0, shared: bool = False, prompt: str = '') -> verbs.AgentStateSet:
+        """Pass on what an agent's hook has said. `tuios agent-hook` sends it.
+
+        session: Default: the most recently active.
+        client: An id or terminal from list-clients. Default: the one used last.
+        window: An id, index, id prefix, name or title. Default: the focused one.
+        harness: The id of the agent's manifest.
+        state: none says that the agent is leaving.
+        message: Its question, or its last words.
+        kind: Of a question.
+        conversation: The id to resume it by.
+        at: When, in ns. One older than the last is ignored.
+        shared: One server runs the hooks of several panes, so the window must be found.
+        prompt: For that: how the user's prompt starts.
+        """
+    def answer_agent(self, token: str, *, session: str = '', client: str = '', window: str = '', choice: int = 0, text: str | None = None, keys: str = '') -> verbs.Ok:
+        """Answer an item of the inbox, but only if its pane still shows the same question.
+
+        Give one of choice, text and keys. If the question has changed, or somebody has typed in the
+        pane, nothing is sent and the error is question_changed.
+
+        session: Default: the most recently active.
+        client: An id or terminal from list-clients. Default: the one used last.
+        window: An id, index, id prefix, name or title. Default: the focused one.
+        token: From list-inbox. It also tells which window is meant.
+        choice: Which of its choices, from 1.
+        text: One line to type and enter, where takes_text is true.
+        keys: Keys to press, as for send-keys.
+        """
     def broadcast(self, *, session: str = '', client: str = '', window: str = '', enabled: bool | None = None, all: bool = False) -> verbs.Ok:
         """Add a window to those that get the same typing, or take it out.
 
@@ -122,6 +151,13 @@ class Methods:
         client: An id or terminal from list-clients. Default: the one used last.
         all_other: Detach every other client of its session instead.
         """
+    def dismiss_agent(self, *, session: str = '', client: str = '', window: str = '') -> verbs.Ok:
+        """Take a window out of the inbox, until its state or its question changes.
+
+        session: Default: the most recently active.
+        client: An id or terminal from list-clients. Default: the one used last.
+        window: An id, index, id prefix, name or title. Default: the focused one.
+        """
     def drag_window(self, x: int, y: int, *, session: str = '', client: str = '', window: str = '', grip_x: int = 0, grip_y: int = 0, drop: bool = True) -> verbs.Ok:
         """Drag a window to a cell. A floating one moves or snaps, and a tile swaps places.
 
@@ -140,6 +176,22 @@ class Methods:
         session: Default: the most recently active.
         client: An id or terminal from list-clients. Default: the one used last.
         window: An id, index, id prefix, name or title. Default: the focused one.
+        """
+    def explain_agent_detect(self, *, session: str = '', client: str = '', window: str = '') -> verbs.DetectExplained:
+        """Show a window's foreground processes, and why each manifest matches them or not.
+
+        session: Default: the most recently active.
+        client: An id or terminal from list-clients. Default: the one used last.
+        window: An id, index, id prefix, name or title. Default: the focused one.
+        """
+    def explain_agent_screen(self, *, session: str = '', client: str = '', window: str = '', harness: str = '', lines: int = 0) -> verbs.ScreenExplained:
+        """Show the lines that an agent's rules read, and what makes each rule fail.
+
+        session: Default: the most recently active.
+        client: An id or terminal from list-clients. Default: the one used last.
+        window: An id, index, id prefix, name or title. Default: the focused one.
+        harness: Try this manifest. Default: the detected agent's.
+        lines: Read this many. Default: as the rules say.
         """
     def float_window(self, *, session: str = '', client: str = '', window: str = '', floating: bool | None = None) -> verbs.Ok:
         """Float a window above the tiles, or put it back in its place among them.
@@ -180,6 +232,13 @@ class Methods:
         window: An id, index, id prefix, name or title. Default: the focused one.
         placeholder: One that is wanted.
         programs: Look for the programs in the foreground.
+        """
+    def get_conversation(self, *, session: str = '', client: str = '', window: str = '') -> verbs.SavedConversation:
+        """Read how the last agent's conversation in a window would be resumed.
+
+        session: Default: the most recently active.
+        client: An id or terminal from list-clients. Default: the one used last.
+        window: An id, index, id prefix, name or title. Default: the focused one.
         """
     def get_option(self, key: str, *, session: str = '', client: str = '') -> verbs.OptionValue:
         """Read an option as it stands in a session.
@@ -239,6 +298,11 @@ class Methods:
 
         session: Its name.
         """
+    def list_agents(self, *, session: str = '') -> verbs.AgentList:
+        """List the windows that have an agent state, the most urgent first.
+
+        session: Only this session's. Default: all.
+        """
     def list_buffers(self) -> verbs.BufferList:
         """List the recent copies, the newest first.
         """
@@ -270,6 +334,13 @@ class Methods:
         client: An id or terminal from list-clients. Default: the one used last.
         window: An id, index, id prefix, name or title. Default: the focused one.
         parent: From the window's folder, or from ~/.
+        """
+    def list_inbox(self, *, session: str = '') -> verbs.Inbox:
+        """List all that waits for input or has finished unseen, oldest first.
+
+        Each item has its question as message, its choices, and the token that answer-agent needs.
+
+        session: Only this session's. Default: all.
         """
     def list_options(self, prefix: str = '', *, session: str = '', client: str = '', section: str = '') -> verbs.OptionList:
         """List the options, with their defaults and what this session has in their place.
@@ -391,14 +462,14 @@ class Methods:
         window: An id, index, id prefix, name or title. Default: the focused one.
         target: A URL, or PATH[:LINE[:COLUMN]].
         """
-    def open_overlay(self, overlay: Literal['prompt', 'palette', 'help', 'launcher', 'settings', 'themes', 'log', 'windows', 'workspaces', 'sessions', 'search', 'shell-commands', 'copies', 'numbers', 'layouts', 'save-layout', 'tapes', 'record-tape', 'review-tape', 'rename-window', 'rename-workspace', 'rename-session', 'window-accent', 'session-accent', 'close-window', 'close-workspace', 'quit', 'kill-session'], text: str = '', *, session: str = '', client: str = '', window: str = '', workspace: int = 0) -> verbs.Ok:
+    def open_overlay(self, overlay: Literal['prompt', 'palette', 'help', 'launcher', 'settings', 'themes', 'log', 'inbox', 'windows', 'workspaces', 'sessions', 'search', 'shell-commands', 'copies', 'numbers', 'layouts', 'save-layout', 'tapes', 'record-tape', 'review-tape', 'rename-window', 'rename-workspace', 'rename-session', 'window-accent', 'session-accent', 'close-window', 'close-workspace', 'quit', 'kill-session'], text: str = '', *, session: str = '', client: str = '', window: str = '', workspace: int = 0) -> verbs.Ok:
         """Open a picker, a dialog or a question in a client.
 
         session: Default: the most recently active.
         client: An id or terminal from list-clients. Default: the one used last.
         window: An id, index, id prefix, name or title. Default: the focused one.
         overlay: Which.
-        text: For prompt: what is typed already.
+        text: For prompt or settings: what is typed already.
         workspace: For rename-workspace. Default: this one.
         """
     def overview(self) -> verbs.Everything:
@@ -563,6 +634,21 @@ class Methods:
         window: An id, index, id prefix, name or title.
         all: Every one on the workspace.
         """
+    def restrict(self, *, write: bool = False, scope: Literal['own', 'all'] = 'own', pid: int = 0, window: str = '') -> verbs.Ok:
+        """Limit the rest of this connection, for good. `tuios mcp` sends it before each command.
+
+        write: Allow more than reading.
+        scope: The caller's session, or all.
+        pid: A process, by which the caller's pane is found.
+        window: That pane's id, if the process is in none.
+        """
+    def resume_agent(self, *, session: str = '', client: str = '', window: str = '') -> verbs.Ok:
+        """Resume the last agent's conversation in a window, in its folder and with its flags.
+
+        session: Default: the most recently active.
+        client: An id or terminal from list-clients. Default: the one used last.
+        window: An id, index, id prefix, name or title. Default: the focused one.
+        """
     def resurrect_session(self, session: str, *, origin: verbs.Origin | None = None) -> verbs.Ok:
         """Bring a saved session back, unless it is running.
 
@@ -623,6 +709,13 @@ class Methods:
         client: An id or terminal from list-clients. Default: the one used last.
         window: An id, index, id prefix, name or title. Default: the focused one.
         relative: Which one.
+        """
+    def scroll_to_unread(self, *, session: str = '', client: str = '', window: str = '') -> verbs.Ok:
+        """Scroll a pane to where the output starts that came while you were away.
+
+        session: Default: the most recently active.
+        client: An id or terminal from list-clients. Default: the one used last.
+        window: An id, index, id prefix, name or title. Default: the focused one.
         """
     def search(self, pattern: str, *, session: str = '', window: str = '', literal: bool = False, ignore_case: bool = False, limit: int = 1000, context: int = 0) -> verbs.Hits:
         """Find a pattern in the screen and history of every pane.
@@ -808,6 +901,14 @@ class Methods:
         client: An id or terminal from list-clients. Default: the one used last.
         text: It is cut after 400 characters.
         level: How it is shown.
+        """
+    def sidebar(self, step: Literal['toggle', 'focus', 'exit', 'cursor_down', 'cursor_up', 'first', 'last', 'expand', 'collapse', 'section', 'activate', 'jump', 'reorder_down', 'reorder_up', 'new_session', 'new_window', 'rename', 'accent', 'menu', 'kill', 'end', 'agents_filter', 'agents_sort', 'narrow', 'widen', 'palette', 'help'] = 'toggle', *, session: str = '', client: str = '', number: int = 0) -> verbs.Ok:
+        """Show or hide a client's sidebar, give it the keys, or do what one of its keys does.
+
+        session: Default: the most recently active.
+        client: An id or terminal from list-clients. Default: the one used last.
+        step: What to do.
+        number: For jump: which session, from 1.
         """
     def snap_window(self, place: Literal['left', 'right', 'top-left', 'top-right', 'bottom-left', 'bottom-right', 'fullscreen', 'none'], *, session: str = '', client: str = '', window: str = '') -> verbs.Ok:
         """Fit a floating window to a half or a corner of the desk, or any window to all of it.

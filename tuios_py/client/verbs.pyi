@@ -2,9 +2,16 @@
 # ruff: noqa
 # fmt: off
 from tuios_py.commands.verb import Ok as Ok
+from tuios_py.commands.verbs.agents import AgentEvent as AgentEvent
 from tuios_py.commands.verbs.agents import AgentStateSet as AgentStateSet
 from tuios_py.commands.verbs.agents import AgentStatus as AgentStatus
+from tuios_py.commands.verbs.agents import DetectExplained as DetectExplained
+from tuios_py.commands.verbs.agents import ExplainAgentDetect as ExplainAgentDetect
+from tuios_py.commands.verbs.agents import ExplainAgentScreen as ExplainAgentScreen
 from tuios_py.commands.verbs.agents import GetAgentState as GetAgentState
+from tuios_py.commands.verbs.agents import ProcessRow as ProcessRow
+from tuios_py.commands.verbs.agents import RuleRow as RuleRow
+from tuios_py.commands.verbs.agents import ScreenExplained as ScreenExplained
 from tuios_py.commands.verbs.agents import SetAgentState as SetAgentState
 from tuios_py.commands.verbs.automation import CommandResult as CommandResult
 from tuios_py.commands.verbs.automation import DecideProjectTape as DecideProjectTape
@@ -84,6 +91,19 @@ from tuios_py.commands.verbs.history import ListCommands as ListCommands
 from tuios_py.commands.verbs.history import Search as Search
 from tuios_py.commands.verbs.history import ShellCommand as ShellCommand
 from tuios_py.commands.verbs.history import ShellCommands as ShellCommands
+from tuios_py.commands.verbs.inbox import AgentList as AgentList
+from tuios_py.commands.verbs.inbox import AgentRow as AgentRow
+from tuios_py.commands.verbs.inbox import AnswerAgent as AnswerAgent
+from tuios_py.commands.verbs.inbox import DismissAgent as DismissAgent
+from tuios_py.commands.verbs.inbox import GetConversation as GetConversation
+from tuios_py.commands.verbs.inbox import Inbox as Inbox
+from tuios_py.commands.verbs.inbox import InboxItem as InboxItem
+from tuios_py.commands.verbs.inbox import ListAgents as ListAgents
+from tuios_py.commands.verbs.inbox import ListInbox as ListInbox
+from tuios_py.commands.verbs.inbox import ResumeAgent as ResumeAgent
+from tuios_py.commands.verbs.inbox import SavedConversation as SavedConversation
+from tuios_py.commands.verbs.inbox import ScrollToUnread as ScrollToUnread
+from tuios_py.commands.verbs.inbox import UseSidebar as UseSidebar
 from tuios_py.commands.verbs.layouts import ChangeColumn as ChangeColumn
 from tuios_py.commands.verbs.layouts import DragWindow as DragWindow
 from tuios_py.commands.verbs.layouts import GrowWindow as GrowWindow
@@ -123,6 +143,7 @@ from tuios_py.commands.verbs.server import KillServer as KillServer
 from tuios_py.commands.verbs.server import ListVerbs as ListVerbs
 from tuios_py.commands.verbs.server import RestartServer as RestartServer
 from tuios_py.commands.verbs.server import Restarted as Restarted
+from tuios_py.commands.verbs.server import Restrict as Restrict
 from tuios_py.commands.verbs.server import Stopping as Stopping
 from tuios_py.commands.verbs.server import VerbList as VerbList
 from tuios_py.commands.verbs.server import VerbRow as VerbRow

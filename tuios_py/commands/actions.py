@@ -9,6 +9,7 @@ from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import Literal
 
 from tuios_py.commands.groups import Group
+from tuios_py.commands.sidebar_keys import STEPS
 
 
 @dataclass(frozen=True)
@@ -251,6 +252,29 @@ _FLOATING = [
     Action("unsnap", "Undo the snap", "snap-window none", {"layout.unsnap": "u"}),
 ]
 
+_AGENTS = [
+    Action("toggle_sidebar", "Show or hide the sidebar", "sidebar toggle", {
+        "prefix_mode.prefix_toggle_sidebar": "b",
+    }),
+    Action("focus_sidebar", "Go to the sidebar", "sidebar focus", {
+        "window_management.focus_sidebar": "s",
+        "prefix_mode.prefix_explore": "e",
+    }),
+    Action("inbox", "Inbox", "open-overlay inbox", {"prefix_mode.prefix_inbox": "i"}),
+    Action("scroll_to_unread", "Scroll to unread output", "scroll-to-unread"),
+    Action("resume_agent", "Resume the agent", "resume-agent"),
+]
+
+_SIDEBAR = [
+    *(
+        Action(f"in_sidebar_{step}", title, f"sidebar {step}", {f"sidebar.{step}": keys})
+        for step, (title, keys) in STEPS.items()
+    ),
+    *_family(9, Action("in_sidebar_jump", "Go to session", "sidebar jump --number {n}", {
+        "sidebar.jump_{n}": "{n}",
+    })),
+]
+
 _HISTORY = [
     Action("copy_mode", "Copy mode", "copy-mode", {"prefix_mode.prefix_selection": "["}),
     Action("browse_commands", "Browse commands", "open-overlay shell-commands", {
@@ -445,11 +469,13 @@ ACTIONS: Mapping[str, Action] = {
         Group.FOCUS: _FOCUS,
         Group.TILING: _TILING,
         Group.FLOATING: _FLOATING,
+        Group.AGENTS: _AGENTS,
         Group.HISTORY: _HISTORY,
         Group.WORKSPACES: _WORKSPACES,
         Group.SESSIONS: _SESSIONS,
         Group.AUTOMATION: _AUTOMATION,
         Group.GENERAL: _GENERAL,
+        Group.SIDEBAR: _SIDEBAR,
     }.items()
     for row in rows
 }

@@ -24,6 +24,8 @@ class ErrorCode(StrEnum):
     NEEDS_CLIENT = "needs_client"
     OPTION_NOT_FOUND = "option_not_found"
     COMMAND_FAILED = "command_failed"
+    QUESTION_CHANGED = "question_changed"
+    FORBIDDEN = "forbidden"
     TIMEOUT = "timeout"
     PROTOCOL_MISMATCH = "protocol_mismatch"
     INTERNAL = "internal"
@@ -40,6 +42,8 @@ ERROR_MEANINGS = {
     ErrorCode.NEEDS_CLIENT: "Only an attached client can do that.",
     ErrorCode.OPTION_NOT_FOUND: "There is no such option or theme.",
     ErrorCode.COMMAND_FAILED: "The request was understood, and could not be done.",
+    ErrorCode.QUESTION_CHANGED: "The pane no longer shows the question that was answered.",
+    ErrorCode.FORBIDDEN: "The connection was restricted, and that is out of its reach.",
     ErrorCode.TIMEOUT: "What was waited for did not happen in time.",
     ErrorCode.PROTOCOL_MISMATCH: "The daemon does not speak the protocol that hello named.",
     ErrorCode.INTERNAL: "A fault in tuios. The log has the details.",

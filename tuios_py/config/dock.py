@@ -24,7 +24,7 @@ CELLS = {
     "copy-help": "The keys of copy mode and hints, and what is being typed there",
     "notifications": "The latest notice",
     "tape": "That a tape is on offer, playing or being recorded",
-    "status": "That the view is cropped or zoomed, or that typing is broadcast",
+    "status": "The inbox's counts, and that the view is cropped or zoomed or typing is broadcast",
     "layout": "The workspace's layout",
     "help": "The key for help",
     "host": "The machine that the session is on",

@@ -8,7 +8,7 @@ from itertools import chain
 
 from tuios_py.commands.actions import ACTIONS, Action
 from tuios_py.config.keymap import Binding, Keymap, Rules, Table, Target
-from tuios_py.config.options import NO_ANIMATIONS, NO_SIDEBAR, OPTIONS, Keybindings
+from tuios_py.config.options import NO_ANIMATIONS, OPTIONS, Keybindings
 from tuios_py.config.presets import DISPLACED_KEY, PRESETS, SEND_LEADER, Preset
 from tuios_py.config.problems import Report
 from tuios_py.config.schema import describe
@@ -39,6 +39,7 @@ SECTIONS = {
     "session_prefix": Table.SESSION_MENU,
     "displaced_prefix": Table.DISPLACED_MENU,
     "script": Table.PLAYBACK,
+    "sidebar": Table.SIDEBAR,
 }
 
 # A menu's section, and the key that opens it after the leader.
@@ -57,11 +58,10 @@ _MAC_KEYS = {
     "terminal_mode.terminal_prev_window": "alt+shift+tab",
 }
 
-# Sections and entries of the Go TUIOS whose features are not here.
+# Entries of the Go TUIOS whose features are not here.
 ABSENT = {
     name: reason
     for reason, names in {
-        NO_SIDEBAR: "sidebar focus_sidebar prefix_toggle_sidebar prefix_explore",
         NO_ANIMATIONS: "debug_prefix_animations",
         "there is no such cache": "toggle_cache_stats debug_prefix_cache",
     }.items()
@@ -153,10 +153,7 @@ def read_keymap(
         path = f"keybindings.{section}"
         if section == "leader_key":
             continue
-        if section in ABSENT and isinstance(entries, dict):
-            for name in entries:
-                report.no_effect(f"{path}.{name}", ABSENT[section])
-        elif section not in SECTIONS:
+        if section not in SECTIONS:
             _report_unknown_section(section, entries, report)
         elif not isinstance(entries, dict):
             report.add(path, f"this should be a table, [{path}].")

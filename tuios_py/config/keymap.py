@@ -32,6 +32,7 @@ class Table(StrEnum):
     MOVE_MENU = "move-menu"
     SESSION_MENU = "session-menu"
     DISPLACED_MENU = "displaced-menu"
+    SIDEBAR = "sidebar"
     PLAYBACK = "playback"
     COPY = "copy"
 
@@ -54,6 +55,7 @@ _TITLES = {
     Table.MOVE_MENU: "Move menu",
     Table.SESSION_MENU: "Session menu",
     Table.DISPLACED_MENU: "Keys of tuios",
+    Table.SIDEBAR: "In the sidebar",
     Table.PLAYBACK: "While a tape plays",
     Table.COPY: "Copy mode",
 }
@@ -224,7 +226,8 @@ class Keymap:
         if table is Table.LEADER:
             return [display(self.leader)]
         for outer in (Table.LEADER, Table.DISPLACED_MENU):
-            if openers := self._reach(outer, None).get(table):
+            opener = ACTIONS["focus_sidebar"] if table is Table.SIDEBAR else table
+            if openers := self._reach(outer, None).get(opener):
                 return [*(self.route(outer) or []), display(openers[0])]
         return None
 

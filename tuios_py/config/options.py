@@ -8,10 +8,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import ClassVar, Literal
 
+from tuios_py.config.notify import Notify
 from tuios_py.config.schema import Form, Option, option, options_of
+from tuios_py.config.sidebar import Sidebar
 
 NO_ANIMATIONS = "there are no animations"
-NO_SIDEBAR = "there is no sidebar"
 
 
 def _is_one_cell(text: str) -> bool:
@@ -121,6 +122,7 @@ class Appearance:
     animations_enabled: bool = option(True, "Animate windows.", no_effect=NO_ANIMATIONS)
     hide_clock: bool = option(False, "Hide the clock whatever show_clock says. Deprecated.")
     scrollbar: Scrollbar = Scrollbar()
+    sidebar: Sidebar = Sidebar()  # noqa: RUF009  (it is frozen too)
 
 
 @dataclass(frozen=True)
@@ -276,6 +278,7 @@ class Config:
     clipboard: Clipboard = Clipboard()
     host: Host = Host()
     notifications: Notifications = Notifications()
+    notify: Notify = Notify()  # noqa: RUF009  (it is frozen too)
     debug: Debug = Debug()
     daemon: Daemon = Daemon()
     hooks: Hooks = Hooks()
@@ -284,6 +287,3 @@ class Config:
 
 
 OPTIONS: Mapping[str, Option] = {declared.path: declared for declared in options_of(Config)}
-
-# Paths that start like this belong to a whole feature of the Go TUIOS that is not here.
-ABSENT_FEATURES = {"appearance.sidebar": NO_SIDEBAR}

@@ -57,6 +57,11 @@ class Option:
         return self.path.rpartition(".")[2]
 
     @property
+    def is_file_only(self) -> bool:
+        """No script or tape may point alerts elsewhere, or read where they go."""
+        return self.path.startswith("notify.")
+
+    @property
     def kind(self) -> Kind:
         return _KINDS[type(self.default)]
 

@@ -16,7 +16,7 @@ from tuios_py.config.command_entries import read_entries
 from tuios_py.config.dock import Cell, check_lists, take_cells
 from tuios_py.config.keybindings import SECTIONS, read_keymap
 from tuios_py.config.keymap import OWN_SECTION, Keymap
-from tuios_py.config.options import ABSENT_FEATURES, OPTIONS, Config
+from tuios_py.config.options import OPTIONS, Config
 from tuios_py.config.paths import config_path, expanded
 from tuios_py.config.problems import Problem, Report
 from tuios_py.config.safety import STRICTEST, possibly_tightened
@@ -84,21 +84,18 @@ def load_settings(
 
 def find_option(path: str) -> Option:
     """The option at `table.key`. A bare key is one of `appearance`."""
-    if option := OPTIONS.get(path) or OPTIONS.get(f"appearance.{path}"):
+    if option := OPTIONS.get(_nested(path)) or OPTIONS.get(_nested(f"appearance.{path}")):
         return option
     guess = _nearest_option(path)
     advice = f"Did you mean {guess.path}?" if guess else "See them all with: tuios config edit"
     raise TuiosError(printable(f"There is no option {describe(path)}."), advice)
 
 
-def why_absent(path: str) -> str:
-    """Empty unless `path` belongs to a feature of the Go TUIOS that is not here."""
-    return next((why for start, why in ABSENT_FEATURES.items() if path.startswith(start)), "")
-
-
 def parse_value(path: str, text: object) -> Value:
     """The value that `text` gives the option at `path`. Raises TuiosError."""
     option = find_option(path)
+    if option.is_file_only:
+        raise TuiosError(f"Only config.toml can set {option.path}.", "Run: tuios config edit")
     try:
         value = option.check(text)
     except BadValue as error:
@@ -198,14 +195,22 @@ def _read_table(table: dict[str, Any], prefix: str, report: Report) -> Iterator[
         path = prefix + key
         if path in OPTIONS:
             yield path, _read_value(OPTIONS[path], given, report)
-        elif reason := why_absent(path):
-            report.no_effect(path, reason)
+        elif (nested := _nested(path)) in OPTIONS:
+            if not (
+                isinstance(table.get("sidebar"), dict) and OPTIONS[nested].key in table["sidebar"]
+            ):
+                yield nested, _read_value(OPTIONS[nested], given, report)
         elif path in _TABLES and isinstance(given, dict):
             yield from _read_table(given, f"{path}.", report)
         elif path in _TABLES:
             report.add(path, f"this should be a table, [{path}].")
         else:
             report.add(path, partial(_explain_unknown, path, isinstance(given, dict)))
+
+
+def _nested(path: str) -> str:
+    """The Go TUIOS also spells the sidebar's options without their table."""
+    return path.replace("appearance.sidebar_", "appearance.sidebar.")
 
 
 def _read_value(option: Option, given: object, report: Report) -> Value:

@@ -24,10 +24,12 @@ from tuios_py.daemon.core.sessions import Sessions
 from tuios_py.daemon.handover import Predecessor, Successor
 from tuios_py.daemon.net.connection import Connection
 from tuios_py.daemon.observers.alerts import Alerts
+from tuios_py.daemon.observers.away import AwayAlerts
 from tuios_py.daemon.observers.closed_windows import ClosedWindows
 from tuios_py.daemon.observers.hooks import Hooks
 from tuios_py.daemon.observers.log import note_events, start_log
 from tuios_py.daemon.observers.moved_windows import MovedWindows
+from tuios_py.daemon.observers.rosters import Rosters
 from tuios_py.daemon.observers.warnings import Warnings
 from tuios_py.daemon.persistence import adoption, restoration
 from tuios_py.daemon.persistence.saver import Saver
@@ -133,6 +135,8 @@ class _Server:
         note_events(sessions.events)
         Alerts(sessions)
         MovedWindows(sessions)
+        AwayAlerts(sessions, warnings)
+        Rosters(sessions)
         Hooks(
             sessions,
             lambda lines, home, window: run_lines(lines, Caller(daemon, home=home), window),

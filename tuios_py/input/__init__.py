@@ -25,6 +25,7 @@ from tuios_py.input.events import (
     NamedKey,
     Paste,
     PasteRefused,
+    StatusUnderstood,
 )
 from tuios_py.input.modes import InputModes
 from tuios_py.input.mouse import encode_mouse
@@ -55,6 +56,7 @@ __all__ = [
     "NamedKey",
     "Paste",
     "PasteRefused",
+    "StatusUnderstood",
     "chords_of",
     "command_chord",
     "encode_key",

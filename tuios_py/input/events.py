@@ -152,6 +152,10 @@ class ColorReport(Event, frozen=True):
     rgb: Annotated[int, Meta(ge=0, le=0xFFFFFF)]
 
 
+class StatusUnderstood(Event, frozen=True):
+    """The host's answer to the query of OSC 7501."""
+
+
 class ColorSchemeChanged(Event, frozen=True):
     """The notice of mode 2031: the host's colours are worth asking for again."""
 
@@ -193,6 +197,7 @@ HostEvent = (
     | Focus
     | ColorReport
     | ColorSchemeChanged
+    | StatusUnderstood
     | ModeReport
     | DeviceAttributes
     | CellSizeReport

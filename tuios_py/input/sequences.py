@@ -26,6 +26,7 @@ from tuios_py.input.events import (
     Mouse,
     MouseAction,
     NamedKey,
+    StatusUnderstood,
 )
 from tuios_py.input.keyboard import (
     APPLICATION_KEYPAD,
@@ -129,7 +130,9 @@ def csi_event(body: str) -> HostEvent | None:
     return DeviceAttributes() if _DEVICE_ATTRIBUTES.fullmatch(body) else None
 
 
-def osc_event(body: bytes) -> ColorReport | None:
+def osc_event(body: bytes) -> ColorReport | StatusUnderstood | None:
+    if body.startswith(b"7501;?"):
+        return StatusUnderstood()
     match = _COLOR_REPORT.fullmatch(body)
     if not match or int(match[1] or 0) > 255:
         return None

@@ -185,6 +185,10 @@ class Pane:
     def foreground_group(self) -> int | None:
         return self._pty.foreground_group
 
+    @property
+    def reads_lines(self) -> bool:
+        return self._pty.reads_lines
+
     def reads_a_secret(self) -> bool:
         return self._pty.hides_lines
 

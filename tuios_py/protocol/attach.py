@@ -11,7 +11,7 @@ from tuios_py.commands.verbs.sessions import Origin
 
 GROUP = Group.SESSIONS
 # Goes up with any change to this module, messages.py, frames.py or the packing of rows.
-FRAME_FORMAT = 4
+FRAME_FORMAT = 5
 # The columns or rows of a terminal past this are unused.
 LARGEST_SIDE = 2000
 
@@ -31,6 +31,7 @@ class Viewport(Struct, frozen=True):
     cell_size: tuple[Cells, Cells] = (0, 0)  # in pixels, if the terminal tells
     splits_clusters: bool = False  # it gives each code point its own cells
     is_phone: bool = False  # narrow whatever its width, and in use only while it has the focus
+    sidebar_cols: Cells = 0
 
 
 class Resume(Struct, frozen=True):

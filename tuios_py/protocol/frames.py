@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from tuios_py.input import Key
+from tuios_py.protocol.roster import RosterSession
 from tuios_py.wm import Desk, Direction, LayoutMode, Placement, Rect
 
 
@@ -118,11 +119,12 @@ class PaneStatus(_Data, frozen=True):
     reading: Reading | None = None
     highlights: list[Highlight] = []
     cursor_color: Annotated[int, Meta(ge=0, le=0xFFFFFF)] | None = None
+    unread: int | None = None  # the row where unread output starts; -1 if that is above the view
 
     @property
     def chrome(self) -> tuple[object, ...]:
         """The part that shows beside the pane's rows, or over them."""
-        return self.width, self.height, self.scrollback, self.reading, self.highlights
+        return self.width, self.height, self.scrollback, self.reading, self.highlights, self.unread
 
 
 class PaneUpdate(_Data, frozen=True):
@@ -137,6 +139,7 @@ class Frame(_Message, frozen=True):
     scene: Scene | None
     panes: list[PaneUpdate]
     received: int = 0  # how many input messages the daemon has had from this client
+    roster: list[RosterSession] | None = None  # if it has changed
 
 
 # A failure is a remark in the dock, like info. The last two get a box.

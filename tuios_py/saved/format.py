@@ -14,10 +14,12 @@ import msgspec
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
+from tuios_py.agents.conversation import Conversation
 from tuios_py.commands.verbs.sessions import SessionRow, WindowSummary
 from tuios_py.protocol.attach import Viewport
 from tuios_py.wm import Session
 from tuios_py.wm.soundness import check_session
+from tuios_py.wording import REPLACEMENT, printable
 
 VERSION = 1
 
@@ -42,11 +44,14 @@ class SavedWindow(Struct, frozen=True):
     """The name of its process, which is all that is saved of it without history."""
     log_file: str = ""
     """The file that `pipe-pane` appends to."""
+    conversation: Conversation | None = None
 
     def without_arguments(self) -> "SavedWindow":
         """A program that gives itself a title has its arguments in its name too."""
         words = (self.program or " ".join(self.command)).split()
-        return replace(self, command=[], program=PurePath(words[0]).name if words else "")
+        # Nor is the conversation kept: without its flags, an agent could come back less confined.
+        name = PurePath(words[0]).name if words else ""
+        return replace(self, command=[], program=name, conversation=None)
 
 
 class SavedSession(Struct, kw_only=True):
@@ -88,6 +93,7 @@ class SavedSession(Struct, kw_only=True):
             display_name=model.display_name,
             accent=model.accent,
             saved=True,
+            cwd=printable(self.cwd, REPLACEMENT),
         )
 
 

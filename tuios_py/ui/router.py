@@ -28,9 +28,11 @@ from tuios_py.input import (
     Mouse,
     Paste,
     PasteRefused,
+    StatusUnderstood,
 )
 from tuios_py.protocol import frames
 from tuios_py.protocol.messages import HostFocus, Pressed, Shown
+from tuios_py.ui.commands.handlers import sidebar_of
 from tuios_py.ui.core import reading
 from tuios_py.ui.core.clipboard import Clipboard
 from tuios_py.ui.core.frontend import Frontend, handle
@@ -39,6 +41,7 @@ from tuios_py.ui.core.styling import Styling
 from tuios_py.ui.dock.cells import Cells
 from tuios_py.ui.dock.gauges import Gauges
 from tuios_py.ui.drawing.widgets.dock import Dock, Tooltip
+from tuios_py.ui.host.status import STATUS_QUERY
 from tuios_py.ui.input.holding import flags_for_holding
 from tuios_py.ui.input.keyboard import Keyboard
 from tuios_py.ui.input.mouse import MouseRouter
@@ -80,17 +83,29 @@ class Router:
             frontend.host.ask(b"\x1b[?%d$p" % _SYNCHRONIZED_OUTPUT + _ASK_KEYBOARD_FLAGS)
         if frontend.host.abilities.font == "unicode":
             frontend.host.ask(frontend.host.widths.questions(*frontend.host.size, knows_modes))
+        if frontend.host.abilities.font == "unicode":  # the Linux console would print some of it
+            frontend.host.ask(STATUS_QUERY)
         self._styling.ask_host()
         await desktop.ready.wait()
         desktop.add(self._dock, Tooltip(frontend.state), frontend.notices)
-        desktop.cursor_override = lambda: (
-            frontend.overlays[-1].caret() if frontend.overlays else None
-        )
+        desktop.cursor_override = self._caret
+        frontend.on_restyle.append(self._make_sidebar)
         desktop.before_flush = self._tune_host
         frontend.host.on_drained = desktop.paint
         asyncio.get_running_loop().add_signal_handler(signal.SIGWINCH, self._resized)
         self._resized()
         frontend.host.listen(self.from_host)
+
+    def _caret(self) -> frames.Cursor | None:
+        frontend = self._frontend
+        if frontend.overlays:
+            return frontend.overlays[-1].caret()
+        return frames.Cursor() if frontend.state.sidebar_has_keys else None
+
+    def _make_sidebar(self) -> None:
+        if self._frontend.state.sidebar_cols:
+            with self._frontend.showing_errors():
+                sidebar_of(self._frontend)
 
     def _resized(self) -> None:
         frontend, state = self._frontend, self._frontend.state
@@ -118,6 +133,9 @@ class Router:
                 self._styling.take(event)
             case CellSizeReport():
                 self._styling.send_viewport()
+            case StatusUnderstood():
+                frontend.host.status.is_understood = True
+                frontend.host.status.show(frontend.state.roster)
             case CursorReport():
                 frontend.restyle()
             case ColorSchemeChanged():
@@ -234,4 +252,6 @@ class Router:
         if self._frontend.state.menu:  # then the host says which key it was, in any layout
             flags |= KittyFlags.ALL_KEYS | KittyFlags.TEXT
         self._host_state.update()
+        if self._frontend.sidebar and self._frontend.state.sidebar_cols:
+            self._frontend.sidebar.painted()
         self._frontend.host.report(flags, self._mouse.wants_motion, status.application_keypad)

@@ -30,6 +30,7 @@ MODULES = (
     "automation",
     "finding",
     "history",
+    "inbox",
 )
 
 

@@ -115,7 +115,7 @@ class ShowMessage(SessionVerb[Ok], kw_only=True):
 
 
 Overlay = Literal[
-    "prompt", "palette", "help", "launcher", "settings", "themes", "log",
+    "prompt", "palette", "help", "launcher", "settings", "themes", "log", "inbox",
     "windows", "workspaces", "sessions", "search", "shell-commands", "copies", "numbers",
     "layouts", "save-layout", "tapes", "record-tape", "review-tape",
     "rename-window", "rename-workspace", "rename-session", "window-accent", "session-accent",
@@ -130,7 +130,9 @@ class OpenOverlay(WindowVerb[Ok], kw_only=True):
     traits = Trait.IN_CLIENT
     cli = Cli(arguments=["overlay", "text"])
     overlay: Annotated[Overlay, about("Which.")]
-    text: Annotated[str, about("For prompt: what is typed already.", max_length=4096)] = ""
+    text: Annotated[
+        str, about("For prompt or settings: what is typed already.", max_length=4096)
+    ] = ""
     workspace: Annotated[int, about("For rename-workspace. Default: this one.", ge=0, le=9)] = 0
 
 

@@ -1,6 +1,6 @@
 """Verbs about the daemon itself."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct, field
 
@@ -8,7 +8,7 @@ from tuios_py.commands.envelope import PROTOCOL_VERSION
 from tuios_py.commands.groups import Group
 from tuios_py.commands.parameters import Parameter
 from tuios_py.commands.tables import columns
-from tuios_py.commands.verb import Cli, Result, Trait, Verb, about
+from tuios_py.commands.verb import Cli, Ok, Result, Trait, Verb, about
 from tuios_py.wording import counted
 
 GROUP = Group.GENERAL
@@ -118,3 +118,14 @@ class RestartServer(Verb[Restarted], kw_only=True):
 
     def seconds_to_wait(self) -> float:
         return RESTART_SECONDS
+
+
+class Restrict(Verb[Ok], kw_only=True):
+    """Limit the rest of this connection, for good. `tuios mcp` sends it before each command."""
+
+    verb = "restrict"
+    cli = None
+    write: Annotated[bool, about("Allow more than reading.")] = False
+    scope: Annotated[Literal["own", "all"], about("The caller's session, or all.")] = "own"
+    pid: Annotated[int, about("A process, by which the caller's pane is found.", ge=0)] = 0
+    window: Annotated[str, about("That pane's id, if the process is in none.")] = ""

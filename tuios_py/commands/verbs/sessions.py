@@ -40,6 +40,10 @@ class SessionRow(Struct, omit_defaults=True):
     restored: bool = False
     saved: bool = False
     """It is not running: this is what is on disk."""
+    cwd: str = ""
+    """The folder that it was started in."""
+    waiting: int = 0
+    """How many of its windows need input."""
 
     @property
     def label(self) -> str:
@@ -49,6 +53,7 @@ class SessionRow(Struct, omit_defaults=True):
         windows = counted(self.window_count, "window")
         created = time.strftime("%Y-%m-%d %H:%M", time.localtime(self.created))
         state = " (attached)" if self.attached else " (saved)" if self.saved else ""
+        state += f" ▲{self.waiting} waiting" if self.waiting else ""
         return f"{self.label}: {windows}, {self.width}x{self.height}, since {created}{state}"
 
 

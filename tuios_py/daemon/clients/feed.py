@@ -12,6 +12,7 @@ from tuios_py.daemon.clients.pane_view import PaneView
 from tuios_py.daemon.clients.scene import scene_of
 from tuios_py.daemon.core.window import LiveWindow
 from tuios_py.protocol.frames import Frame, Scene
+from tuios_py.protocol.roster import RosterSession
 from tuios_py.wm import Rect
 
 _IN_FLIGHT = 2
@@ -29,6 +30,8 @@ class Feed:
         self._wake: asyncio.Handle | None = None
         self._wake_time = math.inf
         self._stopped = False
+        self._roster: list[RosterSession] = []
+        self._sent_roster: list[RosterSession] = []
         self.reset()
 
     def reset(self) -> None:
@@ -61,6 +64,11 @@ class Feed:
         self._note_focus()
         self._scene_is_stale = True
         self._schedule()
+
+    def show_roster(self, roster: list[RosterSession]) -> None:
+        if roster != self._roster:
+            self._roster = roster
+            self.scene_changed()
 
     def pane_changed(self, window: str) -> None:
         if window in self._visible and window not in self._stale:
@@ -134,12 +142,15 @@ class Feed:
             self._stale.remove(window)
             busy_until = max(self._busy_until.get(window, 0), now) + self._interval
             self._busy_until[window] = min(busy_until, now + _BURST * self._interval)
-            if update := self.view(window).update(window):
+            unread = self._client.session.windows[window].unread.line
+            if update := self.view(window).update(window, unread):
                 updates.append(update)
-        if scene or updates:
+        roster = None if self._roster is self._sent_roster else self._roster
+        self._sent_roster = self._roster
+        if scene or updates or roster is not None:
             self._in_flight += 1
             self._sent += 1
-            self._client.send(Frame(scene, updates, self._client.received))
+            self._client.send(Frame(scene, updates, self._client.received, roster))
         self._schedule()
 
     def _next_scene(self) -> Scene | None:

@@ -56,7 +56,7 @@ class PaneView(View):
             if columns := span.columns(row, self.text.cols):
                 yield Highlight(row - rows.start, columns.start, columns.stop, ink)
 
-    def update(self, window: str) -> PaneUpdate | None:
+    def update(self, window: str, unread: int | None = None) -> PaneUpdate | None:
         terminal, mode = self.terminal, self.copy_mode
         self.drop_stale_selection()
         if mode:
@@ -74,6 +74,7 @@ class PaneView(View):
             kitty_flags=terminal.kitty_flags,
             application_keypad=terminal.mode(Mode.APPLICATION_KEYPAD),
             reading=self._reading(),
+            unread=None if unread is None else max(unread - self.top, -1),
             cursor_color=terminal.cursor_color,
             highlights=self.labels if self.frozen else self._marked(frame),
         )

@@ -8,6 +8,7 @@ from typing import Any
 
 from tuios_py.commands.envelope import ErrorCode, Hint, VerbError
 from tuios_py.commands.verb import Result, SessionVerb, WindowVerb
+from tuios_py.commands.verbs.server import Restrict
 from tuios_py.daemon.clients.client import Client, clients_of
 from tuios_py.daemon.commands.services import Services
 from tuios_py.daemon.core.session import LiveSession
@@ -30,6 +31,7 @@ class Caller:
     home: LiveSession | None = None
     """The session of the tape or the hook that runs it."""
     bridge: Bridge | None = None
+    restriction: Restrict | None = None
 
     @property
     def sessions(self) -> Sessions:
@@ -79,7 +81,8 @@ class Caller:
     def _after_a_move(self, verb: SessionVerb[Any], session: str) -> LiveSession | None:
         """A script that knows a window by its id follows it to another session."""
         window = getattr(verb, "window", "")
-        if len(window) < SHORT_ID or self.is_read_only:
+        is_confined = self.restriction and self.restriction.scope == "own"
+        if len(window) < SHORT_ID or self.is_read_only or is_confined:
             return None
         return self.sessions.now_holding(window, self.sessions.first_name(session))
 

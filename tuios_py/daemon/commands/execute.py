@@ -17,6 +17,7 @@ from tuios_py.commands.verb import Ok, Result, SessionVerb, Trait, Verb, WindowV
 from tuios_py.commands.verbs.shell import GetContext
 from tuios_py.daemon.commands import verbs
 from tuios_py.daemon.commands.caller import Caller, handle
+from tuios_py.daemon.commands.restriction import confine
 from tuios_py.daemon.commands.verbs.shell import get_context
 from tuios_py.daemon.core.session import LiveSession
 from tuios_py.errors import TuiosError
@@ -30,6 +31,8 @@ def execute(verb: Verb[Any], caller: Caller) -> Result | Awaitable[Result]:
     """Synchronous unless the command waits, so that later keys never overtake it."""
     if caller.is_read_only:
         _check_viewer(verb, caller)
+    if caller.restriction:
+        verb = confine(verb, caller.restriction, caller)
     verb.check()
     if not isinstance(verb, SessionVerb):
         return handle(verb, caller)

@@ -3,20 +3,33 @@
 import asyncio
 import os
 import time
+from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any, Protocol
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from tuios_py.commands.events import EventType
 from tuios_py.commands.verbs.agents import AgentState
 from tuios_py.config.options import Config
-from tuios_py.wording import REPLACEMENT, printable
+from tuios_py.wording import REPLACEMENT, printable, shorten
 
 # From the least trusted source to the most.
-_TRUST = ["", "stall", "detect", "screen", "osc", "report"]
-_BY_PROGRESS: list[AgentState] = ["idle", "working", "errored", "working", "needs_input"]
-_PROGRAMS = {"aider", "amp", "claude", "codex", "crush", "gemini", "goose", "opencode", "qwen"}
+_TRUST = ["", "stall", "detect", "bell", "prompt", "screen", "osc", "hook", "program", "report"]
+_LONGEST_MESSAGE = 4096
+
+
+class Claim(Struct, frozen=True):
+    """What one source says."""
+
+    state: AgentState
+    message: str = ""
+    kind: str = ""
+    progress: int | None = None
+    harness: str = ""
+    was_working: bool = False
+    """Then it works again once its question is answered."""
 
 
 class AgentNote(Struct):
@@ -28,6 +41,8 @@ class AgentNote(Struct):
     detected: str
     alert_from: AgentState | None = None
     """The state before this one, while the alert about the change is still due."""
+    claims: dict[str, Claim] = {}
+    is_read: bool = False
 
 
 class AgentWindow(Protocol):
@@ -42,57 +57,100 @@ class AgentWindow(Protocol):
 
 class Agent:
     def __init__(self, window: AgentWindow) -> None:
-        self.state: AgentState = "none"
-        self.message = self.source = self.harness = ""
+        self.claims: dict[str, Claim] = {}
+        self.shown = Claim("none")
+        self.source = ""
         self.since = 0
+        self.detected = ""  # the agent that is in the foreground
+        self.is_read = False  # its end has been seen, or its question dismissed
         self._window = window
         self._loop = asyncio.get_running_loop()
-        self._detected = ""
         self._claimed_at = 0.0
         self._stall: asyncio.TimerHandle | None = None
         self._alert: asyncio.TimerHandle | None = None
         self._alert_from: AgentState | None = None
 
+    @property
+    def state(self) -> AgentState:
+        return self.shown.state
+
+    @property
+    def message(self) -> str:
+        return self.shown.message
+
+    @property
+    def harness(self) -> str:
+        return self.shown.harness
+
+    @property
+    def is_unread(self) -> bool:
+        """Whether it belongs in the inbox."""
+        return self.state in ("needs_input", "done", "errored") and not self.is_read
+
+    @property
+    def is_waiting(self) -> bool:
+        return self.state == "needs_input" and not self.is_read
+
     def claim(self, state: AgentState, source: str, message: str = "", harness: str = "") -> bool:
         """Returns False if a more trusted source has set the state."""
-        if _TRUST.index(source) < _TRUST.index(self.source):
+        rank = _TRUST.index(source)
+        if rank < _TRUST.index(self.source):
             return False
-        self._set(
-            state,
-            source,
-            printable(" ".join(message.split()), REPLACEMENT),
-            harness or self.harness,
-        )
+        if state == "none":
+            self.update(dict.fromkeys(_TRUST[: rank + 1]))
+        else:
+            self.update({source: Claim(state, message, harness=harness or self.harness)})
         return True
 
-    def take_progress(self, state: int) -> None:
-        self.claim(_BY_PROGRESS[state], "osc")
+    def update(self, changes: Mapping[str, Claim | None]) -> None:
+        """What these sources say now. It shows unless a more trusted one stands in the way."""
+        for source, claim in changes.items():
+            before = self.claims.pop(source, None)
+            if claim:
+                self.claims.pop("stall", None)
+                self._claimed_at = self._loop.time()
+                self.claims[source] = replace(
+                    claim,
+                    message=printable(_one_line(claim.message), REPLACEMENT),
+                    was_working=claim.state == "needs_input"
+                    and before is not None
+                    and (before.state == "working" or before.was_working),
+                )
+        self._resolve()
 
-    def take_foreground(self, program: str) -> None:
-        """A known agent works when it prints, and its state goes when it does."""
-        options = self._window.config.daemon
-        looking = _MAY_LOOK and options.agent_autodetect and options.agent_detect_seconds >= 0
-        if looking and program in (*_PROGRAMS, *_MORE_PROGRAMS, *options.agent_binaries):
-            self._detected = program
-            self.claim("working", "detect", harness=program)
-        elif self._detected:
-            self._detected = ""
-            if self.state not in ("done", "errored"):
-                self._set("none", "", "", "")
+    def end(self, states: tuple[AgentState, ...], *sources: str) -> None:
+        """Take back those claims of these sources that are in one of the states."""
+        if ended := [s for s in sources if s in self.claims and self.claims[s].state in states]:
+            self.update(dict.fromkeys(ended))
 
-    def take_prompt(self) -> None:
-        """A command has ended. A progress bar that it finished says nothing of the next one."""
-        if (self.state, self.source) == ("idle", "osc"):
-            self._set("none", "", "", "")
+    def answered(self) -> None:
+        """These sources tell when a question comes, but not when it goes."""
+        self.update(
+            {
+                source: Claim("working", harness=claim.harness) if claim.was_working else None
+                for source in ("report", "hook", "osc", "bell")
+                if (claim := self.claims.get(source)) and claim.state == "needs_input"
+            }
+        )
+
+    def mark_read(self) -> None:
+        if self.is_unread:
+            self.is_read = True
+            self._window.agent_changed()
 
     def note(self) -> AgentNote:
         said = self.state, self.message, self.source, self.harness
-        return AgentNote(*said, self.since, self._detected, self._alert_from)
+        return AgentNote(
+            *said, self.since, self.detected, self._alert_from, self.claims, self.is_read
+        )
 
     def resume(self, note: AgentNote) -> None:
         """Go on from another daemon's note, without a second alert."""
-        self.state, self.message, self.source = note.state, note.message, note.source
-        self.harness, self.since, self._detected = note.harness, note.since, note.detected
+        said = Claim(note.state, note.message, harness=note.harness)
+        self.claims = note.claims or ({note.source: said} if note.source else {})
+        self.shown = replace(self.claims.get(note.source, said), harness=note.harness)
+        self.source, self.since, self.detected = note.source, note.since, note.detected
+        self.is_read = note.is_read
         self._claimed_at = self._loop.time()
         self._watch_for_stall()
         if note.alert_from:
@@ -103,20 +161,26 @@ class Agent:
             if timer:
                 timer.cancel()
 
-    def _set(self, state: AgentState, source: str, message: str, harness: str) -> None:
-        window, previous, old_message = self._window, self.state, self.message
-        if state == "none":
-            source = message = harness = ""
-        self.state, self.source, self.message, self.harness = state, source, message, harness
-        self._claimed_at = self._loop.time()
-        if state == "working" and not self._stall:
+    def _resolve(self) -> None:
+        window, before = self._window, self.shown
+        self.source = _prevailing(self.claims)
+        shown = self.claims.get(self.source, Claim("none"))
+        if self.source and not shown.harness:
+            shown = replace(shown, harness=self.detected)
+        seen = self.claims.get("screen")
+        if seen and seen.state == shown.state == "needs_input" and not shown.message:
+            shown = replace(shown, message=seen.message)
+        self.shown = shown
+        if shown.state == "working" and not self._stall:
             self._watch_for_stall()
-        if (state, message) == (previous, old_message):
+        if shown == before:
             return
-        window.publish(EventType.AGENT_STATE, state=state)
-        if state != previous:
-            self.since = time.time_ns() if state != "none" else 0
-            self._alert_once_settled(previous)
+        if (shown.state, shown.message) != (before.state, before.message):
+            window.publish(EventType.AGENT_STATE, state=shown.state)
+            self.is_read &= shown.state == before.state != "needs_input"
+        if shown.state != before.state:
+            self.since = time.time_ns() if shown.state != "none" else 0
+            self._alert_once_settled(before.state)
         window.agent_changed()
 
     def _alert_once_settled(self, previous: AgentState) -> None:
@@ -132,28 +196,46 @@ class Agent:
 
     def _watch_for_stall(self) -> None:
         self._stall = None
-        if self.state != "working" or _STALL_SECONDS <= 0:
+        # A program that reports for itself may well work in silence.
+        if self.state != "working" or self.source == "program" or _STALL_SECONDS <= 0:
             return
         due = max(self._claimed_at, self._window.printed_at) + _STALL_SECONDS
         if self._loop.time() < due:
             self._stall = self._loop.call_at(due, self._watch_for_stall)
         else:
-            self._set("idle", "stall", "", self.harness)
+            stale = [source for source, claim in self.claims.items() if claim.state == "working"]
+            self.update(dict.fromkeys(stale) | {"stall": Claim("idle", harness=self.harness)})
 
 
-def _variable(name: str) -> str:
+def _prevailing(claims: Mapping[str, Claim]) -> str:
+    """The most trusted source, but for two things that it may have missed."""
+    source = max(claims, key=_TRUST.index, default="")
+    state = claims[source].state if source else "none"
+    if state == "needs_input" or (state == "working" and source in ("report", "program")):
+        return source
+    # A question that is on the screen now is newer than whatever came before it.
+    for lower in ("screen", "prompt"):
+        if lower in claims and claims[lower].state == "needs_input":
+            return lower
+    # Having nothing to report does not rule out what others see.
+    if state == "idle" and source in ("hook", "osc", "screen"):
+        seen = (s for s in ("osc", "screen", "bell") if s in claims and claims[s].state != "idle")
+        return next(seen, source)
+    return source
+
+
+def _one_line(text: str) -> str:
+    return shorten(" ".join(text.split()), _LONGEST_MESSAGE)
+
+
+def variable(name: str) -> str:
     return os.environ.get(f"TUIOS_AGENT_{name}", "").strip()
 
 
-def _seconds(name: str, default: float) -> float:
+def seconds(name: str, default: float) -> float:
     with suppress(ValueError):
-        return float(_variable(name))
+        return float(variable(name))
     return default
 
 
-_STALL_SECONDS = _seconds("STALL_SECONDS", 30)
-_MORE_PROGRAMS = {name.strip() for name in _variable("BINARIES").split(",") if name.strip()}
-_MAY_LOOK = (
-    _variable("AUTODETECT").lower() not in ("0", "false", "no", "off")
-    and _seconds("DETECT_SECONDS", 0) >= 0
-)
+_STALL_SECONDS = seconds("STALL_SECONDS", 30)

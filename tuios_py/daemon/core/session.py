@@ -231,6 +231,7 @@ class LiveSession:
             with ExitStack() as stack:
                 for client in self.views.everyone:
                     stack.enter_context(client.keeping_place(window.id))
+                stack.enter_context(window.unread.keeping_place())
                 window.pane.resize(cols, rows)
             if len(self.clients) > 1 and window.id not in self._visible:
                 self._redrawing_until[window.id] = time.monotonic() + _REDRAW_SECONDS
@@ -306,6 +307,8 @@ class LiveSession:
             return  # nobody may be sitting at it
         windows = [self.windows[p.window] for p in self.views.arrangement_for(client).placements]
         focused = self.focused_by(client) if client.has_focus else None
+        if focused and focused.agent.state != "needs_input":
+            focused.agent.mark_read()
         if any(window.activity for window in windows) or (focused and focused.bell):
             for window in windows:
                 window.activity = False
@@ -401,6 +404,7 @@ class LiveSession:
             return
         views = self.views
         views.size_workspaces()
+        was_in_sight = self._visible if self._told_of_focus else set()
         self._visible = {each.window for each in views.arrangement_for(views.active).placements}
         for id, content in views.size_panes().items():
             if not content.is_empty:
@@ -410,6 +414,11 @@ class LiveSession:
         focused = set(filter(None, watched))
         for window in focused ^ self._told_of_focus:
             window.pane.report_focus(window in focused)
+            if window in focused:
+                # What came while it was in plain sight has been read, unless an agent wrote it.
+                window.unread.come_back(window.id not in was_in_sight or bool(window.agent.source))
+            else:
+                window.unread.leave()
         self._told_of_focus = focused
         self.changes.announce(len(self.clients))
         self.scene_changed()

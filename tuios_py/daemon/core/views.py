@@ -173,6 +173,6 @@ def is_narrow(viewport: Viewport) -> bool:
 
 def desk_for(viewport: Viewport) -> Desk:
     least_width, least_height = _SMALLEST_DESK
-    width = min(max(viewport.cols, least_width), LARGEST_SIDE)
+    width = min(max(viewport.cols - viewport.sidebar_cols, least_width), LARGEST_SIDE)
     height = min(max(viewport.rows - viewport.dock_rows, least_height), LARGEST_SIDE)
     return Desk(width, height, Borders(viewport.borders), viewport.zoom_max_width)

@@ -11,12 +11,14 @@ from tuios_py.commands.verbs.agents import AgentState
 from tuios_py.commands.verbs.sessions import OFFERED_COMMAND, Origin
 from tuios_py.config.options import Config
 from tuios_py.daemon.core.agent import Agent
+from tuios_py.daemon.core.agent_watch import AgentWatch
 from tuios_py.daemon.core.environment import ACTIVE_PANE
 from tuios_py.daemon.core.holding import Hold, command_name, is_held
 from tuios_py.daemon.core.notifications import Notifications
 from tuios_py.daemon.core.pipe import Pipe
 from tuios_py.daemon.core.shell_commands import ShellCommands
 from tuios_py.daemon.core.transcript import screen_rows, text_of
+from tuios_py.daemon.core.unread import Unread
 from tuios_py.errors import TuiosError
 from tuios_py.git import branch_of
 from tuios_py.panes.children import Children, Program
@@ -29,7 +31,6 @@ from tuios_py.vt.events import (
     Event,
     Notification,
     NotificationPart,
-    Progress,
     PromptMark,
 )
 from tuios_py.wm import Session, Window
@@ -77,6 +78,8 @@ class LiveWindow:
         self.activity = False
         self.broadcast = False
         self.agent = Agent(self)
+        self.watch: AgentWatch = AgentWatch(self)
+        self.unread = Unread(terminal)
         self.commands = ShellCommands()
         self.printed_at = 0.0
         self.outlives_program = False
@@ -102,7 +105,6 @@ class LiveWindow:
         self._last_alert: dict[type, float] = {}
         self._notifications = Notifications()
         self._rang = False
-        self._progress: int | None = None
         self._bytes_announced = 0
         self._was_alternate = terminal.alternate
         self.titled_by = ""
@@ -115,6 +117,11 @@ class LiveWindow:
     @property
     def label(self) -> str:
         return self.model.name or self.title
+
+    @property
+    def program_title(self) -> str:
+        """The one that the foreground program gave, and not one that another left behind."""
+        return self.given_title if self.title == self.given_title else ""
 
     @property
     def exit_code(self) -> int | None:
@@ -182,6 +189,7 @@ class LiveWindow:
         self.is_closed = True
         self.pane.close()
         self.agent.close()
+        self.watch.close()
         self.stop_piping()
         for file in self.files:
             with suppress(OSError):
@@ -205,9 +213,8 @@ class LiveWindow:
         if not self.is_listed:
             return
         self._rang |= isinstance(event, Bell)
+        self.watch.take_event(event)
         match event:
-            case Progress(state):
-                self._progress = state
             case PromptMark() if (status := self.commands.take_mark(event)) is not None:
                 self.publish(EventType.COMMAND_END, exit_code=status)
             case Bell() | Notification() if self._may_alert(event):
@@ -218,6 +225,8 @@ class LiveWindow:
                 self.session.window_asked(self, event)
 
     def pane_input(self, pane: Pane, data: bytes) -> None:
+        if self.watch.take_input(data) and self.unread.clear():
+            self.session.scene_changed()
         if self.hold and data and not self.was_typed_in:
             self.was_typed_in = True
             self.session.scene_changed()
@@ -229,6 +238,7 @@ class LiveWindow:
     def pane_exited(self, pane: Pane) -> None:
         status = _UNKNOWN_STATUS if self.exit_code is None else self.exit_code
         self.publish(EventType.WINDOW_EXIT, exit_code=status)
+        self.watch.look()
         if not self.outlives_program and self._ended_by_accident():
             self.outlives_program = True
             shell = Path(pane.program.argv[0]).name
@@ -286,9 +296,7 @@ class LiveWindow:
     def _announce_output(self) -> None:
         """Once for each read, however many bells and progress reports it held."""
         pane = self.pane
-        if self._progress is not None:
-            self.agent.take_progress(self._progress)
-            self._progress = None
+        self.watch.take_output()
         if self._rang:
             self._rang = False
             self.publish(EventType.BELL)
@@ -327,15 +335,13 @@ class LiveWindow:
         self._looking = None
         self._watch_later(self.pane.foreground_job())
         name = self.pane.foreground_name()
-        self.agent.take_foreground(name)
         running, folder = self.pane.running(), self.pane.cwd()
-        if self.running and not running:
-            self.agent.take_prompt()
         title = self.title if self.pane.has_exited and self.hold else self._current_title(name)
         seen = (title, printable(folder, REPLACEMENT), running, branch_of(folder))
         if seen != (self.title, self.cwd, self.running, self._branch):
             self.title, self.cwd, self.running, self._branch = seen
             self.session.window_retitled(self)
+        self.watch.look()
 
     def _current_title(self, name: str) -> str:
         """The title that the foreground program gave, else that program's name."""

@@ -5,7 +5,7 @@ import shutil
 import time
 from weakref import WeakKeyDictionary
 
-from tuios_py.commands.verbs.agents import AgentState
+from tuios_py.commands.verbs.agents import WORDING, AgentState
 from tuios_py.commands.verbs.sessions import Origin
 from tuios_py.config.options import AgentAlerts
 from tuios_py.config.paths import expanded
@@ -17,13 +17,6 @@ from tuios_py.errors import TuiosError
 from tuios_py.protocol.frames import Copy, Notify, Ring
 from tuios_py.vt.events import Bell, ClipboardWrite, Event, Notification
 
-_WORDING = {
-    "working": "is working",
-    "needs_input": "needs input",
-    "idle": "is idle",
-    "done": "is done",
-    "errored": "has failed",
-}
 _PLAYERS = ("afplay", "pw-play", "paplay", "aplay")
 
 
@@ -61,7 +54,7 @@ class Alerts:
         ):
             return
         session.mark(window)
-        title = f"{window.label} {_WORDING[agent.state]}"
+        title = f"{window.label} {WORDING[agent.state]}"
         self._sessions.tell_everyone(Notify(title, agent.message, options.notify, options.dock))
         if options.sound:
             self._make_sound(session, agent.state, options)

@@ -126,6 +126,7 @@ def _adopt(
         window.outlives_program |= bool(window.ticket)  # until `run` has come back for its output
         window.pane.has_exited = kept.has_exited and saver.children.has_ended(id)
         window.agent.resume(kept.agent)
+        window.watch.resume(kept.watch)
         window.commands.has_marks = kept.shell_has_marks
         window.commands.is_running = kept.command_is_running
         window.commands.unclaimed = kept.unclaimed_statuses

@@ -193,6 +193,10 @@ def reopen(
     elif 0 < len(command) <= _COMMAND_LIMIT:
         variables[OFFERED_COMMAND] = command
         advice = ["To run it again: tuios rerun"]
+    last = saved.conversation
+    if is_offered := bool(last and last.is_open and last.command):
+        advice = ["To resume its conversation: tuios resume-agent"]
+        command = command or (last.harness if last else "")
     shown = printable(shorten(command or saved.program, _SHOWN_LIMIT), REPLACEMENT)
     heading = f"[restored] This was running: {shown}" if shown else _HEADING
     terminal = under_old_text(old or session.blank_terminal(id), [heading, *advice])
@@ -201,6 +205,7 @@ def reopen(
     saver.keeper_client.hold(snapshots.REOPENED + id, saved_id.encode())
     window = LiveWindow(session, id, program, terminal, shell=True)
     window.is_unused_restore = True
+    window.watch.foreground.resume(last, is_offered)
     return window
 
 

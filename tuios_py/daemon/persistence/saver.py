@@ -320,6 +320,10 @@ class Saver:
             else known[window.id]
             for window in session.listed()
         }
+        for window in session.listed():
+            progress.windows[window.id] = replace(
+                progress.windows[window.id], conversation=window.watch.foreground.conversation
+            )
         described = {
             id: replace(
                 window if saves_history else window.without_arguments(),

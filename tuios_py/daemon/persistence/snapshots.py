@@ -10,6 +10,7 @@ import msgspec
 from msgspec import Struct, field
 
 from tuios_py.daemon.core.agent import AgentNote
+from tuios_py.daemon.core.agent_watch import WatchNote
 from tuios_py.daemon.core.holding import Hold
 from tuios_py.daemon.core.session import LiveSession
 from tuios_py.daemon.core.window import LiveWindow
@@ -66,6 +67,7 @@ class WindowNote(Struct):
     shell_has_marks: bool
     command_is_running: bool
     unclaimed_statuses: list[int] | None = None
+    watch: WatchNote = field(default_factory=WatchNote)
 
 
 class SessionNote(Struct):
@@ -122,6 +124,7 @@ def _note_on_window(window: LiveWindow) -> WindowNote:
         window.commands.has_marks,
         window.commands.is_running,
         window.commands.unclaimed,
+        watch=window.watch.note(),
     )
 
 

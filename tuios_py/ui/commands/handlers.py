@@ -12,11 +12,12 @@ from tuios_py.commands.verbs.clients import (
 )
 from tuios_py.commands.verbs.copying import PasteBuffer
 from tuios_py.commands.verbs.floating import ToggleScratch
+from tuios_py.commands.verbs.inbox import UseSidebar
 from tuios_py.config import paths
 from tuios_py.config.keymap import Table
 from tuios_py.input import PASTE_LIMIT, Paste
 from tuios_py.ui.core.clipboard import read_clipboard
-from tuios_py.ui.core.frontend import Frontend, handle
+from tuios_py.ui.core.frontend import Frontend, SidebarPart, handle
 from tuios_py.ui.core.saving import override_option
 from tuios_py.ui.drawing.modal import Outcome
 
@@ -29,6 +30,7 @@ OVERLAYS = {
     "settings": "settings.open_settings",
     "themes": "themes.theme_picker",
     "log": "log.toggle_logs",
+    "inbox": "inbox.open_inbox",
     **dict.fromkeys(["windows", "workspaces", "sessions"], "switchers.open_switcher"),
     "search": "history.search_history",
     "shell-commands": "history.browse_commands",
@@ -107,3 +109,16 @@ def show_keys(verb: ShowKeys, frontend: Frontend) -> None:
     showing = not frontend.state.config.debug.show_key_events
     override_option(frontend, "debug.show_key_events", showing)
     frontend.notices.say("Showing keys, passwords too." if showing else "No longer showing keys.")
+
+
+def sidebar_of(frontend: Frontend) -> SidebarPart:
+    if frontend.sidebar is None:
+        from tuios_py.ui.sidebar.sidebar import Sidebar
+
+        frontend.sidebar = Sidebar(frontend)
+    return frontend.sidebar
+
+
+@handle.register
+def use_sidebar(verb: UseSidebar, frontend: Frontend) -> Outcome:
+    return sidebar_of(frontend).run(verb)

@@ -6,13 +6,15 @@ from collections.abc import Awaitable, Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import singledispatch
-from typing import Any
+from typing import Any, Protocol
 
 from tuios_py.commands.actions import ACTIONS, Action
 from tuios_py.commands.line import parse
 from tuios_py.commands.verb import Trait, Verb, WindowVerb
+from tuios_py.commands.verbs.inbox import UseSidebar
 from tuios_py.config.keymap import Table
 from tuios_py.config.watch import WatchedSettings
+from tuios_py.input import Mouse
 from tuios_py.protocol.frames import Goodbye, Notice
 from tuios_py.ui.core.inbox import Inbox
 from tuios_py.ui.core.installation import CHANGED
@@ -34,6 +36,12 @@ class Script:
     window: str = ""
     answers: Mapping[str, str] = field(default_factory=dict)
     is_bound: bool = False  # to a key, and not typed out at the prompt
+
+
+class SidebarPart(Protocol):
+    def run(self, verb: UseSidebar) -> Outcome: ...
+    def point(self, mouse: Mouse) -> bool: ...
+    def painted(self) -> None: ...
 
 
 @singledispatch
@@ -77,6 +85,7 @@ class Frontend:
         self.notices = Notices(self.state, self.desktop.redraw)
         self.inbox = Inbox()
         self.overlays: list[Modal] = []
+        self.sidebar: SidebarPart | None = None  # until it is first shown
         # Called after the settings or the host's colours have changed.
         self.on_restyle: list[Callable[[], None]] = []
         # Given the name of one of the user's cells in the dock, and that of a button.
@@ -117,7 +126,13 @@ class Frontend:
             advice = "To use this, reinstall tuios if it is gone, and attach again. To detach:"
             self.notices.show(Notice(f"{CHANGED} {advice}", "warning", "detach"))
 
+    def leave_sidebar(self) -> None:
+        if self.state.sidebar_has_keys:
+            self.state.sidebar_has_keys = False
+            self.restyle()
+
     def set_mode(self, mode: Table) -> None:
+        self.leave_sidebar()
         if mode is not self.state.mode:
             self.state.mode, self.state.borrowed_for = mode, None
             self.desktop.redraw()

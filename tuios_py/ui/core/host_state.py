@@ -7,6 +7,7 @@ class HostState:
     def __init__(self, frontend: Frontend) -> None:
         self._frontend = frontend
         self._described: tuple[object, object] = (None, None)
+        self._roster: object = None
 
     def update(self) -> None:
         """Called for every frame, so the title and folder wait for a new scene or config."""
@@ -18,6 +19,10 @@ class HostState:
         if chosen is not None and options.cursor_color and not frontend.overlays:
             color = chosen
         window.set_cursor_color(color)
+
+        if state.roster is not self._roster:
+            self._roster = state.roster
+            frontend.host.status.show(state.roster)
 
         scene = state.scene
         if scene is None or (scene is self._described[0] and options is self._described[1]):

@@ -72,7 +72,9 @@ class Styling:
 
     def send_viewport(self) -> None:
         frontend, state = self._frontend, self._frontend.state
-        viewport = viewport_of(state.config, state.cols, state.rows, frontend.host.cell_size)
+        viewport = viewport_of(
+            state.config, state.cols, state.rows, frontend.host.cell_size, state.sidebar_cols
+        )
         viewport = replace(viewport, splits_clusters=frontend.host.widths.splits_clusters is True)
         viewport = replace(viewport, is_phone=frontend.host.is_phone)
         if viewport != self._viewport:
@@ -89,6 +91,7 @@ class Styling:
         frontend.display.use_host_widths()
         if colors := self._colors_for_panes():
             frontend.link.send(colors)
+        state.sidebar_has_keys &= state.sidebar_cols > 0
         self.send_viewport()
         if settings.problems != self._problems:
             self._problems = settings.problems

@@ -76,6 +76,10 @@ def decorations(state: State, placement: Placement) -> list[Decoration]:
     if (status := _status(state, placement)) and cell_len(status) < stop - start:
         stop -= cell_len(status)
         found.append(Decoration(stop, title_y, Segment(status, look.pill(look.colors.warning))))
+    if (unread := _unread(state, label)) and 3 * cell_len(unread) < stop - start:
+        stop -= cell_len(unread)
+        segment = Segment(unread, look.pill(look.colors.success))
+        found.append(Decoration(stop, title_y, segment, "scroll_to_unread"))
     mark = look.agent_mark(label.agent_state)
     if mark and appearance.window_title_position != "hidden" and stop - start > 2:
         found.append(
@@ -140,6 +144,12 @@ def _title(state: State, label: WindowLabel, layer: Layer, width: int) -> str:
     if cell_len(ending) < width // 2:
         return shorten(start, width - cell_len(ending), glyphs.ellipsis) + ending
     return shorten(start + ending, width, glyphs.ellipsis)
+
+
+def _unread(state: State, label: WindowLabel) -> str:
+    """Stands in for the mark on the border while that is above the view."""
+    is_above = state.panes[label.id].status.unread == -1
+    return f" {state.look.glyphs.arrows[2]} new " if is_above else ""
 
 
 def _status(state: State, placement: Placement) -> str:

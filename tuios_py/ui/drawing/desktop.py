@@ -120,6 +120,8 @@ class Desktop(DirectScreen):
 
     def show(self, frame: Frame, when_shown: Callable[[], None]) -> None:
         state = self.state
+        if frame.roster is not None or state.rows_are_stale:
+            state.roster, self._all_is_stale = frame.roster or [], True
         if frame.scene:
             state.take_scene(frame.scene)
             self._all_is_stale = True

@@ -69,14 +69,19 @@ class Glyphs:
     divider: str = "|"
     chosen: str = ">"
     through: str = "-"
-    agents: str = "@?o=x"  # working, needs_input, idle, done, errored
+    # Working, needs_input, idle, done, errored. No other glyph may be one of these.
+    agents: str = "@?.=E"
+    no_state: str = " "
+    gutter: str = ">"
+    more: str = ":"
+    folds: str = "<>"
 
 
 _UNICODE = Glyphs(
     minimize="–",
     zoom="□",
     close="×",
-    dot="●",
+    dot="◉",
     activity="•",
     broadcast="»",
     ellipsis="…",
@@ -91,7 +96,11 @@ _UNICODE = Glyphs(
     divider="│",
     chosen="▌",
     through="…",
-    agents="●▲○■×",
+    agents="●▲○■⊘",
+    no_state="·",
+    gutter="▎",
+    more="⋮",
+    folds="‹›",
 )
 _CONSOLE = replace(
     Glyphs(), activity="•", broadcast="»", separator="·", thumb="█", rule="─", divider="│"

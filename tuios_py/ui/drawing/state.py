@@ -7,8 +7,10 @@ from tuios_py.commands.actions import Action
 from tuios_py.config.keymap import Keymap, Table
 from tuios_py.config.options import Appearance, Config
 from tuios_py.config.settings import Settings
+from tuios_py.config.sidebar import Choices
 from tuios_py.protocol.attach import Viewport
 from tuios_py.protocol.frames import PaneStatus, PaneUpdate, Scene, WindowLabel
+from tuios_py.protocol.roster import RosterSession
 from tuios_py.ui.drawing.look import Look
 from tuios_py.ui.drawing.strips import RowStrip
 from tuios_py.wm import Layer, Placement, Rect
@@ -77,6 +79,9 @@ class State:
     remark_is_failure: bool = False
     readings: dict[str, str] = field(default_factory=dict)  # by the name of the cell
     tooltip: tuple[int, str] | None = None
+    roster: list[RosterSession] = field(default_factory=list)
+    sidebar: Choices = field(default_factory=Choices.load)
+    sidebar_has_keys: bool = False
 
     @property
     def config(self) -> Config:
@@ -137,14 +142,26 @@ class State:
         return 1 if self.dock_row == 0 else 0
 
     @property
+    def sidebar_cols(self) -> int:
+        options = self.appearance.sidebar
+        return (
+            0 if self.read_only else self.sidebar.columns(options, self.cols, self.sidebar_has_keys)
+        )
+
+    @property
+    def desk_left(self) -> int:
+        """The first of the host's columns that show the desk."""
+        return self.sidebar_cols if self.appearance.sidebar.position == "left" else 0
+
+    @property
     def room(self) -> tuple[int, int]:
         """The columns and rows that the host has for the desk."""
-        return self.cols, self.rows - (self.dock_row is not None)
+        return self.cols - self.sidebar_cols, self.rows - (self.dock_row is not None)
 
     @property
     def origin(self) -> tuple[int, int]:
         """Where the desk's corner lies among the host's cells."""
-        return -self.pan[0], self.desk_top - self.pan[1]
+        return self.desk_left - self.pan[0], self.desk_top - self.pan[1]
 
     @property
     def single(self) -> bool:
@@ -176,7 +193,9 @@ class State:
             self.panes[placement.window].fit(placement.content)
 
 
-def viewport_of(config: Config, cols: int, rows: int, cell_size: tuple[int, int]) -> Viewport:
+def viewport_of(
+    config: Config, cols: int, rows: int, cell_size: tuple[int, int], sidebar_cols: int = 0
+) -> Viewport:
     appearance = config.appearance
     bare = appearance.border_style == "hidden" or appearance.zen_mode == "always"
     return Viewport(
@@ -186,4 +205,5 @@ def viewport_of(config: Config, cols: int, rows: int, cell_size: tuple[int, int]
         borders="none" if bare else "shared" if appearance.shared_borders else "own",
         zoom_max_width=appearance.zoom_max_width,
         cell_size=cell_size,
+        sidebar_cols=sidebar_cols,
     )

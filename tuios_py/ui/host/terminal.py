@@ -24,6 +24,7 @@ from tuios_py.protocol.attach import LARGEST_SIDE
 from tuios_py.tty_settings import WindowSize
 from tuios_py.ui.host.abilities import Abilities
 from tuios_py.ui.host.pacing import Pacer
+from tuios_py.ui.host.status import HostStatus
 from tuios_py.ui.host.widths import HostWidths
 from tuios_py.ui.host.window import HostWindow
 
@@ -68,6 +69,7 @@ class Host:
         self._motion = False
         self._keypad = False
         self.window = HostWindow(self.write)
+        self.status = HostStatus(self.write)
         self.widths = HostWidths()
         self._reported_cell: tuple[int, int] | None = None
         self._is_ours = False
@@ -112,7 +114,13 @@ class Host:
                 self._swallow_late_replies()
                 self._pacer.stop()
                 os.set_blocking(_OUT, True)
-                os.write(_OUT, _LEAVE + self.window.restoring() + self.widths.restoring())
+                os.write(
+                    _OUT,
+                    _LEAVE
+                    + self.status.restoring()
+                    + self.window.restoring()
+                    + self.widths.restoring(),
+                )
                 os.set_blocking(_OUT, was_blocking)
                 termios.tcsetattr(_IN, termios.TCSANOW, cooked)
 

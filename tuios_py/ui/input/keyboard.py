@@ -86,7 +86,8 @@ class Keyboard:
 
     def _look_up(self, key: Key, chords: Sequence[str]) -> None:
         frontend, state = self._frontend, self._state
-        table = state.menu or self._repeating(chords) or state.mode
+        mode = Table.SIDEBAR if state.sidebar_has_keys else state.mode
+        table = state.menu or self._repeating(chords) or mode
         target = state.keymap.lookup(table, chords, state.tiling)
         is_playing = state.scene and state.scene.tape in ("playing", "paused")
         if is_playing and not state.menu and not (self._is_typing and state.keymap.is_locked):
@@ -115,7 +116,7 @@ class Keyboard:
                 frontend.inbox.handle(self._start_repeat_time)
         elif self._is_typing and (leader_twice or table is Table.TERMINAL):
             self._type(key, chords)
-        elif target is None and chords:
+        elif target is None and chords and table is not Table.SIDEBAR:
             self._say_if_unbound(table, chords)
 
     def _type(self, key: Key, chords: Sequence[str]) -> None:
@@ -182,10 +183,11 @@ class Keyboard:
             overlay = frontend.overlays[-1]
             frontend.attempt(lambda: overlay.paste(paste.data.decode(errors="replace")))
             frontend.desktop.redraw()
-        else:
+        elif not self._state.sidebar_has_keys:
             frontend.link.send(paste)
 
     @property
     def _is_typing(self) -> bool:
         state = self._state
-        return state.mode is Table.TERMINAL and not state.menu and not self._frontend.overlays
+        is_elsewhere = state.menu or state.sidebar_has_keys or self._frontend.overlays
+        return state.mode is Table.TERMINAL and not is_elsewhere

@@ -13,7 +13,7 @@ from tuios_py.commands.verbs.windows import FocusWindow, SetWindow
 from tuios_py.config.keymap import Table
 from tuios_py.input import Button, Mod, Mouse, MouseAction
 from tuios_py.input.mouse import MULTIPLE_CLICK_SECONDS
-from tuios_py.ui.core.frontend import Frontend
+from tuios_py.ui.core.frontend import Frontend, SidebarPart
 from tuios_py.ui.drawing.cropping import has_own_size
 from tuios_py.ui.drawing.decorations import TITLE, decorations, scrollbar_thumb, shares_borders
 from tuios_py.ui.drawing.widgets.dock import Dock
@@ -45,6 +45,7 @@ class MouseRouter:
         named = state.scene is not None and any(tab.name for tab in state.scene.workspaces)
         return (
             appearance.focus_follows_mouse
+            or state.sidebar_cols > 0
             or appearance.zen_mode == "mouse"
             or (appearance.dock_workspace_tooltip and named)
             or any(overlay.HOVERS for overlay in self._frontend.overlays)
@@ -71,6 +72,8 @@ class MouseRouter:
             return
         if frontend.overlays:
             frontend.attempt(partial(frontend.overlays[-1].point, mouse))
+        elif frontend.sidebar and self._is_for_sidebar(frontend.sidebar, mouse):
+            return
         elif hovering:
             self._hover(mouse, x, y)
         elif mouse.button.is_wheel:
@@ -81,6 +84,13 @@ class MouseRouter:
             self._gesture = self._press(mouse, x, y)
             if not self._gesture:
                 self._let_go()
+
+    def _is_for_sidebar(self, sidebar: SidebarPart, mouse: Mouse) -> bool:
+        with self._frontend.showing_errors():
+            return not self._frontend.notices.area.contains(mouse.x, mouse.y) and sidebar.point(
+                mouse
+            )
+        return True
 
     def _hold_still(self) -> None:
         """Using a client gives its windows its size, which must not happen under the pointer."""
@@ -194,7 +204,7 @@ class MouseRouter:
             self._frontend.run(action)
 
     def _press_tab(self, mouse: Mouse) -> None:
-        if found := self._frontend.desktop.tabs.item_at(mouse.x):
+        if found := self._frontend.desktop.tabs.item_at(mouse.x - self._state.desk_left):
             self._frontend.execute(FocusWindow(window=found[1].window))
             if mouse.button is Button.RIGHT:
                 menus.for_window(self._frontend, mouse, found[1].window)

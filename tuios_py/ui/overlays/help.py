@@ -30,6 +30,12 @@ _FIXED = {
         "Copy; copy and leave": "y Enter",
         "Leave": "q Esc i",
     },
+    "In the inbox": {
+        "Give a choice": "1 to 9",
+        "Allow, allow always, reject": "a A X",
+        "Type a reply": "r Tab",
+        "Go there; dismiss": "Enter d",
+    },
     "Mouse": {
         "Select and copy": "Drag, double click or triple click",
         "Move a window": "Drag its title, or Alt+drag",

@@ -22,7 +22,11 @@ _STEPS = {"up": -1, "k": -1, "shift+tab": -1, "down": 1, "j": 1, "tab": 1}
 
 
 def for_window(frontend: Frontend, mouse: Mouse, window: str) -> None:
-    frontend.open(Menu(frontend, mouse, _choices(_WINDOW), window))
+    frontend.open(Menu(frontend, mouse, window_choices(), window))
+
+
+def window_choices() -> list[Action]:
+    return _choices(_WINDOW)
 
 
 def for_desktop(frontend: Frontend, mouse: Mouse) -> None:
@@ -54,7 +58,7 @@ class Menu(Dialog):
         self._corner = Offset(mouse.x, mouse.y)
         self._actions = actions
         self._window = window
-        self._chosen = 0
+        self.chosen = 0
         self._rows = [(each.title, self.state.keys_for(each)) for each in actions]
 
     def position(self, width: int, height: int) -> Offset:
@@ -69,7 +73,7 @@ class Menu(Dialog):
         lines = []
         for index, (label, keys) in enumerate(self._rows):
             label += " " * (width - cell_len(label + keys))
-            if index == self._chosen:
+            if index == self.chosen:
                 lines.append([Segment(label + keys, look.pill(look.colors.accent))])
             else:
                 muted = look.on_surface(look.colors.muted)
@@ -78,7 +82,7 @@ class Menu(Dialog):
 
     def press(self, key: Key, chords: Sequence[str]) -> None:
         if step := next((_STEPS[chord] for chord in chords if chord in _STEPS), 0):
-            self._chosen = (self._chosen + step) % len(self._rows)
+            self.chosen = (self.chosen + step) % len(self._rows)
         elif "enter" in chords:
             self._choose()
         else:
@@ -86,10 +90,10 @@ class Menu(Dialog):
 
     def point_inside(self, mouse: Mouse, x: int, y: int) -> None:
         if not mouse.button.is_wheel:
-            self._chosen = y
+            self.chosen = y
             if mouse.action is MouseAction.PRESS:
                 self._choose()
 
     def _choose(self) -> None:
         self.close()
-        self.frontend.run(self._actions[self._chosen], self._window)
+        self.frontend.run(self._actions[self.chosen], self._window)

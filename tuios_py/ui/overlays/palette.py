@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from tuios_py.commands.actions import ACTIONS, Action
+from tuios_py.commands.groups import Group
 from tuios_py.commands.syntax import syntax_of
 from tuios_py.commands.verb import Trait
 from tuios_py.commands.verbs import declared
@@ -67,7 +68,9 @@ class Palette(Picker[Action]):
         items += [
             item(action, "By number" if action.family else action.group)
             for action in sorted(state.keymap.actions, key=lambda each: bool(each.family))
-            if action not in _recent and action.name != "command_palette"
+            if action not in _recent
+            and action.name != "command_palette"
+            and action.group != Group.SIDEBAR
         ]
         items += [item(each, "Command line") for each in commands if each not in _recent]
         super().__init__(frontend, "Commands", items, "What do you want to do?")

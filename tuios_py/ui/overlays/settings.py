@@ -30,7 +30,9 @@ _TURNS = {"left": -1, "right": 1}
 
 
 def open_settings(frontend: Frontend, verb: OpenOverlay) -> None:
-    frontend.open(SettingsPage(frontend))
+    page = SettingsPage(frontend)
+    page.paste(verb.text)
+    frontend.open(page)
 
 
 class SettingsPage(Picker[Option]):
@@ -38,7 +40,8 @@ class SettingsPage(Picker[Option]):
     NOTE_LINES = 2
 
     def __init__(self, frontend: Frontend) -> None:
-        options = sorted(OPTIONS.values(), key=lambda option: bool(option.no_effect))
+        settable = (option for option in OPTIONS.values() if not option.is_file_only)
+        options = sorted(settable, key=lambda option: bool(option.no_effect))
         super().__init__(frontend, "Settings", [*map(_item, options)], "Type to search")
         arrows = self.state.look.glyphs.arrows[:2]
         self.footer = self.hints("Enter change", f"{arrows} step", "Ctrl+R default", "Esc close")

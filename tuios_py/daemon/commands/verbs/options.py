@@ -27,7 +27,6 @@ from tuios_py.config.settings import (
     find_option,
     parse_value,
     require_shell,
-    why_absent,
 )
 from tuios_py.config.themes import PALETTE_FIELDS, Theme, find_theme, scan_themes
 from tuios_py.daemon.commands.caller import Caller, handle
@@ -60,8 +59,6 @@ def list_options(verb: ListOptions, caller: Caller) -> OptionList:
 @handle.register
 def set_option(verb: SetOption, caller: Caller) -> OptionSet:
     session = caller.session(verb)
-    if absent := _why_absent(verb.key):
-        return OptionSet(verb.key, verb.value, False, f"It has no effect: {absent}.", absent)
     option = _find(verb.key)
     if option.path == THEME and verb.value.lower() not in ("", NO_THEME):
         _find_theme(verb.value, scan_themes()[0], "value")
@@ -109,7 +106,7 @@ def reload_config(verb: ReloadConfig, caller: Caller) -> Ok:
 def get_option(verb: GetOption, caller: Caller) -> OptionValue:
     session, option = caller.session(verb), _find(verb.key)
     session.settings.refresh()
-    value, default = _as_text(option.get(session.config)), _as_text(option.default)
+    value, default = _value_in(option, session), _as_text(option.default)
     return OptionValue(option.path, value, _source(option, session), default, option.kind)
 
 
@@ -151,16 +148,9 @@ def _find(key: str) -> Option:
     try:
         return find_option(key)
     except TuiosError:
-        if absent := _why_absent(key):
-            problem = f"There is no option {key!r}: {absent}."
-            raise VerbError(ErrorCode.OPTION_NOT_FOUND, problem, Hint(param="key")) from None
         guess = nearest(key, OPTIONS) or nearest(f"appearance.{key}", OPTIONS)
         hint = Hint("list-options", "tuios list-options", "key", did_you_mean=guess)
         raise VerbError(ErrorCode.OPTION_NOT_FOUND, f"There is no option {key!r}.", hint) from None
-
-
-def _why_absent(key: str) -> str:
-    return why_absent(key) or why_absent(f"appearance.{key}")
 
 
 def _find_theme(id: str, themes: list[Theme], param: str) -> Theme:
@@ -173,6 +163,11 @@ def _find_theme(id: str, themes: list[Theme], param: str) -> Theme:
 
 def _as_text(value: Value) -> str:
     return value if isinstance(value, str) else to_toml(value)
+
+
+def _value_in(option: Option, session: LiveSession) -> str:
+    text = _as_text(option.get(session.config))
+    return "(hidden)" if text and option.is_file_only and option.key in ("url", "token") else text
 
 
 def _source(option: Option, session: LiveSession) -> str:
@@ -202,7 +197,7 @@ def _row(option: Option, session: LiveSession | None) -> OptionRow:
         min=low,
         max=high,
         deprecated=option.no_effect,
-        session_value=_as_text(option.get(session.config)) if session and differs else None,
+        session_value=_value_in(option, session) if session and differs else None,
     )
 
 

@@ -26,6 +26,7 @@ from tuios_py.daemon.persistence.restoration import restore_by_name
 from tuios_py.errors import TuiosError
 from tuios_py.protocol.attach import Viewport
 from tuios_py.protocol.frames import Goodbye
+from tuios_py.wording import REPLACEMENT, printable
 
 
 @handle.register
@@ -131,4 +132,6 @@ def _row(session: LiveSession) -> SessionRow:
         display_name=model.display_name,
         accent=model.accent,
         restored=session.restored,
+        cwd=printable(session.environment.cwd, REPLACEMENT),
+        waiting=sum(window.agent.is_waiting for window in session.listed()),
     )

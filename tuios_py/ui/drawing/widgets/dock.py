@@ -11,7 +11,9 @@ from tuios_py.commands.actions import ACTIONS, Action
 from tuios_py.commands.placeholders import escape
 from tuios_py.config.dock import CUSTOM, cells_of
 from tuios_py.config.keymap import Table
+from tuios_py.config.sidebar import COLLAPSED
 from tuios_py.protocol.frames import Scene, WorkspaceLabel
+from tuios_py.protocol.roster import unread
 from tuios_py.ui.drawing.cropping import crop_label
 from tuios_py.ui.drawing.decorations import short_folder, with_tilde
 from tuios_py.ui.drawing.strips import shorten
@@ -85,7 +87,7 @@ class Dock(Bar):
             case "tape":
                 return self._tape(scene)
             case "status":
-                return self._status(scene)
+                return self._calling() + self._status(scene)
             case "layout":
                 style = look.on_surface(look.colors.muted)
                 return [
@@ -124,6 +126,8 @@ class Dock(Bar):
             name, color = "VIEWER", colors.warning
         elif state.menu:
             name, color = "UNLOCK" if state.keymap.is_locked else "LEADER", colors.warning
+        elif state.sidebar_has_keys:
+            name, color = "SIDEBAR", colors.accent
         elif state.mode is Table.WINDOW:
             name, color = "WINDOW", colors.border_window_mode
         elif reading := state.focused_status.reading:
@@ -209,6 +213,19 @@ class Dock(Bar):
         (text, action), colors = _TAPE_PILLS[scene.tape], self.state.look.colors
         color = colors.error if scene.tape == "recording" else colors.warning
         return [Item(self._pill(text, color), 8, ACTIONS[action])]
+
+    def _calling(self) -> list[Item]:
+        """How much of the inbox is in each state, unless the sidebar says who it is."""
+        state, items = self.state, []
+        if state.sidebar_cols > COLLAPSED and state.appearance.sidebar.show_agents:
+            return []
+        for name, importance in (("needs_input", 10), ("errored", 6), ("done", 3)):
+            count, mark = len(unread(state.roster, name)), state.look.agent_mark(name)
+            if count and mark:
+                items.append(
+                    Item(self._pill(f"{mark[0]}{count}", mark[1]), importance, ACTIONS["inbox"])
+                )
+        return items
 
     def _status(self, scene: Scene) -> list[Item]:
         items, colors = [], self.state.look.colors

@@ -41,6 +41,7 @@ class WindowFrame(WindowPart):
             self._join(top, bottom, left, right)
             owners = state.tiles
         for owner in owners:
+            self._add_unread_mark(owner, left, right)
             self._add_scrollbar(owner, left, right)
 
         sides: list[Strip] = []
@@ -68,6 +69,15 @@ class WindowFrame(WindowPart):
                 if cell in corners:
                     glyph = look.lines.junction(_arms(frames, *cell)) or glyph
                 marks[index] = (glyph, lit if focused.contains(*cell) else style)
+
+    def _add_unread_mark(self, owner: Placement, left: list[Mark], right: list[Mark]) -> None:
+        frame, pane, look = self.placement.frame, self.state.panes[owner.window], self.state.look
+        side = {frame.x: left, frame.right - 1: right}.get(owner.frame.x)
+        if side is not None and pane.status.unread is not None:
+            row = pane.status.unread - pane.pan[1]
+            index = owner.content.y + row - frame.y - 1
+            if 0 <= row < owner.content.height and 0 <= index < len(side):
+                side[index] = (side[index][0], look.pill(look.colors.success))
 
     def _add_scrollbar(self, owner: Placement, left: list[Mark], right: list[Mark]) -> None:
         frame = self.placement.frame

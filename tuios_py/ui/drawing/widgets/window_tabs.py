@@ -19,7 +19,7 @@ class WindowTabs(Bar):
     def place(self) -> Region:
         state = self.state
         if state.single and not state.popup and state.placements and state.placements[-1].frame.y:
-            return Region(0, state.origin[1], state.cols, 1)
+            return Region(state.desk_left, state.origin[1], state.room[0], 1)
         return Region()
 
     def items(self) -> list[tuple[int, Item]]:
@@ -31,16 +31,16 @@ class WindowTabs(Bar):
         focus = next((at for at, window in enumerate(windows) if window.id == state.focus), None)
         if focus is None:
             return []
-        width = clamp(state.cols // len(windows) - _TAB_EXTRA, *_TITLE_WIDTHS)
+        width = clamp(state.room[0] // len(windows) - _TAB_EXTRA, *_TITLE_WIDTHS)
         tabs = [self._tab(number, window, width) for number, window in shown]
 
         items = [tabs[focus]]
-        for count in range(1, min(len(tabs), state.cols // _TAB_EXTRA) + 1):
+        for count in range(1, min(len(tabs), state.room[0] // _TAB_EXTRA) + 1):
             start = clamp(focus - count // 2, 0, len(tabs) - count)
             stop = start + count
             before, after = self._rest(windows[:start][::-1], 0), self._rest(windows[stop:], 1)
             wider = [*before, *tabs[start:stop], *after]
-            if sum(item.width for item in wider) <= state.cols:
+            if sum(item.width for item in wider) <= state.room[0]:
                 items = wider
         columns = accumulate((item.width for item in items), initial=0)
         return list(zip(columns, items, strict=False))

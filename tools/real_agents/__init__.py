@@ -1,0 +1,1 @@
+"""Runs real coding agents in tuios, against a mock model, with no network."""

@@ -1,0 +1,27 @@
+"""What keys do while the sidebar has them: each step's title, and its default keys."""
+
+STEPS = {
+    "cursor_down": ("Next row", "j down"),
+    "cursor_up": ("Previous row", "k up"),
+    "first": ("First row", "g home"),
+    "last": ("Last row", "G end"),
+    "expand": ("Section below", "l right"),
+    "collapse": ("Section above", "h left"),
+    "section": ("Round the sections", "tab shift+tab"),
+    "activate": ("Go to the row", "enter"),
+    "reorder_down": ("Move the session down", "J shift+down"),
+    "reorder_up": ("Move the session up", "K shift+up"),
+    "new_session": ("Add a session", "n"),
+    "new_window": ("Add a window", "t"),
+    "rename": ("Rename the row", "r"),
+    "accent": ("Colour the row", "c"),
+    "menu": ("The row's menu", "m"),
+    "kill": ("End the row", "x"),
+    "agents_filter": ("Agents: all, or this session's", "f"),
+    "agents_sort": ("Agents: by urgency, or latest first", "o"),
+    "narrow": ("Collapse", "<"),
+    "widen": ("Expand", ">"),
+    "palette": ("All actions", "/"),
+    "help": ("All keys", "?"),
+    "exit": ("Give the keys back", "esc s"),
+}
