@@ -15,8 +15,8 @@ from bench.timing import Readings, time_input
 from bench.workloads import COLS, ROWS
 from tuios_py.harness import Terminal, WaitTimeout
 
-_DELAY_SECONDS = 0.1
-_BITS_A_SECOND = 1e6
+DELAY_SECONDS = 0.1
+BITS_A_SECOND = 1e6
 _FLOOD_SECONDS = 3
 _FLOODS = {
     "random lines": f"base64 -w {COLS - 2} /dev/urandom",
@@ -46,7 +46,7 @@ def _measure(
 ) -> Readings:
     with Sandbox(emulator="ghostty", timeout=30) as box:
         machine = Machine(box)
-        with Relay(serve(machine), _DELAY_SECONDS, _BITS_A_SECOND) as relay:
+        with Relay(serve(machine), DELAY_SECONDS, BITS_A_SECOND) as relay:
             host = connect(machine, relay.port)
             wait_for_prompt(host)
             host.wait_for_stable(quiet=2)
@@ -70,14 +70,14 @@ def _bytes_for(host: Terminal, key: str) -> int:
     before, x = len(host.output), host.cursor.x
     host.type(key)
     host.wait_for(lambda screen: screen.cursor.x == x + 1)
-    host.wait_for_stable(quiet=4 * _DELAY_SECONDS)  # a guess is drawn again once it is confirmed
+    host.wait_for_stable(quiet=4 * DELAY_SECONDS)  # a guess is drawn again once it is confirmed
     return len(host.output) - before
 
 
 def _echo(host: Terminal, key: str) -> float:
     x = host.cursor.x
     seconds = time_input(host, key, lambda screen: screen.cursor.x == x + 1)
-    time.sleep(_DELAY_SECONDS)  # as people type
+    time.sleep(DELAY_SECONDS)  # as people type
     return seconds
 
 

@@ -3,14 +3,17 @@
 import json
 import struct
 import zlib
+from base64 import b64encode
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
+from io import BytesIO
 from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from msgspec import msgpack
+from PIL import Image
 from textual.geometry import Region
 from tuios_py.e2e.fuzz.world import World
 from tuios_py.e2e.sandbox import Sandbox
@@ -30,9 +33,18 @@ from tuios_py.config.settings import interpret, load_settings
 from tuios_py.errors import TuiosError
 from tuios_py.fuzz.tui import Options
 from tuios_py.fuzz.tui.generate import Generator
+from tuios_py.fuzz.vt.case import Size
+from tuios_py.fuzz.vt.generator import Writer
+from tuios_py.fuzz.vt.image_tokens import image_token
+from tuios_py.fuzz.vt.splitmix import SplitMix
 from tuios_py.harness import tape
 from tuios_py.harness.tape.checks import WaitStable
 from tuios_py.harness.tape.inputs import Input
+from tuios_py.images.geometry import Patch
+from tuios_py.images.graphics import graphics_of, restore_with_images, view_of
+from tuios_py.images.limits import Refused
+from tuios_py.images.picture import Picture
+from tuios_py.images.rendering import render
 from tuios_py.input import Decoder, Key, Mouse, Paste, chords_of
 from tuios_py.protocol import frames, messages
 from tuios_py.protocol.attach import Attach, Viewport
@@ -46,6 +58,7 @@ from tuios_py.ui.drawing.widgets.dock import Dock
 from tuios_py.ui.drawing.widgets.frame import WindowFrame
 from tuios_py.ui.drawing.widgets.pane import PaneContent
 from tuios_py.ui.host.abilities import Abilities
+from tuios_py.ui.images import kitty_commands
 from tuios_py.ui.link import untrusted
 from tuios_py.vt import Terminal, saving
 from tuios_py.vt.integrity import check_integrity
@@ -90,6 +103,7 @@ def _host_samples() -> list[bytes]:
     replies = b"\x1b]11;rgb:12/3456/7\a\x1b]4;3;#102030\x1b\\\x1b[?2026;2$y\x1b[?997;1n\x1b[?62;c"
     keys = b"\x1b[97:65:97;2:1;65u\x1b[27;5;13~\x1bO2P\x1b[M !!\x1b[32;4;5M\x1b[57399;129u"
     typed = [b"".join(c.encode() for c in each if isinstance(c, Input)) for each in _generated()]
+    replies += b"\x1b_Gi=31;OK\x1b\\\x1b[?1;0;256S\x1b[?2;0;9;9S\x1b]1337;ReportCellSize=9;9\a"
     return [*typed, *[replies, keys] * 10]
 
 
@@ -173,6 +187,7 @@ def _unframe(data: bytes) -> list[Any]:
     return [msgpack.decode(data[4:end]), *_unframe(data[end:])] if data else []
 
 
+_MESSAGEPACK = Codec(msgpack.decode, msgpack.encode)
 _FRAMED = Codec(_unframe, lambda values: b"".join(map(pack, values)))
 
 
@@ -320,6 +335,61 @@ def _restore_terminal(data: bytes) -> None:
     saving.restore(saving.snapshot(terminal))
 
 
+def _image_samples() -> list[bytes]:
+    writers = [Writer(SplitMix(seed), Size(12, 5)) for seed in range(60)]
+    for writer in writers * 3:
+        image_token(writer)
+    return [b"".join(writer.steps) for writer in writers]
+
+
+def _image_files() -> list[bytes]:
+    files = {format: BytesIO() for format in ("PNG", "JPEG", "GIF", "BMP", "WEBP", "TIFF")}
+    for format, file in files.items():
+        Image.radial_gradient("L").resize((9, 7)).convert("RGB").save(file, format)
+    return [file.getvalue() for file in files.values()]
+
+
+def _show_images(data: bytes, terminal: Terminal | None = None) -> Terminal:
+    """What is accepted must also stand being drawn and saved."""
+    terminal = terminal or Terminal(12, 5, 20)
+    graphics = graphics_of(terminal)
+    terminal.feed(data)
+    terminal.end_synchronized()
+    view = view_of(terminal)
+    for patch in msgpack.decode(msgpack.encode(view.patches), type=list[Patch])[:20]:
+        render(view.pictures[patch.picture], patch, (3, 5))
+    pictures = graphics.pictures(terminal.state, hidden_too=True)
+    assert view_of(restore_with_images(saving.snapshot(terminal), None, pictures.get)) == view
+    return terminal
+
+
+def _picture_samples() -> list[bytes]:
+    views = [view_of(_show_images(sample)) for sample in _image_samples()]
+    pairs = [(patch, view.pictures[patch.picture]) for view in views for patch in view.patches]
+    return list(map(msgpack.encode, pairs))
+
+
+def _draw_picture(data: bytes) -> None:
+    """As from a daemon on another machine."""
+    patch, picture = msgpack.decode(data, type=tuple[Patch, Picture])
+    source = kitty_commands.source_of(patch, (8, 16))
+    kitty_commands.placement_keys(patch, source, (8, 16))
+    kitty_commands.prepare(picture, source)
+    render(picture, patch, (1, 2))
+
+
+def _saved_images() -> list[bytes]:
+    terminals = [_show_images(sample[:-20]) for sample in _image_samples()]
+    return [*filter(None, (graphics_of(t).save(t.state, hidden_too=True) for t in terminals))]
+
+
+def _restore_images(data: bytes) -> None:
+    terminal = Terminal(12, 5)
+    record = _read_records(saving.snapshot(terminal))[0] | {"images": data}
+    restored = restore_with_images(_write_records([record]), None, lambda key: b"abc")
+    _show_images(b"\x1b_Gm=0;AAAA\x1b\\\x1b]1337;FileEnd\a", restored)
+
+
 def _saved_sessions() -> list[bytes]:
     """The records that every release must open."""
     folder = Path(__file__).parents[1] / "tests" / "persistence" / "saved"
@@ -351,6 +421,12 @@ TARGETS = {
         (GarbledStream,),
         _FRAMED,
     ),
+    "images": Target(_image_samples, _show_images),
+    "image-files": Target(
+        _image_files, lambda data: _show_images(b"\x1b]1337;File=inline=1:%b\a" % b64encode(data))
+    ),
+    "pictures": Target(_picture_samples, _draw_picture, (ValueError, Refused), _MESSAGEPACK),
+    "saved-images": Target(_saved_images, _restore_images, (saving.DamagedState,), _MESSAGEPACK),
     "test-tapes": Target(
         lambda: [text.encode() for text in [*map(tape.format_tape, _generated()), *[_CHECKS] * 40]],
         _parse_test_tape,

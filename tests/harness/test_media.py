@@ -1,7 +1,6 @@
 """Asciicasts, PNGs and GIFs show what the screen showed."""
 
 import json
-import sys
 
 import pytest
 from PIL import Image, ImageSequence
@@ -80,12 +79,6 @@ def test_typing_speed_sends_one_key_at_a_time():
     _, typed, pressed, _ = player.terminal.trace.steps
     assert typed.ended - typed.started >= 0.06
     assert (typed.sent, pressed.sent) == (b"abc", b"d\r")
-
-
-def test_a_missing_extra_is_named_before_the_program_starts(play, monkeypatch):
-    monkeypatch.setitem(sys.modules, "PIL", None)
-    with pytest.raises(HarnessError, match=r"tape:1: Output: .* pip install pillow"):
-        play("Output a.gif\nSpawn cat")
 
 
 def test_a_character_that_no_font_has_is_named_once(play, caplog):

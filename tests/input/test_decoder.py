@@ -16,6 +16,7 @@ from tuios_py.input import (
     Decoder,
     DeviceAttributes,
     Focus,
+    GraphicsReport,
     HostEvent,
     InputModes,
     Key,
@@ -99,8 +100,20 @@ CASES = {
     "the cursor, below the top row": (b"\x1b[12;2R", [CursorReport(1, 11)]),
     "other replies": (
         b"\x1b[1;1R\x1b[1;80R\x1b[>1;2c\x1b[4;2$y\x1b[8;24;80t\x1b[0n"
-        b"\x1bP>|xterm\x1b\\\x1b_Gi=1;OK\x1b\\\x1b]52;c;YQ==\aa",
+        b"\x1bP>|xterm\x1b\\\x1b_Gi=1;EINVAL\x1b\\\x1b]52;c;YQ==\aa",
         [A],
+    ),
+    "which images it takes": (
+        b"\x1b_Gi=31;OK\x1b\\\x1b]1337;ReportCellSize=17.0;8.0\a\x1b[?1;0;16S\x1b[?2;0;640;480S"
+        b"\x1b[?1;3;0S\x1b[?62;4;22c\x1b[?4;6c",
+        [
+            GraphicsReport("kitty"),
+            GraphicsReport("iterm2"),
+            GraphicsReport("colors", (16,)),
+            GraphicsReport("geometry", (640, 480)),
+            DeviceAttributes(has_sixel=True),
+            DeviceAttributes(has_sixel=False),
+        ],
     ),
     "endless sequences": (b"\x1b[" + b"1" * 5000 + b"u\x1b]52;" + b"x" * 5000 + b"\x1b\\a", [A]),
     "a control breaks off a reply": (b"\x1b]11;rgb\x03\x1b[1;\x03", [Key(99, Mod.CTRL)] * 2),

@@ -4,6 +4,7 @@ import random
 
 import pytest
 
+from tests.images.steps import flat, kitty
 from tests.web.driving import HOSTILE, Recorder
 
 WORDS = ["plain", "日本語", "한글", "、。", "e\u0301", "👨\u200d👩\u200d👧", "🙂", "שלום", "سلام"]
@@ -197,3 +198,11 @@ def test_a_link_opens_in_the_browser_and_never_on_the_server(home, server, sessi
     assert len(tab.page.context.pages) == 3 and not opened.exists()
     tab.page.close()
     home.wait_until(lambda: not home.call("list-clients")["clients"], "the client to leave")
+
+
+def test_an_image_shows(home, session, visit):
+    tab = visit(session).wait_for("$")
+    home.write("image", kitty(flat((255, 0, 255), 9, 4)))
+    tab.run("cat image")
+    colors = "[...document.querySelectorAll('*')].map(e => getComputedStyle(e).backgroundColor)"
+    tab.wait(lambda: "rgb(255, 0, 255)" in tab.page.evaluate(colors), "the image")

@@ -181,6 +181,9 @@ class Host:
         "",
         'A program that opens the URL put after it. Empty finds one; "none" copies.',
     )
+    images: Literal["auto", "kitty", "sixel", "iterm2", "blocks"] = option(
+        "auto", "How images are drawn on your terminal. With auto, it is asked."
+    )
 
 
 @dataclass(frozen=True)

@@ -24,6 +24,7 @@ from tuios_py.daemon.core.window import LiveWindow
 from tuios_py.daemon.persistence.adoption import Handed
 from tuios_py.daemon.tapes.tape_state import tapes_of
 from tuios_py.errors import TuiosError
+from tuios_py.images.graphics import graphics_of
 from tuios_py.panes.keeper import receive, send
 from tuios_py.protocol.launch import daemon_command
 from tuios_py.vt.saving import HistoryLog, snapshot
@@ -75,14 +76,19 @@ class Successor:
                 tapes_of(daemon, session).save_recording()
             except TuiosError as error:
                 raise TuiosError(f"A recording would be lost: {error}") from None
+        for pane in [window.pane for session in sessions for window in session.windows.values()]:
+            pane.images.finish()
         saver.update_notes(sessions)
         saver.keeper_client.flush()
         panes = {id: _pack(w) for session in sessions for id, w in session.windows.items()}
+        pictures: dict[str, bytes] = {}
+        for terminal in (w.pane.terminal for session in sessions for w in session.windows.values()):
+            pictures |= graphics_of(terminal).pictures(terminal.state, hidden_too=True)
         self._channel.settimeout(_PATIENCE)
         try:
             send(
                 self._channel,
-                (panes, saver.keeper_client.keeper_version),
+                (panes, saver.keeper_client.keeper_version, pictures),
                 [lock, listener.fileno()],
             )
             return str(receive(self._channel)[0][0])
@@ -116,6 +122,7 @@ class Predecessor:
         message, fds = receive(self._channel)
         self.panes: dict[str, Handed] = message[0]
         self._keeper_version = message[1] if len(message) > 1 else 1
+        self.pictures: dict[str, bytes] = message[2] if len(message) > 2 else {}
         self.lock, self.listener = fds[0], socket.socket(fileno=fds[1])
 
     def make_room_in_keeper(self) -> None:

@@ -100,7 +100,8 @@ class _Server:
         daemon = self._daemon = self._assemble(keeper_client)
         saver = daemon.saver
         if predecessor:
-            adoption.take_over(saver, predecessor.panes)
+            adoption.take_over(saver, predecessor.panes, predecessor.pictures)
+            predecessor.pictures.clear()
             predecessor.panes.clear()
             predecessor.stop_predecessor()
             discovery.sign(self._lock, os.getpid())

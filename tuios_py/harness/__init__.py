@@ -3,6 +3,7 @@
 from tuios_py.harness.crashes import Crash
 from tuios_py.harness.errors import HarnessError, Mismatch, ProgramExited, WaitTimeout
 from tuios_py.harness.expectations import expect
+from tuios_py.harness.images import ScreenImage
 from tuios_py.harness.locators import Locator, Match
 from tuios_py.harness.process import ExitStatus
 from tuios_py.harness.screen import Cell, Cursor, Screen, Style
@@ -20,6 +21,7 @@ __all__ = [
     "Mismatch",
     "ProgramExited",
     "Screen",
+    "ScreenImage",
     "Style",
     "Terminal",
     "WaitTimeout",

@@ -38,7 +38,9 @@ class Playback:
     def screen(self) -> Screen:
         emulator = self.emulator
         cells = tuple(tuple(emulator.row(y)) for y in range(self._rows))
-        return Screen(cells, Cursor(*emulator.cursor(), emulator.mode(25)))
+        return Screen(
+            cells, Cursor(*emulator.cursor(), emulator.mode(25)), tuple(emulator.images())
+        )
 
 
 def screens_at(trace: Trace, moments: Iterable[Moment]) -> Iterator[Screen]:

@@ -7,6 +7,8 @@ from typing import NamedTuple
 from wcwidth import ljust
 
 from tuios_py.harness.errors import HarnessError
+from tuios_py.harness.images import ScreenImage
+from tuios_py.images.placeholders import PLACEHOLDER
 
 # None is the terminal's default, a number is a palette index, and a triple is RGB.
 Color = None | int | tuple[int, int, int]
@@ -49,6 +51,8 @@ class Screen:
 
     cells: tuple[tuple[Cell, ...], ...]
     cursor: Cursor
+    images: tuple[ScreenImage, ...] = ()
+    """From back to front."""
 
 
 class Region(NamedTuple):
@@ -76,6 +80,11 @@ class Region(NamedTuple):
 def shown_text(cell: Cell) -> str:
     """Concealed text is blank, to a test as to a viewer."""
     return " " * cell.width if cell.style.conceal else cell.text
+
+
+def without_placeholder(cell: Cell) -> Cell:
+    """A picture shows the image that such a cell stands for, and not its character."""
+    return cell._replace(text=" ") if cell.text.startswith(PLACEHOLDER) else cell
 
 
 def visible_text(row: Iterable[Cell]) -> str:

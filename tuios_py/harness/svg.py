@@ -1,11 +1,14 @@
 """A picture of a screen."""
 
+from base64 import b64encode
 from collections.abc import Iterator, Sequence
 from html import escape
+from io import BytesIO
 from itertools import groupby
 
 from tuios_py.harness.emulators import BACKGROUND, FOREGROUND
-from tuios_py.harness.screen import Cell, Color, Screen, Style
+from tuios_py.harness.images import ScreenImage
+from tuios_py.harness.screen import Cell, Color, Screen, Style, without_placeholder
 from tuios_py.vt.colors import XTERM_PALETTE
 
 _WIDTH, _HEIGHT, _BASELINE, _MARGIN = 9, 18, 14, 9
@@ -19,12 +22,10 @@ def render_svg(screen: Screen) -> str:
     width = len(screen.cells[0]) * _WIDTH + 2 * _MARGIN
     height = len(screen.cells) * _HEIGHT + 2 * _MARGIN
     # All backgrounds come first, so that none covers a glyph that leans out of its cell.
-    shapes = [
-        shape
-        for layer in (_backgrounds, _texts)
-        for y, row in enumerate(screen.cells)
-        for shape in layer(row, y)
-    ]
+    shapes = [shape for y, row in enumerate(screen.cells) for shape in _backgrounds(row, y)]
+    shapes += [_image(image) for image in screen.images if image.z < 0]
+    shapes += [shape for y, row in enumerate(screen.cells) for shape in _texts(row, y)]
+    shapes += [_image(image) for image in screen.images if image.z >= 0]
     if (cursor := screen.cursor).visible:
         shapes.append(_box(cursor.x, cursor.y, 1, _hex(FOREGROUND), ' opacity="0.5"'))
     return "\n".join(
@@ -61,6 +62,15 @@ def _box(x: int, y: int, cells: int, fill: str, extra: str = "") -> str:
     )
 
 
+def _image(image: ScreenImage) -> str:
+    image.pixels.save(file := BytesIO(), "PNG")
+    return (
+        f'<image x="{image.x * _WIDTH}" y="{image.y * _HEIGHT}" width="{image.cols * _WIDTH}" '
+        f'height="{image.rows * _HEIGHT}" preserveAspectRatio="none" '
+        f'href="data:image/png;base64,{b64encode(file.getvalue()).decode()}"/>'
+    )
+
+
 def _backgrounds(row: Sequence[Cell], y: int) -> Iterator[str]:
     x = 0
     for bg, run in groupby(row, lambda cell: resolve_colors(cell.style)[1]):
@@ -75,7 +85,9 @@ def _texts(row: Sequence[Cell], y: int) -> Iterator[str]:
     runs = groupby(range(len(row)), lambda x: (row[x].style, row[x].text.isascii() or -x - 1))
     for (style, _), run in runs:
         columns = [x for x in run if row[x].width]
-        text = "".join(row[x].text for x in columns).translate({0xFFFE: 0xFFFD, 0xFFFF: 0xFFFD})
+        text = "".join(without_placeholder(row[x]).text for x in columns).translate(
+            {0xFFFE: 0xFFFD, 0xFFFF: 0xFFFD}
+        )
         decorations = {"underline": style.underline, "line-through": style.strike}
         lines = [name for name, is_set in decorations.items() if is_set]
         if style.conceal or not (text.strip(" ") or (text and lines)):

@@ -3,6 +3,7 @@
 from wcwidth import wcswidth
 
 from tuios_py.harness.emulators import HISTORY
+from tuios_py.harness.images import ScreenImage
 from tuios_py.harness.modes import DIRTY_MODES, Modes
 from tuios_py.harness.program import Program
 from tuios_py.harness.screen import Cell, Cursor, Region, Screen, crop, framed, visible_text
@@ -73,7 +74,14 @@ class View(Program):
 
     def screen(self) -> Screen:
         with self._lock:
-            return Screen(tuple(tuple(self.row(y)) for y in range(self.size[1])), self.cursor)
+            cells = tuple(tuple(self.row(y)) for y in range(self.size[1]))
+            return Screen(cells, self.cursor, tuple(self.images))
+
+    @property
+    def images(self) -> list[ScreenImage]:
+        """Those on the screen, from back to front."""
+        with self._lock:
+            return self._emulator.images()
 
     @property
     def cursor(self) -> Cursor:

@@ -18,7 +18,7 @@ from tuios_py.input.events import (
     PasteRefused,
 )
 from tuios_py.input.paste import PASTE_END, PASTE_START
-from tuios_py.input.sequences import csi_event, mouse_event, osc_event, plain_key, ss3_key
+from tuios_py.input.sequences import csi_event, mouse_event, plain_key, ss3_key, string_event
 
 # Seconds of silence after which a beginning is all there is. Esc must feel instant. The rest of
 # a reply or a paste would be typed as keys, so those get time to cross a bad link.
@@ -158,8 +158,8 @@ class Decoder:
             # xterm sends a zero byte for a cell that this form cannot count to.
             code, column, row = ((byte - 32) % 256 for byte in sequence["mouse"])
             event = mouse_event(code, column, row)
-        elif sequence["string"] and sequence["string"].startswith(b"]"):
-            event = osc_event(sequence["string"][1:])
+        elif sequence["string"]:
+            event = string_event(sequence["string"])
         if isinstance(event, KeyboardFlagsReport):
             self._host_is_kitty = bool(event.flags)
         return self._name_button(event) if isinstance(event, Mouse) else event

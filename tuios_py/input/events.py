@@ -1,7 +1,7 @@
 """What a host terminal can tell us. Keys, mouse and paste also travel to the daemon."""
 
 from enum import STRICT, IntEnum, IntFlag
-from typing import Annotated
+from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
@@ -170,6 +170,15 @@ class ModeReport(Event, frozen=True):
 class DeviceAttributes(Event, frozen=True):
     """Every terminal answers DA1, so this marks the end of the replies asked for before it."""
 
+    has_sixel: bool = False
+
+
+class GraphicsReport(Event, frozen=True):
+    """The host takes kitty's or iTerm2's images, or has this limit for sixel."""
+
+    subject: Literal["kitty", "iterm2", "colors", "geometry"]
+    numbers: tuple[int, ...] = ()
+
 
 class CellSizeReport(Event, frozen=True):
     """The reply to `CSI 16 t`, in pixels."""
@@ -200,6 +209,7 @@ HostEvent = (
     | StatusUnderstood
     | ModeReport
     | DeviceAttributes
+    | GraphicsReport
     | CellSizeReport
     | CursorReport
     | KeyboardFlagsReport

@@ -17,6 +17,7 @@ from tuios_py.input.events import (
     CursorReport,
     DeviceAttributes,
     Focus,
+    GraphicsReport,
     HostEvent,
     Key,
     KeyAction,
@@ -79,6 +80,8 @@ _FLAGS_REPORT = re.compile(r"\?(\d{1,3})u")
 _CURSOR_REPORT = re.compile(r"([0-9]{1,5});([0-9]{1,5})R")
 _CELL_SIZE = re.compile(r"6;(\d{1,4});(\d{1,4})t")
 _DEVICE_ATTRIBUTES = re.compile(r"\?[\d;]*c")
+_SIXEL_LIMIT = re.compile(r"\?([12]);0;(\d{1,5}(?:;\d{1,5})?)S")
+_KITTY_GRAPHICS = re.compile(rb"_Gi=\d+;OK")
 _COLOR_REPORT = re.compile(
     rb"(?:4;(\d{1,3})|1([01]));rgba?:([\da-f]{1,4})/([\da-f]{1,4})/([\da-f]{1,4})(?:/[\da-f]+)?",
     re.IGNORECASE,
@@ -127,7 +130,21 @@ def csi_event(body: str) -> HostEvent | None:
         return KeyboardFlagsReport(int(match[1]))
     if match := _CELL_SIZE.fullmatch(body):
         return CellSizeReport(int(match[2]), int(match[1]))
-    return DeviceAttributes() if _DEVICE_ATTRIBUTES.fullmatch(body) else None
+    if match := _SIXEL_LIMIT.fullmatch(body):
+        numbers = tuple(map(int, match[2].split(";")))
+        return GraphicsReport("colors" if match[1] == "1" else "geometry", numbers)
+    if _DEVICE_ATTRIBUTES.fullmatch(body):
+        return DeviceAttributes(has_sixel="4" in body[:-1].split(";")[1:])
+    return None
+
+
+def string_event(string: bytes) -> HostEvent | None:
+    """The meaning of an OSC, a DCS or an APC, from the byte after its ESC."""
+    if _KITTY_GRAPHICS.fullmatch(string):
+        return GraphicsReport("kitty")
+    if string.startswith(b"]1337;ReportCellSize="):
+        return GraphicsReport("iterm2")
+    return osc_event(string[1:]) if string.startswith(b"]") else None
 
 
 def osc_event(body: bytes) -> ColorReport | StatusUnderstood | None:

@@ -5,7 +5,7 @@ from typing import final
 from mypy_extensions import i64
 
 from tuios_py.paint.colors import HostColors
-from tuios_py.paint.glyphs import BLANK, DOUBTFUL, Details, Line, doubt, tail_of
+from tuios_py.paint.glyphs import BLANK, DOUBTFUL, RESERVED, Details, Line, doubt, tail_of
 from tuios_py.vt.cell import (
     CLUSTER,
     CODE,
@@ -52,6 +52,13 @@ class Canvas:
                 styles[at] = row.styles[source - 1]
             else:
                 glyphs[at], styles[at] = self._glyph(row, source), row.styles[source]
+
+    def reserve(self, x: i64, y: i64, cols: i64) -> None:
+        if 0 <= y < self.rows:
+            self.touched[y] = True
+            line = self.lines[y]
+            for at in range(max(x, 0), min(x + cols, self.cols)):
+                line.glyphs[at], line.styles[at] = RESERVED, 0
 
     def fit(self, y: i64, colors: HostColors, fitted: Line) -> None:
         """Write line `y` as the host is to show it: in its colours, with no half characters."""

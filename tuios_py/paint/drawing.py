@@ -5,7 +5,16 @@ from typing import Final, final
 from mypy_extensions import i64, u8
 
 from tuios_py.paint.colors import HostColors
-from tuios_py.paint.glyphs import BLANK, DETAIL_SHIFT, DOUBTFUL, UNKNOWN, Details, Line, width_of
+from tuios_py.paint.glyphs import (
+    BLANK,
+    DETAIL_SHIFT,
+    DOUBTFUL,
+    RESERVED,
+    UNKNOWN,
+    Details,
+    Line,
+    width_of,
+)
 from tuios_py.paint.output import LOST, Output
 from tuios_py.vt.cell import CODE, KIND, TAIL
 from tuios_py.vt.unicode import char_width
@@ -34,6 +43,9 @@ class Drawer:
             glyph = glyphs[x]
             if glyph == shown.glyphs[x] and styles[x] == shown.styles[x]:
                 x += 1
+                continue
+            if glyph == RESERVED:
+                x = self._erase_reserved(y, x, wanted, shown)
                 continue
             if glyph & KIND == TAIL:
                 x -= 1
@@ -93,7 +105,7 @@ class Drawer:
             glyph, style, old = glyphs[x], styles[x], shown.glyphs[x]
             if glyph == BLANK or glyph >> DETAIL_SHIFT or (glyph | old) & DOUBTFUL:
                 break
-            if glyph == old and style == shown.styles[x]:
+            if glyph == RESERVED or (glyph == old and style == shown.styles[x]):
                 break
             if style != pen.style:
                 pen.set_style(style)
@@ -129,6 +141,17 @@ class Drawer:
             self._out.command(_past_character(shown, last + 1) - x, "X")
         _copy(wanted, shown, x, stop)
         return True
+
+    def _erase_reserved(self, y: i64, x: i64, wanted: Line, shown: Line) -> i64:
+        stop = x + 1
+        while stop < wanted.cols and wanted.glyphs[stop] == RESERVED != shown.glyphs[stop]:
+            stop += 1
+        self._out.move_to(x, y)
+        self._take_pen(x, wanted)
+        self._out.command(_past_character(shown, stop) - x, "X")
+        self._out.erased.append((x, y, stop - x))
+        _copy(wanted, shown, x, stop)
+        return stop
 
     def _draw_doubtful(self, y: i64, x: i64, wanted: Line, shown: Line) -> i64:
         """Draw a glyph so that, however the host measures it, the other cells come out right.

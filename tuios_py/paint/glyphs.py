@@ -35,6 +35,8 @@ DETAIL_SHIFT: Final = 24
 BLANK: Final = 0x20
 # What the host shows where we cannot tell. It equals no glyph.
 UNKNOWN: Final = 0
+# A cell that an image takes. It is erased once and then left alone. No row holds this control.
+RESERVED: Final = 0x9F
 
 _BASIC_PLANE: Final = 0x10000
 _NOT_LOOKED_UP: Final = 0
@@ -110,7 +112,7 @@ class Details:
 
     def would_fuse(self, left: i64, right: i64) -> bool:
         """Whether a host that is sent `right` would add it to the cluster `left` before it."""
-        if not (left | right) & DOUBTFUL:
+        if not (left | right) & DOUBTFUL or left == RESERVED or right == RESERVED:
             return False
         cluster = self.of(left).cluster
         state = cluster_state(cluster) if cluster else advance(0, left & CODE)

@@ -22,6 +22,8 @@ class Output:
         # A host such as GNU screen may measure otherwise than the terminal that it runs in. It
         # turns our moves into relative ones, so only a CR brings the two together again.
         self.may_drift = False
+        # The x, y and length of each run of reserved cells that was erased.
+        self.erased: list[tuple[int, int, int]] = []
 
     def take(self) -> bytes:
         data = self.data.getvalue()
@@ -35,9 +37,10 @@ class Output:
             write_number(self.data, count)
         self.data.append(u8(ord(final[0])))
 
-    def clear(self) -> None:
+    def clear(self, keeps_images: bool) -> None:
+        """ED 2 has a host with kitty graphics forget the images that it was sent."""
         self.pen.reset()
-        self.data.write(b"\x1b[r\x1b[H\x1b[2J")
+        self.data.write(b"\x1b[r\x1b[H\x1b[J" if keeps_images else b"\x1b[r\x1b[H\x1b[2J")
         self.x = self.y = 0
 
     def move_to(self, x: i64, y: i64) -> None:

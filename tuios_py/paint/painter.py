@@ -8,7 +8,7 @@ from tuios_py.paint.canvas import Canvas
 from tuios_py.paint.colors import ColorDepth, HostColors
 from tuios_py.paint.drawing import Drawer
 from tuios_py.paint.glyphs import Line
-from tuios_py.paint.output import Output
+from tuios_py.paint.output import LOST, Output
 from tuios_py.paint.scrolling import scroll_once
 from tuios_py.paint.spreading import Spread, needs_spreading
 from tuios_py.vt.row import Row
@@ -43,6 +43,11 @@ class Painter:
         self.splits_clusters = False
         self.splits_flags = False
         self.splits_new_marks = False
+        # Hosts differ on what a scroll does to images, so there is none while they show some.
+        self.scrolls = True
+        self.keeps_images = False
+        # How often the host was cleared.
+        self.clears: i64 = 0
         # For each line in which that moved text: the column that each one went to.
         self._moved: dict[int, list[int]] = {}
         self._colors = HostColors(depth, [])
@@ -93,6 +98,21 @@ class Painter:
         self._canvas.put_row(x, y, row, start, end)
         self._forget_unused_details()
 
+    def reserve(self, x: i64, y: i64, cols: i64) -> None:
+        """Leave these cells to an image, until a row is put there."""
+        self._canvas.reserve(x, y, cols)
+
+    def take_erased(self) -> list[tuple[int, int, int]]:
+        """The x, y and length of the reserved cells that have been erased since the last call."""
+        erased, self._out.erased = self._out.erased, []
+        return erased
+
+    def lend_cursor(self) -> bytes:
+        """Write this before moving the cursor. The next flush brings it back."""
+        self._out.x = self._out.y = LOST
+        was_visible, self._shown_visible = self._shown_visible, False
+        return _HIDE_CURSOR if was_visible else b""
+
     def set_cursor(self, x: i64, y: i64, visible: bool, shape: i64) -> None:
         """`shape` is as in DECSCUSR. A cursor that is off the screen is hidden."""
         self._cursor_x, self._cursor_y, self._cursor_visible = x, y, visible
@@ -105,7 +125,8 @@ class Painter:
         was_stale = self._is_stale
         if was_stale:
             self._is_stale = False
-            out.clear()
+            self.clears += 1
+            out.clear(self.keeps_images)
             for line in self._shown:
                 line.clear()
         self._draw()
@@ -141,6 +162,7 @@ class Painter:
         scrolls: i64 = 0
         while (
             stop - top > 1
+            and self.scrolls
             and scrolls < _MAX_SCROLLS
             and scroll_once(self._out, self._wanted, self._shown, top, stop)
         ):

@@ -3,6 +3,7 @@
 import asyncio
 import zlib
 from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
 from typing import Protocol
 
@@ -11,6 +12,7 @@ import psutil
 from tuios_py.errors import TuiosError
 from tuios_py.input import InputModes, Key, Mod, Mouse, encode_key, encode_mouse, encode_paste
 from tuios_py.panes.children import Children, Program
+from tuios_py.panes.images import PaneImages
 from tuios_py.panes.pty import Pty
 from tuios_py.panes.suspension import Suspension
 from tuios_py.tty_settings import WindowSize
@@ -67,6 +69,7 @@ class Pane:
         self._redrawing: asyncio.Handle | None = None
         self._loop = asyncio.get_running_loop()
         self._start(program)
+        self.images = PaneImages(terminal, self._resume, lambda: self._listener.pane_changed(self))
 
     def _start(self, program: Program) -> None:
         child = self._children.start(self.id, program, self._size(), self._exited)
@@ -77,6 +80,7 @@ class Pane:
         self.has_exited = False
         self.exit_status: int | None = None  # stays None if a keeper's death lost it
         self.was_written_to = False
+        self._ending: Callable[[], None] | None = None
         self.first_name = _name_of(self.pid)
         self._last_cwd = program.cwd
         self._pty = Pty(child.master, self._output, lambda: self._children.hung_up(self.id))
@@ -177,6 +181,7 @@ class Pane:
     def close(self) -> None:
         self._children.release(self.id)
         self._pty.close()
+        self.images.close()
         for pending in (self._frame_timeout, self._rewrapping, self._redrawing):
             if pending:
                 pending.cancel()
@@ -267,11 +272,20 @@ class Pane:
 
     def _output(self, data: bytes) -> None:
         self.bytes_read += len(data)
-        if self.on_output:
+        if self.on_output and data:
             self.on_output(data)
         self._handle(self.terminal.feed(data))
+        self._pty.pause(self.terminal.state.is_paused)
+        self.images.collect_soon()
         self._watch_open_frame()
         self._listener.pane_changed(self)
+
+    def _resume(self) -> None:
+        """An image has been decoded."""
+        self._output(b"")
+        if ending := self._ending:
+            self._ending = None
+            ending()
 
     def _handle(self, events: Iterable[Event]) -> None:
         for event in events:
@@ -304,10 +318,16 @@ class Pane:
         )
 
     def _exited(self, status: int | None) -> None:
-        self.has_exited, self.exit_status = True, status
         try:
             self._pty.drain()
         finally:
+            self._end(status)
+
+    def _end(self, status: int | None) -> None:
+        if self.terminal.state.is_paused:  # its last words wait behind an image
+            self._ending = partial(self._end, status)
+        else:
+            self.has_exited, self.exit_status = True, status
             self._listener.pane_exited(self)
 
 

@@ -28,6 +28,7 @@ class Pty:
         self._on_hangup = on_hangup
         self._unwritten = bytearray()
         self._closed = False
+        self._is_paused = False
         self._loop = asyncio.get_running_loop()
         os.set_blocking(master, False)
         self._loop.add_reader(master, self._read)
@@ -75,6 +76,15 @@ class Pty:
         if not self._closed:
             size.apply(self._master)
 
+    def pause(self, is_paused: bool) -> None:
+        """Stop reading, which has the program wait, or go on."""
+        if is_paused != self._is_paused and not self._closed:
+            self._is_paused = is_paused
+            if is_paused:
+                self._loop.remove_reader(self._master)
+            else:
+                self._loop.add_reader(self._master, self._read)
+
     def drain(self) -> None:
         """Take what a program wrote just before it ended."""
         for _ in range(_DRAIN_CHUNKS):
@@ -99,7 +109,8 @@ class Pty:
     def _read(self) -> None:
         deadline = time.monotonic() + _TURN_SECONDS
         while self._read_chunk() >= _FULL_READ and time.monotonic() < deadline:
-            pass
+            if self._is_paused:
+                return
 
     def _read_chunk(self) -> int:
         if self._closed:

@@ -11,7 +11,7 @@ from tuios_py.commands.verbs.sessions import Origin
 
 GROUP = Group.SESSIONS
 # Goes up with any change to this module, messages.py, frames.py or the packing of rows.
-FRAME_FORMAT = 5
+FRAME_FORMAT = 6
 # The columns or rows of a terminal past this are unused.
 LARGEST_SIDE = 2000
 

@@ -4,6 +4,9 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from tuios_py.images.geometry import Patch
+from tuios_py.images.limits import VIEW_PATCHES
+from tuios_py.images.picture import Header
 from tuios_py.input import Key
 from tuios_py.protocol.roster import RosterSession
 from tuios_py.wm import Desk, Direction, LayoutMode, Placement, Rect
@@ -120,6 +123,7 @@ class PaneStatus(_Data, frozen=True):
     highlights: list[Highlight] = []
     cursor_color: Annotated[int, Meta(ge=0, le=0xFFFFFF)] | None = None
     unread: int | None = None  # the row where unread output starts; -1 if that is above the view
+    images: Annotated[list[Patch], Meta(max_length=VIEW_PATCHES)] = []  # from back to front
 
     @property
     def chrome(self) -> tuple[object, ...]:
@@ -140,6 +144,20 @@ class Frame(_Message, frozen=True):
     panes: list[PaneUpdate]
     received: int = 0  # how many input messages the daemon has had from this client
     roster: list[RosterSession] | None = None  # if it has changed
+
+
+class PicturePart(_Message, frozen=True):
+    """The next bytes of a picture, which no frame names before its last. Send `PartTaken`."""
+
+    header: Header
+    data: bytes
+    is_last: bool
+
+
+class PicturesDropped(_Message, frozen=True):
+    """No frame names these again without sending them again."""
+
+    keys: list[str]
 
 
 # A failure is a remark in the dock, like info. The last two get a box.
@@ -236,6 +254,8 @@ class Goodbye(_Message, frozen=True):
 
 DaemonMessage = (
     Frame
+    | PicturePart
+    | PicturesDropped
     | Notice
     | Ring
     | Notify

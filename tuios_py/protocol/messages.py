@@ -18,6 +18,10 @@ class Shown(_Message, frozen=True):
     """A frame has reached the host, so there is room for another."""
 
 
+class PartTaken(_Message, frozen=True):
+    """A part of a picture has arrived, so there is room for another."""
+
+
 class Pressed(_Message, frozen=True):
     """The keys of the oldest unanswered `Press` have had their effect, or were refused."""
 
@@ -61,7 +65,7 @@ class Call(_Message, frozen=True):
     line: bytes
 
 
-HostMessage = Shown | Pressed | Resized | HostFocus | HostColors
+HostMessage = Shown | PartTaken | Pressed | Resized | HostFocus | HostColors
 # Both ends count these, so that each takes effect once and in order across a reconnect.
 Input = Key | Paste | Pointer | Run
 ClientMessage = Input | Call | HostMessage

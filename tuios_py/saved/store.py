@@ -3,6 +3,7 @@
     SESSION_ID/session.json
     SESSION_ID/WINDOW_ID.N.screen     replaced
     SESSION_ID/WINDOW_ID.N.history    appended to
+    SESSION_ID/WINDOW_ID.KEY.image    written before a screen names it, deleted once none does
 
 A history that is written afresh takes the next N, and the old pair goes once the new one is whole.
 Only the holder of the folder's lock may write.
@@ -12,7 +13,7 @@ import errno
 import re
 import shutil
 import time
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
@@ -23,6 +24,7 @@ from tuios_py.saved.format import Newer, SavedSession, Unreadable, encode, read_
 T = TypeVar("T")
 
 _RECORD = "session.json"
+_IMAGE = ".image"
 _ASIDE = ".set-aside"
 _ASIDE_FOLDER = "set-aside"
 _ID = "[0-9a-f-]{36}"
@@ -84,6 +86,25 @@ class Store:
             return _retried(screen.read_bytes), _retried(history.read_bytes)
         return None
 
+    def read_picture(self, session: str, window: str, key: str) -> bytes | None:
+        try:
+            return _retried(self._picture(session, window, key).read_bytes)
+        except OSError as error:
+            if is_shortage(error):
+                raise
+            return None
+
+    def add_pictures(self, session: str, window: str, pictures: Mapping[str, bytes]) -> None:
+        for key, data in pictures.items():
+            if not (path := self._picture(session, window, key)).exists():
+                durable.replace(path, data)
+
+    def keep_only_pictures(self, session: str, window: str, keys: Collection[str]) -> None:
+        self._delete(
+            session,
+            lambda p: p.suffix == _IMAGE and p.name.startswith(window) and p.stem[37:] not in keys,
+        )
+
     def has_record(self, session: str) -> bool:
         return (self.folder / session / _RECORD).exists()
 
@@ -110,9 +131,10 @@ class Store:
                 if not screen.exists():
                     log.unlink()
             raise
+        spared = (_ASIDE, _IMAGE)
         self._delete(
             session,
-            lambda p: p.name.startswith(window) and p.suffix != _ASIDE and p not in (screen, log),
+            lambda p: p.name[:36] == window and p.suffix not in spared and p not in (screen, log),
         )
 
     def keep_only(self, session: str, windows: Collection[str]) -> None:
@@ -191,6 +213,9 @@ class Store:
     def _latest(self, session: str, window: str, kinds: Collection[str] = ("screen",)) -> int:
         names = filter(None, (_PANE_FILE.fullmatch(path.name) for path in self._files(session)))
         return max((int(n[2]) for n in names if n[1] == window and n[3] in kinds), default=0)
+
+    def _picture(self, session: str, window: str, key: str) -> Path:
+        return self.folder / session / f"{window}.{key}{_IMAGE}"
 
     def _pair(self, session: str, window: str, number: int) -> tuple[Path, Path]:
         stem = self.folder / session / f"{window}.{number}"

@@ -4,6 +4,7 @@ import asyncio
 import os
 import signal
 from functools import partial
+from typing import TYPE_CHECKING
 
 import msgspec
 
@@ -50,6 +51,9 @@ from tuios_py.ui.overlays.confirm import Confirm
 from tuios_py.ui.overlays.which_key import WhichKey
 from tuios_py.wording import printable
 
+if TYPE_CHECKING:
+    from tuios_py.ui.images.layer import ImageLayer
+
 _SYNCHRONIZED_OUTPUT = 2026
 _ASK_KEYBOARD_FLAGS = b"\x1b[?u"
 _ASK_CELL_SIZE = b"\x1b[16t"
@@ -72,6 +76,7 @@ class Router:
 
             PredictiveEcho(frontend)
         self._host_state = HostState(frontend)
+        self._images: ImageLayer | None = None
         self._scrolled: list[Scroll] = []  # where the panes stood when the link was lost
         self._acknowledge = partial(frontend.link.send, Shown())
 
@@ -116,6 +121,8 @@ class Router:
 
     def from_host(self, event: HostEvent) -> None:
         frontend = self._frontend
+        if self._images:
+            self._images.from_host(event)
         match event:
             case Key():
                 self._styling.check_file_before_input()
@@ -152,6 +159,10 @@ class Router:
                     self._follow(message.scene)
                 frontend.desktop.show(message, self._acknowledge)
                 self._styling.check_file_soon()
+                if self._images:
+                    self._images.frame_shown()
+            case frames.PicturePart() | frames.PicturesDropped():
+                self._take_picture(message)
             case frames.Notice():
                 frontend.notices.show(message)
             case frames.Ring():
@@ -203,6 +214,15 @@ class Router:
 
         open_url(self._frontend, request)
 
+    def _take_picture(self, message: frames.PicturePart | frames.PicturesDropped) -> None:
+        if not self._images:
+            with self._frontend.showing_errors():
+                from tuios_py.ui.images.layer import ImageLayer
+
+                self._images = ImageLayer(self._frontend, self._styling.colors_for_panes)
+        if self._images:
+            self._images.from_daemon(message)
+
     async def _run_for_script(self, line: bytes) -> None:
         """Carry out a command for a script, which hears of a refusal."""
         refusal = ""
@@ -231,6 +251,8 @@ class Router:
 
     def link_restored(self) -> None:
         frontend = self._frontend
+        if self._images:
+            self._images.link_restored()
         frontend.notices.pin(None)
         frontend.notices.say("Reconnected.")
         for place in [] if frontend.link.outbox.waiting else self._scrolled:

@@ -81,9 +81,11 @@ def _erase_in_display(vt: State, part: i64, selective: bool) -> None:
         _scroll_away(vt)
     if part == 0:
         _erase_in_line(vt, 0, selective)
+        screen.cursor_row().erase_slices(screen.cursor.x, vt.cols, True)
         _erase_rows(vt, screen.cursor.y + 1, vt.rows, selective)
     elif part == 1:
         _erase_in_line(vt, 1, selective)
+        screen.cursor_row().erase_slices(0, screen.cursor.x + 1, True)
         _erase_rows(vt, 0, screen.cursor.y, selective)
     elif part == 2:
         _erase_rows(vt, 0, vt.rows, selective)
@@ -119,7 +121,7 @@ def _scroll_away(vt: State) -> None:
 
 
 def _is_blank(row: Row) -> bool:
-    return not any(row.shows_something(x) for x in range(row.end))
+    return row.slices is None and not any(row.shows_something(x) for x in range(row.end))
 
 
 def _erase_rows(vt: State, start: i64, stop: i64, selective: bool) -> None:
@@ -127,6 +129,7 @@ def _erase_rows(vt: State, start: i64, stop: i64, selective: bool) -> None:
         row = vt.screen.rows[y]
         if selective or vt.screen.guarded:
             _erase(vt, row, 0, vt.cols, True)
+            row.erase_slices(0, vt.cols, True)
         else:
             row.reset(vt.screen.cursor.blank())
 
@@ -200,6 +203,7 @@ def _push_right(vt: State, row: Row, start: i64, count: i64) -> None:
     erase_wide_character_across(row, stop, blank)
     erase_wide_character_across(row, stop - count, blank)
     row.move(start, min(stop - count, row.end), count)
+    row.shift_slices(start, stop, count)
     row.fill(start, start + count, blank)
 
 
@@ -214,6 +218,7 @@ def _pull_left(vt: State, row: Row, start: i64, count: i64) -> None:
     if stop == vt.cols:
         _erase_spacer(row, blank)
     row.move(start + count, stop, -count)
+    row.shift_slices(start, stop, -count)
     row.fill(stop - count, stop, blank)
 
 

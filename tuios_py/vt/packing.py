@@ -1,11 +1,12 @@
 """A row as self-contained bytes, for history and for the wire.
 
-    row   = "" | flags text [END_OF_TEXT run* [u16(0) link*]]
+    row   = "" | flags text [END_OF_TEXT run* [u16(0) link*] [slice+ u8(count)]]
     text  = for each cell: its character in UTF-8, a cluster between two CLUSTER_BRACKETs,
             EMPTY_CELL, IN_TAB, END_OF_TAB, SPACER_CELL, or TAIL_CELL (which makes the cell before
             it wide)
     run   = u16(cell count | HAS_STYLE | HAS_EXTRAS) [i64 style] [i64 extras]
     link  = u16(size) "id;uri" in UTF-8
+    slice = the fields of a Slice: u64, five u16 and u8. Only if the flags have HAS_SLICES
 
 Numbers are little-endian. Cells after the last run have the default style. Rows that look the
 same pack to the same bytes, whatever their width.
@@ -43,6 +44,7 @@ from tuios_py.vt.cell import (
     underline_color,
 )
 from tuios_py.vt.row import CONTINUATION, FLAGS, MAX_COLUMNS, MAX_LINK_TEXT, WRAPPED, Row, with_tabs
+from tuios_py.vt.slices import pack_slices, packed_size, unpack_slices
 from tuios_py.vt.style import is_color, is_style
 from tuios_py.vt.unicode import is_control
 from tuios_py.vt.utf8 import three_bytes_of, two_bytes_of, write_utf8
@@ -52,6 +54,9 @@ TAIL_CELL: Final = 1
 SPACER_CELL: Final = 2
 CLUSTER_BRACKET: Final = 3
 END_OF_TEXT: Final = 4
+
+# Beside the flags of row.py.
+HAS_SLICES: Final = 0x80
 
 HAS_STYLE: Final = 1 << 15
 HAS_EXTRAS: Final = 1 << 14
@@ -76,10 +81,11 @@ def _pack(row: Row) -> bytes:
     end = row.end
     while end > 0 and cells[end - 1] == 0 and styles[end - 1] == 0:
         end -= 1
-    if end == 0 and row.flags == 0:
+    slices = row.slices
+    if end == 0 and row.flags == 0 and slices is None:
         return b""
     out = BytesWriter()
-    out.append(u8(row.flags))
+    out.append(u8(row.flags if slices is None else row.flags | HAS_SLICES))
     decorated: i64 = 0
     x: i64 = 0
     while x < end:
@@ -106,9 +112,11 @@ def _pack(row: Row) -> bytes:
             out.append(u8(CLUSTER_BRACKET))
         else:
             write_utf8(out, shown & CODE)
-    if decorated:
+    if decorated or slices is not None:
         out.append(u8(END_OF_TEXT))
         _pack_runs(out, row, end)
+        if slices is not None:
+            out.write(pack_slices(slices))
     return out.getvalue()
 
 
@@ -205,6 +213,10 @@ def unpack(packed: bytes, cols: i64) -> Row:
     row = Row(cols)
     if packed:
         row.flags = packed[0]
+        if row.flags & HAS_SLICES:
+            row.flags &= ~HAS_SLICES
+            row.slices = unpack_slices(packed)
+            packed = packed[: -packed_size(packed)]
         _require(row.flags & ~FLAGS == 0, "unknown flags")
         text_end = _end_of_text(packed)
         count = _unpack_text(row, packed[1:text_end].decode())

@@ -13,11 +13,12 @@ from tuios_py.vt.osc import dispatch_osc
 from tuios_py.vt.params import MAX_PARAMS, MAX_VALUE, Params
 from tuios_py.vt.printing import print_code, print_run
 from tuios_py.vt.sequences import dispatch_control, dispatch_csi, dispatch_dcs, dispatch_esc
-from tuios_py.vt.state import State
+from tuios_py.vt.state import ImageHandler, State
 from tuios_py.vt.unicode import is_control
 from tuios_py.vt.utf8 import UNFINISHED, read_utf8
 
 MAX_STRING: Final = 4 << 20
+MAX_IMAGE_STRING: Final = 64 << 20
 
 GROUND: Final = 0
 ESCAPE: Final = 1
@@ -26,8 +27,9 @@ CSI_HEAD: Final = 2
 DCS_HEAD: Final = 3
 OSC_STRING: Final = 4
 DCS_STRING: Final = 5
-# APC, PM, SOS, and a DCS that is malformed.
+# PM, SOS, and a DCS that is malformed.
 IGNORED_STRING: Final = 6
+APC_STRING: Final = 7
 
 BEL: Final = 0x07
 CAN: Final = 0x18
@@ -41,7 +43,7 @@ _INTRODUCERS: Final = {
     ord("X"): IGNORED_STRING,
     ord("]"): OSC_STRING,
     ord("^"): IGNORED_STRING,
-    ord("_"): IGNORED_STRING,
+    ord("_"): APC_STRING,
 }
 _C0: Final = bytes(range(0x20))
 
@@ -50,6 +52,8 @@ _C0: Final = bytes(range(0x20))
 class Parser:
     def __init__(self) -> None:
         self.state: i64 = GROUND
+        # What has come since the terminal was paused.
+        self.held = b""
         # The start of a character that the last read cut short.
         self.partial = b""
         # The private marker and intermediates so far, as one number, the latest lowest.
@@ -60,6 +64,12 @@ class Parser:
         self.spoiled = False
 
     def feed(self, vt: State, data: bytes) -> None:
+        if vt.is_paused:
+            self.held += data
+            return
+        if self.held:
+            data = self.held + data
+            self.held = b""
         if self.partial:
             data = self.partial + data
             self.partial = b""
@@ -77,6 +87,9 @@ class Parser:
                     at = self._read_character(vt, data, at)
             elif self.state >= OSC_STRING:
                 at = self._read_string(vt, data, at)
+                if vt.is_paused:
+                    self.held = data[at:]
+                    return
             elif byte < 0x20 or byte >= DEL:
                 self._control(vt, byte)
                 at += 1
@@ -87,6 +100,13 @@ class Parser:
                 at = self._read_head(vt, data, at)
                 if self.state == DCS_HEAD and (self.spoiled or self.params.colons):
                     self.state = IGNORED_STRING
+
+    def is_in_image(self) -> bool:
+        if self.state == APC_STRING:
+            return self.string.startswith(b"G")
+        if self.state == OSC_STRING:
+            return self.string.startswith(b"1337;")
+        return self.state == DCS_STRING and self.key == ord("q")
 
     def _begin(self, state: i64) -> None:
         self.state = state
@@ -202,16 +222,19 @@ class Parser:
     def _keep(self, data: bytes, start: i64, stop: i64) -> None:
         if self.spoiled or self.state == IGNORED_STRING:
             return
-        if len(self.string) + stop - start > MAX_STRING:
+        self.string.extend(data[start:stop])
+        size = len(self.string)
+        if size > MAX_STRING and (size > MAX_IMAGE_STRING or not self.is_in_image()):
             self.spoiled = True
             self.string.clear()
-        else:
-            self.string.extend(data[start:stop])
 
     def _end_string(self, vt: State, terminator: i64) -> None:
         state = self.state
         key = self.key
         complete = not self.spoiled and terminator in (ESC, BEL)
+        if complete and vt.images is not None and self.is_in_image():
+            self._end_image(vt, vt.images, terminator)
+            return
         payload = bytes(self.string).translate(None, _C0)
         self.string.clear()
         self._begin(ESCAPE if terminator == ESC else GROUND)
@@ -219,3 +242,15 @@ class Parser:
             dispatch_osc(vt, payload, "\a" if terminator == BEL else "\x1b\\")
         elif complete and state == DCS_STRING:
             dispatch_dcs(vt, key, payload)
+
+    def _end_image(self, vt: State, images: ImageHandler, terminator: i64) -> None:
+        """The string may be large, so it is handed over and not copied."""
+        state, string = self.state, self.string
+        self.string = bytearray()
+        self._begin(ESCAPE if terminator == ESC else GROUND)
+        if state == APC_STRING:
+            images.kitty(vt, string)
+        elif state == DCS_STRING:
+            images.sixel(vt, string)
+        else:
+            images.iterm2(vt, string)

@@ -73,6 +73,7 @@ def erase_unprotected(vt: State, params: Params) -> None:
                 for at in range(x, after):
                     cells[at] &= ~(TEXT | KIND | LINK)
             x = after
+        row.erase_slices(area.left, area.stop_x)
         row.touch(0)
 
 

@@ -54,6 +54,12 @@ class Rewrapper:
         """Add the first `used` cells of a row, and move the anchors that are among them."""
         if not self.line_is_open:
             self._start_row(0)
+        if source.slices is not None:
+            # An image is never wrapped, and each of its rows stays a row.
+            if self.x or self.row.slices is not None:
+                self._pad()
+                self._wrap()
+            self.row.set_slices(source.slices)
         marks = source.flags & MARKS
         for x in range(used):
             kind = source.cells[x] & KIND

@@ -15,6 +15,7 @@ from tuios_py.vt.titles import pop_title, push_title
 
 # A VT220 with colour.
 IDENTITY: Final = "\x1b[?62;22c"
+IDENTITY_WITH_SIXEL: Final = "\x1b[?62;4;22c"
 MODEL: Final = "\x1b[>1;0;0c"
 UNIT: Final = "\x1bP!|00000000\x1b\\"
 VERSION: Final[str] = f"\x1bP>|tuios {__version__}\x1b\\"
@@ -53,6 +54,16 @@ def report_attributes(vt: State, params: Params, reply: str) -> None:
     # With a parameter it is another terminal's reply, which an answer would only echo for ever.
     if params.get(0) == 0:
         vt.reply(reply)
+
+
+def identity(vt: State) -> str:
+    return IDENTITY if vt.images is None else IDENTITY_WITH_SIXEL
+
+
+def report_sixel_limits(vt: State, params: Params) -> None:
+    """XTSMGRAPHICS."""
+    if vt.images is not None:
+        vt.images.report_sixel_limits(vt, params.get(0), params.get(1))
 
 
 def _cursor_position(vt: State) -> str:

@@ -10,6 +10,7 @@ from tuios_py.vt.packing import pack, unpack
 from tuios_py.vt.reflow import Anchor, Rewrapper, used_columns
 from tuios_py.vt.row import CONTINUATION, WRAPPED, Row
 from tuios_py.vt.screen import Cursor, Screen
+from tuios_py.vt.slices import continued
 from tuios_py.vt.state import State, default_tab_stops
 
 
@@ -27,7 +28,7 @@ def resize(vt: State, cols: i64, rows: i64) -> None:
 
 
 def _holds_text(row: Row) -> bool:
-    return any(has_text(row.cells[x]) for x in range(row.end))
+    return row.slices is not None or any(has_text(row.cells[x]) for x in range(row.end))
 
 
 @final
@@ -79,7 +80,10 @@ class Resizer:
         return any(anchor.row is row for anchor in self.anchors)
 
     def _add_blank_rows(self, count: i64) -> None:
-        self.rows.extend([Row(self.cols) for _ in range(count)])
+        for _ in range(count):
+            row = Row(self.cols)
+            row.set_slices(continued(self.rows[-1].slices))
+            self.rows.append(row)
 
     def _fill_from_history(self) -> None:
         while len(self.rows) < self.height:
@@ -133,7 +137,7 @@ class Resizer:
     def _rewrap(self, cols: i64) -> None:
         rows = self.screen.history.pop_open_line(cols) + self.rows
         self.screen.history.set_width(cols)
-        while not used_columns(rows[-1]) and not self._is_anchored(rows[-1]):
+        while not (used_columns(rows[-1]) or rows[-1].slices or self._is_anchored(rows[-1])):
             rows.pop()
         rewrapper = Rewrapper(cols)
         for row in rows:

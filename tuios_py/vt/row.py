@@ -21,6 +21,7 @@ from tuios_py.vt.cell import (
     has_text,
     spell_out,
 )
+from tuios_py.vt.slices import MAX_SLICES, Slice, inside, outside
 from tuios_py.vt.style import BACKGROUND
 
 MAX_COLUMNS: Final = 4000
@@ -61,6 +62,7 @@ class Row:
         self.styles = vec[i64]([0] * cols)
         self.clusters: list[str] = []
         self.links: list[Link] = []
+        self.slices: list[Slice] | None = None
         self.flags: i64 = 0
         # From this column on, every cell and style is zero.
         self.end: i64 = 0
@@ -80,6 +82,23 @@ class Row:
     def set_flags(self, flags: i64, on: bool) -> None:
         self.flags = self.flags | flags if on else self.flags & ~flags
         self.packed = None
+
+    def set_slices(self, slices: list[Slice]) -> None:
+        self.slices = slices[-MAX_SLICES:] if slices else None
+        self.packed = None
+
+    def erase_slices(self, start: i64, stop: i64, layers_too: bool = False) -> None:
+        """To the end of the row means also what a resize has put past it."""
+        if self.slices is not None:
+            stop = i64(0xFFFF) if stop == self.cols else stop
+            self.set_slices(outside(self.slices, start, stop, layers_too))
+
+    def shift_slices(self, start: i64, stop: i64, distance: i64) -> None:
+        """Move images that are text within these columns. What leaves them is lost."""
+        if self.slices is not None:
+            first, last = start - min(distance, 0), stop - max(distance, 0)
+            moved = inside(self.slices, first, last, False, distance)
+            self.set_slices(outside(self.slices, start, stop, False) + moved)
 
     def text_of(self, x: i64) -> str:
         """The cluster in a cell, or "" if it has none."""
@@ -116,6 +135,8 @@ class Row:
 
     def fill(self, start: i64, stop: i64, style: i64) -> None:
         """Empty these cells, with no regard for wide characters that this cuts."""
+        if self.slices is not None:
+            self.erase_slices(start, stop)
         if style:
             self.touch(stop)
         else:
@@ -130,6 +151,7 @@ class Row:
             styles[x] = style
 
     def reset(self, style: i64) -> None:
+        self.slices = None
         self.fill(0, self.cols, style)
         self.flags = 0
         # Clearing a list frees its room, which the row's next text would have to grow again.

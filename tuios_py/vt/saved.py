@@ -13,7 +13,7 @@ from tuios_py.vt.keyboard import ALL_FLAGS
 from tuios_py.vt.modes import Mode
 from tuios_py.vt.osc import MAX_COMMAND
 from tuios_py.vt.params import MAX_PARAMS, MAX_VALUE
-from tuios_py.vt.parser import IGNORED_STRING, MAX_STRING
+from tuios_py.vt.parser import APC_STRING, MAX_IMAGE_STRING
 from tuios_py.vt.row import MAX_COLUMNS
 from tuios_py.vt.screen import IN_PROMPT, KEYBOARD_STACK_SIZE
 from tuios_py.vt.titles import MAX_TEXT
@@ -97,14 +97,14 @@ class Frame(Struct):
 
 
 class Parser(Struct):
-    state: Annotated[int, Meta(ge=0, le=IGNORED_STRING)]
+    state: Annotated[int, Meta(ge=0, le=APC_STRING)]
     partial: Annotated[bytes, Meta(max_length=3)]
     key: Annotated[str, Meta(pattern=r"\A[ -~]{0,5}\Z")]
     params: Annotated[
         list[Annotated[int, Meta(ge=0, le=MAX_VALUE)]], Meta(max_length=MAX_PARAMS + 1)
     ]
     colons: Bits
-    string: Annotated[bytes, Meta(max_length=MAX_STRING)]
+    string: Annotated[bytes, Meta(max_length=MAX_IMAGE_STRING)]
     spoiled: bool
 
 
@@ -146,3 +146,5 @@ class Terminal(Struct):
     changes_rectangles: bool = False
     host_splits_clusters: bool = False
     asked_for_clusters: bool = False
+    images: bytes = b""
+    """What the image handler saved."""

@@ -14,7 +14,7 @@ Each is a record: u16 version, u32 size, u32 CRC-32, then the MessagePack that s
 import struct
 import time
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple, TypeVar
 
 import msgspec
@@ -34,7 +34,7 @@ from tuios_py.vt.reflow import used_columns
 from tuios_py.vt.row import WRAPPED, Row
 from tuios_py.vt.screen import Cursor, SavedCursor, Screen
 from tuios_py.vt.scrolling import index
-from tuios_py.vt.state import State
+from tuios_py.vt.state import ImageHandler, State
 from tuios_py.vt.style import is_color, is_style
 from tuios_py.vt.terminal import Terminal
 from tuios_py.vt.unicode import char_width
@@ -119,7 +119,7 @@ def snapshot(terminal: Terminal, hidden_text: bool = True) -> bytes:
     """All but the lines of history. Equal states give equal bytes.
 
     Without `hidden_text`, an alternate screen that was left is blank: whoever quits a pager
-    expects its text to be gone.
+    expects its text to be gone. So is an image that has not arrived in full.
     """
     vt, history = terminal.state, terminal.state.main.history
     stretches = [(stretch.cols, stretch.size()) for stretch in (*history.stale, history.recent)]
@@ -133,17 +133,22 @@ def snapshot(terminal: Terminal, hidden_text: bool = True) -> bytes:
         shows_alternate=terminal.alternate,
         history=saved.History(history.limit, _mark(history), stretches),
         held_frame=_save_frame(vt.held_frame) if vt.held_frame else None,
-        parser=_save_parser(terminal.parser),
+        parser=_save_parser(terminal.parser, hidden_text),
         tab_stops=[x for x, stop in enumerate(vt.tab_stops) if stop],
         modes=[mode for mode in _MODES if modes[mode]],
         default_colors=vt.colors.defaults,
         redefined_colors=vt.colors.redefined,
+        images=vt.images.save(vt, hidden_text) if vt.images else b"",
         **{name: getattr(vt, name) for name in _PLAIN_FIELDS},
     )
     return _record(state)
 
 
-def restore(state: bytes, history: bytes | None = None) -> Terminal:
+def restore(
+    state: bytes,
+    history: bytes | None = None,
+    load_images: Callable[[bytes], ImageHandler] | None = None,
+) -> Terminal:
     """The terminal as it was at a snapshot. Raises DamagedState.
 
     `history` is the pieces up to the one taken with the snapshot, joined. What follows that one
@@ -156,6 +161,8 @@ def restore(state: bytes, history: bytes | None = None) -> Terminal:
         if history is not None:
             _load_history(terminal.state.main.history, records[0].history, history)
         check_integrity(terminal.state)
+        if load_images:
+            terminal.state.images = load_images(records[0].images)
     except DamagedState:
         raise
     except (ValueError, AssertionError, RecursionError) as error:
@@ -168,7 +175,8 @@ def for_a_new_program(old: Terminal) -> Terminal:
     terminal = Terminal(old.cols, old.rows)
     vt, rows = terminal.state, old.state.main.rows
     vt.main.history, vt.main.rows = old.state.main.history, rows
-    if used := [y for y, row in enumerate(rows) if used_columns(row)]:
+    vt.images = old.state.images
+    if used := [y for y, row in enumerate(rows) if used_columns(row) or row.slices]:
         vt.main.cursor.y = used[-1]
         rows[used[-1]].set_flags(WRAPPED, False)
         index(vt)
@@ -339,15 +347,16 @@ def _save_frame(frame: Frame) -> saved.Frame:
     return saved.Frame(*[getattr(frame, name) for name in saved.Frame.__struct_fields__])
 
 
-def _save_parser(parser: Parser) -> saved.Parser:
+def _save_parser(parser: Parser, images_too: bool) -> saved.Parser:
+    is_left_out = not images_too and parser.is_in_image()
     return saved.Parser(
         state=parser.state,
         partial=parser.partial,
         key=int(parser.key).to_bytes(8).lstrip(b"\0").decode(),
         params=parser.params.all(),
         colons=parser.params.colons,
-        string=bytes(parser.string),
-        spoiled=parser.spoiled,
+        string=b"" if is_left_out else bytes(parser.string),
+        spoiled=parser.spoiled or is_left_out,
     )
 
 

@@ -8,6 +8,7 @@ from tuios_py.vt.motion import carriage_return, move_up
 from tuios_py.vt.params import Params
 from tuios_py.vt.row import CONTINUATION, PROMPT, PROMPT_CONTINUATION, WRAPPED, Row
 from tuios_py.vt.screen import IN_OUTPUT
+from tuios_py.vt.slices import continued, inside
 from tuios_py.vt.state import State
 
 
@@ -71,10 +72,13 @@ def delete_lines(vt: State, params: Params) -> None:
 def roll_up(vt: State, top: i64, bottom: i64, blank: i64) -> None:
     """Scroll whole rows up by one. A row that leaves the top of the screen goes to history."""
     rows = vt.screen.rows
+    lowest = rows[bottom].slices
     row = rows.pop(top)
     if top == 0:
         vt.screen.history.push(row)
     row.reset(blank)
+    if lowest is not None and bottom == vt.rows - 1:
+        row.set_slices(continued(lowest))
     rows.insert(bottom, row)
 
 
@@ -103,8 +107,12 @@ def _shift_rows(vt: State, top: i64, distance: i64) -> None:
         y = vt.bottom - step if distance > 0 else top + step
         row = rows[y]
         row.fill(vt.left, vt.right + 1, 0 if top <= y - distance < stop else blank)
+        row.erase_slices(vt.left, vt.right + 1, True)
         if top <= y - distance < stop:
             source = rows[y - distance]
+            if source.slices is not None:
+                moved = inside(source.slices, vt.left, vt.right + 1, True, 0)
+                row.set_slices((row.slices or []) + moved)
             for x in range(vt.left, min(vt.right + 1, source.end)):
                 row.copy_cell(x, source, x)
 

@@ -78,7 +78,7 @@ _ESC: Final[dict[str, Action]] = {
     "O": lambda vt: _shift_once(vt, 3),  # SS3
     "V": editing.start_guarded_area,  # SPA
     "W": editing.end_guarded_area,  # EPA
-    "Z": lambda vt: vt.reply(reports.IDENTITY),  # DECID
+    "Z": lambda vt: vt.reply(reports.identity(vt)),  # DECID
     "\\": _ignore,  # ST: its ESC has already ended the string.
     "c": switching.full_reset,  # RIS
     "n": lambda vt: _lock_left(vt, 2),  # LS2
@@ -119,7 +119,7 @@ _CSI: Final[dict[str, Callable[[State, Params], None]]] = {
     "`": motion.to_column,  # HPA
     "a": motion.columns_on,  # HPR
     "b": printing.repeat,  # REP
-    "c": lambda vt, params: reports.report_attributes(vt, params, reports.IDENTITY),  # DA1
+    "c": lambda vt, params: reports.report_attributes(vt, params, reports.identity(vt)),  # DA1
     "d": motion.to_row,  # VPA
     "e": motion.rows_on,  # VPR
     "f": motion.position,  # HVP
@@ -160,6 +160,7 @@ _CSI: Final[dict[str, Callable[[State, Params], None]]] = {
     ">u": keyboard.push_flags,
     "?J": editing.erase_unprotected_in_display,  # DECSED
     "?K": editing.erase_unprotected_in_line,  # DECSEL
+    "?S": reports.report_sixel_limits,  # XTSMGRAPHICS
     "?W": motion.reset_tab_stops,  # DECST8C
     "?h": lambda vt, params: switching.set_modes(vt, params, ansi=False, on=True),  # DECSET
     "?l": lambda vt, params: switching.set_modes(vt, params, ansi=False, on=False),  # DECRST

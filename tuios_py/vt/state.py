@@ -3,7 +3,7 @@
 This is plain data. The other modules are functions that act on it, and call it `vt`.
 """
 
-from typing import Final, final
+from typing import Final, Protocol, final
 
 from librt.vecs import vec
 from mypy_extensions import i64, u8
@@ -24,6 +24,17 @@ def default_tab_stops(cols: i64) -> vec[u8]:
     for x in range(i64(TAB_WIDTH), cols - 1, TAB_WIDTH):
         stops[x] = 1
     return stops
+
+
+class ImageHandler(Protocol):
+    """Acts on the strings of the image protocols. Each is its to keep, and may hold controls."""
+
+    def kitty(self, vt: "State", string: bytearray) -> None: ...
+    def sixel(self, vt: "State", string: bytearray) -> None: ...
+    def iterm2(self, vt: "State", string: bytearray) -> None: ...
+    def report_sixel_limits(self, vt: "State", item: int, action: int) -> None: ...
+    def reset(self) -> None: ...
+    def save(self, vt: "State", hidden_too: bool) -> bytes: ...
 
 
 @final
@@ -74,6 +85,11 @@ class State:
         self.recolorer = Recolorer({}, False, cols)
         # What is shown while output is synchronised.
         self.held_frame: Frame | None = None
+
+        # Without a handler, images are skipped and no reply claims them.
+        self.images: ImageHandler | None = None
+        # The handler is decoding an image elsewhere. What follows that waits in the parser.
+        self.is_paused = False
 
         self.events: list[Event] = []
         self.unhandled: list[str] = []

@@ -194,6 +194,8 @@ def full_reset(vt: State) -> None:
     vt.screen = vt.main = Screen(vt.cols, vt.rows, 0)
     vt.main.history = history
     vt.alternate = None
+    if vt.images is not None:
+        vt.images.reset()
     vt.reset_margins()
     vt.tab_stops = default_tab_stops(vt.cols)
     vt.modes = vec[u8](DEFAULTS)

@@ -10,7 +10,7 @@ import click
 
 from tuios_py.cli.tuitest import flags
 from tuios_py.cli.tuitest.suite import Outcome, Suite, find_tapes
-from tuios_py.harness.media import require_pillow, write_file
+from tuios_py.harness.media import write_file
 from tuios_py.harness.report.page import render_report
 from tuios_py.harness.report.results import render_junit, totals
 from tuios_py.harness.snapshots import is_updating
@@ -99,8 +99,6 @@ def _prepare_files(
     for path in filter(None, (junit, report, cast, gif)):
         if path.suffix == ".tape":
             raise click.UsageError(f"{path} is a tape and would be overwritten; name another file")
-    if gif:
-        require_pillow()
     # Fail before the run, and leave no report of an earlier one if this one is interrupted.
     for path in filter(None, (junit, report)):
         write_file(path, b"")

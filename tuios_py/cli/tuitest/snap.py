@@ -12,6 +12,7 @@ import click
 from tuios_py.cli.tuitest import flags
 from tuios_py.harness import ProgramExited, Screen, Terminal, WaitTimeout
 from tuios_py.harness.golden import golden_text, visible_lines
+from tuios_py.harness.images import ScreenImage
 from tuios_py.harness.media import picture, recording, write_file
 from tuios_py.patterns import Pattern
 
@@ -32,6 +33,7 @@ _ESCAPES = {"r": "\r", "n": "\n", "t": "\t", "e": "\x1b", "\\": "\\"}
 @click.option("--wait", type=flags.REGEX, help="Wait for this instead of for silence.")
 @click.option("--type", "typed", help=r"Type this first; it may hold \r, \n, \t and \e.")
 @click.option("--styled", is_flag=True, help="List styles too, as a styled golden file does.")
+@click.option("--images", is_flag=True, help="List the images on the screen after its text.")
 @click.option("--svg", type=flags.PATH, help="Also write the screen here as SVG.")
 @click.option("--png", type=flags.PATH, help="Also write the screen here as PNG.")
 @flags.cast
@@ -45,6 +47,7 @@ def snap(
     wait: Pattern | None,
     typed: str | None,
     styled: bool,
+    images: bool,
     svg: Path | None,
     png: Path | None,
     cast: Path | None,
@@ -53,6 +56,7 @@ def snap(
 ) -> None:
     """Print a program's screen once it has drawn."""
     started, text, status, kind, message = time.monotonic(), "", None, "ok", ""
+    shown: tuple[ScreenImage, ...] = ()
     try:
         with Terminal(argv, **options) as terminal:
             try:
@@ -60,12 +64,13 @@ def snap(
             finally:
                 status, screen = terminal.exit_status, terminal.screen()
                 text = golden_text(screen, styled=True) if styled else _plain(screen)
+                shown = screen.images
                 if cast:
                     write_file(cast, recording([terminal.trace], ".cast"))
         for suffix, path in {".svg": svg, ".png": png}.items():
             if path:
                 write_file(path, picture(screen, suffix))
-        if not golden_text(screen, styled=True):
+        if not (golden_text(screen, styled=True) or shown):
             kind = "blank"
             message = f"the screen is blank; {argv[0]} " + (
                 str(
@@ -83,6 +88,7 @@ def snap(
             rows=options["size"][1],
             screen=text,
             styled=styled,
+            **({"images": [_described(each) for each in shown]} if images else {}),
             exited=status is not None,
             exitCode=status and (-1 if status.code is None else status.code),
             durationMs=flags.milliseconds_since(started),
@@ -92,7 +98,7 @@ def snap(
     elif message:
         flags.complain(message)
     else:
-        click.echo(text)
+        click.echo("\n".join([text, *map(str, shown if images else ())]))
     sys.exit(flags.EXIT_CODES[kind])
 
 
@@ -123,8 +129,12 @@ def _wait_for_screen(
 
 def _has_drawn(terminal: Terminal, timeout: float) -> bool:
     with contextlib.suppress(WaitTimeout, ProgramExited):
-        terminal.wait_for(lambda _: terminal.text, timeout=timeout)
-    return bool(terminal.text)
+        terminal.wait_for(lambda _: terminal.text or terminal.images, timeout=timeout)
+    return bool(terminal.text or terminal.images)
+
+
+def _described(image: ScreenImage) -> dict[str, int]:
+    return {name: getattr(image, name) for name in ("x", "y", "cols", "rows", "z")}
 
 
 def _plain(screen: Screen) -> str:

@@ -43,9 +43,14 @@ class Channel:
         if not self._transport.is_closing():
             self._transport.write(pack(message))
 
+    @property
+    def is_reading(self) -> bool:
+        transport = self._transport
+        return not transport.is_closing() and transport.get_write_buffer_size() < _BACKLOG_LIMIT
+
     def offer(self, message: DaemonMessage) -> None:
         """Send something that a pane caused, unless the client has stopped reading."""
-        if self._transport.get_write_buffer_size() < _BACKLOG_LIMIT:
+        if self.is_reading:
             self.send(message)
 
     def dismiss(self, goodbye: Goodbye) -> None:

@@ -8,6 +8,7 @@ import asyncio
 import math
 
 from tuios_py.daemon.clients.channel import Channel
+from tuios_py.daemon.clients.image_feed import ImageFeed
 from tuios_py.daemon.clients.pane_view import PaneView
 from tuios_py.daemon.clients.scene import scene_of
 from tuios_py.daemon.core.window import LiveWindow
@@ -32,6 +33,7 @@ class Feed:
         self._stopped = False
         self._roster: list[RosterSession] = []
         self._sent_roster: list[RosterSession] = []
+        self.images = ImageFeed(client, on_arrived=self.pane_changed)
         self.reset()
 
     def reset(self) -> None:
@@ -84,6 +86,7 @@ class Feed:
 
     def expect_echo(self, window: str) -> None:
         self._busy_until.pop(window, None)
+        self.images.expect_echo()
 
     def frame_shown(self) -> None:
         self._in_flight = max(0, self._in_flight - 1)
@@ -143,7 +146,7 @@ class Feed:
             busy_until = max(self._busy_until.get(window, 0), now) + self._interval
             self._busy_until[window] = min(busy_until, now + _BURST * self._interval)
             unread = self._client.session.windows[window].unread.line
-            if update := self.view(window).update(window, unread):
+            if update := self.view(window).update(window, self.images, unread):
                 updates.append(update)
         roster = None if self._roster is self._sent_roster else self._roster
         self._sent_roster = self._roster
@@ -151,6 +154,7 @@ class Feed:
             self._in_flight += 1
             self._sent += 1
             self._client.send(Frame(scene, updates, self._client.received, roster))
+        self.images.frame_sent(self._visible)
         self._schedule()
 
     def _next_scene(self) -> Scene | None:

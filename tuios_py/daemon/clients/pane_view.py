@@ -2,10 +2,13 @@
 
 from collections.abc import Iterator
 
+from tuios_py.daemon.clients.image_feed import ImageFeed
 from tuios_py.history.copy_mode import CopyMode
 from tuios_py.history.search import matches
 from tuios_py.history.text import Point, Span
 from tuios_py.history.view import View
+from tuios_py.images.graphics import graphics_of
+from tuios_py.images.patches import text_only
 from tuios_py.protocol.frames import (
     Cursor,
     Highlight,
@@ -56,14 +59,17 @@ class PaneView(View):
             if columns := span.columns(row, self.text.cols):
                 yield Highlight(row - rows.start, columns.start, columns.stop, ink)
 
-    def update(self, window: str, unread: int | None = None) -> PaneUpdate | None:
+    def update(
+        self, window: str, images: ImageFeed, unread: int | None = None
+    ) -> PaneUpdate | None:
         terminal, mode = self.terminal, self.copy_mode
         self.drop_stale_selection()
         if mode:
             mode.follow_view()
         offset, frame = self.offset, self.frame()
         had = self._rows[: len(frame.rows)] + [b""] * (len(frame.rows) - len(self._rows))
-        rows = {y: row for y, row in enumerate(frame.rows) if row != had[y]}
+        cols, is_alternate = terminal.cols, self.text.screen is not terminal.state.main
+        rows = {y: text_only(row, cols) for y, row in enumerate(frame.rows) if row != had[y]}
         status = PaneStatus(
             width=terminal.cols,
             height=len(frame.rows),
@@ -77,6 +83,7 @@ class PaneView(View):
             unread=None if unread is None else max(unread - self.top, -1),
             cursor_color=terminal.cursor_color,
             highlights=self.labels if self.frozen else self._marked(frame),
+            images=images.patches(window, graphics_of(terminal).view(frame, cols, is_alternate)),
         )
         if not rows and status == self._status:
             return None

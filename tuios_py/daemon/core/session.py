@@ -24,6 +24,7 @@ from tuios_py.daemon.core.signal import Signal
 from tuios_py.daemon.core.views import SessionClient, Views, desk_for, is_narrow
 from tuios_py.daemon.core.window import LiveWindow
 from tuios_py.errors import TuiosError
+from tuios_py.images.limits import DEFAULT_CELL
 from tuios_py.input import Key
 from tuios_py.panes.children import Children
 from tuios_py.panes.keeper_client import KeeperClient
@@ -103,7 +104,8 @@ class LiveSession:
         self._redrawing_until: dict[str, float] = {}
         self._told_of_focus: set[LiveWindow] = set()
         self.colors: HostColors | None = None
-        self._cell_size = viewport.cell_size
+        # Programs that show images give up on a terminal that has no pixels.
+        self._cell_size = viewport.cell_size if all(viewport.cell_size) else DEFAULT_CELL
         self._undoable: dict[str, tuple[Removed, asyncio.TimerHandle]] = {}
         self.changes = Changes(self)
 

@@ -18,7 +18,7 @@ from tuios_py.protocol.framing import MESSAGE_LIMIT, GarbledStream, Unpacker
 from tuios_py.protocol.messages import ClientMessage
 
 # All that a viewer may send. Which commands it may run is for their declarations to say.
-_FROM_VIEWERS = (messages.Shown, messages.Resized, messages.Run)
+_FROM_VIEWERS = (messages.Shown, messages.PartTaken, messages.Resized, messages.Run)
 _VIEWER_MESSAGE_LIMIT = 64 * 1024
 
 log = logging.getLogger(__name__)
@@ -77,6 +77,8 @@ class AttachedConnection(asyncio.Protocol):
             case messages.Shown():
                 client.feed.frame_shown()
                 client.input_log.update()
+            case messages.PartTaken():
+                client.feed.images.part_taken()
             case messages.Pressed(refusal):
                 client.pressed(refusal)
             case Key():

@@ -12,11 +12,11 @@ from tuios_py.daemon.observers.piping import adopt_pipe
 from tuios_py.daemon.persistence import restoration, snapshots
 from tuios_py.daemon.persistence.saver import Saver
 from tuios_py.errors import TuiosError
+from tuios_py.images.graphics import restore_with_images
 from tuios_py.panes.children import Program
 from tuios_py.protocol.attach import Viewport
 from tuios_py.saved.format import SavedWindow, Unreadable, decode
 from tuios_py.vt import Terminal
-from tuios_py.vt.saving import restore
 from tuios_py.wm.session import WORKSPACE_NUMBERS
 from tuios_py.wording import ending
 
@@ -26,11 +26,13 @@ Handed = tuple[bytes, ...]
 _CANCEL = b"\x18"
 
 
-def take_over(saver: Saver, panes: Mapping[str, Handed]) -> None:
+def take_over(saver: Saver, panes: Mapping[str, Handed], pictures: Mapping[str, bytes]) -> None:
     """Changes nothing outside this process, so that the other daemon can go on if this raises."""
     _remember_the_past(saver)
     for note in _notes(saver, strict=True):
-        terminals = {id: restore(*panes[id][:2]) for id in note.windows}
+        terminals = {
+            id: restore_with_images(panes[id][0], panes[id][1], pictures.get) for id in note.windows
+        }
         for id, window in _adopt(saver, note, terminals).windows.items():
             window.pane.resume(panes[id][2])
             if window.pipe:

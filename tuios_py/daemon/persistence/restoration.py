@@ -11,6 +11,7 @@ import uuid
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 from tuios_py.commands.verbs.sessions import OFFERED_COMMAND, Origin, own_environment, own_umask
 from tuios_py.daemon.core.session import LiveSession
@@ -19,10 +20,11 @@ from tuios_py.daemon.observers.piping import pipe_to_file
 from tuios_py.daemon.persistence import snapshots
 from tuios_py.daemon.persistence.saver import Saver
 from tuios_py.errors import TuiosError
+from tuios_py.images.graphics import restore_with_images
 from tuios_py.saved.format import SavedSession, SavedWindow, Unreadable
 from tuios_py.saved.store import Inaccessible, is_shortage
 from tuios_py.vt import Terminal
-from tuios_py.vt.saving import DamagedState, NewerState, for_a_new_program, restore
+from tuios_py.vt.saving import DamagedState, NewerState, for_a_new_program
 from tuios_py.wording import REPLACEMENT, printable, shorten
 
 # A variable can hold 128 KB, and a shell that gets a longer one does not start.
@@ -85,10 +87,12 @@ def saved_terminal(saver: Saver, session: str, window: str) -> Terminal | None:
     store = saver.store
     if window in saver.kept:
         with suppress(DamagedState):
-            return restore(*saver.kept.read(window))
+            read = partial(saver.kept.read_picture, window)
+            return restore_with_images(*saver.kept.read(window), read)
     try:
         files = store.read_screen(session, window)
-        return restore(*files) if files else None
+        read = partial(store.read_picture, session, window)
+        return restore_with_images(*files, read) if files else None
     except (DamagedState, OSError) as error:
         if isinstance(error, OSError) and is_shortage(error):
             raise TuiosError(f"Cannot read a saved screen: {error.strerror}") from None

@@ -380,7 +380,9 @@ class Saver:
             store.write(session, record)  # screens without one would count as damaged
             record = b""
         for window, change in batch.screens.items():
+            store.add_pictures(session, window, change.pictures)
             store.write_screen(session, window, change.snapshot, *change.history())
+            store.keep_only_pictures(session, window, change.pictures)
             if window in self._cleared:
                 store.delete_set_aside_screens(session, window)
                 self._cleared.remove(window)
@@ -413,7 +415,7 @@ class Saver:
             if id not in self._in_keeper:
                 self._in_keeper[id] = ScreenChanges(window.pane.terminal)
             if change := self._in_keeper[id].take(window in had_output):
-                self.kept.write(id, change.snapshot, *change.history())
+                self.kept.write(id, change.snapshot, *change.history(), change.pictures)
                 self.keeper_client.drop(snapshots.REOPENED + id)
 
     def _report(self, error: Owned | OSError | None) -> None:

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from tuios_py.images.graphics import graphics_of
 from tuios_py.vt import Terminal
 from tuios_py.vt.saving import HistoryLog, Piece, snapshot
 
@@ -10,6 +11,8 @@ class ScreenChange(NamedTuple):
     snapshot: bytes
     piece: Piece | None
     was_cleared: bool
+    pictures: dict[str, bytes]
+    """All that the snapshot names."""
 
     def history(self) -> tuple[bytes, bool]:
         """What to add to the log, and whether that replaces the log."""
@@ -33,7 +36,8 @@ class ScreenChanges:
         before, self._digest, self._size = self._digest, hash(state), size
         if not piece and self._digest == before:
             return None
-        return ScreenChange(state, piece, self._was_cleared())
+        pictures = graphics_of(terminal).pictures(terminal.state, hidden_too=False)
+        return ScreenChange(state, piece, self._was_cleared(), pictures)
 
     def _look_at_history(self) -> tuple[int, int, int]:
         history = self._terminal.state.main.history

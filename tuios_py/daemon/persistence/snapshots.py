@@ -141,25 +141,33 @@ class KeptScreens:
         snapshot, pieces = self._index(window)
         return snapshot, b"".join(self._keeper_client.held[key].note for key in pieces)
 
-    def write(self, window: str, snapshot: bytes, history: bytes, whole: bool) -> None:
+    def read_picture(self, window: str, key: str) -> bytes | None:
+        held = self._keeper_client.held.get(f"{SCREEN}{window}/{key}")
+        return held.note if held else None
+
+    def write(
+        self, window: str, snapshot: bytes, history: bytes, whole: bool, pictures: dict[str, bytes]
+    ) -> None:
+        named = {f"{SCREEN}{window}/{key}": data for key, data in pictures.items()}
+        for key, data in named.items():
+            self._keeper_client.hold(key, data)
         pieces = [] if whole else self._index(window)[1]
         if history:
             pieces.append(f"{SCREEN}{window}/{uuid.uuid4()}")
             self._keeper_client.hold(pieces[-1], history)
         self._keeper_client.hold(SCREEN + window, msgspec.msgpack.encode((snapshot, pieces)))
-        if whole:
-            self._drop_pieces(window, but=pieces)
+        self._drop_pieces(window, but={*pieces, *named})
 
     def drop(self, window: str) -> None:
         if window in self:
             self._keeper_client.drop(SCREEN + window)
-            self._drop_pieces(window, but=[])
+            self._drop_pieces(window, but=set())
 
     def _index(self, window: str) -> tuple[bytes, list[str]]:
         note = self._keeper_client.held[SCREEN + window].note
         return msgspec.msgpack.decode(note, type=tuple[bytes, list[str]])
 
-    def _drop_pieces(self, window: str, but: list[str]) -> None:
+    def _drop_pieces(self, window: str, but: set[str]) -> None:
         for key in list(self._keeper_client.held):
             if key.startswith(f"{SCREEN}{window}/") and key not in but:
                 self._keeper_client.drop(key)

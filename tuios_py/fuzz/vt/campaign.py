@@ -13,6 +13,7 @@ from tuios_py.fuzz.vt.case import Case, Size
 from tuios_py.fuzz.vt.differential import Differential
 from tuios_py.fuzz.vt.dump import spell
 from tuios_py.fuzz.vt.generator import TOKENS, generate
+from tuios_py.fuzz.vt.image_tokens import with_images
 from tuios_py.fuzz.vt.verdict import Oracle, Outcome, Verdict
 
 SELF = "self"
@@ -59,8 +60,7 @@ def run(plan: Plan, seeds: range, jobs: int = 1) -> Iterator[Result]:
 
 def judge(plan: Plan, seed: int, oracle: Oracle) -> Result:
     case = generate(seed, plan.size, plan.history, plan.tokens)
-    if isinstance(oracle, Differential):
-        case = oracle.adapt(case)
+    case = oracle.adapt(case) if isinstance(oracle, Differential) else with_images(case, seed)
     return Result(seed, case, oracle(case))
 
 

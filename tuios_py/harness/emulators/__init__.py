@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import Protocol
 
 from tuios_py.harness.errors import HarnessError
+from tuios_py.harness.images import ScreenImage
 from tuios_py.harness.screen import Cell
 
 EMULATORS = ("tuios", "pyte", "ghostty")
@@ -41,6 +42,8 @@ class Emulator(Protocol):
         """Whether a row has concealed text. This must be cheap too."""
 
     def row(self, y: int) -> list[Cell]: ...
+
+    def images(self) -> list[ScreenImage]: ...
 
     def history_size(self) -> int: ...
 

@@ -7,6 +7,8 @@ from pyghostty import GhosttyError, Terminal, ffi, lib
 from pyghostty.core import init_sized, read_buf
 
 from tuios_py.harness.emulators import BACKGROUND, CELL_HEIGHT, CELL_WIDTH, FOREGROUND, HISTORY
+from tuios_py.harness.emulators.ghostty_images import GhosttyImages
+from tuios_py.harness.images import ScreenImage
 from tuios_py.harness.screen import Cell, Color, Style
 
 _WIDTHS = {lib.GHOSTTY_CELL_WIDE_WIDE: 2, lib.GHOSTTY_CELL_WIDE_SPACER_TAIL: 0}
@@ -21,6 +23,7 @@ class Adapter:
         clustering = ffi.new("GhosttyTerminalModeConfig*", {"mode": 2027, "value": True})
         self._handle = self._terminal._t[0]
         lib.ghostty_terminal_set(self._handle, lib.GHOSTTY_TERMINAL_OPT_MODE_DEFAULT, clustering)
+        self._images = GhosttyImages(self._handle)
         self.bells = 0
         self.clipboard: bytes | None = None
         # Held here, because the library keeps only the pointers.
@@ -61,6 +64,9 @@ class Adapter:
             place.x = x
             cells.append(_cell(place))
         return cells
+
+    def images(self) -> list[ScreenImage]:
+        return self._images.on_screen(self._cols, self._rows)
 
     def history_size(self) -> int:
         return int(self._terminal.get("scrollback_rows", "size_t"))

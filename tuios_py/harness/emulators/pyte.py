@@ -14,6 +14,7 @@ import pyte
 
 from tuios_py.harness.emulators import BACKGROUND, FOREGROUND
 from tuios_py.harness.emulators.pyte_screen import ModernScreen
+from tuios_py.harness.images import ScreenImage
 from tuios_py.harness.screen import Cell
 
 _TOKEN = re.compile(
@@ -75,6 +76,9 @@ class Adapter:
 
     def row(self, y: int) -> list[Cell]:
         return self._screen.row(y)
+
+    def images(self) -> list[ScreenImage]:
+        return []
 
     def history_size(self) -> int:
         return len(self._screen.history) if self._screen.hidden_buffer is None else 0

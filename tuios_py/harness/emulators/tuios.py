@@ -5,8 +5,10 @@ from functools import lru_cache
 
 from tuios_py.harness.emulators import BACKGROUND, CELL_HEIGHT, CELL_WIDTH, FOREGROUND, HISTORY
 from tuios_py.harness.errors import HarnessError
+from tuios_py.harness.images import ScreenImage
 from tuios_py.harness.screen import Cell, Color, Style
-from tuios_py.vt import cell, style
+from tuios_py.images.graphics import graphics_of
+from tuios_py.vt import Frame, cell, style
 from tuios_py.vt.events import Bell, ClipboardWrite, Event, Reply
 from tuios_py.vt.packing import pack
 from tuios_py.vt.terminal import Terminal
@@ -19,6 +21,7 @@ class Adapter:
         # Converting cells is slow, and most rows stay the same from one look to the next.
         self._converted: dict[int, tuple[tuple[bytes, int], list[Cell]]] = {}
         self._terminal = Terminal(1, 1, history=HISTORY)
+        graphics_of(self._terminal)
         self._terminal.set_cell_size(CELL_WIDTH, CELL_HEIGHT)
         self._terminal.set_default_colors(
             int.from_bytes(FOREGROUND), int.from_bytes(BACKGROUND), []
@@ -51,6 +54,15 @@ class Adapter:
             cells = [_convert(row.cell(x)) for x in range(self._terminal.cols)]
             known = self._converted[y] = contents, cells
         return known[1].copy()
+
+    def images(self) -> list[ScreenImage]:
+        terminal = self._terminal
+        # The rows as they are, as for text, and not a frame that synchronised output holds.
+        rows = [pack(row) for row in terminal.state.screen.rows]
+        view = graphics_of(terminal).view(
+            Frame(rows, 0, 0, False, 0), terminal.cols, terminal.alternate
+        )
+        return [ScreenImage.of(patch, view.pictures[patch.picture]) for patch in view.patches]
 
     def history_size(self) -> int:
         return self._terminal.screen_line - self._terminal.first_line

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Collection, Sequence
-from importlib.util import find_spec
 from pathlib import Path
 from zlib import crc32
 
@@ -27,18 +26,9 @@ def format_of(path: StrPath, formats: Collection[str]) -> str:
     return suffix
 
 
-def require_pillow() -> None:
-    if not find_spec("PIL"):
-        raise HarnessError(
-            "PNG and GIF files need Pillow; install the images extra with: "
-            "pip install pillow (with pipx: pipx inject tuios-py pillow)"
-        )
-
-
 def picture(screen: Screen, suffix: str) -> bytes:
     if suffix == ".svg":
         return render_svg(screen).encode()
-    require_pillow()
     from tuios_py.harness.media.raster import render_png
 
     return render_png(screen)
@@ -47,7 +37,6 @@ def picture(screen: Screen, suffix: str) -> bytes:
 def recording(traces: Sequence[Trace], suffix: str, hidden: Sequence[Interval] = ()) -> bytes:
     if suffix == ".cast":
         return render_asciicast(traces, hidden).encode()
-    require_pillow()
     from tuios_py.harness.media.gif import render_gif
 
     return render_gif(traces, hidden)

@@ -45,7 +45,7 @@ def render_gif(traces: Sequence[Trace], hidden: Sequence[Interval]) -> bytes:
 
 
 def _is_blank(screen: Screen) -> bool:
-    return not any(cell.text.strip() for row in screen.cells for cell in row)
+    return not (screen.images or any(cell.text.strip() for row in screen.cells for cell in row))
 
 
 def _frames(traces: Sequence[Trace], hidden: Sequence[Interval]) -> Iterator[tuple[float, Screen]]:

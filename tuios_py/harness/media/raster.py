@@ -5,8 +5,9 @@ from io import BytesIO
 from PIL import Image, ImageDraw
 
 from tuios_py.harness.emulators import BACKGROUND
+from tuios_py.harness.images import ScreenImage
 from tuios_py.harness.media.fonts import font_for, monospace_faces
-from tuios_py.harness.screen import Cell, Screen
+from tuios_py.harness.screen import Cell, Screen, without_placeholder
 from tuios_py.harness.svg import resolve_colors
 
 _MARGIN = 16
@@ -46,7 +47,7 @@ class Rasterizer:
         pixels = size[0] * self._width + 2 * _MARGIN, size[1] * self._height + 2 * _MARGIN
         image, cursor = Image.new("RGB", pixels, BACKGROUND), screen.cursor
         for y, row in enumerate(screen.cells):
-            for x, cell in enumerate(row):
+            for x, cell in enumerate(map(without_placeholder, row)):
                 if cursor.visible and (x, y) == cursor[:2]:
                     cell = cell._replace(style=cell.style._replace(reverse=not cell.style.reverse))
                 if cell.width and cell != Cell():
@@ -54,7 +55,26 @@ class Rasterizer:
                         self._tiles[cell] = self._tile(cell)
                     corner = _MARGIN + x * self._width, _MARGIN + y * self._height
                     image.paste(self._tiles[cell], corner)
+        for shown in screen.images:
+            self._lay_over(image, shown, screen)
         return image
+
+    def _lay_over(self, canvas: Image.Image, shown: ScreenImage, screen: Screen) -> None:
+        width, height = self._width, self._height
+        left, top = _MARGIN + shown.x * width, _MARGIN + shown.y * height
+        pixels = shown.drawn((width, height))
+        canvas.paste(pixels, (left, top), pixels)
+        pen = ImageDraw.Draw(canvas)
+        for y, row in enumerate(screen.cells[shown.y :][: shown.rows if shown.z < 0 else 0]):
+            for x, cell in enumerate(map(without_placeholder, row[shown.x :][: shown.cols])):
+                if cell.text.strip() and not cell.style.conceal:
+                    middle = left + (x + cell.width / 2) * width
+                    self._write(pen, middle, top + y * height, cell)
+
+    def _write(self, pen: ImageDraw.ImageDraw, middle: float, top: int, cell: Cell) -> None:
+        font = font_for(cell.text[0], self._faces[cell.style.bold + 2 * cell.style.italic])
+        color = resolve_colors(cell.style)[0]
+        pen.text((middle, top + self._baseline), cell.text, color, font, anchor="ms")
 
     def _tile(self, cell: Cell) -> Image.Image:
         style, (fg, bg) = cell.style, resolve_colors(cell.style)
@@ -70,8 +90,7 @@ class Rasterizer:
             )
             pen.rectangle((left, top, max(left, right - 1), max(top, bottom - 1)), fg)
         else:
-            font = font_for(cell.text[0], self._faces[style.bold + 2 * style.italic])
-            pen.text((width / 2, self._baseline), cell.text, fg, font, anchor="ms")
+            self._write(pen, width / 2, 0, cell)
         rules = {height - 2: style.underline, height // 2 + 1: style.strike, 0: style.overline}
         for y in filter(rules.get, rules):
             pen.line((0, y, width, y), fg)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import ClassVar, Self
 
-from tuios_py.harness.media import PICTURES, RECORDINGS, format_of, require_pillow
+from tuios_py.harness.media import PICTURES, RECORDINGS, format_of
 from tuios_py.harness.tape.player import Player, TapeCommand, verb
 from tuios_py.harness.tape.syntax import Line, quote_if_needed
 
@@ -41,6 +41,4 @@ class Output(_Saving):
 
     def play(self, player: Player) -> None:
         if player.saves_media:
-            if format_of(self.file, self.formats) == ".gif":
-                require_pillow()
             player.outputs.append(player.resolve(self.file))

@@ -27,6 +27,7 @@ class PageWindow(HostWindow):
 
 
 class PageHost(Host):
+    IS_TERMINAL = False
     window: PageWindow
 
     def __init__(self, pipe: asyncio.WriteTransport, size: page.Size) -> None:
@@ -66,7 +67,7 @@ class PageHost(Host):
         self.wants_motion = motion
         self.wants_releases = bool(kitty_flags & (KittyFlags.EVENT_TYPES | KittyFlags.ALL_KEYS))
 
-    def write(self, data: bytes, then_ask: bool = False) -> None:
+    def write(self, data: bytes) -> None:
         pass
 
     def send(self, message: page.Message) -> None:

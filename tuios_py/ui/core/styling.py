@@ -89,7 +89,7 @@ class Styling:
         state.look = Look.of(settings, frontend.host.abilities, host_is_dark)
         frontend.display.use_theme(state.look.theme)
         frontend.display.use_host_widths()
-        if colors := self._colors_for_panes():
+        if colors := self.colors_for_panes():
             frontend.link.send(colors)
         state.sidebar_has_keys &= state.sidebar_cols > 0
         self.send_viewport()
@@ -98,7 +98,7 @@ class Styling:
             self._report_problems()
         frontend.desktop.redraw()
 
-    def _colors_for_panes(self) -> HostColors | None:
+    def colors_for_panes(self) -> HostColors | None:
         if theme := self._frontend.state.look.theme:
             return HostColors(theme.foreground, theme.background, list(theme.palette))
         known = self._host_colors

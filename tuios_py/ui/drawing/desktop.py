@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Iterable
+from typing import NamedTuple, Protocol
 
 from msgspec.structs import replace
 from textual.geometry import NULL_OFFSET, NULL_SPACING, Region, Size
@@ -13,7 +14,7 @@ from tuios_py.protocol.frames import Cursor, Frame
 from tuios_py.ui.drawing.cropping import follow_cursor, is_cropped
 from tuios_py.ui.drawing.display import Display
 from tuios_py.ui.drawing.internals import DirectScreen, Piece
-from tuios_py.ui.drawing.state import State
+from tuios_py.ui.drawing.state import PaneState, State
 from tuios_py.ui.drawing.surface import Surface
 from tuios_py.ui.drawing.widgets.backdrop import Backdrop, Target
 from tuios_py.ui.drawing.widgets.dock import CropMark
@@ -21,6 +22,24 @@ from tuios_py.ui.drawing.widgets.frame import WindowFrame
 from tuios_py.ui.drawing.widgets.numbers import NUMBERS, WindowNumber
 from tuios_py.ui.drawing.widgets.pane import PaneContent
 from tuios_py.ui.drawing.widgets.window_tabs import WindowTabs
+from tuios_py.wm import Rect
+
+
+class PaneInSight(NamedTuple):
+    """A pane with images: where it lies among the host's cells, and what lies over it."""
+
+    window: str
+    pane: PaneState
+    area: Rect
+    covers: list[Rect]
+
+
+class Images(Protocol):
+    def arrange(self, panes: list[PaneInSight]) -> list[Rect]:
+        """Returns the cells that images have left, and that are to be composited again."""
+
+    def flush(self, cursor: Cursor) -> None:
+        """In place of the display's own."""
 
 
 def _back_to_front(surfaces: Iterable[Surface]) -> list[Surface]:
@@ -54,6 +73,7 @@ class Desktop(DirectScreen):
         self.cursor_override: Callable[[], Cursor | None] = lambda: None
         self.before_flush: Callable[[], None] = lambda: None
         self.on_frame: Callable[[Frame], None] = lambda frame: None  # before it is painted
+        self.images: Images | None = None  # until the first picture comes
         self.ready = asyncio.Event()
         self._surfaces: list[Surface] = []
         # The nth shows whichever window is nth from the back. Mounting is slow, so they stay.
@@ -166,8 +186,10 @@ class Desktop(DirectScreen):
             else:
                 self._paint_rows()
             self._all_is_stale = False
+            if self.images and (freed := self.images.arrange(self._panes_with_images())):
+                self.composite(Region(r.x, r.y, r.width, r.height) for r in freed)
             self.before_flush()
-            self.output.flush(self.cursor_override() or self._pane_cursor())
+            (self.images or self.output).flush(self.cursor_override() or self._pane_cursor())
         self._stale.clear()
         if not self.output.is_busy:
             while self._when_shown:
@@ -193,6 +215,15 @@ class Desktop(DirectScreen):
                 above.area and above.area.overlaps(area) for above in stack[stack.index(slot) + 1 :]
             )
         return self._covered[slot]
+
+    def _panes_with_images(self) -> list[PaneInSight]:
+        found = []
+        for slot, placement in zip(self._slots, self.state.placements, strict=False):
+            if (pane := self.state.panes[placement.window]).status.images:
+                stack = _back_to_front(self._surfaces) if self._is_covered(slot) else [slot]
+                covers = [Rect(*above.area) for above in stack[stack.index(slot) + 1 :]]
+                found.append(PaneInSight(placement.window, pane, Rect(*slot.area), covers))
+        return found
 
     def _crop(self) -> None:
         was_cropped, self._is_cropped = self._is_cropped, is_cropped(self.state)

@@ -23,7 +23,8 @@ class Pacer:
         self.host_answers = False  # a host that does not is never waited for
         self._written = 0
         self._confirmed = 0
-        self._queries: deque[int] = deque()  # how much had been written before each open one
+        # For each open one: how much had been written before it, and who waits for its answer.
+        self._queries: deque[tuple[int, Callable[[], None] | None]] = deque()
         self._was_heard = False
         self._timer: asyncio.TimerHandle | None = None
 
@@ -35,13 +36,15 @@ class Pacer:
     def is_ahead(self) -> bool:
         return self.host_answers and bool(self._queries) and self._unconfirmed > WINDOW
 
-    def note_write(self, count: int, must_ask: bool = False) -> bool:
+    def note_write(
+        self, count: int, must_ask: bool = False, on_answer: Callable[[], None] | None = None
+    ) -> bool:
         """Count these bytes, and say whether a query is to follow them."""
         self._written += count
-        asked = self._queries[-1] if self._queries else self._confirmed
+        asked = self._queries[-1][0] if self._queries else self._confirmed
         ask = must_ask or (self.host_answers and self._written - asked >= _BYTES_A_QUERY)
         if ask:
-            self._queries.append(self._written)
+            self._queries.append((self._written, on_answer))
         self._watch()
         return ask
 
@@ -66,7 +69,9 @@ class Pacer:
         was_waiting = self._timer is not None
         self.stop()
         if self._queries:
-            self._confirmed = self._queries.popleft()
+            self._confirmed, on_answer = self._queries.popleft()
+            if on_answer:
+                on_answer()
         self._watch()
         if was_waiting and not self.is_ahead:
             self._on_room()

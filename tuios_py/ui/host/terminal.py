@@ -56,8 +56,13 @@ _DEVICE_ATTRIBUTES = b"\x1b[c"
 
 
 class Host:
+    # Whether it takes escape sequences, and so may have a protocol for images.
+    IS_TERMINAL = True
+
     def __init__(self, on_hangup: Callable[[], None]) -> None:
         self.on_drained: Callable[[], None] = lambda: None
+        # What is to be written last, to take images away.
+        self.parting: Callable[[], bytes] | None = None
         self.abilities = Abilities.of(os.environ)
         self._on_hangup = on_hangup
         self._loop = asyncio.get_running_loop()
@@ -87,6 +92,10 @@ class Host:
         return False
 
     @property
+    def is_writing(self) -> bool:
+        return bool(self._unwritten)
+
+    @property
     def cell_size(self) -> tuple[int, int]:
         """The terminal's own answer is better than the kernel's, which may count padding."""
         return self._reported_cell or host_cell_size()
@@ -111,6 +120,8 @@ class Host:
                 self._waiting_for_more.cancel()
             # After a hangup there is no terminal left to restore.
             with suppress(OSError, termios.error):
+                if self.parting:
+                    self._finish_writing(self.parting())
                 self._swallow_late_replies()
                 self._pacer.stop()
                 os.set_blocking(_OUT, True)
@@ -129,9 +140,18 @@ class Host:
         self._loop.add_reader(_IN, self._read)
         self._deliver(self._decoder.feed(self._typed))
 
-    def ask(self, queries: bytes) -> None:
+    def ask(self, queries: bytes, on_answer: Callable[[], None] | None = None) -> None:
         """The replies come as events, and a `DeviceAttributes` after the last of them."""
-        self.write(queries, then_ask=True)
+        if self._is_ours:
+            self._pacer.note_write(len(queries), True, on_answer)
+            self._enqueue(queries + _DEVICE_ATTRIBUTES)
+
+    def write_picture(self, data: bytes, on_taken: Callable[[], None]) -> bool:
+        """It does not count as text that the host lags with. Says whether `on_taken` will come."""
+        if self._is_ours:
+            asks = self._pacer.note_write(0, self._pacer.host_answers, on_taken)
+            self._enqueue(data + _DEVICE_ATTRIBUTES if asks else data)
+        return self._pacer.host_answers
 
     def report(self, kitty_flags: int, motion: bool, keypad: bool) -> None:
         """Have the host tell us as much about keys and the mouse as somebody wants to know."""
@@ -149,11 +169,11 @@ class Host:
         if len(self._unwritten) < _BACKLOG_LIMIT:
             self.write(data)
 
-    def write(self, data: bytes, then_ask: bool = False) -> None:
-        if not data or not self._is_ours:
-            return
-        if self._pacer.note_write(len(data), then_ask):
-            data += _DEVICE_ATTRIBUTES
+    def write(self, data: bytes) -> None:
+        if data and self._is_ours:
+            self._enqueue(data + _DEVICE_ATTRIBUTES if self._pacer.note_write(len(data)) else data)
+
+    def _enqueue(self, data: bytes) -> None:
         was_idle = not self._unwritten
         self._unwritten += data
         if was_idle:
@@ -214,6 +234,14 @@ class Host:
         self.widths.take(event)
         if isinstance(event, DeviceAttributes):
             self._pacer.answered()
+
+    def _finish_writing(self, last: bytes) -> None:
+        """A host may take all that follows half an image for the rest of it."""
+        self._unwritten += last
+        with selectors.DefaultSelector() as selector:
+            selector.register(_OUT, selectors.EVENT_WRITE)
+            while self._unwritten and selector.select(_PARTING_SECONDS):
+                self._write_some()
 
     def _swallow_late_replies(self) -> None:
         """Otherwise they would be typed into the shell that gets the terminal after us."""

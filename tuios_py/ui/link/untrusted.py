@@ -16,7 +16,9 @@ from tuios_py.protocol.frames import Copy, DaemonMessage, Frame, PaneUpdate
 from tuios_py.protocol.framing import GarbledStream
 from tuios_py.protocol.messages import ClientMessage, Pointer
 
-_FOR_VIEWERS = (frames.Frame, frames.Notice, frames.Goodbye)
+_FOR_VIEWERS = (
+    frames.Frame, frames.Notice, frames.Goodbye, frames.PicturePart, frames.PicturesDropped,
+)  # fmt: skip
 _FROM_AFAR = (
     *_FOR_VIEWERS, frames.Ring, frames.Notify, frames.Copy, frames.ConfirmPaste,
     frames.KeysTaken, frames.KeysReturned, frames.ConfigReloaded, frames.OpenUrl,

@@ -127,6 +127,7 @@ def clear_history(verb: ClearHistory, caller: Caller) -> Ok:
             roll_up(terminal.state, 0, terminal.rows - 1, 0)
             screen.cursor.y -= 1
     screen.history.clear()
+    window.pane.images.collect_soon()
     for client in clients_of(session):
         if (view := client.feed.views.get(window.id)) and not view.copy_mode:
             view.catch_up()

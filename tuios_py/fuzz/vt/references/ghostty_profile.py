@@ -10,7 +10,7 @@ from tuios_py.vt import Mode, Terminal
 from tuios_py.vt.cell import END_OF_TAB, EXTRAS, KIND, LINK, WIDE
 from tuios_py.vt.keyboard import OTHER_KEYS
 from tuios_py.vt.motion import last_column
-from tuios_py.vt.parser import DCS_STRING, IGNORED_STRING, OSC_STRING
+from tuios_py.vt.parser import APC_STRING, DCS_STRING, IGNORED_STRING, OSC_STRING
 from tuios_py.vt.printing import MAX_SURPLUS_REPEATS
 from tuios_py.vt.reflow import used_columns
 from tuios_py.vt.row import CONTINUATION, PROMPT, PROMPT_CONTINUATION
@@ -144,7 +144,7 @@ def origin_counts_once(moment: Moment) -> bool:
 @differs(example("\x1b_日x\x1b\\"))
 def strings_hold_utf_8(moment: Moment) -> bool:
     """Ghostty ends an APC, PM or SOS at a byte of a UTF-8 character, and prints the rest."""
-    inside = moment.before.parser.state == IGNORED_STRING
+    inside = moment.before.parser.state in (IGNORED_STRING, APC_STRING)
     return inside and not moment.sequence[2:].isascii()
 
 

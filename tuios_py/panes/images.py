@@ -1,0 +1,83 @@
+"""A pane's images: decoding them off the event loop, and freeing those that are out of reach."""
+
+import asyncio
+import logging
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+
+from tuios_py.images.graphics import graphics_of
+from tuios_py.images.jobs import Finish, Job
+from tuios_py.images.store import Budget
+from tuios_py.vt import Terminal
+
+# Of all this process's panes.
+BUDGET = Budget()
+_THREADS = ThreadPoolExecutor(4)
+_COLLECT_SECONDS = 1.0
+# For a restart to wait. Only a file on a disk that hangs takes longer.
+_PATIENCE = 5.0
+
+log = logging.getLogger(__name__)
+
+
+class PaneImages:
+    """While an image is decoded, the terminal is paused and its program's output must wait."""
+
+    def __init__(
+        self, terminal: Terminal, on_resumed: Callable[[], None], on_changed: Callable[[], None]
+    ) -> None:
+        self._terminal = terminal
+        self._on_resumed = on_resumed
+        self._on_changed = on_changed
+        self._loop = asyncio.get_running_loop()
+        self._decoding: Future[Finish] | None = None
+        self._collecting: asyncio.TimerHandle | None = None
+        self._graphics = graphics = graphics_of(terminal)
+        graphics.defer = self._begin
+        graphics.kitty_protocol.reads_files = True
+        graphics.store.join(BUDGET)
+        graphics.store.on_evicted = on_changed
+
+    def collect_soon(self) -> None:
+        if self._graphics.store.placements and not self._collecting:
+            self._collecting = self._loop.call_later(_COLLECT_SECONDS, self._collect)
+
+    def finish(self) -> None:
+        """Block until all the output that has been read is on the screen."""
+        while self._decoding:
+            self._end(self._decoding)
+
+    def close(self) -> None:
+        self._decoding = None
+        self._graphics.store.join(None)
+        self._graphics.reset()
+        if self._collecting:
+            self._collecting.cancel()
+
+    def _begin(self, job: Job) -> None:
+        if job.is_quick:
+            self._decoding = Future()
+            self._decoding.set_result(job.decode())
+        else:
+            self._decoding = _THREADS.submit(job.decode)
+        self._decoding.add_done_callback(self._wake)
+
+    def _wake(self, decoding: Future[Finish]) -> None:
+        if not self._loop.is_closed():
+            self._loop.call_soon_threadsafe(self._end, decoding)
+
+    def _end(self, decoding: Future[Finish]) -> None:
+        if decoding is not self._decoding:
+            return
+        self._decoding = None
+        try:
+            decoding.result(_PATIENCE)(self._terminal.state)
+        except Exception:
+            log.exception("an image failed")
+        self._terminal.state.is_paused = False
+        self._on_resumed()
+
+    def _collect(self) -> None:
+        self._collecting = None
+        if self._graphics.collect(self._terminal.state):
+            self._on_changed()
