@@ -114,7 +114,9 @@ def test_a_viewer_only_watches_its_one_session(home, session, visit, caller, new
     assert tab.page.url == tab.url + session
     assert [each["read_only"] for each in home.call("list-clients")["clients"]] == [True]
     tab.keys.type("x")
+    home.call("set-agent-state", session="secret", state="needs_input")
     tab.wait_for("Read-only")
+    assert "secret" not in tab.page.inner_text("body") and "▲" not in tab.page.title()
 
     viewer = caller(session=session)
     for name in ("secret", "absent"):

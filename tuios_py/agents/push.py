@@ -40,8 +40,9 @@ def deliver(options: Notify, alert: Alert) -> dict[str, str]:
     ntfy = {"Title": Header(alert.title, "utf-8").encode(maxlinelen=0)}
     ntfy = {"Title": alert.title} if alert.title.isascii() else ntfy
     ntfy |= {"Priority": str(options.ntfy.priority), "Content-Type": "text/plain; charset=utf-8"}
-    ntfy |= {"Click": options.web_url} if options.web_url else {}
-    fields = msgspec.to_builtins(alert) | {"url": options.web_url}
+    link = _inbox_link(options.web_url, alert.window_id) if options.web_url else ""
+    ntfy |= {"Click": link} if link else {}
+    fields = msgspec.to_builtins(alert) | {"url": link}
     posts = {
         "ntfy": (options.ntfy, ntfy, (alert.message or alert.title).encode()),
         "webhook": (
@@ -55,6 +56,12 @@ def deliver(options: Notify, alert: Alert) -> dict[str, str]:
         for name, (provider, headers, body) in posts.items()
         if provider.url
     }
+
+
+def _inbox_link(address: str, window: str) -> str:
+    """The address may be the link that `tuios web` printed, whose token must not be sent."""
+    page = address.partition("#")[0].partition("?")[0].rstrip("/").removesuffix("/inbox")
+    return f"{page}/inbox?item={window}" if window else f"{page}/inbox"
 
 
 def _post(provider: Provider, headers: dict[str, str], body: bytes, may_redirect: bool) -> str:

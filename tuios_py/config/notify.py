@@ -39,7 +39,7 @@ class Notify:
     content: Literal["title", "summary"] = option(
         "title", "summary adds the question, which is text from the pane."
     )
-    web_url: str = option("", "The address that a tap on an alert opens.", form=_URL)
+    web_url: str = option("", "That of tuios web, whose inbox an alert opens.", form=_URL)
     quiet_active_seconds: int = option(
         120, "Hold alerts until no client has been used for this long.", range=(0, 86400)
     )

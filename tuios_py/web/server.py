@@ -6,11 +6,12 @@ import signal
 import socket
 import ssl
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from aiohttp import web
 from aiohttp.http import HttpProcessingError
 
-from tuios_py.web import guards
+from tuios_py.web import guards, inbox
 from tuios_py.web.files import Files
 from tuios_py.web.limits import PlainConnections
 from tuios_py.web.logins import Logins
@@ -77,6 +78,7 @@ def _application(
                 web.post(f"{base}-/login", logins.log_in),
                 web.post(f"{base}-/logout", logins.log_out),
                 web.post(f"{base}-/me", logins.describe),
+                web.post(f"{base}-/verb/{{verb}}", partial(inbox.run_verb, service)),
                 web.get(f"{base}-/socket", sockets.serve),
                 web.get(f"{base}-/{{name}}", files.file),
             ]

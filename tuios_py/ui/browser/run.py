@@ -12,6 +12,7 @@ from msgspec.structs import replace
 
 from tuios_py.commands.verbs.clients import PasteClipboard
 from tuios_py.commands.verbs.sessions import Origin
+from tuios_py.config.sidebar import Choices
 from tuios_py.config.watch import WatchedSettings
 from tuios_py.errors import TuiosError
 from tuios_py.protocol import page
@@ -61,7 +62,9 @@ async def _show(
     start: page.Start, dial: Dial, origin: Origin, host: PageHost, pipe: asyncio.StreamReader
 ) -> Goodbye:
     hello, settings = start.hello, WatchedSettings(origin.overrides)
-    viewport = viewport_of(settings.current.config, *host.size, host.cell_size)
+    config, (cols, rows) = settings.current.config, host.size
+    sidebar_cols = Choices.load().columns(config.appearance.sidebar, cols)
+    viewport = viewport_of(config, cols, rows, host.cell_size, sidebar_cols)
     how: How = "create" if hello.create else "attach"
     request = Attach(
         session=hello.session,

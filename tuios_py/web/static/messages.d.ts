@@ -61,6 +61,21 @@ export type Session = {
   states: Record<string, number>;
   is_attached: boolean;
 };
+export type InboxItem = {
+  session: string;
+  session_label: string;
+  window_id: string;
+  title: string;
+  harness_id: string;
+  state: string;
+  message: string;
+  agent_state_at: number;
+  kind: string;
+  choices: string[];
+  takes_text: boolean;
+  context: string[];
+  token: string;
+};
 
 export type Message =
   | Rows
