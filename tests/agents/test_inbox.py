@@ -24,6 +24,9 @@ def test_the_inbox_lists_oldest_first_and_forgets_what_is_dismissed(box, open_pa
     late.call("dismiss-agent")
     assert [item["session"] for item in box.call("list-inbox")["items"]] == ["early"]
     assert late.status() == ("needs_input",)
+    late.type("1")
+    late.ask("make install")
+    assert "make install" in late.item()["context"][0]
 
 
 def test_an_answer_reaches_only_the_question_that_was_read(pane):

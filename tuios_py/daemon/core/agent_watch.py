@@ -111,6 +111,9 @@ class AgentWatch:
             return True
         if agent.state == "done":
             self._forget_ending()
+        if agent.state == "needs_input" and agent.is_read:
+            agent.is_read = False  # the next question may have the very words of the dismissed one
+            self._window.agent_changed()
         if agent.state in ("done", "errored") and self.reading.state == "working":
             self._believe(Reading("idle"))  # a better source knew sooner than the screen
         self._records.end("done", "error")

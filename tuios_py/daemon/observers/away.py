@@ -37,7 +37,10 @@ class AwayAlerts:
         if held := self._held.pop(window.id, None):
             held.cancel()
         session = self._sessions.get(window.session.model.name)
-        if not (session and window.is_listed and window.agent.is_unread):
+        agent = window.agent
+        # A result counts as read once it is drawn, even if nobody sits at that terminal.
+        is_unattended = agent.state in ("done", "errored") and self._used_at() < agent.since / 1e9
+        if not (session and window.is_listed and (agent.is_unread or is_unattended)):
             return
         session.settings.refresh()
         options, event = session.config.notify, _event(window)
@@ -68,11 +71,13 @@ class AwayAlerts:
             errors.close()
             self._report(str(error.strerror))
 
+    def _used_at(self) -> float:
+        return max((c.used_at for session in self._sessions for c in session.clients), default=0)
+
     def _earliest(self, window: LiveWindow, options: Notify) -> float:
-        used = [client.used_at for session in self._sessions for client in session.clients]
         is_full = len(self._sent) >= options.max_per_hour
         return max(
-            max(used, default=0) + options.quiet_active_seconds,
+            self._used_at() + options.quiet_active_seconds,
             self._sent_for.get(window, 0) + options.cooldown_seconds,
             self._sent[-options.max_per_hour] + _HOUR if is_full else 0,
         )
