@@ -48,10 +48,11 @@ def test_an_answer_reaches_only_the_question_that_was_read(pane):
     pane.box.wait_until(lambda: pane.typed() == "x3")
 
 
-def test_a_prompt_for_one_key_gets_no_enter_that_the_next_would_take(pane):
-    pane.type("read -n1 -p 'One? [y/N] ' a; echo; read -p 'Two? [Y/n] ' b; echo got-$a-$b\n")
+@pytest.mark.parametrize("how", ["-n1", "-sn1", "-e"])
+def test_a_prompt_gets_no_enter_that_the_next_would_take(pane, how):
+    pane.type(f"read {how} -p 'One? [y/N] ' a; echo; read -p 'Two? [Y/n] ' b; echo got-$a-$b\n")
     pane.call("answer-agent", token=pane.item()["token"], choice=1)
-    pane.box.wait_until(lambda: pane.item()["message"] == "Two? [Y/n]")
+    pane.box.wait_until(lambda: pane.status("message") == ("needs_input", "Two? [Y/n]"))
     pane.type("ye")
     pane.shows("] ye")
     pane.call("answer-agent", token=pane.item()["token"], choice=2)

@@ -15,7 +15,7 @@ from tuios_py.commands.catalog import describe
 from tuios_py.daemon.net.requests import open_envelope
 
 # These do more than send their verb, such as work with no daemon or pass on an exit status.
-WRITTEN_BY_HAND = {"run", "run-command", "kill-session", "kill-server"}
+WRITTEN_BY_HAND = {"run", "run-command", "kill-session", "kill-server", "popup", "resume-agent"}
 
 
 @pytest.fixture

@@ -1,5 +1,6 @@
 """Manifests: one TOML file for each agent, saying how to recognise, read and resume it."""
 
+import encodings.utf_8_sig  # noqa: F401  (for reading them; the daemon imports nothing late)
 import os
 import re
 from functools import cache

@@ -194,6 +194,10 @@ class Pane:
     def reads_lines(self) -> bool:
         return self._pty.reads_lines
 
+    @property
+    def echoes(self) -> bool:
+        return self._pty.echoes
+
     def reads_a_secret(self) -> bool:
         return self._pty.hides_lines
 

@@ -52,6 +52,10 @@ class Pty:
         return bool(self._local_flags() & termios.ICANON)
 
     @property
+    def echoes(self) -> bool:
+        return bool(self._local_flags() & termios.ECHO)
+
+    @property
     def hides_lines(self) -> bool:
         """Whether whole lines are read without an echo, as a password is."""
         return self._local_flags() & (termios.ICANON | termios.ECHO) == termios.ICANON

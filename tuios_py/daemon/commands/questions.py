@@ -15,6 +15,7 @@ _CONTEXT_LINES = 24
 _ENTER_SECONDS = 0.25
 # A program that has its answer gets this long to take its question off the screen.
 _REACTION_SECONDS = 2.0
+_ECHO_SECONDS, _POLL_SECONDS = 5.0, 0.05
 _ERASE_LINE = "ctrl+u"
 
 _answered: WeakKeyDictionary[LiveWindow, tuple[str, float]] = WeakKeyDictionary()
@@ -76,8 +77,14 @@ async def answer(window: LiveWindow, question: Question, keys: list[Key], text: 
     if question.line and window.watch.is_touched:
         pane.press(key_for(_ERASE_LINE))
     group, reads_keys = pane.foreground_group, not pane.reads_lines
+    # A line editor echoes for itself, so with the kernel's echo the program takes single keys.
+    takes_one_key = reads_keys and pane.echoes and len(text) == 1
     pane.write(text.encode())
+    if takes_one_key:
+        return
     if text and reads_keys:
+        if question.line and question.kind != "auth" and not await _is_echoed(window, question):
+            return
         await asyncio.sleep(_ENTER_SECONDS)
         # A prompt for a single key has gone on by now, and Enter would answer the next one.
         if window.has_ended or pane.foreground_group != group:
@@ -85,3 +92,12 @@ async def answer(window: LiveWindow, question: Question, keys: list[Key], text: 
         if window.watch.read_now().line != question.line:
             return
     pane.press(key_for("enter"))
+
+
+async def _is_echoed(window: LiveWindow, question: Question) -> bool:
+    """Only then has a slow program surely read the text."""
+    for _ in range(int(_ECHO_SECONDS / _POLL_SECONDS)):
+        await asyncio.sleep(_POLL_SECONDS)
+        if window.has_ended or window.watch.screen(whole=False).prompt.strip() != question.line:
+            return True
+    return False
