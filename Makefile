@@ -3,7 +3,7 @@ BIN := .venv/bin
 CORE := $(shell find tuios_py/vt tuios_py/paint -name '*.py')
 
 .PHONY: real-agents run build test lint bench chaos faults fuzz fuzz-parsers plant-faults measure-fuzzer check-install screenshot clean
-.PHONY: lint-page glass parity difftest mutants vt-coverage
+.PHONY: lint-page glass parity tmux-diff difftest mutants vt-coverage
 
 run: build
 	@$(BIN)/tuios
@@ -38,6 +38,9 @@ faults: build
 
 parity: build
 	$(BIN)/python -m tools.parity $(ARGS)
+
+tmux-diff: build .venv/conda
+	$(BIN)/python -m tools.tmux_diff $(ARGS)
 
 glass: build
 	$(BIN)/python -m tools.glass $(ARGS)
@@ -91,6 +94,10 @@ tuios_py/web/node_modules: tuios_py/web/package-lock.json
 	$(PYTHON) -m venv .venv
 	CC=false $(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev]'
 	touch $@
+
+# Debian's are too old: the shim follows tmux 3.6, and fzf has had --tmux since 0.53.
+.venv/conda: | .venv/installed
+	micromamba create --quiet --yes --prefix $(CURDIR)/$@ --channel conda-forge 'tmux=3.6*' 'fzf>=0.60'
 
 # A .so shadows its .py, so none may outlive an edit or a failed build.
 .venv/built: .venv/installed setup.py $(CORE)

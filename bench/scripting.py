@@ -31,9 +31,13 @@ def send_text(subject: Subject) -> Readings:
         pairs = [
             (_cpu_ms(box, command), _cpu_ms(box, [python, "-c", "pass"])) for _ in range(_RUNS)
         ]
+        as_tmux = [python, "-c", _SCRIPT, "tmux", "send-keys", "-l", " "]
+        shimmed = [_cpu_ms(box, as_tmux) for _ in range(_RUNS * isinstance(subject, Tuios))]
     sending, starting = map(statistics.median, zip(*pairs, strict=True))
     yield "send text, CPU ms", sending
     yield "send text, times `python -c pass`", sending / starting
+    if shimmed:
+        yield "send text through the tmux shim, CPU ms", statistics.median(shimmed)
 
 
 def _plain_python(box: Sandbox) -> str:

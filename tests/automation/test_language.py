@@ -54,7 +54,7 @@ def test_a_line(line, step):
         ('Type "hello', "no closing"),
         ("Sleep 5", "not a duration"),
         ("Split", "AXIS is missing"),
-        ("SwitchWorkspace 10", "from 1 to 9"),
+        ("SwitchWorkspace 100", "from 1 to 99"),
         ('WaitUntilRegex "("', "bad regex"),
         ("Ctrl+banana", "t:1:1"),
         ("E\0n\0", "Save it as UTF-8"),

@@ -133,8 +133,8 @@ def test_list_verbs_describes_what_the_daemon_takes(wire):
 
 
 def test_errors_name_the_fix(wire):
-    assert wire.ask("move-window", workspace=10)["error"]["message"] == (
-        "Bad workspace for move-window: Expected `int` <= 9."
+    assert wire.ask("move-window", workspace=100)["error"]["message"] == (
+        "Bad workspace for move-window: Expected `int` <= 99."
     )
     assert wire.ask("list-window")["error"]["hint"]["did_you_mean"] == "list-windows"
     assert wire.ask("send-text", txet="")["error"]["hint"]["did_you_mean"] == "text"

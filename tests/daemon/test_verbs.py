@@ -87,7 +87,7 @@ def test_keys_reach_the_pane_as_its_modes_ask(box, wire, shell):
 
 REFUSALS = [
     ("new-window", {"cwd": "/no/such"}, "invalid_params"),
-    ("new-window", {"workspace": 10}, "invalid_params"),
+    ("new-window", {"workspace": 100}, "invalid_params"),
     ("new-window", {"name": "a\x1b[2J"}, "invalid_params"),
     ("new-window", {"command": ["no-such-program"]}, "command_failed"),
     ("new-window", {"command": ["a\0"]}, "command_failed"),

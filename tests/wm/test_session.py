@@ -91,7 +91,7 @@ REFUSALS = {
     "Only the scrolling layout": [*opened("a"), ("expel",)],
     "cannot be rotated": [COLUMNS, ("rotate",)],
     "no workspace 0": [("switch_workspace", 0)],
-    "no workspace 10": [("order_workspaces", [2, 10])],
+    "no workspace 100": [("order_workspaces", [2, 100])],
     "no window 'x'": [*opened("a"), ("arrange_as", 2, dict.fromkeys("ax", Rect(0, 0, 9, 9)), True)],
     "already is a window": opened("aa"),
     "is minimised": [*opened("a"), ("minimize", "a"), ("add", "b", {"beside": "a"})],

@@ -1,12 +1,18 @@
 """The entry point, apart from main.py so that it runs before the first large import."""
 
 import gc
+import sys
 
 
 def main() -> None:
     # Imports leave no garbage, and looking for it takes a third of a short command's time.
     # The `tuios` group turns the collector on again once its command is loaded.
     gc.disable()
+    is_link = sys.argv[0].rpartition("/")[2] == "tmux"
+    if is_link or sys.argv[1:2] == ["tmux"]:  # tools call it in loops, and it needs no click
+        from tuios_py.tmux.main import main as tmux
+
+        tmux(sys.argv[1 if is_link else 2 :], is_link)
     from tuios_py.cli import main, streams
 
     streams.replace_unencodable()

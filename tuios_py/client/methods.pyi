@@ -37,6 +37,19 @@ class Methods:
         text: One line to type and enter, where takes_text is true.
         keys: Keys to press, as for send-keys.
         """
+    def arrange_windows(self, arrangement: Literal['even-horizontal', 'even-vertical', 'main-horizontal', 'main-vertical', 'tiled'] | None = None, *, session: str = '', client: str = '', main: str = '50%', workspace: int = 0, tiles: dict[str, verbs.Area] = {}) -> verbs.Ok:
+        """Tile a workspace's windows in one of five arrangements, which you can then change freely.
+
+        even-horizontal is side by side, and even-vertical one above another. main-horizontal puts the
+        first window above the others, and main-vertical to their left. tiled is a grid.
+
+        session: Default: the most recently active.
+        client: An id or terminal from list-clients. Default: the one used last.
+        arrangement: Default: the one after the last.
+        main: The first pane's columns or rows, or a percentage.
+        workspace: From 1 to 99. Default: the current one.
+        tiles: Any arrangement instead: x, y, width and height at any scale, by window id.
+        """
     def broadcast(self, *, session: str = '', client: str = '', window: str = '', enabled: bool | None = None, all: bool = False) -> verbs.Ok:
         """Add a window to those that get the same typing, or take it out.
 
@@ -46,7 +59,7 @@ class Methods:
         enabled: Default: the other way than it is.
         all: Every window in sight instead.
         """
-    def capture_pane(self, *, session: str = '', client: str = '', window: str = '', source: Literal['visible', 'recent'] = 'visible', styled: bool = False, lines: int = 0, start: int = 0, end: int = 0, scrollback: bool = False, ansi: bool = False) -> verbs.PaneContent:
+    def capture_pane(self, *, session: str = '', client: str = '', window: str = '', source: Literal['visible', 'recent'] = 'visible', styled: bool = False, lines: int = 0, start: int = 0, end: int = 0, scrollback: bool = False, ansi: bool = False, join: bool = False, from_row: int | None = None, to_row: int | None = None) -> verbs.PaneContent:
         """Read what a pane shows. A line that wrapped counts as the rows that it takes.
 
         session: Default: the most recently active.
@@ -59,6 +72,9 @@ class Methods:
         end: The last row, inclusive. Beats lines.
         scrollback: The same as source recent.
         ansi: The same as styled.
+        join: Give a line that wrapped as one.
+        from_row: The first row: 0 is the screen's top, and -1 the one above it.
+        to_row: The last row, counted likewise.
         """
     def change_column(self, change: Literal['cycle-width', 'consume', 'expel', 'move-left', 'move-right'], *, session: str = '', client: str = '') -> verbs.Ok:
         """Change the focused column of the scrolling layout.
@@ -66,6 +82,14 @@ class Methods:
         session: Default: the most recently active.
         client: An id or terminal from list-clients. Default: the one used last.
         change: consume takes the next window in, and expel pushes the focused one out.
+        """
+    def channel(self, action: Literal['wait', 'signal', 'lock', 'unlock'], name: str) -> verbs.Ok:
+        """Wait for a signal from another script or give one, or take turns by a lock.
+
+        A signal wakes all who wait on that name. If nobody does, it is kept for the next to come.
+
+        action: What to do.
+        name: Any name that the scripts agree on.
         """
     def clear_history(self, *, session: str = '', client: str = '', window: str = '', screen: bool = False) -> verbs.Ok:
         """Delete a pane's history, from the disk too. The screen stays.
@@ -97,6 +121,14 @@ class Methods:
         client: An id or terminal from list-clients. Default: the one used last.
         workspace: Default: the current one.
         undoable: Let undo-close bring each window back.
+        """
+    def copy_keys(self, keys: list[str], *, session: str = '', client: str = '', window: str = '') -> verbs.Ok:
+        """Press keys in copy mode, with the meaning that they have there by default.
+
+        session: Default: the most recently active.
+        client: An id or terminal from list-clients. Default: the one used last.
+        window: An id, index, id prefix, name or title. Default: the focused one.
+        keys: Each is a key, or text.
         """
     def copy_mode(self, *, session: str = '', client: str = '', window: str = '', row: int | None = None, column: int = 0, alternate: bool = False, match: str = '') -> verbs.Ok:
         """Go to a window of any session and enter copy mode, at the cursor or at a given place.
@@ -143,6 +175,15 @@ class Methods:
 
         kind: Which folder.
         name: As list-saved gives it.
+        """
+    def describe_sessions(self, *, fresh: bool = False, option: list[str] = []) -> verbs.Overview:
+        """Describe every session, workspace and window, as they are at one moment.
+
+        Each has a serial number, which it keeps wherever it moves and which no other of its kind
+        gets, until the programs end with the daemon or the machine.
+
+        fresh: Look up programs and folders now, which takes longer.
+        option: An option whose value is wanted.
         """
     def detach_client(self, *, session: str = '', client: str = '', all_other: bool = False) -> verbs.Ok:
         """Detach a client. Its session goes on.
@@ -286,6 +327,19 @@ class Methods:
         client: An id or terminal from list-clients. Default: the one used last.
         release: Let go instead.
         """
+    def join_window(self, other: str, side: Literal['left', 'right', 'up', 'down'] = 'right', *, session: str = '', client: str = '', window: str = '', size: str | None = None, full: bool = False, to_session: str = '', follow: bool = False) -> verbs.Ok:
+        """Move a window into one side of another's tile, on any workspace.
+
+        session: Default: the most recently active.
+        client: An id or terminal from list-clients. Default: the one used last.
+        window: An id, index, id prefix, name or title. Default: the focused one.
+        other: The window that makes room: an id, index, name or title.
+        side: Where the window goes.
+        size: Its pane's columns or rows, or a percentage. Default: half.
+        full: Along that side of the whole workspace instead.
+        to_session: The other window's session, if that is another.
+        follow: Give it the focus, and go there.
+        """
     def kill_server(self, *, force: bool = False) -> verbs.Stopping:
         """Save every session, end its programs and stop the daemon.
 
@@ -326,6 +380,14 @@ class Methods:
 
         session: Default: the most recently active.
         client: An id or terminal from list-clients. Default: the one used last.
+        """
+    def list_environment(self, *, session: str = '', client: str = '', every_session: bool = False, inherited: bool = False) -> verbs.Variables:
+        """List the variables that set-environment has set or removed.
+
+        session: Default: the most recently active.
+        client: An id or terminal from list-clients. Default: the one used last.
+        every_session: Those for every session instead.
+        inherited: Also those that it was started with.
         """
     def list_folders(self, *, session: str = '', client: str = '', window: str = '', parent: str = '') -> verbs.FolderList:
         """List the folders in a folder, among its first 20,000 entries.
@@ -397,6 +459,15 @@ class Methods:
         client: An id or terminal from list-clients. Default: the one used last.
         name: A saved one.
         """
+    def move_divider(self, direction: Literal['left', 'right', 'up', 'down'], cells: int = 1, *, session: str = '', client: str = '', window: str = '') -> verbs.Ok:
+        """Move the border after a window or, at the edge of the desk, the one before it.
+
+        session: Default: the most recently active.
+        client: An id or terminal from list-clients. Default: the one used last.
+        window: An id, index, id prefix, name or title. Default: the focused one.
+        direction: Which way.
+        cells: How far.
+        """
     def move_edges(self, *, session: str = '', client: str = '', window: str = '', left: int | None = None, right: int | None = None, top: int | None = None, bottom: int | None = None) -> verbs.Ok:
         """Put a window's borders on these columns and rows, as dragging them does.
 
@@ -416,31 +487,47 @@ class Methods:
         session: Default: the most recently active.
         client: An id or terminal from list-clients. Default: the one used last.
         window: An id, index, id prefix, name or title. Default: the focused one.
-        workspace: From 1 to 9. Default: the other session's current one.
+        workspace: From 1 to 99. Default: the other session's current one.
         to_session: The session to move it to.
         follow: Go there too.
         """
-    def new_session(self, session: str = '', command: list[str] = [], *, origin: verbs.Origin | None = None, switch: bool = False, cwd: str | PathLike[str] = '') -> verbs.SessionCreated:
+    def move_workspace(self, number: int, *, session: str = '', client: str = '', workspace: int = 0, to_session: str = '', swap: bool = False, follow: bool = True) -> verbs.Ok:
+        """Give a workspace another number, with its windows, layout and name.
+
+        session: Default: the most recently active.
+        client: An id or terminal from list-clients. Default: the one used last.
+        number: From 1 to 99.
+        workspace: From 1 to 99. Default: the current one.
+        to_session: Move it to this session.
+        swap: If that number is in use, let the two change places.
+        follow: Whoever shows it goes along, within a session.
+        """
+    def new_session(self, session: str = '', command: list[str] = [], *, origin: verbs.Origin | None = None, switch: bool = False, cwd: str | PathLike[str] = '', width: int = 0, height: int = 0, keep: Literal['never', 'failed', 'always'] | None = None) -> verbs.SessionCreated:
         """Start a session with a shell in it, or with a command.
 
         session: Default: the first free session-N.
         origin: Its folder and environment. Default: the daemon's.
         switch: Show it in the client that asks, or the one used last.
         cwd: Its folder. Default: the origin's.
+        width: The columns of its pane, until it is shown.
+        height: The rows of that pane.
+        keep: When the window stays after its program has ended.
         command: A program and its arguments, run without a shell.
         """
-    def new_window(self, name: str = '', command: list[str] = [], *, session: str = '', client: str = '', workspace: int = 0, cwd: str | PathLike[str] = '', focus: bool = True, stay: bool = False, hold: bool = False, floating: bool = False) -> verbs.WindowCreated:
+    def new_window(self, name: str = '', command: list[str] = [], *, session: str = '', client: str = '', workspace: int = 0, cwd: str | PathLike[str] = '', focus: bool = True, stay: bool = False, hold: bool = False, floating: bool = False, keep: Literal['never', 'failed', 'always'] | None = None, env: list[str] = []) -> verbs.WindowCreated:
         """Open a window with a shell, or with a command. It closes when that ends.
 
         session: Default: the most recently active.
         client: An id or terminal from list-clients. Default: the one used last.
         name: What to call it, whatever title its program sets.
-        workspace: From 1 to 9. Default: the current one.
+        workspace: From 1 to 99. Default: the current one.
         cwd: Default: that of the focused window.
         focus: Go to the new window.
         stay: Leave a shell in it when the command ends.
         hold: Keep the window if its command fails, or ends before anything was typed in it.
         floating: Open it above the tiles.
+        keep: When the window stays after its program has ended.
+        env: A further variable, as NAME=VALUE.
         command: A program and its arguments, run without a shell.
         """
     def new_workspace(self, command: list[str] = [], *, session: str = '', client: str = '', name: str = '', cwd: str | PathLike[str] = '') -> verbs.WorkspaceSelected:
@@ -534,7 +621,7 @@ class Methods:
         folder: Where its relative paths start.
         mode: Answer when it has ended; or at once, and start it now or when a client comes.
         """
-    def popup(self, command: list[str] = [], *, session: str = '', client: str = '', window: str = '', width: str = '80%', height: str = '60%', x: int | None = None, y: int | None = None, border: bool = True, name: str = '', cwd: str | PathLike[str] = '', workspace: int = 0, hold: bool = False, stdin: str | PathLike[str] = '', wait: bool = False, capture_stdout: bool = False, timeout: int = 0, ticket: str = '', rejoin: bool = False) -> verbs.PopupResult:
+    def popup(self, command: list[str] = [], *, session: str = '', client: str = '', window: str = '', width: str = '80%', height: str = '60%', x: int | None = None, y: int | None = None, border: bool = True, name: str = '', cwd: str | PathLike[str] = '', workspace: int = 0, hold: bool = False, keep: Literal['never', 'failed', 'always'] | None = None, env: list[str] = [], stdin: str | PathLike[str] = '', wait: bool = False, capture_stdout: bool = False, timeout: int = 0, ticket: str = '', rejoin: bool = False) -> verbs.PopupResult:
         """Run a command, or a shell, over a client's windows. The popup closes when that ends.
 
         It has the focus, and resizes nothing. What is piped to `tuios popup` is the command's input.
@@ -552,6 +639,8 @@ class Methods:
         cwd: Default: that of the focused window.
         workspace: Default: the current one.
         hold: Keep the window if its command fails, or ends before anything was typed in it.
+        keep: When the window stays after its program has ended.
+        env: A further variable, as NAME=VALUE.
         stdin: A file or named pipe for its input.
         wait: Wait for its end, and give its status.
         capture_stdout: Wait, and give its standard output too.
@@ -572,7 +661,15 @@ class Methods:
         session: Default: the most recently active.
         client: An id or terminal from list-clients. Default: the one used last.
         window: An id, index, id prefix, name or title. Default: the focused one.
-        workspace: From 1 to 9. Default: the current one.
+        workspace: From 1 to 99. Default: the current one.
+        """
+    def raise_window(self, *, session: str = '', client: str = '', window: str = '', zoomed: bool = False) -> verbs.Ok:
+        """Give a window the focus of its own workspace, without going there.
+
+        session: Default: the most recently active.
+        client: An id or terminal from list-clients. Default: the one used last.
+        window: An id, index, id prefix, name or title. Default: the focused one.
+        zoomed: Have it fill the workspace. Else a zoom ends.
         """
     def read_log(self) -> verbs.LogTail:
         """Read the last 128 KiB of the daemon's log.
@@ -598,6 +695,12 @@ class Methods:
         client: An id or terminal from list-clients. Default: the one used last.
         quiet: Only in the session, and without a notice.
         """
+    def renumber_workspaces(self, *, session: str = '', client: str = '') -> verbs.Ok:
+        """Number the workspaces that have windows from 1, without gaps.
+
+        session: Default: the most recently active.
+        client: An id or terminal from list-clients. Default: the one used last.
+        """
     def resize(self, width: int, height: int, *, session: str = '', client: str = '', window: str = '') -> verbs.WindowResized:
         """Bring a window as near to a size as its layout allows.
 
@@ -610,7 +713,17 @@ class Methods:
         width: In cells, border included.
         height: In cells, border included.
         """
-    def respawn_window(self, command: list[str] = [], *, session: str = '', client: str = '', window: str = '', kill: bool = False, cwd: str | PathLike[str] = '') -> verbs.Ok:
+    def resize_session(self, width: int = 0, height: int = 0, *, session: str = '', client: str = '') -> verbs.Ok:
+        """Set the size of a session that has no client, as that of a pane which fills it.
+
+        With or without a size, panes that are out of sight are resized now rather than when they show.
+
+        session: Default: the most recently active.
+        client: An id or terminal from list-clients. Default: the one used last.
+        width: Without borders.
+        height: Without borders.
+        """
+    def respawn_window(self, command: list[str] = [], *, session: str = '', client: str = '', window: str = '', kill: bool = False, cwd: str | PathLike[str] = '', env: list[str] = []) -> verbs.Ok:
         """Start a window's program again, or another one, below the text that is there.
 
         session: Default: the most recently active.
@@ -618,6 +731,7 @@ class Methods:
         window: An id, index, id prefix, name or title. Default: the focused one.
         kill: Hang up on the program if it is still running.
         cwd: Default: where the command started, or the shell was.
+        env: A further variable, as NAME=VALUE.
         command: A program and its arguments, run without a shell.
         """
     def restart_server(self, *, python: str = '') -> verbs.Restarted:
@@ -736,7 +850,7 @@ class Methods:
 
         session: Default: the most recently active.
         client: An id or terminal from list-clients. Default: the one used last.
-        workspace: From 1 to 9.
+        workspace: From 1 to 99.
         relative: Round those in use, or back to the last one.
         open: Open a shell there if it has no window.
         """
@@ -791,11 +905,22 @@ class Methods:
         source: Who says so. report beats osc, then come screen and stall.
         harness: The name of the agent's program.
         """
-    def set_buffer(self, text: str, *, name: str = '') -> verbs.Ok:
-        """Add a text to the recent copies. The clipboard stays as it is.
+    def set_buffer(self, text: str, *, name: str = '', copy_to: str = '') -> verbs.Ok:
+        """Add a text to the recent copies.
 
         text: The text.
         name: One with a name is not pushed out by newer copies.
+        copy_to: A client whose clipboard is to get it too.
+        """
+    def set_environment(self, name: str, value: str | None = None, *, session: str = '', client: str = '', remove: bool = False, every_session: bool = False) -> verbs.Ok:
+        """Set a variable for a session's new panes. It is never written to the disk.
+
+        session: Default: the most recently active.
+        client: An id or terminal from list-clients. Default: the one used last.
+        name: The variable.
+        value: Without one, an earlier set-environment is taken back.
+        remove: Have new panes start without it.
+        every_session: For every session that does not set its own.
         """
     def set_layout(self, *, session: str = '', client: str = '', tiling: bool | None = None, toggle: bool = False, mode: Literal['bsp', 'master-stack', 'scrolling'] | None = None, next: bool = False, equalize: bool = False, rotate: bool = False) -> verbs.Layout:
         """Change how the current workspace is laid out.
@@ -809,6 +934,19 @@ class Methods:
         equalize: Give the tiles equal shares.
         rotate: Turn the focused window's split.
         """
+    def set_metadata(self, key: str, value: str | None = None, *, session: str = '', client: str = '', window: str = '', on: Literal['window', 'workspace', 'session', 'daemon'] = 'window') -> verbs.Ok:
+        """Keep a value with a window, its workspace, its session or the daemon.
+
+        describe-sessions gives it back. It is saved with the session; the daemon's lasts as long as
+        the programs do.
+
+        session: Default: the most recently active.
+        client: An id or terminal from list-clients. Default: the one used last.
+        window: An id, index, id prefix, name or title. Default: the focused one.
+        key: What to keep it under.
+        value: Without one, the key goes.
+        on: What to keep it with.
+        """
     def set_mode(self, mode: Literal['terminal', 'window'], *, session: str = '', client: str = '') -> verbs.Ok:
         """Send a client's keys to the pane, or to the window manager.
 
@@ -818,6 +956,8 @@ class Methods:
         """
     def set_option(self, key: str, value: str = '', *, session: str = '', client: str = '') -> verbs.OptionSet:
         """Set an option for one session and its clients. config.toml stays as it is.
+
+        A key such as bind.alt+x, or bind.copy.Y, binds that key to a command.
 
         session: Default: the most recently active.
         client: An id or terminal from list-clients. Default: the one used last.
@@ -838,7 +978,7 @@ class Methods:
         client: An id or terminal from list-clients. Default: the one used last.
         name: Empty goes back to that name.
         """
-    def set_window(self, *, session: str = '', client: str = '', window: str = '', name: str | None = None, accent: str | None = None, minimized: bool | None = None) -> verbs.WindowSet:
+    def set_window(self, *, session: str = '', client: str = '', window: str = '', name: str | None = None, accent: str | None = None, minimized: bool | None = None, keep: Literal['never', 'failed', 'always'] | None = None) -> verbs.WindowSet:
         """Rename, colour, minimise or restore a window.
 
         session: Default: the most recently active.
@@ -847,14 +987,16 @@ class Methods:
         name: Empty goes back to the program's title.
         accent: An ANSI colour's name or #rrggbb, for its title. Empty takes it away.
         minimized: Put it in the dock, or bring it back.
+        keep: When the window stays after its program has ended.
         """
-    def set_workspace_name(self, workspace: int, name: str = '', *, session: str = '', client: str = '') -> verbs.WorkspaceNameSet:
+    def set_workspace_name(self, workspace: int, name: str = '', *, session: str = '', client: str = '', temporary: bool = False) -> verbs.WorkspaceNameSet:
         """Name a workspace.
 
         session: Default: the most recently active.
         client: An id or terminal from list-clients. Default: the one used last.
-        workspace: From 1 to 9.
+        workspace: From 1 to 99.
         name: Empty takes the name away.
+        temporary: When its last window goes, so does the name, and clients go elsewhere.
         """
     def set_workspace_order(self, order: list[int], *, session: str = '', client: str = '') -> verbs.WorkspaceOrderSet:
         """Choose the order in which workspaces are listed. Their numbers stay.
@@ -918,7 +1060,7 @@ class Methods:
         window: An id, index, id prefix, name or title. Default: the focused one.
         place: none puts it back.
         """
-    def split_window(self, direction: Literal['horizontal', 'vertical', 'auto'], command: list[str] = [], *, session: str = '', client: str = '', window: str = '', name: str = '', cwd: str | PathLike[str] = '') -> verbs.WindowSplit:
+    def split_window(self, direction: Literal['horizontal', 'vertical', 'auto'], command: list[str] = [], *, session: str = '', client: str = '', window: str = '', name: str = '', cwd: str | PathLike[str] = '', size: str | None = None, before: bool = False, full: bool = False, focus: bool = True, keep: Literal['never', 'failed', 'always'] | None = None, env: list[str] = []) -> verbs.WindowSplit:
         """Open a window in one half of a tile, or on an empty workspace.
 
         session: Default: the most recently active.
@@ -927,6 +1069,12 @@ class Methods:
         direction: horizontal opens it below, vertical beside, and auto halves the longer side.
         name: What to call the new window.
         cwd: Default: that of the window split.
+        size: The new pane's columns or rows, or a percentage. Default: half.
+        before: Open it above, or to the left.
+        full: Split the whole workspace instead of one tile.
+        focus: Go to the new window.
+        keep: When the window stays after its program has ended.
+        env: A further variable, as NAME=VALUE.
         command: A program and its arguments, run without a shell.
         """
     def stop_tape(self, *, session: str = '', client: str = '') -> verbs.Ok:
@@ -935,13 +1083,14 @@ class Methods:
         session: Default: the most recently active.
         client: An id or terminal from list-clients. Default: the one used last.
         """
-    def swap_window(self, other: str = '', *, session: str = '', client: str = '', window: str = '', direction: Literal['left', 'right', 'up', 'down'] | None = None, relative: Literal['next', 'prev'] | None = None) -> verbs.Ok:
+    def swap_window(self, other: str = '', *, session: str = '', client: str = '', window: str = '', to_session: str = '', direction: Literal['left', 'right', 'up', 'down'] | None = None, relative: Literal['next', 'prev'] | None = None) -> verbs.Ok:
         """Let a window change places with another, on any workspace.
 
         session: Default: the most recently active.
         client: An id or terminal from list-clients. Default: the one used last.
         window: An id, index, id prefix, name or title. Default: the focused one.
         other: An id, index, id prefix, name or title.
+        to_session: The other window's session, if that is another.
         direction: Its neighbour on this side.
         relative: The one after or before it, in reading order.
         """

@@ -13,6 +13,13 @@ from tuios_py.commands.verbs.agents import ProcessRow as ProcessRow
 from tuios_py.commands.verbs.agents import RuleRow as RuleRow
 from tuios_py.commands.verbs.agents import ScreenExplained as ScreenExplained
 from tuios_py.commands.verbs.agents import SetAgentState as SetAgentState
+from tuios_py.commands.verbs.arranging import ArrangeWindows as ArrangeWindows
+from tuios_py.commands.verbs.arranging import JoinWindow as JoinWindow
+from tuios_py.commands.verbs.arranging import MoveDivider as MoveDivider
+from tuios_py.commands.verbs.arranging import MoveWorkspace as MoveWorkspace
+from tuios_py.commands.verbs.arranging import RaiseWindow as RaiseWindow
+from tuios_py.commands.verbs.arranging import RenumberWorkspaces as RenumberWorkspaces
+from tuios_py.commands.verbs.arranging import ResizeSession as ResizeSession
 from tuios_py.commands.verbs.automation import CommandResult as CommandResult
 from tuios_py.commands.verbs.automation import DecideProjectTape as DecideProjectTape
 from tuios_py.commands.verbs.automation import DeleteSaved as DeleteSaved
@@ -39,6 +46,7 @@ from tuios_py.commands.verbs.buffers import DeleteBuffer as DeleteBuffer
 from tuios_py.commands.verbs.buffers import ListBuffers as ListBuffers
 from tuios_py.commands.verbs.buffers import SetBuffer as SetBuffer
 from tuios_py.commands.verbs.buffers import ShowBuffer as ShowBuffer
+from tuios_py.commands.verbs.channels import Channel as Channel
 from tuios_py.commands.verbs.clients import ClientList as ClientList
 from tuios_py.commands.verbs.clients import ClientRow as ClientRow
 from tuios_py.commands.verbs.clients import DetachClient as DetachClient
@@ -54,6 +62,7 @@ from tuios_py.commands.verbs.clients import ShowKeys as ShowKeys
 from tuios_py.commands.verbs.clients import ShowMessage as ShowMessage
 from tuios_py.commands.verbs.clients import SwitchSession as SwitchSession
 from tuios_py.commands.verbs.copying import ClearSelection as ClearSelection
+from tuios_py.commands.verbs.copying import CopyKeys as CopyKeys
 from tuios_py.commands.verbs.copying import CopyOutput as CopyOutput
 from tuios_py.commands.verbs.copying import CopySelection as CopySelection
 from tuios_py.commands.verbs.copying import EnterCopyMode as EnterCopyMode
@@ -66,10 +75,12 @@ from tuios_py.commands.verbs.dock import ComponentList as ComponentList
 from tuios_py.commands.verbs.dock import ComponentRow as ComponentRow
 from tuios_py.commands.verbs.dock import ListDockComponents as ListDockComponents
 from tuios_py.commands.verbs.dock import RefreshDock as RefreshDock
+from tuios_py.commands.verbs.environment import ListEnvironment as ListEnvironment
+from tuios_py.commands.verbs.environment import SetEnvironment as SetEnvironment
+from tuios_py.commands.verbs.environment import Variables as Variables
 from tuios_py.commands.verbs.finding import Everything as Everything
 from tuios_py.commands.verbs.finding import ListPrograms as ListPrograms
 from tuios_py.commands.verbs.finding import LogTail as LogTail
-from tuios_py.commands.verbs.finding import Overview as Overview
 from tuios_py.commands.verbs.finding import Picture as Picture
 from tuios_py.commands.verbs.finding import Preview as Preview
 from tuios_py.commands.verbs.finding import PreviewPane as PreviewPane
@@ -130,6 +141,13 @@ from tuios_py.commands.verbs.options import SetOption as SetOption
 from tuios_py.commands.verbs.options import ThemeList as ThemeList
 from tuios_py.commands.verbs.options import ToggleLock as ToggleLock
 from tuios_py.commands.verbs.options import UnsetOption as UnsetOption
+from tuios_py.commands.verbs.overview import Area as Area
+from tuios_py.commands.verbs.overview import DescribeSessions as DescribeSessions
+from tuios_py.commands.verbs.overview import Overview as Overview
+from tuios_py.commands.verbs.overview import SessionState as SessionState
+from tuios_py.commands.verbs.overview import SetMetadata as SetMetadata
+from tuios_py.commands.verbs.overview import WindowState as WindowState
+from tuios_py.commands.verbs.overview import WorkspaceState as WorkspaceState
 from tuios_py.commands.verbs.panes import CapturePane as CapturePane
 from tuios_py.commands.verbs.panes import PaneContent as PaneContent
 from tuios_py.commands.verbs.panes import PipePane as PipePane

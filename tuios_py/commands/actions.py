@@ -169,6 +169,17 @@ _TILING = [
     Action("layout_scrolling", "Layout: scrolling columns", "set-layout --mode scrolling", {
         "layout_prefix.layout_prefix_scrolling": "c",
     }),
+    Action("next_arrangement", "Next arrangement", "arrange-windows", {
+        "layout_prefix.layout_prefix_arrange": "a",
+    }),
+    *(
+        Action(f"arrange_{name.replace('-', '_')}", f"Arrange: {title}", f"arrange-windows {name}")
+        for name, title in {
+            "even-horizontal": "side by side", "even-vertical": "one above another",
+            "main-horizontal": "first on top", "main-vertical": "first on the left",
+            "tiled": "grid",
+        }.items()
+    ),
     Action("rotate_split", "Rotate split", "set-layout --rotate", {
         "layout.rotate_split": "R",
         "prefix_mode.prefix_rotate_split": "R",
@@ -479,6 +490,13 @@ ACTIONS: Mapping[str, Action] = {
     }.items()
     for row in rows
 }
+
+
+def for_workspace(family: str, number: int) -> Action:
+    """Those past the ninth are not in the table, since they have no keys."""
+    name, ninth = f"{family}_{number}", ACTIONS[f"{family}_9"]
+    title, run = f"{ninth.family} {number}", ninth.lines[0].replace("9", str(number))
+    return ACTIONS.get(name) or Action(name, title, run, group=ninth.group, number=number)
 
 
 def lines_for(text: str) -> tuple[str, ...]:

@@ -149,7 +149,7 @@ class Verb(Struct, Generic[R], forbid_unknown_fields=True, omit_defaults=True, k
 
 NAME_LIMIT = 256
 Name = Annotated[str, Meta(max_length=NAME_LIMIT, pattern=r"\A[^\x00-\x1f\x7f-\x9f]*\Z")]
-WorkspaceNumber = Annotated[int, about("From 1 to 9.", ge=1, le=9)]
+WorkspaceNumber = Annotated[int, about("From 1 to 99.", ge=1, le=99)]
 
 
 class SessionVerb(Verb[R], kw_only=True):

@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from pathlib import Path
 from typing import Any
 
 from tuios_py.commands.actions import ACTIONS, Action, lines_for
 from tuios_py.commands.placeholders import ASK
+from tuios_py.config.files import parse_toml
 from tuios_py.config.keymap import OWN_SECTION, Binding, Table
 from tuios_py.config.options import OPTIONS
 from tuios_py.config.problems import Report
@@ -34,6 +36,26 @@ def read_bindings(given: object, report: Report) -> Iterator[Binding]:
             report.unknown(f"{OWN_SECTION}.{key}", "mode", key, _MODES)
         else:
             yield from _read(OWN_SECTION, key, value, None, report)
+
+
+def is_binding(path: str) -> bool:
+    """Whether `set-config` would take this for a key, as in bind.alt+x or bind.copy.Y."""
+    return path.startswith(f"{OWN_SECTION}.")
+
+
+def read_one_binding(path: str, text: str) -> list[Binding]:
+    """`text` is a command line, or else any value of `[bind]` in TOML. Raises TuiosError."""
+    key = path.removeprefix(f"{OWN_SECTION}.")
+    mode, _, inner = key.partition(".")
+    try:
+        is_toml = text == "false" or text.startswith(("{", "["))
+        given = parse_toml(Path(path), f"value = {text}")["value"] if is_toml else text
+        action = None if given is False else read_action(given, path)
+        if mode in _MODES and inner:
+            return bindings_for(f"{OWN_SECTION}.{mode}", inner, action, _MODES[mode])
+        return bindings_for(OWN_SECTION, key, action, None)
+    except ValueError as error:
+        raise TuiosError(str(error)) from None
 
 
 def take_hook_actions(hooks: object, report: Report) -> dict[str, list[Action]]:

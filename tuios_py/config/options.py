@@ -87,17 +87,29 @@ class Appearance:
         "{name}", "What a workspace tab shows.", form=_template("name", "index")
     )
     dock_workspace_tooltip: bool = option(True, "Show a tab's full name under the mouse.")
+    close_empty_workspaces: bool = option(
+        False, "When a workspace's last window goes, take its name away and go to the last one."
+    )
+    renumber_workspaces: bool = option(
+        False, "When a workspace's last window closes, number the others without gaps."
+    )
     dock_pill_caps: bool = option(False, "Give the labels in the dock end caps.")
     session_colors: bool = option(True, "Give each session its own accent colour.")
     show_clock: bool = option(False, "Show the time in the dock.")
     show_cpu: bool = option(False, "Show the CPU load in the dock.")
     show_ram: bool = option(False, "Show the memory in use in the dock.")
+    repeat_time: int = option(
+        600, "Milliseconds for which a key with repeat needs no leader.", range=(0, 10_000)
+    )
     whichkey_enabled: bool = option(True, "After the leader, list the keys that can follow.")
     whichkey_position: Literal["bottom-right", "bottom-left", "top-right", "top-left", "center"] = (
         option("bottom-right", "Where that list of keys appears.")
     )
     click_to_type: Literal["single", "double", "off"] = option(
         "single", "Which click on a pane enters terminal mode."
+    )
+    mouse: bool = option(
+        True, "Use the mouse. Without it your terminal does, unless the focused program asks."
     )
     focus_follows_mouse: bool = option(False, "Focus the window under the mouse.")
     alt_drag: bool = option(True, "Move a window by dragging it with Alt held.")
@@ -123,6 +135,12 @@ class Appearance:
     hide_clock: bool = option(False, "Hide the clock whatever show_clock says. Deprecated.")
     scrollbar: Scrollbar = Scrollbar()
     sidebar: Sidebar = Sidebar()  # noqa: RUF009  (it is frozen too)
+
+    @property
+    def borders(self) -> Literal["own", "shared", "none"]:
+        if self.border_style == "hidden" or self.zen_mode == "always":
+            return "none"
+        return "shared" if self.shared_borders else "own"
 
 
 @dataclass(frozen=True)
@@ -174,6 +192,11 @@ class Clipboard:
 @dataclass(frozen=True)
 class Host:
     title: bool = option(True, "Give your terminal the focused window's title.")
+    title_format: str = option(
+        "",
+        "What that title says. Empty is the window's title alone.",
+        form=_template("title", "cwd", "session", "workspace", "workspace_name", "host"),
+    )
     folder: bool = option(True, "Tell your terminal the focused pane's folder, by OSC 7.")
     cursor_color: bool = option(True, "Let the focused pane colour the cursor, by OSC 12.")
     predict_echo: bool = option(True, "Through a slow ssh:// link, show typing before its echo.")
@@ -268,6 +291,14 @@ class Tape:
 
 
 @dataclass(frozen=True)
+class Tmux:
+    shim: bool = option(False, "Have programs in new panes reach tuios when they call tmux.")
+    pane_base_index: int = option(
+        0, "The number that such a call gives a workspace's first pane.", range=(0, 65_535)
+    )
+
+
+@dataclass(frozen=True)
 class Debug:
     show_key_events: bool = option(False, "Show keys on the screen as they are typed.")
 
@@ -287,6 +318,7 @@ class Config:
     hooks: Hooks = Hooks()
     tape: Tape = Tape()
     keybindings: Keybindings = Keybindings()
+    tmux: Tmux = Tmux()
 
 
 OPTIONS: Mapping[str, Option] = {declared.path: declared for declared in options_of(Config)}

@@ -32,6 +32,13 @@ def themes_folder() -> Path:
     return config_folder() / "themes"
 
 
+def tmux_configs() -> list[Path]:
+    """Those of the user's files that tmux would read."""
+    folders = (config_folder().parent, Path.home() / ".config")
+    files = [Path.home() / ".tmux.conf", *(folder / "tmux" / "tmux.conf" for folder in folders)]
+    return list({os.path.realpath(each): each for each in files if os.path.isfile(each)}.values())  # noqa: PTH113
+
+
 def data_folder() -> Path:
     return Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local" / "share") / "tuios"
 
@@ -84,6 +91,11 @@ def keeper_path() -> Path:
 def session_link(window: str) -> Path:
     """For a window that was moved to another session, a link whose text is that session's name."""
     return runtime_folder() / f"session-of-{window}"
+
+
+def tmux_socket_path() -> Path:
+    """Nothing listens there. It is the name by which a call to tmux says that it is for us."""
+    return runtime_folder() / "tmux" / "default"
 
 
 def log_path() -> Path:

@@ -51,8 +51,13 @@ def starter_text() -> str:
 
 def write_option(file: Path, path: str, value: Value) -> None:
     exists = os.path.lexists(file)
-    text = _edited(file, read_text(file) if exists else starter_text(), path, value)
-    original = file.read_bytes() if exists else b""
+    text = read_text(file) if exists else starter_text()
+    write_like_before(file, _edited(file, text, path, value))
+
+
+def write_like_before(file: Path, text: str) -> None:
+    """With the line endings and the BOM that the file has."""
+    original = file.read_bytes() if os.path.lexists(file) else b""
     if b"\r\n" in original:
         text = text.replace("\n", "\r\n")
     write_text(file, "\ufeff" + text if original.startswith(codecs.BOM_UTF8) else text)

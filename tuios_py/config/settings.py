@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from tuios_py.commands.actions import Action
-from tuios_py.config.bind import read_bindings, take_hook_actions
+from tuios_py.config.bind import is_binding, read_bindings, read_one_binding, take_hook_actions
 from tuios_py.config.command_entries import read_entries
 from tuios_py.config.dock import Cell, check_lists, take_cells
 from tuios_py.config.keybindings import SECTIONS, read_keymap
@@ -150,6 +150,9 @@ def interpret(tables: dict[str, Any], report: Report, overrides: Mapping[str, ob
     given = {key: keybindings.pop(key) for key in [*keybindings] if f"keybindings.{key}" in OPTIONS}
     own = [*read_entries(keybindings.pop("command", []), report)]
     own += read_bindings(tables.pop(OWN_SECTION, {}), report)
+    for path in filter(is_binding, overrides):
+        with suppress(TuiosError):  # it was checked when it was set
+            own += read_one_binding(path, str(overrides[path]))
     hook_actions = take_hook_actions(tables.get("hooks"), report)
     cells = take_cells(tables.get("dock"), report)
     config = with_values(Config(), dict(_read_table(tables | {"keybindings": given}, "", report)))
@@ -184,7 +187,8 @@ def _valid(overrides: Mapping[str, object], problems: list[Problem]) -> dict[str
     values = {}
     for path, given in overrides.items():
         try:
-            values[find_option(path).path] = parse_value(path, given)
+            if not is_binding(path):
+                values[find_option(path).path] = parse_value(path, given)
         except TuiosError as error:
             problems.append(Problem("command line", str(error)))
     return values

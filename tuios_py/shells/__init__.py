@@ -25,6 +25,9 @@ class Shell(NamedTuple):
     variables: Mapping[str, str] = {}
     """To add to its environment."""
 
+    def with_variables(self, variables: Mapping[str, str]) -> "Shell":
+        return Shell(self.argv, {**variables, **self.variables})
+
     def command_line(self) -> str:
         """For `sh`."""
         assignments = (f"{name}={shlex.quote(value)}" for name, value in self.variables.items())

@@ -34,3 +34,6 @@ if [[ ${PROMPT_COMMAND[*]} != *_tuios_hook* ]]; then
         PROMPT_COMMAND+=$'\n${_tuios_hook-}'
     fi
 fi
+
+# Start-up files may have set PATH anew, or put the real tmux ahead of the shim.
+if [[ ${TUIOS_TMUX_BIN-} && $PATH != "$TUIOS_TMUX_BIN":* ]]; then PATH=$TUIOS_TMUX_BIN:$PATH; fi

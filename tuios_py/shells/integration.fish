@@ -14,3 +14,8 @@ end
 function _tuios_postexec --on-event fish_postexec
     printf '\e]133;D;%s\a' $status
 end
+
+# Start-up files may have set PATH anew, or put the real tmux ahead of the shim.
+if test -n "$TUIOS_TMUX_BIN"; and test "$PATH[1]" != "$TUIOS_TMUX_BIN"
+    set --global --export --prepend PATH $TUIOS_TMUX_BIN
+end

@@ -21,3 +21,6 @@ function _tuios_preexec { builtin printf '\e]133;C\a' >/dev/tty }
 autoload -Uz add-zsh-hook
 add-zsh-hook precmd _tuios_precmd
 add-zsh-hook preexec _tuios_preexec
+
+# Start-up files may have set PATH anew, or put the real tmux ahead of the shim.
+if [[ -n ${TUIOS_TMUX_BIN-} && $PATH != "$TUIOS_TMUX_BIN":* ]]; then PATH=$TUIOS_TMUX_BIN:$PATH; fi

@@ -13,6 +13,7 @@ from tuios_py.commands.envelope import Request
 from tuios_py.commands.validation import make_verb
 from tuios_py.commands.verb import VERBS
 from tuios_py.commands.verbs.copying import PasteBuffer, Scroll
+from tuios_py.config.first_start import first_start_notice
 from tuios_py.config.keymap import Table
 from tuios_py.errors import TuiosError
 from tuios_py.input import (
@@ -100,6 +101,8 @@ class Router:
         asyncio.get_running_loop().add_signal_handler(signal.SIGWINCH, self._resized)
         self._resized()
         frontend.host.listen(self.from_host)
+        if text := first_start_notice():
+            frontend.notices.say(text)
 
     def _caret(self) -> frames.Cursor | None:
         frontend = self._frontend
@@ -276,4 +279,7 @@ class Router:
         self._host_state.update()
         if self._frontend.sidebar and self._frontend.state.sidebar_cols:
             self._frontend.sidebar.painted()
-        self._frontend.host.report(flags, self._mouse.wants_motion, status.application_keypad)
+        mouse = self._frontend.state.appearance.mouse or bool(status.mouse_tracking)
+        self._frontend.host.report(
+            flags, mouse, self._mouse.wants_motion, status.application_keypad
+        )

@@ -12,7 +12,7 @@ What a user can rely on:
   instead. A window that is restored or put back always finds a place.
 - An operation that is refused says what to do instead, and has changed nothing.
 
-A `Session` holds nine of `Workspace`, and each of those holds one of every layout in `layouts`.
+A `Session` holds up to 99 of `Workspace`, and each of those has one of every layout in `layouts`.
 All of it is msgspec Structs, so a session is saved by encoding it.
 """
 
@@ -24,6 +24,7 @@ from tuios_py.wm.geometry import (
     LayoutMode,
     Placement,
     Rect,
+    Share,
     Snap,
     Split,
 )
@@ -43,6 +44,7 @@ __all__ = [
     "Rect",
     "Removed",
     "Session",
+    "Share",
     "Snap",
     "Split",
     "Window",

@@ -151,6 +151,26 @@ class Rect(Struct, frozen=True, array_like=True):
         return self.boundary(side) - side.is_forward
 
 
+def longer_side(rect: Rect) -> Split:
+    """The split that halves what looks longer."""
+    return Split.VERTICAL if rect.width >= rect.height * CELL_ASPECT else Split.HORIZONTAL
+
+
+class Share(Struct, frozen=True):
+    """The room that a window takes from a tile."""
+
+    side: Direction
+    size: str = ""
+    """That of its pane, as `cells_of` takes it. Empty is half."""
+    full: bool = False
+    """It takes it from the whole tiling instead."""
+
+
+def cells_of(size: str, whole: int) -> int:
+    """A number of cells, as in "30", or a percentage of `whole`, as in "25%"."""
+    return whole * int(size[:-1]) // 100 if size.endswith("%") else int(size)
+
+
 class Placement(Struct, frozen=True):
     """Where a window is drawn. The frame may stick out of the desk, the content may be empty."""
 
@@ -193,6 +213,14 @@ class Desk(Struct, frozen=True):
 
     def frame_of(self, tile: Rect) -> Rect:
         return Rect(tile.x, tile.y, tile.width + self.overlap, tile.height + self.overlap)
+
+    def tile_of(self, frame: Rect) -> Rect:
+        return Rect(frame.x, frame.y, frame.width - self.overlap, frame.height - self.overlap)
+
+    def tile_for(self, size: str, whole: int) -> int:
+        """The length of the tile whose pane has this size, out of a tile of length `whole`."""
+        lines = 0 if self.borders == Borders.NONE else 2 - self.overlap
+        return cells_of(size, whole - lines) + lines
 
     def place(self, window: str, frame: Rect, layer: Layer = Layer.BASE) -> Placement:
         """What lies over other windows always has a border, or it would run into their text."""

@@ -3,30 +3,66 @@
 A method that names a window acts on that window's workspace, and any other on the current one.
 """
 
-from collections.abc import Sequence
+from bisect import bisect_left
+from collections.abc import Callable, Collection, Sequence
+from functools import wraps
+from typing import Concatenate, ParamSpec, TypeVar
 
 from msgspec import Struct
 
 from tuios_py.errors import TuiosError
-from tuios_py.wm.geometry import Desk, Direction, Layer, LayoutMode, Placement, Rect, Snap, Split
+from tuios_py.wm.geometry import (
+    Desk,
+    Direction,
+    Layer,
+    LayoutMode,
+    Placement,
+    Rect,
+    Share,
+    Snap,
+    Split,
+)
 from tuios_py.wm.layouts.floating import Float
 from tuios_py.wm.layouts.popup import Popup
 from tuios_py.wm.workspace import Vacancy, Workspace
 
-WORKSPACE_NUMBERS = range(1, 10)
+WORKSPACE_NUMBERS = range(1, 100)
+# These always exist, and have keys. The others are made on demand.
+FIRST_WORKSPACES = range(1, 10)
 
 # A split tree can be as deep as it has windows, and is walked by recursion.
 MAX_WINDOWS = 256
 
+P = ParamSpec("P")
+R = TypeVar("R")
+
+
+def _leaving_no_workspace(
+    method: "Callable[Concatenate[Session, P], R]",
+) -> "Callable[Concatenate[Session, P], R]":
+    """For a method that may make one on demand, and then refuse."""
+
+    @wraps(method)
+    def wrapped(session: "Session", /, *args: P.args, **kwargs: P.kwargs) -> R:
+        before = {*session.workspace_order}
+        try:
+            return method(session, *args, **kwargs)
+        except TuiosError:
+            session.drop_unused(before)
+            raise
+
+    return wrapped
+
 
 class Window(Struct):
-    """Only `name` and `accent` may be assigned: the rest changes through the session's methods."""
+    """Only `name`, `accent` and `metadata` may be assigned: the rest is for the session to do."""
 
     id: str
     name: str = ""
     workspace: int = 1
     minimized: bool = False
     accent: str = ""
+    metadata: dict[str, str] = {}
 
 
 class Removed(Struct, frozen=True):
@@ -52,21 +88,28 @@ class Session(Struct):
     workspace_order: list[int] = []
     """The order in which they are listed to the user."""
     current: int = 1
-    previous: int = 1
-    """The workspace that was current before."""
+    visited: list[int] = []
+    """The other workspaces that have been current, the latest first."""
     desks: dict[int, Desk] = {}
     """For each workspace that has another size than `desk`, by its number."""
+    mode: LayoutMode = LayoutMode.BSP
+    """That of a workspace which is made on demand."""
+    metadata: dict[str, str] = {}
 
     def __post_init__(self) -> None:
         if not self.workspaces:
-            self.workspaces = [Workspace(n, tiling=self.tiling) for n in WORKSPACE_NUMBERS]
-            self.workspace_order = list(WORKSPACE_NUMBERS)
+            self.workspaces = [Workspace(n, tiling=self.tiling) for n in FIRST_WORKSPACES]
+            self.workspace_order = list(FIRST_WORKSPACES)
 
     # Looking
 
     @property
     def workspace(self) -> Workspace:
         return self.workspace_at(self.current)
+
+    @property
+    def previous(self) -> int:
+        return self.visited[0] if self.visited else self.current
 
     @property
     def focused(self) -> Window | None:
@@ -78,8 +121,20 @@ class Session(Struct):
         if number is None:
             return self.workspace
         if number not in WORKSPACE_NUMBERS:
-            raise TuiosError(f"There is no workspace {number}.", "Choose one from 1 to 9.")
-        return self.workspaces[number - 1]
+            raise TuiosError(f"There is no workspace {number}.", "Choose one from 1 to 99.")
+        if number in FIRST_WORKSPACES:
+            return self.workspaces[number - 1]
+        index = bisect_left(self.workspaces, number, key=lambda each: each.number)
+        if number not in self.workspace_order:
+            self.workspaces.insert(index, Workspace(number, tiling=self.tiling, mode=self.mode))
+            before = [n for n in self.workspace_order if n < number]
+            self.workspace_order.insert(self.workspace_order.index(before[-1]) + 1, number)
+        return self.workspaces[index]
+
+    def occupied(self) -> set[int]:
+        """The numbers of the workspaces that have a window other than a popup."""
+        spaces = self.workspaces
+        return {w.number for w in spaces if not all(f.popup for f in w.floating.floats.values())}
 
     def workspace_of(self, window: str) -> Workspace:
         if window not in self.windows:
@@ -114,6 +169,7 @@ class Session(Struct):
 
     # Opening and closing
 
+    @_leaving_no_workspace
     def add(
         self,
         window_id: str,
@@ -125,6 +181,7 @@ class Session(Struct):
         focus: bool = True,
         layer: Layer = Layer.BASE,
         popup: Popup | None = None,
+        share: Share | None = None,
     ) -> Window:
         """Open a window next to `beside`, or else next to the workspace's focused tile."""
         self._require_unused(window_id)
@@ -144,6 +201,9 @@ class Session(Struct):
         elif layer:
             space.insert(window_id, desk)
             space.lift(window_id, layer, desk)
+        elif share:
+            space.require_share(beside, share, desk)
+            space.insert_share(window_id, beside, share, desk)
         else:
             side = space.preselection if beside in (None, space.focus) else None
             if split:
@@ -200,7 +260,27 @@ class Session(Struct):
 
     def switch_workspace(self, number: int) -> None:
         if self.workspace_at(number) is not self.workspace:
-            self.previous, self.current = self.current, number
+            self.visited = [self.current, *(each for each in self.visited if each != number)]
+            self.current = number
+
+    def drop_unused(self, keep: Collection[int]) -> None:
+        """Those that were made on demand and have nothing to keep."""
+        for space in self.workspaces[len(FIRST_WORKSPACES) :]:
+            if not (space.floating.floats or space.name or space.number in keep):
+                self.workspaces.remove(space)
+                self.workspace_order.remove(space.number)
+
+    def trade_workspaces(self, number: int, other: "Session", other_number: int) -> None:
+        """Let two change places, with their windows. `other` may be this session."""
+        own, theirs = self.workspace_at(number), other.workspace_at(other_number)
+        places = self.workspaces.index(own), other.workspaces.index(theirs)
+        self.workspaces[places[0]], other.workspaces[places[1]] = theirs, own
+        own.number, theirs.number = other_number, number
+        for space, source, target in ((own, self, other), (theirs, other, self)):
+            for window in [w for w in source.windows.values() if w.id in space.floating.floats]:
+                window.workspace = space.number
+                if target is not source:
+                    target.windows[window.id] = source.windows.pop(window.id)
 
     def workspaces_in_use(self, current: int = 0) -> list[int]:
         """In the order in which they are listed. `current` counts even if it is empty."""
@@ -209,11 +289,13 @@ class Session(Struct):
         used |= {window.workspace for id, window in self.windows.items() if id not in hidden}
         return [number for number in self.workspace_order if number in used]
 
+    @_leaving_no_workspace
     def order_workspaces(self, first: Sequence[int]) -> None:
         """List these workspaces first, and the others after them by number."""
         numbers = [self.workspace_at(number).number for number in first]
-        self.workspace_order = list(dict.fromkeys([*numbers, *WORKSPACE_NUMBERS]))
+        self.workspace_order = list(dict.fromkeys([*numbers, *sorted(self.workspace_order)]))
 
+    @_leaving_no_workspace
     def move_to_workspace(self, window: str, number: int, follow: bool = False) -> None:
         target = self.workspace_at(number)
         if self.workspace_of(window) is not target:
@@ -225,6 +307,16 @@ class Session(Struct):
                 self.restore(window)
         if follow:
             self.focus(window)
+
+    def join(self, window: str, beside: str, share: Share) -> None:
+        """Move a window into a share of another's tile. It does not get the focus."""
+        target, desk = self._showing(beside), self._desk_under(beside)
+        if window == beside or beside not in target.tiles or self.popup_of(window):
+            raise TuiosError("A window can only join another's tile.", "Name another window.")
+        target.require_share(beside, share, desk)
+        self.workspace_of(window).remove(window, self._desk_under(window))
+        target.insert_share(window, beside, share, desk)
+        self.windows[window].workspace, self.windows[window].minimized = target.number, False
 
     # Minimising
 
@@ -272,6 +364,7 @@ class Session(Struct):
         """Choose a tiling layout, which also turns tiling on."""
         self.workspace.set_layout(True, mode, self.desk_of())
 
+    @_leaving_no_workspace
     def arrange_as(self, number: int, rects: dict[str, Rect], tiling: bool) -> None:
         """Put these windows in these frames on one workspace, and minimise its others.
 
@@ -305,6 +398,16 @@ class Session(Struct):
             self.windows[a].workspace, self.windows[b].workspace = second.number, first.number
         elif a != b:
             first.swap(a, b, self._desk_under(a))
+
+    def trade_windows(self, own: str, other: "Session", theirs: str) -> None:
+        """As `swap`, with a window of another session."""
+        first, second = self._showing(own), other._showing(theirs)
+        if self.popup_of(own) or other.popup_of(theirs):
+            raise TuiosError("A popup has no place to swap.", "Name another window.")
+        first.trade(own, theirs)
+        second.trade(own, theirs)
+        self.windows[theirs], other.windows[own] = other.windows.pop(theirs), self.windows.pop(own)
+        self.windows[theirs].workspace, other.windows[own].workspace = first.number, second.number
 
     def swap_next(self, window: str, step: int) -> None:
         """With the next tile, from left to right and from top to bottom."""

@@ -2,7 +2,7 @@
 
 from tuios_py.wm.geometry import Desk, Layer
 from tuios_py.wm.layouts.base import Stage
-from tuios_py.wm.session import MAX_WINDOWS, WORKSPACE_NUMBERS, Session, Window
+from tuios_py.wm.session import FIRST_WORKSPACES, MAX_WINDOWS, WORKSPACE_NUMBERS, Session, Window
 from tuios_py.wm.workspace import Workspace
 
 # The saved desk gives way to a client's, so any will do.
@@ -11,10 +11,12 @@ _DESK = Desk(80, 24)
 
 def check_session(session: Session) -> None:
     """Raises ValueError."""
-    numbers, windows = list(WORKSPACE_NUMBERS), session.windows
-    _require([each.number for each in session.workspaces] == numbers, "a workspace is missing")
+    numbers, windows = [each.number for each in session.workspaces], session.windows
+    wanted = sorted({*FIRST_WORKSPACES, *(n for n in numbers if n in WORKSPACE_NUMBERS)})
+    _require(numbers == wanted, "a workspace is missing")
     _require(sorted(session.workspace_order) == numbers, "the workspaces have no order")
-    _require({session.current, session.previous} <= set(numbers), "no workspace is current")
+    _require(session.current in numbers, "no workspace is current")
+    _require(set(session.visited) <= set(WORKSPACE_NUMBERS), "a workspace is astray")
     _require(len(windows) <= MAX_WINDOWS, "it has too many windows")
     for id, window in windows.items():
         _require(window.id == id and window.workspace in numbers, "a window is astray")

@@ -29,13 +29,13 @@ _UNSEEN = Focus((), False, None, Viewport())
 class View(Struct):
     current: int
     focus: dict[int, Focus]
-    previous: int = 1
+    visited: list[int] = []
 
     @classmethod
     def of(cls, session: Session) -> "View":
         """The view that is in place."""
         focus = {each.number: _focus(each) for each in session.workspaces if each.focus}
-        return cls(session.current, focus, session.previous)
+        return cls(session.current, focus, [*session.visited])
 
     def without_popups(self) -> "View":
         focus = {number: replace(each, raised=()) for number, each in self.focus.items()}
@@ -51,7 +51,7 @@ class View(Struct):
         return seen
 
     def put_in_place(self, session: Session) -> None:
-        session.current, session.previous = self.current, self.previous
+        session.current, session.visited = self.current, [*self.visited]
         for workspace in session.workspaces:
             self._apply(workspace, session.desk_of(workspace.number))
 

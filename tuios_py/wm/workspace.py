@@ -16,9 +16,11 @@ from tuios_py.wm.geometry import (
     LayoutMode,
     Placement,
     Rect,
+    Share,
     Snap,
     Split,
 )
+from tuios_py.wm.layouts.arrangements import Arrangement
 from tuios_py.wm.layouts.base import Layout, Stage, swapped
 from tuios_py.wm.layouts.bsp import Bsp, BspSpot
 from tuios_py.wm.layouts.floating import Float, Floating, centred, snap_at, snap_frame
@@ -60,6 +62,13 @@ class Workspace(Struct):
     floating: Floating = field(default_factory=Floating)
     raised: list[str] = []
     """The popups on show, from back to front. No popup is ever in `shown`."""
+    arrangement: Arrangement | None = None
+    """The one that it was last given."""
+    id: str = ""
+    """Given when somebody first asks. It stays through a move, and goes with the last window."""
+    is_temporary: bool = False
+    """It closes with its last window: the name goes, and whoever shows it goes elsewhere."""
+    metadata: dict[str, str] = {}
 
     @property
     def focus(self) -> str | None:
@@ -133,6 +142,10 @@ class Workspace(Struct):
         shown = self.tiles if window in self.shown else [*self.tiles, window]
         return desk.place(window, self.layout.frames(Stage(desk, shown))[window])
 
+    def tile_frames(self, desk: Desk) -> dict[str, Rect]:
+        """Those of `tiles`, zoomed or not, in the order of the layout."""
+        return self.layout.frames(self._stage(desk))
+
     def neighbour(self, direction: Direction, desk: Desk) -> str | None:
         """Of the windows on one side of the focus and of its kind, the one that had it last."""
         if self.raised or (focus := self.front) is None:
@@ -161,6 +174,28 @@ class Workspace(Struct):
         """Give a window a place in every layout. It does not show yet."""
         for layout in (self.bsp, self.master, self.scrolling, self.floating):
             layout.insert(window, self._tile_for(beside), side, self._stage(desk))
+
+    def require_share(self, beside: str | None, share: Share, desk: Desk) -> None:
+        self.require_tiling("Splitting")
+        if not share.full:
+            self.require_room(beside, share.side, desk)
+        elif self.layout is not self.bsp:
+            raise TuiosError("Only the BSP layout can be split as a whole.", "Choose it first.")
+        elif not self.bsp.has_room_at_edge(share.side, self._stage(desk)):
+            raise TuiosError("There is no room to split this workspace.", "Close a window first.")
+
+    def insert_share(self, window: str, beside: str | None, share: Share, desk: Desk) -> None:
+        """As `insert`, and then it shows. Layouts other than BSP come as near as they can."""
+        beside, stage, split = self._tile_for(beside), self._stage(desk), share.side.axis
+        whole = desk.tile_of(self.tile_frames(desk)[beside]).length(split) if beside else 0
+        self.insert(window, desk, beside, share.side)
+        if beside and (self.layout is self.bsp or share.full):
+            self.bsp.give(window, beside, share, stage)
+        self.show(window, desk, focus=False)
+        if beside and share.size and self.layout is not self.bsp:
+            tile = desk.tile_of(self.tile_frames(desk)[window])
+            tile = tile.between(split, 0, desk.tile_for(share.size, whole))
+            self.resize(window, tile.width + desk.overlap, tile.height + desk.overlap, desk)
 
     def insert_popup(self, window: str, spot: Float, desk: Desk) -> None:
         """Beside no tile, so that it is in no split that the user could notice."""
@@ -278,6 +313,28 @@ class Workspace(Struct):
             if frames:
                 self._tiled(mode).rebuild(frames, stage)
             self.tiling, self.mode = True, mode
+
+    def arrange(self, arrangement: Arrangement, main: str, desk: Desk) -> None:
+        """`main` is the size of the first pane, where that stands out."""
+        order = list((self.layout if self.tiling else self.bsp).frames(self._stage(desk)))
+        if order:
+            length = desk.tile_for(main, desk.tiled_area.length(arrangement.axis))
+            tiles = arrangement.tiles(len(order), length, desk)
+            self.retile(dict(zip(order, tiles, strict=True)), desk)
+            self.arrangement = arrangement
+
+    def retile(self, tiles: dict[str, Rect], desk: Desk) -> None:
+        """Go to the BSP layout, in this shape. Unlike `arrange_as`, it shows and hides nothing."""
+        with self._rearranging(desk) as stage:
+            trial = deepcopy(self.bsp)
+            if has_room := not any(tile.is_empty for tile in tiles.values()):
+                trial.rebuild(tiles, stage, in_order=True)
+            if not has_room or self._squeezes(trial, desk):
+                raise TuiosError(
+                    f"That arrangement has no room for {len(tiles)} windows.",
+                    "Close or minimise some first.",
+                )
+            self.bsp, self.tiling, self.mode = trial, True, LayoutMode.BSP
 
     def require_tiling(self, action: str) -> None:
         if not self.tiling:

@@ -21,6 +21,7 @@ class BufferRow(Struct):
     """Its first 2,000 bytes."""
     from_pane: bool
     """A program put it there."""
+    is_named: bool = False
 
 
 class BufferList(Result, tag="buffer_list"):
@@ -60,13 +61,14 @@ class ShowBuffer(Verb[BufferText], kw_only=True):
 
 
 class SetBuffer(Verb[Ok], kw_only=True):
-    """Add a text to the recent copies. The clipboard stays as it is."""
+    """Add a text to the recent copies."""
 
     verb = "set-buffer"
     cli = Cli(arguments=["text"])
     examples = ({"text": "make test", "name": "test"},)
     text: Annotated[str, about("The text.", min_length=1)]
     name: Annotated[Name, about("One with a name is not pushed out by newer copies.")] = ""
+    copy_to: Annotated[str, about("A client whose clipboard is to get it too.")] = ""
 
 
 class DeleteBuffer(Verb[Ok], kw_only=True):

@@ -133,7 +133,7 @@ class OpenOverlay(WindowVerb[Ok], kw_only=True):
     text: Annotated[
         str, about("For prompt or settings: what is typed already.", max_length=4096)
     ] = ""
-    workspace: Annotated[int, about("For rename-workspace. Default: this one.", ge=0, le=9)] = 0
+    workspace: Annotated[int, about("For rename-workspace. Default: this one.", ge=0, le=99)] = 0
 
 
 class SetMode(SessionVerb[Ok], kw_only=True):

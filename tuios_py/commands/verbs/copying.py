@@ -45,6 +45,18 @@ class EnterCopyMode(WindowVerb[Ok], kw_only=True):
     match: Annotated[str, about("Stand on this text there, as if it had been searched for.")] = ""
 
 
+class CopyKeys(WindowVerb[Ok], kw_only=True):
+    """Press keys in copy mode, with the meaning that they have there by default."""
+
+    verb = "copy-keys"
+    traits = Trait.TAKES_KEYS | Trait.COPIES
+    cli = Cli(arguments=["keys"])
+    keys: Annotated[
+        list[Annotated[str, about("", min_length=1, max_length=256)]],
+        about("Each is a key, or text.", max_length=256, extra={"role": "code"}),
+    ]
+
+
 class ShowHints(WindowVerb[Ok], kw_only=True):
     """Label every URL, path and hash in sight. Typing a label copies its text."""
 

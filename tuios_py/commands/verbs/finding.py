@@ -66,7 +66,7 @@ class Preview(WindowVerb[Picture], kw_only=True):
     traits = Trait.QUERY
     cli = None
     examples = ({"workspace": 1},)
-    workspace: Annotated[int, about("From 1 to 9. Default: the current one.", ge=0, le=9)] = 0
+    workspace: Annotated[int, about("From 1 to 99. Default: the current one.", ge=0, le=99)] = 0
 
 
 class ProgramList(Result, tag="program_list"):

@@ -8,7 +8,7 @@ from tuios_py.commands.groups import Group
 from tuios_py.commands.verb import Cli, Name, Ok, Result, SessionVerb, Trait, WindowVerb, about
 from tuios_py.commands.verbs.layouts import Position
 from tuios_py.commands.verbs.waits import Timeout, left_of, seconds_of
-from tuios_py.commands.verbs.windows import Argv, Folder, Held
+from tuios_py.commands.verbs.windows import Argv, Folder, Held, Keep, Variables
 
 GROUP = Group.FLOATING
 
@@ -115,8 +115,10 @@ class OpenPopup(WindowVerb[PopupResult], kw_only=True):
     border: Annotated[bool, about("Give it a border.")] = True
     name: Annotated[Name, about("What to call it.")] = ""
     cwd: Folder = ""
-    workspace: Annotated[int, about("Default: the current one.", ge=0, le=9)] = 0
+    workspace: Annotated[int, about("Default: the current one.", ge=0, le=99)] = 0
     hold: Held = False
+    keep: Keep = None
+    env: Variables = field(default_factory=list)
     stdin: Annotated[str, about("A file or named pipe for its input.", extra={"path": True})] = ""
     wait: Annotated[bool, about("Wait for its end, and give its status.")] = False
     capture_stdout: Annotated[bool, about("Wait, and give its standard output too.")] = False

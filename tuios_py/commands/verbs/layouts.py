@@ -58,6 +58,7 @@ class SwapWindow(WindowVerb[Ok], kw_only=True):
     cli = Cli(arguments=["other"])
     examples = ({"direction": "left"},)
     other: Annotated[str, about("An id, index, id prefix, name or title.")] = ""
+    to_session: Annotated[str, about("The other window's session, if that is another.")] = ""
     direction: Annotated[Side | None, about("Its neighbour on this side.")] = None
     relative: Annotated[
         Literal["next", "prev"] | None, about("The one after or before it, in reading order.")

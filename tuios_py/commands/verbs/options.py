@@ -67,7 +67,10 @@ class OptionSet(Result, tag="option_set"):
 
 
 class SetOption(SessionVerb[OptionSet], kw_only=True):
-    """Set an option for one session and its clients. config.toml stays as it is."""
+    """Set an option for one session and its clients. config.toml stays as it is.
+
+    A key such as bind.alt+x, or bind.copy.Y, binds that key to a command.
+    """
 
     verb = "set-option"
     traits = Trait.PASSIVE

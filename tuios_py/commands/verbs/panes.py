@@ -11,6 +11,8 @@ from tuios_py.commands.verbs.windows import Argv
 
 GROUP = Group.PANES
 
+ScreenRow = Annotated[int, Meta(ge=-(1 << 31), le=1 << 31)]
+
 
 class SendText(WindowVerb[Ok], kw_only=True):
     """Type text into a pane, exactly as given."""
@@ -83,6 +85,11 @@ class CapturePane(WindowVerb[PaneContent], kw_only=True):
     end: Annotated[int, Meta(description="The last row, inclusive. Beats lines.", ge=0)] = 0
     scrollback: Annotated[bool, Meta(description="The same as source recent.")] = False
     ansi: Annotated[bool, Meta(description="The same as styled.")] = False
+    join: Annotated[bool, about("Give a line that wrapped as one.")] = False
+    from_row: Annotated[
+        ScreenRow | None, about("The first row: 0 is the screen's top, and -1 the one above it.")
+    ] = None
+    to_row: Annotated[ScreenRow | None, about("The last row, counted likewise.")] = None
 
 
 class PipePane(WindowVerb[Ok], kw_only=True):

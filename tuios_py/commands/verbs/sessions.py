@@ -8,7 +8,7 @@ from msgspec import Meta, Struct, field
 
 from tuios_py.commands.groups import Group
 from tuios_py.commands.verb import Cli, Name, Ok, Result, SessionVerb, Trait, Verb, about
-from tuios_py.commands.verbs.windows import Argv
+from tuios_py.commands.verbs.windows import Argv, Keep
 from tuios_py.wording import counted
 
 GROUP = Group.SESSIONS
@@ -110,6 +110,9 @@ class NewSession(Verb[SessionCreated], kw_only=True):
     ] = None
     switch: Annotated[bool, about("Show it in the client that asks, or the one used last.")] = False
     cwd: Annotated[str, about("Its folder. Default: the origin's.", extra={"path": True})] = ""
+    width: Annotated[int, about("The columns of its pane, until it is shown.", ge=0, le=10_000)] = 0
+    height: Annotated[int, about("The rows of that pane.", ge=0, le=10_000)] = 0
+    keep: Keep = None
     command: Argv = field(default_factory=list)
 
 

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from msgspec import Struct, field
+from msgspec import Meta, Struct, field
 
 from tuios_py.commands.groups import Group
 from tuios_py.commands.tables import columns
@@ -31,6 +31,12 @@ Held = Annotated[
     bool,
     about("Keep the window if its command fails, or ends before anything was typed in it."),
 ]
+Keep = Annotated[
+    Literal["never", "failed", "always"] | None,
+    about("When the window stays after its program has ended."),
+]
+Variables = Annotated[list[str], about("A further variable, as NAME=VALUE.", max_length=256)]
+Size = Annotated[str, Meta(pattern=r"\A([1-9][0-9]{0,4}|[1-9][0-9]?%|100%)\Z")]
 Side = Literal["left", "right", "up", "down"]
 Step = Literal["next", "prev", "last"]
 
@@ -116,12 +122,14 @@ class NewWindow(SessionVerb[WindowCreated], kw_only=True):
     cli = Cli(arguments=["name", "command"], flags={"focus": "--focus/--no-focus"})
     examples = ({"name": "logs", "workspace": 2, "command": ["tail", "-f", "/dev/null"]},)
     name: Annotated[Name, about("What to call it, whatever title its program sets.")] = ""
-    workspace: Annotated[int, about("From 1 to 9. Default: the current one.", ge=0, le=9)] = 0
+    workspace: Annotated[int, about("From 1 to 99. Default: the current one.", ge=0, le=99)] = 0
     cwd: Folder = ""
     focus: Annotated[bool, about("Go to the new window.")] = True
     stay: Annotated[bool, about("Leave a shell in it when the command ends.")] = False
     hold: Held = False
     floating: Annotated[bool, about("Open it above the tiles.")] = False
+    keep: Keep = None
+    env: Variables = field(default_factory=list)
     command: Argv = field(default_factory=list)
 
 
@@ -139,7 +147,7 @@ class SplitWindow(WindowVerb[WindowSplit], kw_only=True):
 
     verb = "split-window"
     traits = Trait.RECORDED
-    cli = Cli(arguments=["direction", "command"])
+    cli = Cli(arguments=["direction", "command"], flags={"focus": "--focus/--no-focus"})
     examples = ({"direction": "vertical", "name": "tests"},)
     direction: Annotated[
         Literal["horizontal", "vertical", "auto"],
@@ -147,6 +155,14 @@ class SplitWindow(WindowVerb[WindowSplit], kw_only=True):
     ]
     name: Annotated[Name, about("What to call the new window.")] = ""
     cwd: Annotated[str, about("Default: that of the window split.", extra={"path": True})] = ""
+    size: Annotated[
+        Size | None, about("The new pane's columns or rows, or a percentage. Default: half.")
+    ] = None
+    before: Annotated[bool, about("Open it above, or to the left.")] = False
+    full: Annotated[bool, about("Split the whole workspace instead of one tile.")] = False
+    focus: Annotated[bool, about("Go to the new window.")] = True
+    keep: Keep = None
+    env: Variables = field(default_factory=list)
     command: Argv = field(default_factory=list)
 
 
@@ -198,7 +214,7 @@ class MoveWindow(WindowVerb[WindowMoved], kw_only=True):
     cli = Cli(arguments=["workspace"])
     examples = ({"workspace": 2, "follow": True},)
     workspace: Annotated[
-        WorkspaceNumber | None, about("From 1 to 9. Default: the other session's current one.")
+        WorkspaceNumber | None, about("From 1 to 99. Default: the other session's current one.")
     ] = None
     to_session: Annotated[str, about("The session to move it to.")] = ""
     follow: Annotated[bool, about("Go there too.")] = False
@@ -213,7 +229,7 @@ class SetWindow(WindowVerb[WindowSet], kw_only=True):
     """Rename, colour, minimise or restore a window."""
 
     verb = "set-window"
-    any_of = ("name", "accent", "minimized")
+    any_of = ("name", "accent", "minimized", "keep")
     traits = Trait.RECORDED
     cli = Cli(flags={"minimized": "--minimize/--restore"})
     examples = ({"name": "editor"},)
@@ -222,6 +238,7 @@ class SetWindow(WindowVerb[WindowSet], kw_only=True):
         Name | None, about("An ANSI colour's name or #rrggbb, for its title. Empty takes it away.")
     ] = None
     minimized: Annotated[bool | None, about("Put it in the dock, or bring it back.")] = None
+    keep: Keep = None
 
 
 class CloseWindow(WindowVerb[Ok]):
@@ -264,6 +281,7 @@ class RespawnWindow(WindowVerb[Ok], kw_only=True):
     cwd: Annotated[
         str, about("Default: where the command started, or the shell was.", extra={"path": True})
     ] = ""
+    env: Variables = field(default_factory=list)
     command: Argv = field(default_factory=list)
 
 

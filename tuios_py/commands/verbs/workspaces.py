@@ -1,4 +1,4 @@
-"""Verbs about a session's nine workspaces."""
+"""Verbs about a session's workspaces."""
 
 from typing import Annotated
 
@@ -55,7 +55,7 @@ class SelectWorkspace(SessionVerb[WorkspaceSelected], kw_only=True):
     traits = Trait.RECORDED
     cli = Cli(arguments=["workspace"])
     examples = ({"workspace": 2},)
-    workspace: Annotated[WorkspaceNumber | None, about("From 1 to 9.")] = None
+    workspace: Annotated[WorkspaceNumber | None, about("From 1 to 99.")] = None
     relative: Annotated[Step | None, about("Round those in use, or back to the last one.")] = None
     open: Annotated[bool, about("Open a shell there if it has no window.")] = False
 
@@ -101,6 +101,9 @@ class SetWorkspaceName(SessionVerb[WorkspaceNameSet], kw_only=True):
     examples = ({"workspace": 2, "name": "logs"},)
     workspace: WorkspaceNumber
     name: Annotated[Name, about("Empty takes the name away.")] = ""
+    temporary: Annotated[
+        bool, about("When its last window goes, so does the name, and clients go elsewhere.")
+    ] = False
 
 
 class WorkspaceOrderSet(Result, tag="workspace_order_set"):
@@ -113,4 +116,4 @@ class SetWorkspaceOrder(SessionVerb[WorkspaceOrderSet], kw_only=True):
     verb = "set-workspace-order"
     cli = Cli(arguments=["order"])
     examples = ({"order": [3, 1]},)
-    order: Annotated[list[WorkspaceNumber], about("Those left out follow.", max_length=9)]
+    order: Annotated[list[WorkspaceNumber], about("Those left out follow.", max_length=99)]

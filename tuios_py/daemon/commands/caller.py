@@ -41,6 +41,11 @@ class Caller:
     def is_read_only(self) -> bool:
         return any(each.read_only for each in (self.bridge, self.client) if each)
 
+    @property
+    def has_hung_up(self) -> bool:
+        """A command that waits is cancelled only a while after that."""
+        return False
+
     def session(self, verb: SessionVerb[Any]) -> LiveSession:
         if verb.session:
             return self._after_a_move(verb, verb.session) or self.sessions.find(verb.session)

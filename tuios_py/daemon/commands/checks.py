@@ -19,6 +19,13 @@ def checked_folder(cwd: str) -> str:
     return real if tidy and os.path.realpath(tidy) != real else tidy
 
 
+def checked_variables(pairs: list[str]) -> dict[str, str]:
+    if wrong := [pair for pair in pairs if "=" not in pair[1:] or pair[0] == "=" or "\0" in pair]:
+        problem = f"{wrong[0][:80]!r} is not NAME=VALUE."
+        raise VerbError(ErrorCode.INVALID_PARAMS, problem, Hint(param="env"))
+    return dict(pair.split("=", 1) for pair in pairs)
+
+
 def checked_accent(given: str) -> str:
     accent = re.sub("^bright[-_ ]?", "bright_", given.strip().lower())
     accent = accent.replace("purple", "magenta")

@@ -30,7 +30,8 @@ def keys_of(words: list[str], leader: str) -> list[Key]:
 
 def _keys(word: str) -> list[Key]:
     try:
-        return [key_for("delete" if word.lower() == "del" else _chord(word))]
+        chord = re.sub(r"\+comma\Z", "+,", _chord(word))  # a comma itself would end the word
+        return [key_for("delete" if word.lower() == "del" else chord)]
     except ValueError as error:
         if len(word) == 1 or _CHORD.match(word):
             raise VerbError(ErrorCode.INVALID_PARAMS, str(error), Hint(param="keys")) from None

@@ -1,4 +1,7 @@
-"""Moving a window to another session, with its program running."""
+"""Moving windows to another session, with their programs running."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from tuios_py.daemon.clients.client import Client, clients_of
 from tuios_py.daemon.core.session import LiveSession
@@ -6,7 +9,8 @@ from tuios_py.daemon.core.sessions import Sessions
 from tuios_py.daemon.core.window import LiveWindow
 from tuios_py.errors import TuiosError
 from tuios_py.protocol.frames import Goodbye
-from tuios_py.wm import Layer
+from tuios_py.wm import Layer, Share
+from tuios_py.wm.session import MAX_WINDOWS
 
 
 def move_to_session(
@@ -15,27 +19,72 @@ def move_to_session(
     target: LiveSession,
     workspace: int | None,
     follower: Client | None,
+    beside: str | None = None,
+    share: Share | None = None,
 ) -> None:
-    """A session that is left empty ends, and its clients go where the window went."""
     source = sessions.find(window.session.model.name)
-    if any(
-        window.hosts(c.origin) and sessions.shows(c.session, target) for c in clients_of(*sessions)
-    ):
-        raise TuiosError(f"That window shows {target.label!r}, which cannot show itself.")
+    old, layer = window.model, source.model.workspace_of(window.id).layer_of(window.id)
+    layer = Layer.BASE if layer is Layer.POPUP or share else layer
+    with exchange(sessions, source, [window], target, [], follower):
+        new = target.model.add(
+            old.id,
+            name=old.name,
+            workspace=workspace,
+            beside=beside,
+            focus=False,
+            layer=layer,
+            share=share,
+        )
+        new.accent, new.metadata = old.accent, old.metadata
+        source.model.remove(window.id)
+
+
+@contextmanager
+def exchange(
+    sessions: Sessions,
+    source: LiveSession,
+    leaving: Sequence[LiveWindow],
+    target: LiveSession,
+    coming: Sequence[LiveWindow],
+    follower: Client | None = None,
+) -> Iterator[None]:
+    """The block moves the windows in the models, and their programs and clients then follow.
+
+    A session that is left empty ends, and its clients go where the windows went.
+    """
+    ways = [(source, leaving, target), (target, coming, source)]
+    for _, windows, to in ways:
+        for client in clients_of(*sessions):
+            if any(w.hosts(client.origin) for w in windows) and sessions.shows(client.session, to):
+                raise TuiosError(f"That window shows {to.label!r}, which cannot show itself.")
+    gain = len(leaving) - len(coming)
+    if max(len(target.model.windows) + gain, len(source.model.windows) - gain) > MAX_WINDOWS:
+        raise TuiosError(f"A session holds at most {MAX_WINDOWS} windows.", "Close some first.")
     if follower:
         sessions.refuse_mirror(follower.origin, target)
-    old, layer = window.model, source.model.workspace_of(window.id).layer_of(window.id)
-    layer = Layer.BASE if layer is Layer.POPUP else layer
-    new = target.model.add(old.id, name=old.name, workspace=workspace, focus=False, layer=layer)
-    new.accent = old.accent
-    source.model.remove(window.id)
-    target.take_window(source.windows.pop(window.id))
-    window.broadcast = False
-    window.former_sessions = list(dict.fromkeys([*window.former_sessions, source.name]))
-    source.changes.hand_over(window.id, target.changes)
-    sessions.shared.signals.window_moved.emit(source, window)
-    # The target first: if the daemon dies between the two, the window is in both and not in none.
+    yield
+    moves = [(old, window, to) for old, windows, to in ways for window in windows]
+    for old, window, to in moves:
+        to.take_window(old.windows.pop(window.id))
+    for old, window, to in moves:
+        window.broadcast = False
+        window.former_sessions = list(dict.fromkeys([*window.former_sessions, old.name]))
+        old.changes.hand_over(window.id, to.changes)
+        sessions.shared.signals.window_moved.emit(old, window)
+    # The target first: if the daemon dies between the two, a window is in both and not in none.
     target.settle()
+    for old, windows, to in ways:
+        if windows:
+            _see_off(sessions, old, windows[0], to, follower if old is source else None)
+
+
+def _see_off(
+    sessions: Sessions,
+    source: LiveSession,
+    window: LiveWindow,
+    target: LiveSession,
+    follower: Client | None,
+) -> None:
     source.show_what_is_left()
     followers = [follower] if follower else []
     if not source.model.windows:

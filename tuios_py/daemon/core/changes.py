@@ -111,7 +111,8 @@ class Changes:
                 EventType.WORKSPACE_SWITCHED, workspace=model.current, prev_workspace=previous
             )
         for each in model.workspaces:
-            if (layout := _layout(each)) != self._layouts[each.number]:
+            layout = _layout(each)
+            if layout != self._layouts.setdefault(each.number, layout):
                 self._layouts[each.number] = layout
                 self._session.publish(
                     EventType.LAYOUT_CHANGED, workspace=each.number, layout=layout

@@ -3,14 +3,16 @@
 import logging
 import os
 import pwd
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from tuios_py import __version__
 from tuios_py.commands.verbs.sessions import OFFERED_COMMAND, Origin, own_umask
 from tuios_py.config import paths
+from tuios_py.daemon.core.variables import VariableChanges
 from tuios_py.panes.children import Program
+from tuios_py.protocol.tmux_link import without_link
 from tuios_py.shells import Shell
 
 # For a command of the user's: the window that it was started from, and that window's folder.
@@ -31,8 +33,17 @@ log = logging.getLogger(__name__)
 
 
 class Environment:
-    def __init__(self, session_id: str, session_name: str, origin: Origin | None) -> None:
-        inherited = _variables(origin) if origin else dict(os.environ)
+    def __init__(
+        self,
+        session_id: str,
+        session_name: str,
+        origin: Origin | None,
+        changes: VariableChanges,
+        for_tmux: Callable[[str, Mapping[str, str]], Mapping[str, str]],
+    ) -> None:
+        """`for_tmux` gives what the shim adds to the variables of a window's program."""
+        self._id, self._changes, self._for_tmux = session_id, changes, for_tmux
+        inherited = without_link(_variables(origin) if origin else os.environ)
         self.cwd = os.fsdecode(origin.cwd) if origin else ""
         self.umask = origin.umask if origin and origin.umask is not None else own_umask()
         self.control_characters = origin.control_characters if origin else {}
@@ -62,8 +73,12 @@ class Environment:
                 self.variables.pop(name, None)
         self._point_agent_at(variables.get("SSH_AUTH_SOCK"))
 
+    def current(self) -> dict[str, str]:
+        """`variables`, as `set-environment` has changed them."""
+        return self._changes.applied(self._id, self.variables)
+
     def shell(self) -> str:
-        if shell := self.variables.get("SHELL"):
+        if shell := self.current().get("SHELL"):
             return shell
         try:
             return pwd.getpwuid(os.getuid()).pw_shell or "/bin/sh"
@@ -71,7 +86,7 @@ class Environment:
             return "/bin/sh"
 
     def search_path(self) -> list[str]:
-        return os.get_exec_path(self.variables)
+        return os.get_exec_path(self.current())
 
     def program(self, window_id: str, command: Sequence[str] | Shell, cwd: str) -> Program:
         """In place of a folder that is gone it takes the session's, then the home folder."""
@@ -82,7 +97,9 @@ class Environment:
         agent = "SSH_AUTH_SOCK" if os.access(self.agent_link, os.F_OK) else "TUIOS_AUTH_SOCK"
         own = {"TUIOS_WINDOW_ID": window_id, "TUIOS_PANE_ID": window_id, "PWD": cwd}
         own |= {agent: str(self.agent_link), **variables}
-        return Program(argv, cwd, self.variables | own, self.umask, self.control_characters)
+        environment = self.current() | own
+        environment |= self._for_tmux(window_id, environment)
+        return Program(argv, cwd, environment, self.umask, self.control_characters)
 
     def close(self) -> None:
         with suppress(OSError):

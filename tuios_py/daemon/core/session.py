@@ -1,9 +1,10 @@
 """A session that is alive: the window manager's model, kept in step with panes and clients."""
 
 import asyncio
+import os
 import time
 import uuid
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from typing import Any
 
@@ -12,6 +13,8 @@ import msgspec
 from tuios_py.commands.events import EventType
 from tuios_py.commands.verbs.agents import AgentState
 from tuios_py.commands.verbs.sessions import Origin
+from tuios_py.commands.verbs.windows import Keep
+from tuios_py.config import paths
 from tuios_py.config.options import Config
 from tuios_py.config.settings import require_shell
 from tuios_py.config.watch import WatchedSettings
@@ -20,9 +23,12 @@ from tuios_py.daemon.core.environment import Environment
 from tuios_py.daemon.core.events import Events
 from tuios_py.daemon.core.holding import Hold
 from tuios_py.daemon.core.paste_buffer import PasteBuffers
+from tuios_py.daemon.core.serials import Serials
 from tuios_py.daemon.core.signal import Signal
+from tuios_py.daemon.core.variables import VariableChanges
 from tuios_py.daemon.core.views import SessionClient, Views, desk_for, is_narrow
 from tuios_py.daemon.core.window import LiveWindow
+from tuios_py.daemon.core.workspaces import Workspaces
 from tuios_py.errors import TuiosError
 from tuios_py.images.limits import DEFAULT_CELL
 from tuios_py.input import Key
@@ -31,10 +37,11 @@ from tuios_py.panes.keeper_client import KeeperClient
 from tuios_py.protocol.attach import Viewport
 from tuios_py.protocol.frames import DaemonMessage, Goodbye, Notice, SessionOptions, TapeStatus
 from tuios_py.protocol.messages import HostColors
+from tuios_py.protocol.tmux_link import tmux_variables
 from tuios_py.shells import Shell, integrated, with_default_arguments
 from tuios_py.vt import Terminal
 from tuios_py.vt.events import Event
-from tuios_py.wm import Layer, LayoutMode, Popup, Removed, Session, Split
+from tuios_py.wm import Layer, LayoutMode, Popup, Removed, Session, Share, Split
 
 UNDO_SECONDS = 10
 # Output this soon after a resize is taken for the program drawing itself again.
@@ -68,6 +75,8 @@ class Shared:
         self.children = Children(keeper_client)
         self.keeper_client = keeper_client
         self.paste_buffers = PasteBuffers(keeper_client)
+        self.serials = Serials(keeper_client)
+        self.variable_changes = VariableChanges(keeper_client)
         self.events = Events()
         self.signals = Signals()
 
@@ -93,10 +102,15 @@ class LiveSession:
         for workspace in [] if model else self.model.workspaces:
             startup = self.config.startup
             workspace.set_layout(startup.tiled, LayoutMode(startup.layout), self.model.desk)
-        self.environment = Environment(self.model.id, name, origin)
+            self.model.tiling, self.model.mode = workspace.tiling, workspace.mode
+        self.environment = Environment(
+            self.model.id, name, origin, shared.variable_changes, self._tmux_variables
+        )
         self.windows: dict[str, LiveWindow] = {}
         self.views = Views(lambda: self.model)
+        self.workspaces = Workspaces(self)
         self.created = self.last_active = time.time()
+        self.last_used = 0.0  # by a client, where a script counts for `last_active` too
         self.tape_status: TapeStatus = ""
         self.is_closed = False
         self.restored = False
@@ -144,14 +158,19 @@ class LiveSession:
         return self.shared.children
 
     @property
-    def shell(self) -> Shell:
+    def shell_argv(self) -> Sequence[str]:
         options, environment = self.config.appearance, self.environment
         argv: Sequence[str] = [environment.shell()]
         if options.preferred_shell:
             with suppress(TuiosError):  # the settings report it
                 argv = require_shell(options.preferred_shell, environment.search_path())
-        argv = with_default_arguments(argv)
-        return integrated(argv, environment.variables) if options.shell_integration else Shell(argv)
+        return with_default_arguments(argv)
+
+    @property
+    def shell(self) -> Shell:
+        if self.config.appearance.shell_integration:
+            return integrated(self.shell_argv, self.environment.current())
+        return Shell(self.shell_argv)
 
     @property
     def closing(self) -> dict[str, Removed]:
@@ -185,6 +204,9 @@ class LiveSession:
         hold: Hold = "",
         layer: Layer = Layer.BASE,
         popup: Popup | None = None,
+        share: Share | None = None,
+        keep: Keep = None,
+        variables: Mapping[str, str] = {},
     ) -> LiveWindow:
         """Run `argv`, or a shell, in `cwd` or else where the user is now."""
         self.settings.refresh()
@@ -192,7 +214,7 @@ class LiveSession:
         id = str(uuid.uuid4())
         command = Shell(argv, neighbour.as_variables() if neighbour else {}) if argv else self.shell
         cwd = cwd or (neighbour.pane.cwd() if neighbour else "")
-        program = self.environment.program(id, command, cwd)
+        program = self.environment.program(id, command.with_variables(variables), cwd)
         before = msgspec.msgpack.encode(self.model)
         self.model.add(
             id,
@@ -203,6 +225,7 @@ class LiveSession:
             focus=focus,
             layer=layer,
             popup=popup,
+            share=share,
         )
         terminal = self.blank_terminal(id, history)
         try:
@@ -210,7 +233,7 @@ class LiveSession:
         except (OSError, ValueError, TuiosError) as error:
             self.model = msgspec.msgpack.decode(before, type=Session)
             raise _cannot_start(program.argv[0], error, is_shell=not argv) from None
-        window.hold = hold if argv else ""
+        window.hold, window.keep = hold if argv else "", keep
         self.take_window(window)
         self.settle()
         return window
@@ -220,11 +243,18 @@ class LiveSession:
         window.session, self.windows[window.id] = self, window
         self._give_colors(window)
 
-    def respawn_window(self, window: LiveWindow, argv: Sequence[str] = (), cwd: str = "") -> None:
+    def respawn_window(
+        self,
+        window: LiveWindow,
+        argv: Sequence[str] = (),
+        cwd: str = "",
+        variables: Mapping[str, str] = {},
+    ) -> None:
         pane = window.pane
         if not (argv or pane.is_shell):
             argv, cwd = pane.program.argv, cwd or pane.program.cwd
-        program = self.environment.program(window.id, argv or self.shell, cwd or pane.cwd())
+        command = (Shell(argv) if argv else self.shell).with_variables(variables)
+        program = self.environment.program(window.id, command, cwd or pane.cwd())
         window.respawn(program, is_shell=not argv)
 
     def resize_window(self, window: LiveWindow, cols: int, rows: int) -> None:
@@ -349,7 +379,7 @@ class LiveSession:
         With `again`, take its size and colours even if it is that client already.
         """
         self.last_active = time.time()
-        client.used_at = self.last_active if at is None else at
+        client.used_at = self.last_used = self.last_active if at is None else at
         if client is self.active_client and not again:
             return False
         self.clients.remove(client)
@@ -388,6 +418,14 @@ class LiveSession:
         self.viewport = viewport
         self.model.desk = desk_for(viewport)
 
+    def take_size(self, width: int, height: int) -> None:
+        """That of a pane which fills the session, in place of a client's. 0 leaves it as it is."""
+        old, borders = self.viewport, self.config.appearance.borders
+        lines = 0 if borders == "none" else 2
+        cols = width + lines if width else old.cols
+        rows = height + lines + old.dock_rows if height else old.rows
+        self.take_viewport(msgspec.structs.replace(old, cols=cols, rows=rows, borders=borders))
+
     def take_colors(self) -> None:
         if self.active_client and self.active_client.colors not in (None, self.colors):
             self.colors = self.active_client.colors
@@ -405,6 +443,7 @@ class LiveSession:
         if self.is_closed:
             return
         views = self.views
+        self.workspaces.tidy()
         views.size_workspaces()
         was_in_sight = self._visible if self._told_of_focus else set()
         self._visible = {each.window for each in views.arrangement_for(views.active).placements}
@@ -443,6 +482,7 @@ class LiveSession:
         for client in everyone:
             client.dismiss(goodbye)
         self.close_windows()
+        self.shared.variable_changes.replace(self.model.id, {})
         self.changes.announce_end()
         self.shared.signals.ended.emit(self)
 
@@ -481,6 +521,23 @@ class LiveSession:
     def agent_settled(self, window: LiveWindow, previous: AgentState) -> None:
         self.shared.signals.changed.emit(self)
         self.shared.signals.agent_settled.emit(self, window, previous)
+
+    def _tmux_variables(self, window: str, environment: Mapping[str, str]) -> dict[str, str]:
+        """For every program if the shim is on, and else for one whose `TMUX` names us."""
+        socket = environment.get("TMUX", "").partition(",")[0]
+        if not (self.config.tmux.shim or (socket and socket == str(paths.tmux_socket_path()))):
+            return {}
+        serials = self.shared.serials
+        numbers = (
+            serials.of("session", self.model.id),
+            serials.of("window", window) if window else None,
+        )
+        serials.save()
+        try:
+            return tmux_variables(environment, os.getpid(), *numbers)
+        except (OSError, TuiosError) as error:  # which must not keep a shell from starting
+            self.tell(Notice(f"The tmux shim is off: {error}", "warning"))
+            return {}
 
     def _put_in_place(self, client: SessionClient | None) -> bool:
         if client and self.views.put_in_place(client):

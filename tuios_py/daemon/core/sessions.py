@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from tuios_py.commands.envelope import ErrorCode, Hint, VerbError
 from tuios_py.commands.events import EventType
 from tuios_py.commands.verbs.sessions import Origin
+from tuios_py.commands.verbs.windows import Keep
 from tuios_py.daemon.core.session import LiveSession, Shared
 from tuios_py.daemon.core.views import is_narrow
 from tuios_py.errors import nearest
@@ -107,6 +108,8 @@ class Sessions:
         on_show: bool = False,
         cwd: str = "",
         argv: Sequence[str] = (),
+        size: tuple[int, int] = (0, 0),
+        keep: Keep = None,
     ) -> LiveSession:
         """One that is about to be `on_show` may start without a window."""
         if not name:
@@ -119,10 +122,12 @@ class Sessions:
             viewport = replace(viewport, cols=Viewport().cols, rows=Viewport().rows)
         session = LiveSession(self.shared, name, origin, viewport)
         session.environment.cwd = cwd or session.environment.cwd
+        if any(size):
+            session.take_size(*size)
         self._by_name[name] = session
         try:
             if argv or session.config.startup.open_default_window or not on_show:
-                session.open_window(argv, hold="start")
+                session.open_window(argv, hold="start", keep=keep)
         except BaseException:
             session.end(Goodbye(""))
             raise

@@ -9,6 +9,7 @@ from typing import Any, Protocol
 from tuios_py.commands.events import EventType
 from tuios_py.commands.verbs.agents import AgentState
 from tuios_py.commands.verbs.sessions import OFFERED_COMMAND, Origin
+from tuios_py.commands.verbs.windows import Keep
 from tuios_py.config.options import Config
 from tuios_py.daemon.core.agent import Agent
 from tuios_py.daemon.core.agent_watch import AgentWatch
@@ -90,6 +91,7 @@ class LiveWindow:
         self.is_closed = False
         self.ticket = ""  # of the `run` or `popup` that waits for its program
         self.hold: Hold = ""
+        self.keep: Keep = None  # it beats `hold`
         self.was_typed_in = False
         self.files: list[str] = []  # temporary ones, which go when it closes
         self.former_sessions: list[str] = []
@@ -243,15 +245,23 @@ class LiveWindow:
             self.outlives_program = True
             shell = Path(pane.program.argv[0]).name
             pane.announce([f"[{shell} {ending(pane.exit_status)}] Enter starts a shell again."])
-        elif self.is_listed and is_held(self.hold, self.exit_code, self.was_typed_in):
+        elif self.is_listed and (
+            self.is_kept if self.keep else is_held(self.hold, self.exit_code, self.was_typed_in)
+        ):
             self.outlives_program, self.title = True, command_name(pane.program.argv)
             pane.announce([f"[{ending(pane.exit_status)}] Enter runs it again, q closes."])
         self.session.window_exited(self)
 
     @property
+    def is_kept(self) -> bool:
+        """Whether its program has ended, and `keep` says that it stays."""
+        has_failed = self.keep == "failed" and self.exit_code != 0
+        return self.pane.has_exited and (self.keep == "always" or has_failed)
+
+    @property
     def awaits_respawn(self) -> bool:
         """Whether Enter starts its program again."""
-        return self.pane.has_exited and (self.pane.is_shell or bool(self.hold))
+        return self.pane.has_exited and (self.pane.is_shell or bool(self.hold or self.keep))
 
     def respawn(self, program: Program, is_shell: bool) -> None:
         pane = self.pane

@@ -28,6 +28,10 @@ class Peer(Caller):
     handed_over: bool = False
     """The sessions are another daemon's now: this reply is the last thing that we do."""
 
+    @property
+    def has_hung_up(self) -> bool:
+        return self.subscriber is not None and self.subscriber.is_closed
+
 
 @handle.register
 def attach(verb: Attach, caller: Peer) -> Attached:

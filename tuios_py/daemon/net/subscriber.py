@@ -26,6 +26,10 @@ class Subscriber:
     def is_subscribed(self) -> bool:
         return self._subscription is not None
 
+    @property
+    def is_closed(self) -> bool:
+        return self._transport.is_closing()
+
     def write(self, line: bytes) -> None:
         if not self._transport.is_closing():
             self._transport.write(line)

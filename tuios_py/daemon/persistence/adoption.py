@@ -17,7 +17,7 @@ from tuios_py.panes.children import Program
 from tuios_py.protocol.attach import Viewport
 from tuios_py.saved.format import SavedWindow, Unreadable, decode
 from tuios_py.vt import Terminal
-from tuios_py.wm.session import WORKSPACE_NUMBERS
+from tuios_py.wm.session import FIRST_WORKSPACES
 from tuios_py.wording import ending
 
 # A pane as its daemon hands it over: the snapshot, the history, the input yet to be written and,
@@ -207,7 +207,7 @@ def _gather_strays(saver: Saver) -> None:
         if snapshots.REOPENED + id in saver.keeper_client.held:
             saver.children.discard(id)  # nobody has seen it, and its session begins again
             continue
-        if not session or len(session.windows) == len(WORKSPACE_NUMBERS):
+        if not session or len(session.windows) == len(FIRST_WORKSPACES):
             session = LiveSession(
                 saver.sessions.shared, saver.sessions.free_name("recovered"), None, Viewport()
             )

@@ -9,6 +9,7 @@ import uuid
 import msgspec
 from msgspec import Struct, field
 
+from tuios_py.commands.verbs.windows import Keep
 from tuios_py.daemon.core.agent import AgentNote
 from tuios_py.daemon.core.agent_watch import WatchNote
 from tuios_py.daemon.core.holding import Hold
@@ -54,6 +55,7 @@ class WindowMarks(Struct):
     files: list[str] = []
     former_sessions: list[str] = []
     running: str = ""
+    keep: Keep = None
 
 
 class WindowNote(Struct):

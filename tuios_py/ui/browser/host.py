@@ -63,7 +63,7 @@ class PageHost(Host):
     def listen(self, on_event: Callable[[HostEvent], None]) -> None:
         """`PageRouter` reads the page's messages itself."""
 
-    def report(self, kitty_flags: int, motion: bool, keypad: bool) -> None:
+    def report(self, kitty_flags: int, mouse: bool, motion: bool, keypad: bool) -> None:
         self.wants_motion = motion
         self.wants_releases = bool(kitty_flags & (KittyFlags.EVENT_TYPES | KittyFlags.ALL_KEYS))
 

@@ -1,5 +1,7 @@
 """Keeps the host's title, folder and cursor colour in step with the focused pane."""
 
+import os
+
 from tuios_py.ui.core.frontend import Frontend
 
 
@@ -32,5 +34,15 @@ class HostState:
             return
         label, session = state.label(scene.focus or ""), scene.display_name or scene.session
         title, folder = (label.title, label.cwd) if label else (session, "")
+        if options.title_format:
+            tabs = {tab.number: tab.name for tab in scene.workspaces}
+            title = options.title_format.format(
+                title=title,
+                cwd=folder,
+                session=session,
+                workspace=scene.workspace,
+                workspace_name=tabs.get(scene.workspace) or title,
+                host=frontend.link.remote_host or os.uname().nodename,
+            )
         window.set_title(title if options.title else "")
         window.set_folder(frontend.link.remote_host, folder if options.folder else "")

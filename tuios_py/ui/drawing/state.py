@@ -197,12 +197,11 @@ def viewport_of(
     config: Config, cols: int, rows: int, cell_size: tuple[int, int], sidebar_cols: int = 0
 ) -> Viewport:
     appearance = config.appearance
-    bare = appearance.border_style == "hidden" or appearance.zen_mode == "always"
     return Viewport(
         cols,
         rows,
         dock_rows=0 if appearance.dockbar_position == "hidden" else 1,
-        borders="none" if bare else "shared" if appearance.shared_borders else "own",
+        borders=appearance.borders,
         zoom_max_width=appearance.zoom_max_width,
         cell_size=cell_size,
         sidebar_cols=sidebar_cols,

@@ -39,6 +39,7 @@ _MUTE_PARTING_SECONDS = 0.5
 _BASE_KEYBOARD = KittyFlags.DISAMBIGUATE | KittyFlags.ALTERNATE_KEYS
 # Drags, SGR mouse reports, focus, bracketed paste, colour scheme notices.
 _MODES = (1002, 1006, 1004, 2004, 2031)
+_MOTION, _DRAGS, _NO_MOUSE = b"\x1b[?1003h", b"\x1b[?1003l\x1b[?1002h", b"\x1b[?1003l\x1b[?1002l"
 
 _ENTER = (
     "\x1b[?1049h\x1b[?7l"
@@ -71,7 +72,7 @@ class Host:
         self._unwritten = bytearray()
         self._pacer = Pacer(on_room=lambda: self.on_drained())
         self._keyboard = int(_BASE_KEYBOARD)
-        self._motion = False
+        self._mouse = _DRAGS
         self._keypad = False
         self.window = HostWindow(self.write)
         self.status = HostStatus(self.write)
@@ -153,16 +154,17 @@ class Host:
             self._enqueue(data + _DEVICE_ATTRIBUTES if asks else data)
         return self._pacer.host_answers
 
-    def report(self, kitty_flags: int, motion: bool, keypad: bool) -> None:
+    def report(self, kitty_flags: int, mouse: bool, motion: bool, keypad: bool) -> None:
         """Have the host tell us as much about keys and the mouse as somebody wants to know."""
         flags = kitty_flags & 0b11111 | _BASE_KEYBOARD
         if flags != self._keyboard:
             self.write(b"\x1b[=%d;1u" % flags)
-        if motion != self._motion:
-            self.write(b"\x1b[?1003h" if motion else b"\x1b[?1003l\x1b[?1002h")
+        tracking = _NO_MOUSE if not mouse else _MOTION if motion else _DRAGS
+        if tracking != self._mouse:
+            self.write(tracking)
         if keypad != self._keypad:
             self.write(b"\x1b=" if keypad else b"\x1b>")
-        self._keyboard, self._motion, self._keypad = flags, motion, keypad
+        self._keyboard, self._mouse, self._keypad = flags, tracking, keypad
 
     def offer(self, data: bytes) -> None:
         """Write something that a pane caused, unless the host has stopped reading."""

@@ -31,8 +31,6 @@ _TO_A_NEIGHBOUR = tuple(
     )
 )
 _TO_WINDOW_MODE = ACTIONS["enter_window_mode"]
-# For this long after a binding with `repeat`, such bindings need no leader.
-_REPEAT_SECONDS = 0.6
 _WORD_SECONDS = 0.5
 
 
@@ -125,7 +123,8 @@ class Keyboard:
         reading.after_key(self._frontend, chords)
 
     def _start_repeat_time(self) -> None:
-        self._repeat_until = min(self._repeat_until, time.monotonic() + _REPEAT_SECONDS)
+        seconds = self._frontend.state.appearance.repeat_time / 1000
+        self._repeat_until = min(self._repeat_until, time.monotonic() + seconds)
 
     def _repeating(self, chords: Sequence[str]) -> Table | None:
         until, self._repeat_until = self._repeat_until, 0.0

@@ -6,7 +6,7 @@ from rich.cells import cell_len
 from rich.segment import Segment
 from textual.geometry import Offset
 
-from tuios_py.commands.actions import ACTIONS, Action
+from tuios_py.commands.actions import ACTIONS, Action, for_workspace
 from tuios_py.input import Key, Mouse, MouseAction
 from tuios_py.ui.core.frontend import Frontend
 from tuios_py.ui.overlays.overlay import Dialog, Lines
@@ -39,7 +39,7 @@ def for_dock(frontend: Frontend, mouse: Mouse, clicked: Action | None) -> None:
         number = clicked.number
         families = ("switch_workspace", "move_to_workspace", "move_and_follow")
         rename = f"open-overlay rename-workspace --workspace {number}"
-        choices = _choices([f"{family}_{number}" for family in families])
+        choices = [for_workspace(family, number) for family in families]
         choices.append(Action("rename", f"Rename workspace {number}", rename))
     frontend.open(Menu(frontend, mouse, choices))
 

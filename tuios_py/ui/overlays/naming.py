@@ -30,7 +30,7 @@ async def rename_window(frontend: Frontend, verb: OpenOverlay) -> None:
 async def rename_workspace(frontend: Frontend, verb: OpenOverlay) -> None:
     listing = await frontend.link.call(ListWorkspaces())
     number = verb.workspace or listing.current_workspace
-    name = next(row.name for row in listing.workspaces if row.workspace == number)
+    name = next((row.name for row in listing.workspaces if row.workspace == number), "")
     ask_workspace_name(frontend, number, name)
 
 

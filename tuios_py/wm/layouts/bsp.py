@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from msgspec import Struct
 from msgspec.structs import replace
 
-from tuios_py.wm.geometry import CELL_ASPECT, Direction, Rect, Split, clamp
+from tuios_py.wm.geometry import Direction, Rect, Share, Split, clamp, longer_side
 from tuios_py.wm.layouts.base import Stage, Tiling, limit_shift, portion, swapped
 
 
@@ -61,6 +61,22 @@ class Bsp(Tiling):
             self.root = _map_leaves(
                 self.root, lambda leaf: _join(leaf, window, way) if leaf == target else leaf
             )
+
+    def has_room_at_edge(self, side: Direction, stage: Stage) -> bool:
+        needed = 1 + (_span(self.root, side.axis, stage) if self.root else 0)
+        return needed * stage.desk.min_tile(side.axis) <= stage.desk.tiled_area.length(side.axis)
+
+    def give(self, window: str, beside: str, share: Share, stage: Stage) -> None:
+        """Move a window that does not show yet, so that it will have this share of a tile."""
+        self.remove(window)
+        assert self.root is not None
+        area = stage.desk.tiled_area if share.full else self.tiles(stage)[beside]
+        length, ratio = max(area.length(share.side.axis), 2), 0.5
+        if share.size:
+            own = clamp(stage.desk.tile_for(share.size, length), 1, length - 1)
+            ratio = (length - own if share.side.is_forward else own) / length
+        host = self.root if share.full else beside
+        self._replace(host, _join(host, window, share.side, ratio))
 
     def remove(self, window: str) -> BspSpot:
         fork = next((fork for fork in _forks(self.root) if window in _halves(fork)), None)
@@ -120,10 +136,13 @@ class Bsp(Tiling):
             first, second = (_span(half, cut.fork.split, stage) for half in _halves(cut.fork))
             cut.fork.ratio = first / (first + second)
 
-    def rebuild(self, frames: dict[str, Rect], stage: Stage) -> None:
-        """Take on the shape of some frames, at any scale. Other windows must be minimised."""
+    def rebuild(self, frames: dict[str, Rect], stage: Stage, in_order: bool = False) -> None:
+        """Take on the shape of some frames, at any scale. Other windows must be minimised.
+
+        `in_order` chooses, of the trees with that shape, the one that lists them as given.
+        """
         others = [leaf for leaf in _leaves(self.root) if leaf not in frames]
-        self.root = _derive(frames)
+        self.root = (_derive_in_order if in_order else _derive)(frames)
         for window in others:
             self.insert(window, stage.shown[-1], None, stage)
 
@@ -190,9 +209,8 @@ def _join(node: Node, window: str, side: Direction, ratio: float = 0.5) -> Fork:
 
 def _sides(tile: Rect) -> tuple[Direction, Direction]:
     """Where a newcomer can go, the side that halves what looks longer coming first."""
-    if tile.width >= tile.height * CELL_ASPECT:
-        return Direction.RIGHT, Direction.DOWN
-    return Direction.DOWN, Direction.RIGHT
+    split = longer_side(tile)
+    return split.forward, split.other.forward
 
 
 def _can_halve(tile: Rect, side: Direction, stage: Stage) -> bool:
@@ -233,6 +251,18 @@ def _lay_out(root: Node | None, whole: Rect, stage: Stage) -> tuple[dict[str, Re
         pending.append((node.second, area.between(split, line, area.end(split))))
         pending.append((node.first, area.between(split, area.start(split), line)))
     return tiles, cuts
+
+
+def _derive_in_order(frames: dict[str, Rect]) -> Node:
+    order, rects = list(frames), list(frames.values())
+    for split in (Split.VERTICAL, Split.HORIZONTAL):
+        starts, ends = [each.start(split) for each in rects], [each.end(split) for each in rects]
+        for count in range(len(order) - 1, 0, -1):
+            if (line := max(ends[:count])) <= min(starts[count:]):
+                groups = order[:count], order[count:]
+                first, second = (_derive_in_order({w: frames[w] for w in g}) for g in groups)
+                return Fork(split, first, second, (line - min(starts)) / (max(ends) - min(starts)))
+    return _derive(frames)
 
 
 def _derive(frames: dict[str, Rect]) -> Node:

@@ -8,7 +8,9 @@ from tuios_py.commands.verbs.buffers import (
     SetBuffer,
     ShowBuffer,
 )
+from tuios_py.commands.verbs.sessions import SessionInfo
 from tuios_py.daemon.commands.caller import Caller, handle
+from tuios_py.protocol.frames import Copy
 
 _SAMPLE_BYTES = 2000
 
@@ -18,7 +20,11 @@ def list_buffers(verb: ListBuffers, caller: Caller) -> BufferList:
     return BufferList(
         [
             BufferRow(
-                b.name, len(b.data), b.data[:_SAMPLE_BYTES].decode(errors="replace"), b.from_pane
+                b.name,
+                len(b.data),
+                b.data[:_SAMPLE_BYTES].decode(errors="replace"),
+                b.from_pane,
+                b.source == "named",
             )
             for b in caller.sessions.shared.paste_buffers.newest_first()
         ]
@@ -34,7 +40,10 @@ def show_buffer(verb: ShowBuffer, caller: Caller) -> BufferText:
 @handle.register
 def set_buffer(verb: SetBuffer, caller: Caller) -> Ok:
     buffers = caller.sessions.shared.paste_buffers
+    client = caller.require_client(SessionInfo(client=verb.copy_to)) if verb.copy_to else None
     buffers.add(verb.text.encode(), "named" if verb.name else "user", verb.name)
+    if client and not client.read_only:
+        client.send(Copy(verb.text.encode()))
     return Ok()
 
 

@@ -1,6 +1,7 @@
 from tuios_py.commands.verb import Ok, WindowVerb
 from tuios_py.commands.verbs.copying import (
     ClearSelection,
+    CopyKeys,
     CopyOutput,
     CopySelection,
     EnterCopyMode,
@@ -15,6 +16,7 @@ from tuios_py.daemon.clients.client import Client
 from tuios_py.daemon.clients.links import open_file, url_in
 from tuios_py.daemon.clients.pane_view import PaneView
 from tuios_py.daemon.commands.caller import Caller, handle
+from tuios_py.daemon.commands.keystrokes import keys_of
 from tuios_py.daemon.commands.verbs.panes import pane_to_type_in
 from tuios_py.errors import TuiosError
 from tuios_py.history import prompts
@@ -75,6 +77,16 @@ def copy_mode(verb: EnterCopyMode, caller: Caller) -> Ok:
         else:
             mode.go_to(bookmark.find(text))
             view.scroll(view.top - mode.cursor.row)
+    return Ok()
+
+
+@handle.register
+def copy_keys(verb: CopyKeys, caller: Caller) -> Ok:
+    client, window = caller.require_client(verb), caller.window(verb)
+    if (client.copier.in_copy_mode() or [None])[0] is not window:
+        raise TuiosError("That window is not in copy mode.", "Enter it with: tuios copy-mode")
+    for key in keys_of(verb.keys, client.session.settings.current.keymap.leader):
+        client.copier.press(key)
     return Ok()
 
 

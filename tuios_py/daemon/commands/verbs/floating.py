@@ -20,7 +20,7 @@ from tuios_py.commands.verbs.floating import (
 )
 from tuios_py.config import paths
 from tuios_py.daemon.commands.caller import Caller, handle
-from tuios_py.daemon.commands.checks import checked_folder
+from tuios_py.daemon.commands.checks import checked_folder, checked_variables
 from tuios_py.daemon.commands.conditions import watching
 from tuios_py.daemon.commands.verbs.waits import rejoin
 from tuios_py.daemon.core.holding import Hold, command_name
@@ -110,7 +110,14 @@ def _start(verb: OpenPopup, caller: Caller) -> LiveWindow:
         argv = [*_REDIRECTED, verb.stdin, output, *argv]
     try:
         window = session.open_window(
-            argv, cwd=cwd, name=verb.name, workspace=verb.workspace or None, popup=popup, hold=hold
+            argv,
+            cwd=cwd,
+            name=verb.name,
+            workspace=verb.workspace or None,
+            popup=popup,
+            hold=hold,
+            keep=verb.keep,
+            variables=checked_variables(verb.env),
         )
     except TuiosError:
         if output:
@@ -138,8 +145,8 @@ async def _wait(
         problem = f"Waited {verb.timeout} ms for the popup in vain."
         raise VerbError(ErrorCode.TIMEOUT, problem, hint) from None
     finally:
-        window.ticket, window.outlives_program = "", False
-        if window.pane.has_exited and not window.is_closed:
+        window.ticket, window.outlives_program = "", window.is_kept
+        if window.pane.has_exited and not (window.is_closed or window.is_kept):
             caller.sessions.find(window.session.model.name).close_window(window)
     return result
 

@@ -17,6 +17,7 @@ from tuios_py.commands.verbs.layouts import (
     ZoomWindow,
 )
 from tuios_py.daemon.commands.caller import Caller, find_window, handle
+from tuios_py.daemon.commands.moving import exchange
 from tuios_py.wm import Direction, LayoutMode, Snap, Split, Workspace
 
 _COLUMNS_A_STEP = 4
@@ -59,6 +60,10 @@ def swap_window(verb: SwapWindow, caller: Caller) -> Ok:
         session.model.swap_toward(Direction(verb.direction))
     elif verb.relative:
         session.model.swap_next(window.id, 1 if verb.relative == "next" else -1)
+    elif verb.to_session and (target := caller.sessions.find(verb.to_session)) is not session:
+        other = find_window(target, verb.other)
+        with exchange(caller.sessions, session, [window], target, [other]):
+            session.model.trade_windows(window.id, target.model, other.id)
     else:
         session.model.swap(window.id, find_window(session, verb.other).id)
     return Ok()

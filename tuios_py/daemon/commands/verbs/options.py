@@ -15,6 +15,7 @@ from tuios_py.commands.verbs.options import (
     ToggleLock,
     UnsetOption,
 )
+from tuios_py.config.bind import is_binding, read_one_binding
 from tuios_py.config.colors import MARK_CONTRAST, contrast, to_hex
 from tuios_py.config.options import OPTIONS
 from tuios_py.config.paths import themes_folder
@@ -59,6 +60,11 @@ def list_options(verb: ListOptions, caller: Caller) -> OptionList:
 @handle.register
 def set_option(verb: SetOption, caller: Caller) -> OptionSet:
     session = caller.session(verb)
+    if is_binding(verb.key):
+        read_one_binding(verb.key, verb.value)
+        session.options[verb.key] = session.settings.overrides[verb.key] = verb.value
+        _put_in_force(session)
+        return OptionSet(verb.key, verb.value, True)
     option = _find(verb.key)
     if option.path == THEME and verb.value.lower() not in ("", NO_THEME):
         _find_theme(verb.value, scan_themes()[0], "value")
@@ -86,7 +92,8 @@ def toggle_lock(verb: ToggleLock, caller: Caller) -> Ok:
 
 @handle.register
 def unset_option(verb: UnsetOption, caller: Caller) -> Ok:
-    session, path = caller.session(verb), _find(verb.key).path
+    session = caller.session(verb)
+    path = verb.key if is_binding(verb.key) else _find(verb.key).path
     session.options.pop(path, None)
     session.settings.overrides.pop(path, None)
     _put_in_force(session)

@@ -25,7 +25,9 @@ from tuios_py.input import Button, Key, Mouse, MouseAction
 from tuios_py.paint import ansi_line
 from tuios_py.panes.pane import Pane
 from tuios_py.protocol.messages import Pointer
-from tuios_py.vt.packing import packed_text, unpack
+from tuios_py.vt.packing import joined_text, packed_flags, packed_text, unpack
+from tuios_py.vt.row import WRAPPED
+from tuios_py.wm.geometry import clamp
 
 _ROWS_A_TURN = 500
 
@@ -84,13 +86,17 @@ def send_mouse(verb: SendMouse, caller: Caller) -> Ok:
 @handle.register
 async def capture_pane(verb: CapturePane, caller: Caller) -> PaneContent:
     terminal = caller.window(verb).pane.terminal
-    recent = verb.source == "recent" or verb.scrollback
+    recent = verb.source == "recent" or verb.scrollback or (verb.from_row or 0) < 0
     styled = verb.styled or verb.ansi
     while recent and terminal.rewrap_some():
         await asyncio.sleep(0)
     first = terminal.first_line if recent else terminal.screen_line
     lines = range(first, terminal.screen_line + terminal.rows)
-    if verb.start or verb.end:
+    if (verb.from_row, verb.to_row) != (None, None):
+        rows_given = (verb.from_row or 0, terminal.rows if verb.to_row is None else verb.to_row)
+        ends = sorted(clamp(terminal.screen_line + row, first, lines[-1]) for row in rows_given)
+        lines = range(ends[0], ends[1] + 1)
+    elif verb.start or verb.end:
         lines = lines[max(verb.start - 1, 0) : verb.end or None]
     elif verb.lines:
         while lines and not terminal.text_at(lines[-1]):
@@ -104,10 +110,17 @@ async def capture_pane(verb: CapturePane, caller: Caller) -> PaneContent:
         if start:
             await asyncio.sleep(0)
         part = rows[start : start + _ROWS_A_TURN]
-        texts += (
-            ansi_line(unpack(row, cols)) if styled else packed_text(row, tabs=True) for row in part
-        )
-    return PaneContent("\n".join(texts), "recent" if recent else "visible", styled)
+        texts += (_text(row, cols, styled, verb.join) for row in part)
+    return PaneContent("".join(texts).removesuffix("\n"), "recent" if recent else "visible", styled)
+
+
+def _text(row: bytes, cols: int, styled: bool, join: bool) -> str:
+    """With the line break after it, if there is one."""
+    text = ansi_line(unpack(row, cols)) if styled else packed_text(row, tabs=True)
+    if not (join and packed_flags(row) & WRAPPED):
+        return text + "\n"
+    whole = joined_text([row], tabs=True).decode()
+    return text + whole[len(whole.rstrip(" ")) :] if styled else whole
 
 
 @handle.register

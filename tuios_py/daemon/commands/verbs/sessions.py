@@ -41,7 +41,16 @@ def new_session(verb: NewSession, caller: Caller) -> SessionCreated:
         client = caller.require_client(SessionInfo())
     origin, viewport = (client.origin, client.viewport) if client else (None, Viewport())
     origin, cwd = verb.origin or origin, checked_folder(verb.cwd)
-    session = caller.sessions.create(verb.session, origin, viewport, verb.switch, cwd, verb.command)
+    session = caller.sessions.create(
+        verb.session,
+        origin,
+        viewport,
+        verb.switch,
+        cwd,
+        verb.command,
+        (verb.width, verb.height),
+        verb.keep,
+    )
     if verb.switch and client:
         client.switch_to(session, caller.sessions)
     return SessionCreated(session.name)

@@ -22,7 +22,7 @@ from tuios_py.commands.verbs.windows import (
     WindowSplit,
 )
 from tuios_py.daemon.commands.caller import Caller, find_window, handle
-from tuios_py.daemon.commands.checks import checked_accent, checked_folder
+from tuios_py.daemon.commands.checks import checked_accent, checked_folder, checked_variables
 from tuios_py.daemon.commands.moving import move_to_session
 from tuios_py.daemon.core.jobs import open_job
 from tuios_py.daemon.core.session import UNDO_SECONDS, LiveSession
@@ -30,7 +30,8 @@ from tuios_py.daemon.core.window import LiveWindow
 from tuios_py.errors import TuiosError
 from tuios_py.panes.jobs import background_jobs
 from tuios_py.protocol.frames import Notice
-from tuios_py.wm import Direction, Layer, Split
+from tuios_py.wm import Direction, Layer, Share, Split
+from tuios_py.wm.geometry import longer_side
 
 
 @handle.register
@@ -65,6 +66,8 @@ def new_window(verb: NewWindow, caller: Caller) -> WindowCreated:
         focus=verb.focus,
         hold="unread" if verb.hold and not verb.stay else "",
         layer=Layer.FLOATING if verb.floating else Layer.BASE,
+        keep=verb.keep,
+        variables=checked_variables(verb.env),
     )
     focused = window is session.focused
     return WindowCreated(window.id, window.label, window.model.workspace, window.id, focused, False)
@@ -74,12 +77,20 @@ def new_window(verb: NewWindow, caller: Caller) -> WindowCreated:
 def split_window(verb: SplitWindow, caller: Caller) -> WindowSplit:
     session = caller.session(verb)
     beside = caller.window(verb) if verb.window or session.focused else None
+    split, share = Split(verb.direction) if beside and verb.direction != "auto" else None, None
+    if beside and (verb.size or verb.before or verb.full):
+        side = (split or longer_side(session.model.placement_of(beside.id).frame)).forward
+        share = Share(side.opposite if verb.before else side, verb.size or "", verb.full)
     window = session.open_window(
         verb.command,
         cwd=checked_folder(verb.cwd),
         name=verb.name,
-        split=Split(verb.direction) if beside and verb.direction != "auto" else None,
+        split=split,
+        share=share,
         beside=beside,
+        focus=verb.focus,
+        keep=verb.keep,
+        variables=checked_variables(verb.env),
     )
     return WindowSplit(window.id, verb.direction, verb.name)
 
@@ -127,7 +138,12 @@ def set_window(verb: SetWindow, caller: Caller) -> WindowSet:
         (model.minimize if verb.minimized else model.restore)(window.id)
     if verb.name is not None:
         window.model.name = verb.name.strip()
-    return WindowSet(**msgspec.structs.asdict(window_row(window)))
+    row = WindowSet(**msgspec.structs.asdict(window_row(window)))
+    if verb.keep:
+        was_kept, window.keep = window.is_kept, verb.keep
+        if was_kept and not window.is_kept:
+            caller.session(verb).close_window(window)
+    return row
 
 
 @handle.register
@@ -170,7 +186,8 @@ def respawn_window(verb: RespawnWindow, caller: Caller) -> Ok:
     if not ((window := caller.window(verb)).pane.has_exited or verb.kill):
         problem = f"The program of window {window.id[:8]} is still running."
         raise TuiosError(problem, "Add --kill to end it.")
-    caller.session(verb).respawn_window(window, verb.command, checked_folder(verb.cwd))
+    cwd, variables = checked_folder(verb.cwd), checked_variables(verb.env)
+    caller.session(verb).respawn_window(window, verb.command, cwd, variables)
     return Ok()
 
 

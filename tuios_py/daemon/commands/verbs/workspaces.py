@@ -87,6 +87,7 @@ def _selected(model: Session) -> WorkspaceSelected:
 def set_workspace_name(verb: SetWorkspaceName, caller: Caller) -> WorkspaceNameSet:
     model = caller.session(verb).model
     name = model.workspace_at(verb.workspace).name = verb.name.strip()
+    model.workspace_at(verb.workspace).is_temporary |= verb.temporary
     return WorkspaceNameSet(verb.workspace, name)
 
 

@@ -7,7 +7,7 @@ from rich.segment import Segment
 from textual.geometry import Region
 from textual.strip import Strip
 
-from tuios_py.commands.actions import ACTIONS, Action
+from tuios_py.commands.actions import ACTIONS, Action, for_workspace
 from tuios_py.commands.placeholders import escape
 from tuios_py.config.dock import CUSTOM, cells_of
 from tuios_py.config.keymap import Table
@@ -157,7 +157,7 @@ class Dock(Bar):
                 segments = self._pill(text, look.colors.muted)
             else:
                 segments = self._marked(text, workspace)
-            action = ACTIONS[f"switch_workspace_{workspace.number}"]
+            action = for_workspace("switch_workspace", workspace.number)
             tooltip = f"{workspace.number}: {workspace.name}" if workspace.name else ""
             tabs.append(Item(segments, 6 if current else 4, action, tooltip))
         return tabs

@@ -1,0 +1,36 @@
+import os
+
+from tuios_py.commands.envelope import ErrorCode, Hint, VerbError
+from tuios_py.commands.verb import Ok
+from tuios_py.commands.verbs.environment import ListEnvironment, SetEnvironment, Variables
+from tuios_py.daemon.commands.caller import Caller, handle
+from tuios_py.daemon.core.variables import EVERY_SESSION
+
+
+@handle.register
+def set_environment(verb: SetEnvironment, caller: Caller) -> Ok:
+    if verb.remove and verb.value is not None:
+        problem = "A variable that is removed has no value."
+        raise VerbError(ErrorCode.INVALID_PARAMS, problem, Hint(param="remove"))
+    store = caller.sessions.shared.variable_changes
+    id = EVERY_SESSION if verb.every_session else caller.session(verb).model.id
+    changes = store.of(id) | {verb.name: verb.value}
+    if verb.value is None and not verb.remove:
+        del changes[verb.name]
+    store.replace(id, changes)
+    return Ok()
+
+
+@handle.register
+def list_environment(verb: ListEnvironment, caller: Caller) -> Variables:
+    store = caller.sessions.shared.variable_changes
+    session = None if verb.every_session else caller.session(verb)
+    variables = store.of(session.model.id if session else EVERY_SESSION)
+    if verb.inherited:
+        start = session.environment.current() if session else os.environ
+        variables = {_as_text(name): _as_text(value) for name, value in start.items()} | variables
+    return Variables(dict(sorted(variables.items())))
+
+
+def _as_text(text: str) -> str:
+    return os.fsencode(text).decode(errors="replace")

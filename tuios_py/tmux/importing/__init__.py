@@ -1,0 +1,1 @@
+"""From a tmux.conf to a config.toml. Nothing in here runs what it reads."""
