@@ -1,6 +1,7 @@
 """python -m tools.tmux_diff"""
 
 import sys
+from contextlib import suppress
 
 import click
 
@@ -18,7 +19,7 @@ from .subjects import both
 @click.option("--most-failures", default=10, help="Stop after so many.")
 def main(program: str, seed: int, sequences: int, steps: int, most_failures: int) -> None:
     """Compare `tuios tmux` with tmux 3.6. Exits 1 on a difference that is not declared."""
-    with both(program) as subjects:
+    with both(program) as subjects, suppress(KeyboardInterrupt):  # which still gives the counts
         campaign = Campaign(*subjects)
         for number in range(seed, seed + sequences):
             campaign.counts["sequences"] += 1

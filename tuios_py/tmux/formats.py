@@ -3,7 +3,6 @@
 import re
 import time
 from collections.abc import Iterable
-from string import punctuation
 from typing import Protocol
 
 from tuios_py.tmux import modifiers
@@ -19,6 +18,7 @@ _SHORT = {
 }  # fmt: skip
 _PLAIN_MODIFIER = re.compile(r"(\|\||&&|!!|!=|==|<=|>=|[labcdnwETSWPL!<>mCNst=pReq])(?=[;:])")
 _WITH_ARGUMENTS = "mCLNPSst=pReqW"
+_PUNCTUATION = re.compile(r"[!-,./:-@\[-`{-~]")  # any but the minus of a number
 _NAME = re.compile(r"#\{([\w@-]+)\}")
 _HASHES = re.compile(r"#+\[")
 
@@ -137,7 +137,7 @@ class _Expansion:
             if at + 1 >= len(text) or text[at] not in _WITH_ARGUMENTS:
                 break
             name, mark, arguments = text[at], text[at + 1], []
-            if mark not in punctuation or mark == "-":
+            if not _PUNCTUATION.match(mark):
                 if (end := skip(text, ":;", at + 1)) < 0:
                     break
                 arguments, at = [text[at + 1 : end]], end

@@ -2,7 +2,6 @@
 
 import io
 import os
-import shutil
 import sys
 from collections.abc import Mapping, Sequence
 from contextlib import closing, suppress
@@ -33,6 +32,7 @@ def main(arguments: Sequence[str], is_link: bool) -> NoReturn:
             _become_real_tmux(arguments)
         status, attach = run(arguments, _callers_environment(), streams)
         streams.output.flush()
+        streams.errors.flush()
     except KeyboardInterrupt:
         sys.exit(130)
     except BrokenPipeError:
@@ -41,7 +41,7 @@ def main(arguments: Sequence[str], is_link: bool) -> NoReturn:
         sys.exit(str(error))
     if attach and not status:
         os.execv(sys.executable, [sys.executable, "-P", "-m", "tuios_py", "attach", *attach])
-    sys.exit(status)
+    os._exit(status)  # taking the interpreter down would add a tenth to the call
 
 
 def run(
@@ -113,6 +113,8 @@ def _callers_environment() -> dict[str, str]:
 
 
 def _become_real_tmux(arguments: Sequence[str]) -> NoReturn:
+    import shutil  # only now, since it loads every kind of archive
+
     found = (shutil.which("tmux", path=folder) for folder in os.get_exec_path())
     # A link to any installation of ours would only send the call round again.
     real = next((each for each in found if each and Path(each).resolve().name != "tuios"), None)

@@ -6,7 +6,6 @@ from typing import Any
 
 from tuios_py.commands.envelope import ErrorCode, VerbError
 from tuios_py.commands.verbs.arranging import ArrangeWindows, JoinWindow, RaiseWindow
-from tuios_py.commands.verbs.layouts import SwapWindow
 from tuios_py.commands.verbs.windows import (
     Broadcast,
     MoveWindow,
@@ -132,6 +131,8 @@ def select_pane(call: Call, command: Command) -> None:
 
 @handles("swap-pane")
 def swap_pane(call: Call, command: Command) -> None:
+    from tuios_py.commands.verbs.layouts import SwapWindow
+
     source, target = call.source(command, "pane"), call.pane(command)
     if flag := command.first_of("DU"):
         source = step(target.window.panes, target, 1 if flag == "D" else -1)

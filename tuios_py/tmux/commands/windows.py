@@ -5,7 +5,6 @@ from itertools import count
 from tuios_py.commands.verbs.arranging import MoveWorkspace, RenumberWorkspaces
 from tuios_py.commands.verbs.windows import CloseWindow, NewWindow
 from tuios_py.commands.verbs.workspaces import SelectWorkspace, SetWorkspaceName
-from tuios_py.tmux import options
 from tuios_py.tmux.call import Call, handles
 from tuios_py.tmux.commands import spawning
 from tuios_py.tmux.errors import TmuxError
@@ -136,6 +135,8 @@ def _move_workspace(
 
 @handles("move-window")
 def move_window(call: Call, command: Command) -> None:
+    from tuios_py.tmux import options
+
     source = call.find(command, "window", "s").pane
     if "r" in command:
         call.do(RenumberWorkspaces(session=call.session(command).name))
