@@ -49,6 +49,12 @@ _LINES = [
     "switch-session --create other",
     "set-option dock.center git",
     "set-buffer pasted",
+    "split-window vertical --size 30% --before --full",
+    "move-workspace 42",
+    "move-workspace 1 --swap --to-session other",
+    "renumber-workspaces",
+    "join-window 0 down --size 4",
+    "move-divider left 5",
     "open-link https://example.org/",
 ]
 # See pane.py.

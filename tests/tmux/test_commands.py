@@ -130,7 +130,12 @@ def test_a_client_is_switched_and_copies(box, tmux):
     tmux("bind -T prefix Y send-keys bound")
     leader(client, "Y")
     client.wait_for_text("bound")
-    tmux("detach -s other")
+    tmux("neww -d -n far cat ; splitw -d cat ; setw -g synchronize-panes on")
+    client.type("together")
+    shows(box, tmux, "other:1.1", "together")
+    tmux("send -t far apart")
+    assert box.wait_until(lambda: tmux("capture-pane -p -t far").strip()) == "apart"
+    tmux("setw -g synchronize-panes off ; detach -s other")
     assert client.wait_for_exit().code == 0
     again = box.client("tmux", "new", "-A", "-s", "other")
     again.wait_for_text("one two")

@@ -126,6 +126,7 @@ def test_bindings(imported, tmp_path, line, key, binding):
         ("if -F '#(touch ran)' 'set -g mouse off'", "does not hold here"),
         ("bind t clock-mode", "not supported by tuios: clock-mode"),
         ("bind -T mine x next-window", "no key tables of your own"),
+        ('bind x send -l "\\377"', "not UTF-8"),
         ("source tmux.conf", "is being read already"),
         ("source /dev/zero", "is not a file"),
         ("set -g mouse “on”", "it has curly quotes"),

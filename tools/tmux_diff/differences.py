@@ -79,6 +79,12 @@ def _has_lost_a_pane(it):
     return it.has("join-pane move-pane") or (it.has("kill-pane break-pane") and panes > 2)
 
 
+def _is_mirrored(it):
+    """The first pane of a window is then not in its corner."""
+    first = {row.window: row for row in reversed(it.their_rows)}
+    return it.has("next-layout") and any(row[-4:-2] != ("0", "0") for row in first.values())
+
+
 def _looks_past_a_zoom(it):
     is_zoomed = it.has("resize-pane split-window", "Z") or any(r.zoomed == "1" for r in it.before)
     return is_zoomed and any("-of}" in word for word in it.step.words)
@@ -99,6 +105,7 @@ def _is_too_large_a_size(it):
 SIZES = "geometry"
 ALL = "reply structure focus history geometry text"
 DECLARED = [
+    Declared("next-layout passes over the mirrored layouts", "reply geometry", _is_mirrored),
     Declared(
         "respawn-window leaves no lone pane zoomed",
         "reply focus",

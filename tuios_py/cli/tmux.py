@@ -1,7 +1,6 @@
 """The commands for those who come from tmux. `start` takes `tuios tmux` before click is loaded."""
 
 import os
-import sys
 from pathlib import Path
 
 import click
@@ -90,7 +89,7 @@ def import_tmux(file: Path | None, write: bool) -> None:
         raise TuiosError("There is no ~/.tmux.conf or ~/.config/tmux/tmux.conf.", "Name the file.")
     imported = Imported(files)
     if not write:
-        sys.stdout.write(imported.text())
+        click.echo(imported.text().encode(), nl=False)  # TOML is UTF-8 in any locale
         return
     for line in [*merge(imported.tables, paths.config_path()), *imported.report()]:
         click.echo(as_text(line))

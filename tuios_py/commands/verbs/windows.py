@@ -294,3 +294,4 @@ class Broadcast(WindowVerb[Ok], kw_only=True):
     examples = ({"all": True, "enabled": False},)
     enabled: Annotated[bool | None, about("Default: the other way than it is.")] = None
     all: Annotated[bool, about("Every window in sight instead.")] = False
+    local: Annotated[bool, about("Share typing only within the window's workspace.")] = False

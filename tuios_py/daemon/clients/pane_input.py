@@ -105,7 +105,13 @@ def scroll(client: Client, window: str, lines_up: int) -> None:
 
 
 def typing_together(session: LiveSession, window: LiveWindow) -> list[LiveWindow]:
-    return [w for w in session.listed() if w.broadcast] if window.broadcast else [window]
+    def is_in_reach(other: LiveWindow) -> bool:
+        is_local = window.is_broadcast_local or other.is_broadcast_local
+        return not is_local or other.model.workspace == window.model.workspace
+
+    if not window.broadcast:
+        return [window]
+    return [each for each in session.listed() if each.broadcast and is_in_reach(each)]
 
 
 def _use(client: Client) -> None:

@@ -78,6 +78,7 @@ class LiveWindow:
         self.alerted_at = 0.0
         self.activity = False
         self.broadcast = False
+        self.is_broadcast_local = False  # it shares typing only within its workspace
         self.agent = Agent(self)
         self.watch: AgentWatch = AgentWatch(self)
         self.unread = Unread(terminal)

@@ -56,6 +56,7 @@ class WindowMarks(Struct):
     former_sessions: list[str] = []
     running: str = ""
     keep: Keep = None
+    is_broadcast_local: bool = False
 
 
 class WindowNote(Struct):

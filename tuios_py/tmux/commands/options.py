@@ -146,7 +146,7 @@ def _obey(call: Call, name: str, pane: Pane) -> None:
     if name == "remain-on-exit":
         call.do(SetWindow(**pane.address, keep=KEEP[value]))
     elif name == "synchronize-panes":
-        call.do(Broadcast(**pane.address, enabled=value == "on"))
+        call.do(Broadcast(**pane.address, enabled=value == "on", local=True))
     elif name == "automatic-rename" and pane.is_active:
         window = pane.window
         own = window.metadata.get(f"{OPTION}window.{name}")

@@ -91,7 +91,7 @@ def split_window(call: Call, command: Command) -> None:
         window_id = call.do(verb).window_id
     with spawning.opened(call, call.state.pane_of(window_id)) as pane:
         if call.stored("synchronize-panes", pane) == "on":
-            call.do(Broadcast(**pane.address, enabled=True))
+            call.do(Broadcast(**pane.address, enabled=True, local=True))
         activate(call, window.active if "d" in command else pane, zoomed="Z" in command)
         if "d" not in command:
             call.make_current(pane)

@@ -74,7 +74,10 @@ class Translator:
                 settings["repeat"] = True
             if note := command.get("N"):
                 settings["title"] = note
+            "".join([*settings["run"], settings.get("title", "")]).encode()
             read_action(settings, ".".join([*table, key]))
+        except UnicodeError:
+            raise LeftOut("it has bytes that are not UTF-8") from None
         except (TmuxError, TuiosError) as error:
             raise LeftOut(str(error).rstrip(".")) from None
         run = settings["run"] = settings["run"][0] if len(settings["run"]) == 1 else settings["run"]

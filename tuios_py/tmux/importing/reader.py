@@ -110,6 +110,8 @@ class Conf:
         try:
             if statement.error:
                 raise TmuxError(statement.error)
+            if re.search("[\ud800-\udfff]", "".join(statement.words)):
+                raise LeftOut("it has bytes that are not UTF-8")
             name, *rest = statement.words
             if name in CONDITIONALS:
                 conditions.take(name, is_true(expand("".join(rest), self)))

@@ -199,6 +199,7 @@ def broadcast(verb: Broadcast, caller: Caller) -> Ok:
     shown = {placement.window for placement in session.model.placements()}
     for window in windows:
         window.broadcast = enabled and (window.id in shown or not verb.all)
+        window.is_broadcast_local = verb.local
     return Ok()
 
 
