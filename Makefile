@@ -97,7 +97,7 @@ tuios_py/web/node_modules: tuios_py/web/package-lock.json
 
 # Debian's are too old: the shim follows tmux 3.6, and fzf has had --tmux since 0.53.
 .venv/conda: | .venv/installed
-	micromamba create --quiet --yes --prefix $(CURDIR)/$@ --channel conda-forge 'tmux=3.6*' 'fzf>=0.60'
+	micromamba create --quiet --yes --prefix $(CURDIR)/$@ --channel conda-forge tmux=3.6a 'fzf>=0.60'
 
 # A .so shadows its .py, so none may outlive an edit or a failed build.
 .venv/built: .venv/installed setup.py $(CORE)

@@ -33,7 +33,7 @@ def test_programs_get_the_sizes_that_were_asked_for(box, tmux):
 
 
 def test_ids_variables_options_and_locks_outlast_the_daemon(box, tmux):
-    tmux("new -d -s a sleep 600 ; splitw sleep 600 ; new -d -s b sleep 600 ; neww sleep 600")
+    tmux("new -d -s a sleep 600 ; splitw sleep 600 ; new -d -s b sleep 600 ; neww -t b sleep 600")
     tmux("movew -s a:1 -t b:99 ; setenv -t b WHERE b ; set -g @x y ; wait -L l ; wait -S early")
     listing = "lsp -a -F '#{session_id} #{window_id} #I #D #{pane_pid} #{@x}'"
     before = tmux(listing)

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from tuios_py.fuzz.shrink import shrink
 
-from .differences import DECLARED, Outcome
+from .differences import ALL, DECLARED, Outcome
 from .generator import Generator
 
 _ASPECTS = {
@@ -85,7 +85,7 @@ class Campaign:
                 if not (known := next(declared, None)):
                     return Failure(steps, aspect, ours, theirs)
                 self.counts[known.reason] += 1
-                if known.aspects != "geometry" or not self._align_sizes(outcome):
+                if aspect != "geometry" or known.aspects == ALL or not self._align_sizes(outcome):
                     self.counts["sequences that a declared difference ended"] += 1
                     return None
                 break

@@ -105,14 +105,27 @@ def _is_too_large_a_size(it):
 SIZES = "geometry"
 ALL = "reply structure focus history geometry text"
 DECLARED = [
-    Declared("next-layout passes over the mirrored layouts", "reply geometry", _is_mirrored),
+    Declared(
+        "An option is not set on another window when the one named is not there",
+        "reply",
+        lambda it: (
+            re.search(r"no such (window|pane): .*:@", it.reply.errors)
+            or any(re.search(r":@", each.get("t") or "") and "q" in each for each in it.commands)
+        ),
+    ),
+    Declared(
+        "A pane stays marked when its window is swapped",
+        "structure reply",
+        lambda it: it.has("swap-window") and any(row.marked == "1" for row in it.before),
+    ),
+    Declared("next-layout passes over the mirrored layouts", ALL, _is_mirrored),
     Declared(
         "respawn-window leaves no lone pane zoomed",
         "reply focus",
         lambda it: it.has("respawn-window") and any(row.zoomed == "1" for row in it.their_rows),
     ),
     Declared("A percentage of a zoomed pane is one of its tile", SIZES, _is_share_of_a_zoom),
-    Declared("A size that is too large gives the largest", SIZES, _is_too_large_a_size),
+    Declared("A size that is too large gives the largest", "reply geometry", _is_too_large_a_size),
     Declared(
         "A respawned pane keeps its text", "reply text", lambda it: "[respawned]" in str(it.ours)
     ),

@@ -76,7 +76,9 @@ class Generator:
         self.rows = rows
         words = self.command()
         while self.chance(0.1):
-            words += [";", *self.command()]
+            more = self.command()
+            if not more[0].startswith("cap"):  # it would race with the echo of what was typed
+                words += [";", *more]
         return Step(tuple(words), self.row().id if self.chance(0.25) else "")
 
     def command(self):

@@ -50,7 +50,7 @@ class Methods:
         workspace: From 1 to 99. Default: the current one.
         tiles: Any arrangement instead: x, y, width and height at any scale, by window id.
         """
-    def broadcast(self, *, session: str = '', client: str = '', window: str = '', enabled: bool | None = None, all: bool = False) -> verbs.Ok:
+    def broadcast(self, *, session: str = '', client: str = '', window: str = '', enabled: bool | None = None, all: bool = False, local: bool = False) -> verbs.Ok:
         """Add a window to those that get the same typing, or take it out.
 
         session: Default: the most recently active.
@@ -58,6 +58,7 @@ class Methods:
         window: An id, index, id prefix, name or title. Default: the focused one.
         enabled: Default: the other way than it is.
         all: Every window in sight instead.
+        local: Share typing only within the window's workspace.
         """
     def capture_pane(self, *, session: str = '', client: str = '', window: str = '', source: Literal['visible', 'recent'] = 'visible', styled: bool = False, lines: int = 0, start: int = 0, end: int = 0, scrollback: bool = False, ansi: bool = False, join: bool = False, from_row: int | None = None, to_row: int | None = None) -> verbs.PaneContent:
         """Read what a pane shows. A line that wrapped counts as the rows that it takes.
