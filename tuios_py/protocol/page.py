@@ -59,6 +59,10 @@ class Drawn(Message, frozen=True):
     frame: Count
 
 
+class Taken(Message, frozen=True):
+    """A `Part` has arrived, so there is room for another."""
+
+
 class Ping(Message, frozen=True):
     """The server answers with `Received`."""
 
@@ -102,7 +106,7 @@ class Chosen(Message, frozen=True):
 
 # Both ends count these, so that each takes effect once and in order across a reconnect.
 Input = Keystroke | Typed | Pasted | Pointed | Chosen
-FromPage = Input | Hello | Size | Presence | Colors | Drawn | Ping
+FromPage = Input | Hello | Size | Presence | Colors | Drawn | Taken | Ping
 
 
 # From the server
@@ -150,6 +154,30 @@ class Run(Struct, frozen=True, array_like=True, omit_defaults=True):
     link: str = ""
 
 
+class Placed(Struct, frozen=True, array_like=True):
+    """The `source` pixels of a picture fill `box`, as far as it lies in `clip`. Those are cells."""
+
+    picture: str
+    source: tuple[int, int, int, int]
+    box: tuple[float, float, float, float]
+    clip: tuple[int, int, int, int]
+    is_under_text: bool
+
+
+class Images(Struct, frozen=True, array_like=True):
+    placed: list[Placed]  # from back to front
+    dropped: list[str]  # the pictures that the page may forget
+
+
+class Part(Message, frozen=True):
+    """Bytes from `start` of a PNG of `size`, which no frame places before its last."""
+
+    picture: str
+    data: bytes
+    start: int
+    size: int
+
+
 class Rows(Message, frozen=True):
     """The rows that changed. The page answers with `Drawn`."""
 
@@ -157,6 +185,7 @@ class Rows(Message, frozen=True):
     height: int
     rows: list[tuple[int, list[Run]]]
     cursor: tuple[int, int, bool, int]  # column, row, whether it shows, and its DECSCUSR shape
+    images: Images | None  # if they have changed
 
 
 class Look(Message, frozen=True):

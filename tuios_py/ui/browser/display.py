@@ -55,16 +55,16 @@ class PageDisplay(Display):
             assert isinstance(strip, RowStrip)
             self._canvas.put_row(x, y, strip.row, strip.start, strip.stop)
 
-    def flush(self, cursor: Cursor) -> None:
+    def flush(self, cursor: Cursor, images: page.Images | None = None) -> None:
         host = self._host
         if self._look != self._shown_look:
             self._shown_look = self._look
             host.send(self._look)
-        if (rows := self._changed_rows()) or cursor != self._shown_cursor:
+        if (rows := self._changed_rows()) or images or cursor != self._shown_cursor:
             self._shown_cursor = cursor
             host.frames_sent += 1
             place = cursor.x, cursor.y, cursor.visible, cursor.shape
-            host.send(page.Rows(host.frames_sent, self._canvas.rows, rows, place))
+            host.send(page.Rows(host.frames_sent, self._canvas.rows, rows, place, images))
 
     def _changed_rows(self) -> list[tuple[int, list[page.Run]]]:
         canvas, changed = self._canvas, []

@@ -3,6 +3,7 @@
 import asyncio
 import os
 from functools import partial
+from typing import TYPE_CHECKING
 
 import msgspec
 
@@ -30,6 +31,9 @@ from tuios_py.ui.overlays.confirm import Confirm
 from tuios_py.ui.router import Router
 from tuios_py.wording import counted, printable, shorten
 
+if TYPE_CHECKING:
+    from tuios_py.ui.browser.images import PageImages
+
 _decoder = msgspec.json.Decoder(page.FromPage)
 
 
@@ -44,6 +48,7 @@ class PageRouter(Router):
         self._moved = False
         self._about: page.About | None = None
         self._paste = bytearray()
+        self._pictures: PageImages | None = None
 
     async def start(self) -> None:
         await super().start()
@@ -65,6 +70,20 @@ class PageRouter(Router):
             case _:
                 super().from_daemon(message)
 
+    def link_restored(self) -> None:
+        super().link_restored()
+        if self._pictures:
+            self._pictures.link_restored()
+
+    def _take_picture(self, message: frames.PicturePart | frames.PicturesDropped) -> None:
+        if not self._pictures:
+            with self._frontend.showing_errors():
+                from tuios_py.ui.browser.images import PageImages
+
+                self._pictures = PageImages(self._frontend, self._host, self._display)
+        if self._pictures:
+            self._pictures.from_daemon(message)
+
     async def _go_back(self) -> None:
         try:
             await self._frontend.link.call(FocusWindow(window=self._window))
@@ -74,6 +93,8 @@ class PageRouter(Router):
     def _greet(self) -> None:
         self._host.frames_drawn = self._host.frames_sent
         self._display.forget_page()
+        if self._pictures:
+            self._pictures.forget_page()
         self._about = None
         self._frontend.inbox.handle(lambda: self._host.send(page.Ready(self._id, self._moved)))
         self._frontend.desktop.redraw()
@@ -94,6 +115,8 @@ class PageRouter(Router):
             case page.Drawn(frame):
                 host.frames_drawn = max(host.frames_drawn, min(frame, host.frames_sent))
                 host.on_drained()
+            case page.Taken() if self._pictures:
+                self._pictures.part_taken()
             case page.Keystroke("Leader"):
                 self.from_host(key_for(frontend.state.keymap.leader))
             case page.Keystroke() if key := key_of(message):

@@ -22,7 +22,7 @@ export type Report =
   | { type: "presence"; visible: boolean; focused: boolean }
   | { type: "colors"; foreground: number; background: number; palette: number[] }
   | { type: "drawn"; frame: number }
-  | { type: "ping" };
+  | { type: "taken" | "ping" };
 
 export type Run = [
   text: string,
@@ -35,12 +35,16 @@ export type Run = [
   link?: string,
 ];
 export type Cursor = [x: number, y: number, visible: boolean, shape: number];
+type Box = [x: number, y: number, width: number, height: number];
+export type Placed = [picture: string, source: Box, box: Box, clip: Box, isUnderText: boolean];
+export type Part = { type: "part"; picture: string; data: string; start: number; size: number };
 export type Rows = {
   type: "rows";
   frame: number;
   height: number;
   rows: [number, Run[]][];
   cursor: Cursor;
+  images: [placed: Placed[], dropped: string[]] | null;
 };
 export type About = {
   type: "about";
@@ -79,6 +83,7 @@ export type InboxItem = {
 
 export type Message =
   | Rows
+  | Part
   | About
   | { type: "welcome"; record: string; received: number }
   | { type: "received"; received: number }

@@ -3,6 +3,7 @@
 import { isConcealed } from "./colors.js";
 import { element } from "./dom.js";
 import { Grid } from "./grid.js";
+import { Images } from "./images.js";
 
 /** @import { Cursor, Rows, Run } from "./messages.js" */
 
@@ -24,11 +25,14 @@ export class Screen {
   surface = element("div", { className: "surface" }, this.#rows, this.caret);
   root = element("div", { className: "screen" }, this.surface);
   grid = new Grid(this.root);
+  images = new Images(this.grid);
   onResize = () => {};
 
   /** @param {number} usualSize Of the text, unless the user has chosen one. */
   constructor(usualSize) {
     this.textSize = Number(localStorage.getItem("text size")) || usualSize;
+    this.#rows.before(this.images.under);
+    this.#rows.after(this.images.over);
   }
 
   /** Once it is in the page. */
@@ -76,8 +80,8 @@ export class Screen {
     });
   }
 
-  /** @param {Pick<Rows, "height" | "rows" | "cursor">} frame */
-  show({ height, rows, cursor }) {
+  /** @param {Pick<Rows, "height" | "rows" | "cursor" | "images">} frame */
+  show({ height, rows, cursor, images }) {
     const lines = this.#rows.children;
     while (lines.length < height) this.#rows.append(element("div"));
     while (lines.length > height) this.#rows.lastChild?.remove();
@@ -88,6 +92,7 @@ export class Screen {
       // A row with nothing in it would be missing from a copy.
       lines[y].replaceChildren(...(runs.length ? this.grid.nodesFor(runs) : [element("br")]));
     }
+    if (images) this.images.show(...images);
     this.#moveCursor(cursor);
   }
 
@@ -115,7 +120,8 @@ export class Screen {
   #useFont() {
     this.grid.useFont(this.textSize);
     const rows = [...this.#runs.entries()].filter(([, runs]) => runs);
-    this.show({ height: this.#runs.length, rows, cursor: this.#place });
+    this.show({ height: this.#runs.length, rows, cursor: this.#place, images: null });
+    this.images.draw();
     this.onResize();
   }
 }

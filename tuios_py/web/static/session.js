@@ -138,10 +138,13 @@ class SessionPage {
       case "rows":
         this.screen.show(message);
         return requestAnimationFrame(() => link.send({ type: "drawn", frame: message.frame }));
+      case "part":
+        return this.screen.images.take(message).then(() => link.send({ type: "taken" }));
       case "received":
         return outbox.acknowledge(message.received);
       case "welcome":
         outbox.welcome(message.record, message.received);
+        this.screen.images.forget();
         link.send(colorReport());
         return this.#reportPresence();
       case "ready":
