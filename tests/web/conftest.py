@@ -1,6 +1,7 @@
 import itertools
 import os
 import shutil
+from collections import defaultdict
 
 import msgspec
 import pytest
@@ -71,20 +72,34 @@ def caller(server, new_token):
         each.close()
 
 
+@pytest.fixture(scope="package")
+def idle_contexts():
+    """By their options. Making one costs Chromium more than most tests do."""
+    return defaultdict(list)
+
+
 @pytest.fixture
-def visit(home, server, browser, new_token):
+def visit(home, server, browser, idle_contexts, new_token):
     """Opens a page, which must raise nothing, break no policy and fetch from nobody else."""
     tabs = []
 
-    def visit(path="", url=server.url, token=None, **options):
-        context = browser.new_context(**DESKTOP | options)
+    def visit(path="", url=server.url, token=None, alone=False, **options):
+        """`alone` is for a test that leaves its browser unfit for others."""
+        idle = [] if alone else idle_contexts[repr(options)]
+        context = idle.pop() if idle else browser.new_context(**DESKTOP | options)
         context.set_default_timeout(home.timeout * 1000)
-        tabs.append(tab := Tab(home, context.new_page(), url))
+        tabs.append((tab := Tab(home, context.new_page(), url), idle))
         token = new_token() if token is None else token
         tab.page.goto(f"{url}{path}#token={token}" if token else url + path)
         return tab
 
     yield visit
-    for tab in tabs:
-        tab.page.context.close()
-    assert [trouble for tab in tabs for trouble in tab.troubles] == []
+    for tab, idle in tabs:
+        context = tab.page.context
+        for page in context.pages:
+            if page is tab.page:
+                page.evaluate("localStorage.clear()")
+            page.close()
+        context.clear_cookies()
+        idle.append(context)
+    assert [trouble for tab, _ in tabs for trouble in tab.troubles] == []

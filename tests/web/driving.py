@@ -8,7 +8,12 @@ from http.cookies import SimpleCookie
 
 import aiohttp
 
-DESKTOP = {"viewport": {"width": 900, "height": 500}, "color_scheme": "dark"}
+DESKTOP = {
+    "viewport": {"width": 900, "height": 500},
+    "color_scheme": "dark",
+    "permissions": ["clipboard-read", "clipboard-write"],
+    "ignore_https_errors": True,
+}
 PHONE = {
     "viewport": {"width": 390, "height": 700},
     "screen": {"width": 390, "height": 844},

@@ -213,7 +213,7 @@ def test_tls_with_a_certificate_that_is_kept(home, session, visit):
         trusting = ssl.create_default_context(cafile=certificate)
         with socket.create_connection(("127.0.0.1", server.port)) as plain:
             trusting.wrap_socket(plain, server_hostname="localhost").close()
-        tab = visit(url=server.url, token=server.token, ignore_https_errors=True).wait_for("$")
+        tab = visit(url=server.url, token=server.token).wait_for("$")
         assert tab.page.url == f"https://localhost:{server.port}/{session}"
         assert tab.page.context.cookies()[0]["secure"]
 
@@ -229,7 +229,7 @@ def test_behind_a_proxy_under_a_path(home, session, visit, new_token):
         url = f"https://localhost:{proxy.port}/tools/tuios/"
         with WebServer(home, f"--behind-proxy={url.rstrip('/')}", "--ephemeral") as server:
             proxy.target = server.port
-            tab = visit(url=server.url, token=server.token, ignore_https_errors=True).wait_for("$")
+            tab = visit(url=server.url, token=server.token).wait_for("$")
             assert tab.page.context.cookies()[0]["path"] == "/tools/tuios/"
             # Its session is the tab's own.
             assert home.call("list-clients")["clients"] == []

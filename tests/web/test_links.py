@@ -23,7 +23,8 @@ def frames_of(tab):
 def test_a_dropped_link_loses_and_doubles_no_key(home, server, session, visit):
     recorder = Recorder(home, session)
     with Relay(server.port) as relay:
-        tab = visit(session, url=f"http://localhost:{relay.port}/").wait_for("recording")
+        url = f"http://localhost:{relay.port}/"
+        tab = visit(session, url=url, alone=True).wait_for("recording")
         client = home.call("list-clients")["clients"][0]["client_id"]
         # Cut at all sorts of places: in a key, in its confirmation, in the greeting.
         for round, count in enumerate([1, 15, 40, 90, 150]):

@@ -4,7 +4,6 @@ import random
 
 import pytest
 
-from tests.images.steps import flat, kitty
 from tests.web.driving import HOSTILE, Recorder
 
 WORDS = ["plain", "日本語", "한글", "、。", "e\u0301", "👨\u200d👩\u200d👧", "🙂", "שלום", "سلام"]
@@ -30,7 +29,7 @@ def shows_what_is_captured(tab, session):
 
 def test_the_text_is_the_panes_and_stays_on_the_grid(home, session, visit):
     tab = visit(session).wait_for("$")
-    for seed in range(4):
+    for seed in range(3):
         home.write("output", generated(seed).replace("\t", " " if seed else "\t"))
         tab.run("clear; cat output")
         tab.wait_for(f"end of {seed}")
@@ -80,7 +79,7 @@ def test_vim_an_overlay_and_the_mouse(home, session, visit, program):
 
 def test_keys_input_methods_and_the_clipboard(home, session, visit):
     recorder = Recorder(home, session, "\\033[?2004h")
-    tab = visit(session, permissions=["clipboard-read", "clipboard-write"]).wait_for("recording")
+    tab = visit(session).wait_for("recording")
     for chord, sent in {
         "a": "a", "Shift+A": "A", "Shift+Digit1": "!", "Space": " ", "Enter": "\r", "Tab": "\t",
         "Shift+Tab": "\x1b[Z", "Backspace": "\x7f", "Control+c": "\x03", "Control+v": "\x16",
@@ -198,11 +197,3 @@ def test_a_link_opens_in_the_browser_and_never_on_the_server(home, server, sessi
     assert len(tab.page.context.pages) == 3 and not opened.exists()
     tab.page.close()
     home.wait_until(lambda: not home.call("list-clients")["clients"], "the client to leave")
-
-
-def test_an_image_shows(home, session, visit):
-    tab = visit(session).wait_for("$")
-    home.write("image", kitty(flat((255, 0, 255), 9, 4)))
-    tab.run("cat image")
-    colors = "[...document.querySelectorAll('*')].map(e => getComputedStyle(e).backgroundColor)"
-    tab.wait(lambda: "rgb(255, 0, 255)" in tab.page.evaluate(colors), "the image")

@@ -202,6 +202,7 @@ class About(Message, frozen=True):
     leader: str
     is_after_leader: bool
     scroll_lines: int
+    wants_mouse: bool
     wants_motion: bool
     wants_releases: bool
 

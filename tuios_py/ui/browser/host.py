@@ -27,7 +27,6 @@ class PageWindow(HostWindow):
 
 
 class PageHost(Host):
-    IS_TERMINAL = False
     window: PageWindow
 
     def __init__(self, pipe: asyncio.WriteTransport, size: page.Size) -> None:
@@ -36,7 +35,7 @@ class PageHost(Host):
         self.window = PageWindow(self.write)
         self.measures = size
         self.is_visible = False
-        self.wants_motion = self.wants_releases = False
+        self.wants_mouse = self.wants_motion = self.wants_releases = False
         self.frames_sent = self.frames_drawn = 0
         self._pipe = pipe
 
@@ -64,7 +63,7 @@ class PageHost(Host):
         """`PageRouter` reads the page's messages itself."""
 
     def report(self, kitty_flags: int, mouse: bool, motion: bool, keypad: bool) -> None:
-        self.wants_motion = motion
+        self.wants_mouse, self.wants_motion = mouse, motion
         self.wants_releases = bool(kitty_flags & (KittyFlags.EVENT_TYPES | KittyFlags.ALL_KEYS))
 
     def write(self, data: bytes) -> None:

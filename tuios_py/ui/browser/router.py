@@ -194,6 +194,7 @@ class PageRouter(Router):
             leader=display(state.keymap.leader),
             is_after_leader=state.menu is not None,
             scroll_lines=state.appearance.scroll_lines,
+            wants_mouse=host.wants_mouse and not state.read_only,
             wants_motion=host.wants_motion,
             wants_releases=host.wants_releases,
         )

@@ -57,9 +57,6 @@ _DEVICE_ATTRIBUTES = b"\x1b[c"
 
 
 class Host:
-    # Whether it takes escape sequences, and so may have a protocol for images.
-    IS_TERMINAL = True
-
     def __init__(self, on_hangup: Callable[[], None]) -> None:
         self.on_drained: Callable[[], None] = lambda: None
         # What is to be written last, to take images away.

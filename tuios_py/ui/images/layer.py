@@ -66,7 +66,7 @@ class ImageLayer:
     def arrange(self, panes: list[PaneInSight]) -> list[Rect]:
         frontend, state = self._frontend, self._frontend.state
         host, freed = Rect(0, 0, state.cols, state.rows), []
-        chosen = state.config.host.images if frontend.host.IS_TERMINAL else "blocks"
+        chosen = state.config.host.images
         form = self._probe.best() if chosen == "auto" else chosen
         if self._is_probed and form != self._form:
             frontend.host.write(self._close_output())
@@ -95,9 +95,6 @@ class ImageLayer:
         display, output = self._frontend.display, self._output
         if output:
             output.before_text()
-        if not self._frontend.host.IS_TERMINAL:
-            display.flush(cursor)
-            return
         painter = display.painter
         painter.set_cursor(cursor.x, cursor.y, cursor.visible, cursor.shape)
         data = painter.flush()
@@ -109,8 +106,7 @@ class ImageLayer:
         self._channel.wake()
 
     async def _ask_host(self) -> None:
-        if self._frontend.host.IS_TERMINAL:
-            await self._probe.run()
+        await self._probe.run()
         self._is_probed = True
         if not self._probe.has_kitty:  # it may have printed a query that it does not know
             self._frontend.display.painter.invalidate()

@@ -55,6 +55,7 @@ export type About = {
   leader: string;
   is_after_leader: boolean;
   scroll_lines: number;
+  wants_mouse: boolean;
   wants_motion: boolean;
   wants_releases: boolean;
 };

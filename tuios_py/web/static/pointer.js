@@ -1,4 +1,4 @@
-// The mouse and the wheel. With Shift, or for a viewer, the left button is the browser's own.
+// The mouse and the wheel. With Shift, or unless the frontend wants them, buttons are the browser's.
 
 import { CTRL, modsOf } from "./keyboard.js";
 
@@ -15,6 +15,7 @@ const WHEEL_LEFT = 66;
 const BUTTONS = [0, 1, 2, 128, 129];
 
 export class Pointer {
+  wantsButtons = false;
   wantsMotion = false;
   scrollLines = 3;
   #held = NONE;
@@ -27,15 +28,15 @@ export class Pointer {
     this.outbox = outbox;
   }
 
-  /** @param {boolean} onlyWatches @param {() => void} focus */
-  listen(onlyWatches, focus) {
+  /** @param {() => void} focus */
+  listen(focus) {
     const root = this.screen.root;
     let isTouch = false;
     root.addEventListener("pointerdown", (event) => {
       isTouch = event.pointerType === "touch";
     });
     root.addEventListener("mousedown", (event) => {
-      if (isTouch || onlyWatches) return;
+      if (isTouch || !this.wantsButtons) return;
       if (event.shiftKey && !event.ctrlKey) return event.button === LEFT && startSelecting(event);
       event.preventDefault();
       focus();
@@ -55,11 +56,11 @@ export class Pointer {
       if (!event.buttons) this.#held = NONE;
     });
     root.addEventListener("contextmenu", (event) => {
-      if (!(isTouch || onlyWatches || event.shiftKey)) event.preventDefault();
+      if (this.wantsButtons && !(isTouch || event.shiftKey)) event.preventDefault();
     });
     // Only the frontend opens a link, after it has shown one that hides its target.
     for (const name of ["click", "auxclick"]) {
-      root.addEventListener(name, (event) => onlyWatches || event.preventDefault());
+      root.addEventListener(name, (event) => this.wantsButtons && event.preventDefault());
     }
     root.addEventListener("wheel", (event) => this.#wheel(event), { passive: false });
   }

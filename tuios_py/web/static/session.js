@@ -61,7 +61,7 @@ class SessionPage {
     screen.caret.append(keyboard.preedit, keyboard.field);
     screen.start();
     screen.onResize = () => this.#reportSizeSoon();
-    this.pointer.listen(rights.read_only, () => keyboard.focus());
+    this.pointer.listen(() => keyboard.focus());
     listenToFingers(this.pointer, () => rights.read_only || keyboard.focus());
     if (!this.isTouch) keyboard.focus();
     for (const event of ["visibilitychange", "focus", "blur"]) {
@@ -183,6 +183,7 @@ class SessionPage {
     setTitle(title && title !== session ? `${title} · ${session}` : session);
     this.screen.root.style.setProperty("--cursor", color === null ? null : hex(color));
     this.keyboard.wantsReleases = about.wants_releases;
+    this.pointer.wantsButtons = about.wants_mouse;
     this.pointer.wantsMotion = about.wants_motion;
     this.pointer.scrollLines = about.scroll_lines;
     if (this.keyBar) {
