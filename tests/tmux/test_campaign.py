@@ -19,7 +19,9 @@ def test_a_sample_agrees_and_a_planted_fault_is_shrunk(recent, monkeypatch):
         share = panes._share
         monkeypatch.setattr(panes, "_share", lambda *given: share(*given) | {"size": "10"})
         failure = next(filter(None, (campaign.try_seed(seed, 10) for seed in range(20))))
-        assert (failure.aspect, len(failure.steps)) == ("geometry", 2)
+        assert failure.aspect == "geometry"
+        steps = failure.steps
+        assert not any(campaign.replay(steps[:n] + steps[n + 1 :]) for n in range(1, len(steps)))
 
 
 def test_every_command_has_the_flags_that_tmux_gives_it(box, recent):
