@@ -5,8 +5,11 @@ import random
 import statistics
 import sys
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from io import BytesIO
+from typing import Any, cast
 
 from PIL import Image, ImageChops
 from tuios_py.e2e.relay import Relay
@@ -19,6 +22,8 @@ from bench.subjects import Run, Subject, Tuios, wait_for_prompt
 from bench.timing import Readings, echo_times, percentiles, time_command, time_input
 from tuios_py.harness import Terminal
 
+# A host on this machine reads shared memory, as kitty and Ghostty do. Any other gets base64.
+_WAYS = ("local", "inline")
 _FRAMES = 30
 _STREAM_SECONDS = 4
 _FLOODS = 7
@@ -71,13 +76,22 @@ def images_still(subject: Subject) -> Readings:
     if not isinstance(subject, Tuios):
         return
     yield "1920x1080 PNG: its size, MB", len(_png(0)) / 1e6
+    for way in _WAYS:
+        with _attached(subject, way) as run:
+            for seed, name in enumerate(["first", "second"]):
+                run.box.write("image", _kitty("f=100,c=160,r=45", _png(seed)))
+                run.host.type("clear\rcat image")
+                run.host.wait_for(lambda screen: not screen.images)
+                run.host.wait_for_stable()
+                yield f"{way}: the {name} PNG, ms", 1000 * time_input(run.host, "\r", _has_image)
+
+
+@contextmanager
+def _attached(subject: Subject, way: str) -> Iterator[Run]:
     with subject.attached() as run:
-        for seed, name in enumerate(["the session's first", "a later one"]):
-            run.box.write("image", _kitty("f=100,c=160,r=45", _png(seed)))
-            run.host.type("clear\rcat image")
-            run.host.wait_for(lambda screen: not screen.images)
-            run.host.wait_for_stable()
-            yield f"1920x1080 PNG: {name}, ms", 1000 * time_input(run.host, "\r", _has_image)
+        if way == _WAYS[0]:
+            cast(Any, run.host)._emulator.read_shared_memory()
+        yield run
 
 
 def _has_image(screen: Terminal) -> bool:
@@ -85,22 +99,19 @@ def _has_image(screen: Terminal) -> bool:
 
 
 def images_stream(subject: Subject) -> Readings:
-    if not isinstance(subject, Tuios):
-        return
-    with subject.attached() as run:
-        _start_player(run, 24)
-        usual = echo_times(run.host)
-        yield from percentiles("echo beside no stream", usual)
-        yield "640x360 at 24: frames a second shown", _frames_a_second(run)
-        beside = echo_times(run.host)
-        yield from percentiles("echo beside the stream", beside)
-        yield (
-            "echo beside the stream / usual, p50",
-            statistics.median(beside) / statistics.median(usual),
-        )
-    with subject.attached() as run:
-        _start_player(run, 1000)
-        yield "640x360 unpaced: frames a second shown", _frames_a_second(run)
+    for way in _WAYS if isinstance(subject, Tuios) else ():
+        with _attached(subject, way) as run:
+            _start_player(run, 24)
+            usual = echo_times(run.host)
+            yield from percentiles(f"{way}: usual echo", usual)
+            yield f"{way}: 640x360 at 24, frames a second", _frames_a_second(run)
+            beside = echo_times(run.host)
+            yield from percentiles(f"{way}: echo beside it", beside)
+            ratio = statistics.median(beside) / statistics.median(usual)
+            yield f"{way}: that p50 / the usual", ratio
+        with _attached(subject, way) as run:
+            _start_player(run, 1000)
+            yield f"{way}: unpaced, frames a second", _frames_a_second(run)
 
 
 def _start_player(run: Run, rate: int) -> None:
@@ -140,7 +151,7 @@ def images_slow_link(subject: Subject) -> Readings:
             # A guess would show before the link has had any part in it.
             box.write(box.root / "config/tuios/config.toml", _NO_GUESSES)
             pixels = _photograph((640, 360), 0).tobytes()
-            image = box.write("image", _kitty("f=24,s=640,v=360,r=5", pixels))
+            image = box.write("image", _kitty("f=24,s=640,v=360,c=20,r=5", pixels))
             with Relay(machine.start_sshd(), DELAY_SECONDS, BITS_A_SECOND) as relay:
                 if way == "sshd":
                     host = machine.ssh(relay.port, "-t", str(box.tuios))

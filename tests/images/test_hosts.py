@@ -2,6 +2,8 @@
 
 import random
 import re
+from base64 import b64decode
+from pathlib import Path
 
 import pytest
 from PIL import Image
@@ -97,6 +99,20 @@ def test_it_follows_a_drag_and_lies_under_another_window(box, form):
     left = {(x, y): cell for (x, y), cell in whole.items() if x not in columns or y not in rows}
     assert 0 < len(left) < len(whole)
     wait_for_cells(client, left)
+
+
+def test_a_host_on_this_machine_gets_shared_memory(box):
+    client = attach(box, "kitty")
+    client._emulator.read_shared_memory()
+    emit(box, client, kitty(image := noise(160, 160)))
+    (shown,) = client.wait_for(lambda t: t.images)
+    assert shown.pixels.convert("RGB").tobytes() == image.tobytes()
+    assert len(client.output) < 20_000
+    names = [
+        b64decode(each).decode() for each in re.findall(rb"t=s[^;]*;([^\x1b]*)", client.output)
+    ]
+    assert len(names) == 2
+    box.wait_until(lambda: not any(Path(f"/dev/shm{name}").exists() for name in names))
 
 
 def test_a_late_answer_still_counts(box):

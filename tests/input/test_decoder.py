@@ -107,7 +107,7 @@ CASES = {
         b"\x1b_Gi=31;OK\x1b\\\x1b]1337;ReportCellSize=17.0;8.0\a\x1b[?1;0;16S\x1b[?2;0;640;480S"
         b"\x1b[?1;3;0S\x1b[?62;4;22c\x1b[?4;6c",
         [
-            GraphicsReport("kitty"),
+            GraphicsReport("kitty", (31,)),
             GraphicsReport("iterm2"),
             GraphicsReport("colors", (16,)),
             GraphicsReport("geometry", (640, 480)),

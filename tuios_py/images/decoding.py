@@ -40,7 +40,8 @@ def from_base64(text: bytes | bytearray, start: int = 0) -> bytes:
     try:
         for at in range(start, len(text), _STEP):
             step = bytes(text[at : at + _STEP]).translate(None, _BLANKS)
-            *padded, rest = (rest + step).split(b"=")
+            rest += step
+            *padded, rest = rest.split(b"=") if b"=" in rest else [rest]
             whole = len(rest) - len(rest) % 4
             parts.append(b"".join(map(_unpadded, filter(None, [*padded, rest[:whole]]))))
             rest = rest[whole:]

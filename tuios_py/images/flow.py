@@ -14,13 +14,14 @@ _QUEUE_SECONDS = 0.02
 
 
 class SendWindow:
-    """Grows while confirmations come as fast as over an empty link, and shrinks when they lag."""
+    """As much as the link has been seen to carry in a round trip and a short queue."""
 
     def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
         self.size = 2 * _SMALLEST
-        self.shortest_trip = math.inf
+        self._shortest_trip = math.inf
         self._clock = clock
-        self._unconfirmed: deque[tuple[int, float]] = deque()
+        # For each part: its size, how much was on its way with it, and when it was sent.
+        self._unconfirmed: deque[tuple[int, int, float]] = deque()
         self._in_flight = 0
 
     @property
@@ -32,21 +33,20 @@ class SendWindow:
         return min(self.size // 4, 64 << 10)
 
     def sent(self, count: int) -> None:
-        self._unconfirmed.append((count, self._clock()))
         self._in_flight += count
+        self._unconfirmed.append((count, self._in_flight, self._clock()))
 
     def confirmed(self) -> None:
         if not self._unconfirmed:
             return
-        was_used = 2 * self._in_flight >= self.size
-        count, sent_at = self._unconfirmed.popleft()
+        count, ahead, sent_at = self._unconfirmed.popleft()
         self._in_flight -= count
-        trip = self._clock() - sent_at
-        self.shortest_trip = min(self.shortest_trip, trip)
-        if trip > self.shortest_trip + max(_QUEUE_SECONDS, self.shortest_trip / 4):
-            self.size = max(self.size - count // 4, _SMALLEST)
-        elif was_used:
-            self.size = min(self.size + count // 2, _LARGEST)
+        trip = max(self._clock() - sent_at, 1e-6)
+        self._shortest_trip = min(self._shortest_trip, trip)
+        allowed = self._shortest_trip + max(_QUEUE_SECONDS, self._shortest_trip / 4)
+        # It shrinks slowly, and not for a part that had the link to itself: a host may just pause.
+        least = self.size - count // 4 if 2 * ahead >= self.size else self.size
+        self.size = min(max(int(ahead / trip * allowed), least, _SMALLEST), _LARGEST)
 
 
 class StandIns(Generic[K]):

@@ -36,7 +36,8 @@ class Graphics:
         self._spent = 0.0
 
     def kitty(self, vt: State, string: bytearray) -> None:
-        self._run(vt, partial(self.kitty_protocol.take, vt, string))
+        if not self.kitty_protocol.take_chunk(string):
+            self._run(vt, partial(self.kitty_protocol.take, vt, string))
 
     def sixel(self, vt: State, string: bytearray) -> None:
         self._run(vt, lambda: Job(partial(sixel.decode, self.store, string)))

@@ -50,6 +50,8 @@ class Upload:
     text: bytearray = field(default_factory=bytearray)
     refusal: str = ""
     """Then the rest is dropped, and this is the reply to the last chunk."""
+    head: bytes = field(default=b"", compare=False, repr=False)
+    longest: int = field(default=0, compare=False, repr=False)
 
 
 class Kitty:
@@ -58,16 +60,31 @@ class Kitty:
         self.upload: Upload | None = None
         self._store = store
 
+    def take_chunk(self, string: bytearray) -> bool:
+        """A short way for most chunks: those that begin as the last one did."""
+        upload = self.upload
+        if not (upload and upload.head and string.startswith(upload.head)):
+            return False
+        if len(upload.text) + len(string) > upload.longest:
+            return False
+        upload.text += memoryview(string)[len(upload.head) :]
+        return True
+
     def take(self, vt: State, string: bytearray) -> Job | None:
         end = string.find(b";")
         end = len(string) if end < 0 else end
         keys = parse_keys(bytes(string[1:end])) if end <= _LONGEST_KEYS else None
         if keys is None:
             return None
+        head = bytes(string[: end + 1])
         del string[: end + 1]
         action = keys.letter("a", "t")
         if action in "tTqf":
-            return self._receive(vt, keys, string)
+            job = self._receive(vt, keys, string)
+            if upload := self.upload:
+                upload.head = head if head.endswith(b";") else b""
+                upload.longest = 0 if upload.refusal else _longest(upload.keys)
+            return job
         if action == "d":
             self.upload = None
             self._delete(vt, keys)

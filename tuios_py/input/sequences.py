@@ -81,7 +81,7 @@ _CURSOR_REPORT = re.compile(r"([0-9]{1,5});([0-9]{1,5})R")
 _CELL_SIZE = re.compile(r"6;(\d{1,4});(\d{1,4})t")
 _DEVICE_ATTRIBUTES = re.compile(r"\?[\d;]*c")
 _SIXEL_LIMIT = re.compile(r"\?([12]);0;(\d{1,5}(?:;\d{1,5})?)S")
-_KITTY_GRAPHICS = re.compile(rb"_Gi=\d+;OK")
+_KITTY_GRAPHICS = re.compile(rb"_Gi=(\d{1,10});OK")
 _COLOR_REPORT = re.compile(
     rb"(?:4;(\d{1,3})|1([01]));rgba?:([\da-f]{1,4})/([\da-f]{1,4})/([\da-f]{1,4})(?:/[\da-f]+)?",
     re.IGNORECASE,
@@ -140,8 +140,8 @@ def csi_event(body: str) -> HostEvent | None:
 
 def string_event(string: bytes) -> HostEvent | None:
     """The meaning of an OSC, a DCS or an APC, from the byte after its ESC."""
-    if _KITTY_GRAPHICS.fullmatch(string):
-        return GraphicsReport("kitty")
+    if match := _KITTY_GRAPHICS.fullmatch(string):
+        return GraphicsReport("kitty", (int(match[1]),))
     if string.startswith(b"]1337;ReportCellSize="):
         return GraphicsReport("iterm2")
     return osc_event(string[1:]) if string.startswith(b"]") else None

@@ -38,6 +38,12 @@ class PaneImages:
         graphics.store.join(BUDGET)
         graphics.store.on_evicted = on_changed
 
+    @property
+    def is_receiving(self) -> bool:
+        return (
+            self._graphics.kitty_protocol.upload is not None or self._terminal.parser.is_in_image()
+        )
+
     def collect_soon(self) -> None:
         if self._graphics.store.placements and not self._collecting:
             self._collecting = self._loop.call_later(_COLLECT_SECONDS, self._collect)

@@ -280,6 +280,7 @@ class Pane:
             self.on_output(data)
         self._handle(self.terminal.feed(data))
         self._pty.pause(self.terminal.state.is_paused)
+        self._pty.gathers = self.images.is_receiving
         self.images.collect_soon()
         self._watch_open_frame()
         self._listener.pane_changed(self)

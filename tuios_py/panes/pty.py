@@ -6,6 +6,7 @@ import termios
 import time
 import tty
 from collections.abc import Callable
+from contextlib import suppress
 
 from tuios_py.panes.children import foreground_group
 from tuios_py.tty_settings import WindowSize
@@ -17,6 +18,7 @@ _CHUNK = 4096
 _FULL_READ = 1024
 # More than any kernel buffers for a PTY.
 _DRAIN_CHUNKS = 256
+_GATHERED_CHUNKS = 16
 
 
 class Pty:
@@ -29,6 +31,8 @@ class Pty:
         self._unwritten = bytearray()
         self._closed = False
         self._is_paused = False
+        # Whether to take several reads at once. An image costs little to parse, and much to read.
+        self.gathers = False
         self._loop = asyncio.get_running_loop()
         os.set_blocking(master, False)
         self._loop.add_reader(master, self._read)
@@ -126,13 +130,20 @@ class Pty:
         except OSError:
             chunk = b""
         if chunk:
-            self._on_output(chunk)
+            self._on_output(self._gather(chunk) if self.gathers else chunk)
         else:
             # Nobody has the terminal open any more. Linux says so with EIO.
             self._loop.remove_reader(self._master)
             self._unwritten.clear()
             self._on_hangup()
         return len(chunk)
+
+    def _gather(self, first: bytes) -> bytes:
+        chunks = [first]
+        with suppress(OSError):  # the next read meets it again
+            while chunks[-1] and len(chunks) < _GATHERED_CHUNKS:
+                chunks.append(os.read(self._master, _CHUNK))
+        return b"".join(chunks)
 
     def _write_some(self) -> None:
         try:

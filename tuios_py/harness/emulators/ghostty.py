@@ -68,6 +68,11 @@ class Adapter:
     def images(self) -> list[ScreenImage]:
         return self._images.on_screen(self._cols, self._rows)
 
+    def read_shared_memory(self) -> None:
+        """As Ghostty's application does. Off at first, since a recording would lack such images."""
+        option = lib.GHOSTTY_TERMINAL_OPT_KITTY_IMAGE_MEDIUM_SHARED_MEM
+        lib.ghostty_terminal_set(self._handle, option, ffi.new("bool*", True))
+
     def history_size(self) -> int:
         return int(self._terminal.get("scrollback_rows", "size_t"))
 

@@ -30,15 +30,18 @@ class Channel:
             except TimeoutError:
                 self.window = SendWindow()
 
-    def write(self, data: bytes) -> None:
+    def write(self, data: bytes, weight: int = 0, then: Callable[[], None] | None = None) -> None:
+        """`weight` is how many more bytes it has the host read. `then` runs once the host has."""
         window = self.window
 
         def confirmed() -> None:
             window.confirmed()
+            if then:
+                then()
             self.wake()
 
         if self._host.write_picture(data, confirmed):
-            window.sent(len(data))
+            window.sent(len(data) + weight)
 
     def expect_echo(self) -> None:
         if not self._awaiting_echo:

@@ -3,6 +3,7 @@
 import asyncio
 import itertools
 from collections.abc import Hashable
+from functools import partial
 from typing import NamedTuple
 
 from tuios_py.images.flow import StandIns
@@ -13,11 +14,15 @@ from tuios_py.ui.images import kitty_commands as commands
 from tuios_py.ui.images.channel import Worker
 from tuios_py.ui.images.kitty_commands import Source
 from tuios_py.ui.images.output import Context, Output, move_to
+from tuios_py.ui.images.probe import Probe
+from tuios_py.ui.images.shared_memory import SharedMemory
 from tuios_py.ui.images.visible import Visible
 from tuios_py.wm import Rect
 
 # The host drops images once it has too many, and does not say so. kitty's quota is 320 MB.
 _SPARE_PIXELS = 16_000_000
+# Less is not worth it, and copying more would hold up the event loop.
+_SHARED_SIZES = range(16 << 10, 16 << 20)
 
 
 class _Sent(NamedTuple):
@@ -29,8 +34,10 @@ class _Sent(NamedTuple):
 class KittyOutput(Output):
     HAS_LAYERS = True
 
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: Context, probe: Probe) -> None:
         self._context = context
+        self._probe = probe
+        self._memory = SharedMemory()
         self._cell = (0, 0)
         self._wanted: list[tuple[Visible, Source]] = []
         self._sent: dict[Source, _Sent] = {}  # the one shown longest ago first
@@ -82,6 +89,7 @@ class KittyOutput(Output):
 
     def close(self) -> bytes:
         self._worker.stop()
+        self._memory.withdraw_all()
         painter = self._context.painter
         painter.keeps_images, painter.scrolls = False, True
         ids = [self._sending, *(sent.id for sent in self._sent.values())]
@@ -120,7 +128,6 @@ class KittyOutput(Output):
                     await self._is_placed.wait()  # which the next one's chunks would put off
 
     async def _send(self, place: Hashable, source: Source, picture: Picture) -> None:
-        channel = self._context.channel
         try:
             if source.fit or not self._context.is_trusted:
                 picture = await asyncio.to_thread(commands.prepare, picture, source)
@@ -128,6 +135,25 @@ class KittyOutput(Output):
             self._sent[source] = _Sent(0, 0)
             return
         id = next(self._ids)
+        if await self._share(id, picture) or await self._write(id, picture, place, source):
+            self._sent[source] = _Sent(id, picture.header.width * picture.header.height)
+            self._stand_ins.arrived(place, source)
+
+    async def _share(self, id: int, picture: Picture) -> bool:
+        # Hosts differ on the size of compressed data there, and such a picture is small anyway.
+        if not self._probe.has_shared_memory or picture.header.is_deflated:
+            return False
+        channel = self._context.channel
+        await channel.room()
+        if len(picture.data) not in _SHARED_SIZES or not (name := self._memory.offer(picture.data)):
+            return False
+        command = commands.transmit_shared(id, picture, name)
+        channel.write(command, len(picture.data), then=partial(self._memory.withdraw, name))
+        return True
+
+    async def _write(self, id: int, picture: Picture, place: Hashable, source: Source) -> bool:
+        """Gives up once nothing would show it."""
+        channel = self._context.channel
         chunks, left = commands.transmit(id, picture), -(-len(picture.data) // commands.CHUNK)
         while left > 0:
             await channel.room()
@@ -135,10 +161,9 @@ class KittyOutput(Output):
                 if self._sending:
                     channel.write(commands.ABORT + commands.delete(id))
                 self._sending = 0
-                return
+                return False
             count = max(channel.window.part_size // 2 // commands.CHUNK, 1)
             self._sending, left = id, left - count
             channel.write(b"".join(itertools.islice(chunks, count)))
         self._sending = 0
-        self._sent[source] = _Sent(id, picture.header.width * picture.header.height)
-        self._stand_ins.arrived(place, source)
+        return True

@@ -1,7 +1,7 @@
 """The commands of kitty's protocol that put a patch on a host. No I/O.
 
-They use only what every such host has: no placeholders, no files, and no side that is left to the
-host to work out.
+They use only what every such host has: no placeholders, and no side that is left to the host to
+work out.
 """
 
 from base64 import b64encode
@@ -30,10 +30,18 @@ class Source(NamedTuple):
     cell: Size = (0, 0)
 
 
+def _describe(id: int, picture: Picture) -> bytes:
+    keys = b"a=t,i=%d,f=%d,s=%d,v=%d," % (id, _FORMATS[picture.header.format], *picture.size)
+    return keys + b"o=z," if picture.header.is_deflated else keys
+
+
+def transmit_shared(id: int, picture: Picture, name: str) -> bytes:
+    keys = _describe(id, picture) + b"t=s,S=%d" % len(picture.data)
+    return b"\x1b_G%b,q=2;%b\x1b\\" % (keys, b64encode(name.encode()))
+
+
 def transmit(id: int, picture: Picture) -> Iterator[bytes]:
-    header, data = picture.header, picture.data
-    keys = b"a=t,i=%d,f=%d,s=%d,v=%d," % (id, _FORMATS[header.format], *picture.size)
-    keys += b"o=z," if header.is_deflated else b""
+    keys, data = _describe(id, picture), picture.data
     for at in range(0, len(data), CHUNK):
         text = b64encode(data[at : at + CHUNK])
         yield b"\x1b_G%bm=%d,q=2;%b\x1b\\" % (keys, at + CHUNK < len(data), text)

@@ -123,7 +123,7 @@ class ImageLayer:
             self._rgb,
         )
         if form == "kitty":
-            return KittyOutput(context)
+            return KittyOutput(context, probe)
         # Here, since these load Pillow.
         from tuios_py.ui.images.blocks import BlockOutput
         from tuios_py.ui.images.inline import Iterm2Output, SixelOutput

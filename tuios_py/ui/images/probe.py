@@ -3,13 +3,17 @@
 import asyncio
 import os
 import time
+from base64 import b64encode
 from contextlib import suppress
 
 from tuios_py.input import DeviceAttributes, GraphicsReport, HostEvent
 from tuios_py.ui.host.terminal import Host
+from tuios_py.ui.images.shared_memory import SharedMemory
 
 _SIXEL_LIMITS = b"\x1b[?1;1;0S\x1b[?2;4;0S"
 _KITTY = b"\x1b_Gi=31,s=1,v=1,a=q,t=d,f=24;AAAA\x1b\\"
+_SHARED_ID = 32
+_SHARED = b"\x1b_Gi=%d,s=1,v=1,a=q,t=s,f=24,S=3;%b\x1b\\"
 _ITERM2 = b"\x1b]1337;ReportCellSize\x1b\\"
 _PATIENCE = 3.0
 _NEAR_SECONDS = 0.05
@@ -18,6 +22,7 @@ _NEAR_SECONDS = 0.05
 class Probe:
     def __init__(self, host: Host) -> None:
         self.has_kitty = False
+        self.has_shared_memory = False
         self.has_sixel = False
         names = {os.environ.get(name) for name in ("TERM_PROGRAM", "LC_TERMINAL")}
         term = os.environ.get("TERM", "")
@@ -30,18 +35,25 @@ class Probe:
         self._host = host
 
     async def run(self) -> None:
-        answered, started = asyncio.Event(), time.monotonic()
-        self._host.ask(b"" if self._is_plain else _KITTY + _ITERM2 + _SIXEL_LIMITS, answered.set)
-        with suppress(TimeoutError):
-            await asyncio.wait_for(answered.wait(), _PATIENCE)
+        answered, started, memory = asyncio.Event(), time.monotonic(), SharedMemory()
+        queries = b"" if self._is_plain else _KITTY + _ITERM2 + _SIXEL_LIMITS
+        if queries and (name := memory.offer(bytes(3))):
+            queries += _SHARED % (_SHARED_ID, b64encode(name.encode()))
+        self._host.ask(queries, answered.set)
+        try:
+            with suppress(TimeoutError):
+                await asyncio.wait_for(answered.wait(), _PATIENCE)
+        finally:
+            memory.withdraw_all()
         self.is_near = time.monotonic() - started < _NEAR_SECONDS
 
     def take(self, event: HostEvent) -> None:
         match event:
             case DeviceAttributes(has_sixel):
                 self.has_sixel = has_sixel
-            case GraphicsReport("kitty"):
+            case GraphicsReport("kitty", (id,)):
                 self.has_kitty = True
+                self.has_shared_memory |= id == _SHARED_ID
             case GraphicsReport("iterm2"):
                 self.has_iterm2 = True
             case GraphicsReport("colors", (count, *_)) if count >= 2:
