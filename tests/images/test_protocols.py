@@ -19,6 +19,7 @@ from tests.images.steps import (
     kitty,
     sixel,
 )
+from tuios_py.images.decoding import from_base64
 from tuios_py.images.placeholders import PLACEHOLDER
 from tuios_py.vt import Terminal
 
@@ -74,6 +75,14 @@ def test_files_of_other_kinds_keep_their_colour(mode, format):
     image = Image.new(mode, grey.size, 128 * 257) if mode == "I;16" else grey.convert(mode)
     shown = Screen(iterm2(image, format=format)).pixels().getpixel((4, 8))
     assert shown == pytest.approx((128, 128, 128, 255), abs=2)
+
+
+@pytest.mark.parametrize("chunk", [3072, 3071, 98_303, 98_304, 500_000])
+def test_long_base64_may_be_padded_or_broken_anywhere(chunk):
+    data = random.Random(chunk).randbytes(400_001)
+    chunks = [b64encode(data[at : at + chunk]) for at in range(0, len(data), chunk)]
+    for text in (b"".join(chunks), b"\r\n".join(chunks), b"".join(chunks).rstrip(b"=")):
+        assert from_base64(bytearray(text)) == data
 
 
 def test_a_photograph_is_turned_as_its_camera_says():

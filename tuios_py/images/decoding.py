@@ -10,7 +10,7 @@ import time
 import warnings
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from io import BytesIO
 from typing import TYPE_CHECKING
 
@@ -29,31 +29,33 @@ _PNG_END = b"\0\0\0\0IEND\xaeB`\x82"
 _PNG_HEAD = 24
 # Room for a colour profile and the like, in a PNG that is compressed once more.
 _PNG_EXTRAS = 4 << 20
-_STEP = 1 << 16
+_STEP = 1 << 17
 _BLANKS = bytes(range(0x21))
 _SAMPLES, _SAMPLE_SIZE = 4, 2048
 
 
-def from_base64(text: bytes | bytearray, start: int = 0) -> bytes:
-    """Each chunk may have its own padding, or none."""
-    parts, rest = [], b""
-    try:
-        for at in range(start, len(text), _STEP):
-            step = bytes(text[at : at + _STEP]).translate(None, _BLANKS)
-            rest += step
-            *padded, rest = rest.split(b"=") if b"=" in rest else [rest]
-            whole = len(rest) - len(rest) % 4
-            parts.append(b"".join(map(_unpadded, filter(None, [*padded, rest[:whole]]))))
-            rest = rest[whole:]
-            if at > start:
+def from_base64(text: bytes | bytearray) -> bytes:
+    """Each chunk may have its own padding, or none, and lines may be broken anywhere."""
+    with _refusing("EINVAL:the data is not base64"):
+        from pybase64 import b64decode  # the standard one would be half of a video's cost
+
+        def unpadded(part: bytes) -> bytes:
+            return b64decode(part + b"=" * (-len(part) % 4), validate=True)
+
+        parts, rest = [], b""
+        for at in range(0, len(text), _STEP):
+            if at:
                 time.sleep(0)
-        return b"".join([*parts, _unpadded(rest)])
-    except binascii.Error:
-        raise Refused("EINVAL:the data is not base64") from None
-
-
-def _unpadded(text: bytes) -> bytes:
-    return binascii.a2b_base64(text + b"=" * (-len(text) % 4), strict_mode=True)
+            step = text[at : at + _STEP]
+            if not rest:
+                with suppress(binascii.Error):
+                    parts.append(b64decode(step, validate=True))
+                    continue
+            *padded, rest = (rest + step.translate(None, _BLANKS)).split(b"=")
+            whole = len(rest) - len(rest) % 4
+            parts.append(b"".join(map(unpadded, filter(None, [*padded, rest[:whole]]))))
+            rest = rest[whole:]
+        return b"".join([*parts, unpadded(rest)])
 
 
 def inflate(data: bytes, limit: int) -> bytes:
@@ -90,8 +92,8 @@ def _deflates_well(pixels: bytes) -> bool:
 
 
 def _is_opaque(rgba: bytes) -> bool:
-    for at in range(0, len(rgba), 4 * _STEP):
-        alphas = rgba[at + 3 : at + 4 * _STEP : 4]
+    for at in range(0, len(rgba), 2 * _STEP):
+        alphas = rgba[at + 3 : at + 2 * _STEP : 4]
         if alphas.count(0xFF) < len(alphas):
             return False
         time.sleep(0)
@@ -216,6 +218,6 @@ def _refusing(reason: str) -> Iterator[None]:
     except Refused:
         raise
     except ImportError:
-        raise Refused("ENOTSUP:Pillow is gone; reinstall tuios") from None
+        raise Refused("ENOTSUP:a library is gone; reinstall tuios") from None
     except Exception:
         raise Refused(reason) from None

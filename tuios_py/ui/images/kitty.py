@@ -131,7 +131,7 @@ class KittyOutput(Output):
         try:
             if source.fit or not self._context.is_trusted:
                 picture = await asyncio.to_thread(commands.prepare, picture, source)
-        except Refused:
+        except (Refused, ImportError):
             self._sent[source] = _Sent(0, 0)
             return
         id = next(self._ids)

@@ -4,9 +4,10 @@ They use only what every such host has: no placeholders, and no side that is lef
 work out.
 """
 
-from base64 import b64encode
 from collections.abc import Iterator
 from typing import NamedTuple
+
+from pybase64 import b64encode
 
 from tuios_py.images import decoding
 from tuios_py.images.geometry import Fit, Patch, Size
