@@ -51,12 +51,15 @@ def test_programs(box):
         f"clear; {command}; echo; echo end{n}.; until [ -e {n} ]; do sleep 0.05; done"
         for n, command in enumerate(commands)
     )
-    box.write("script", "\n".join(["stty -echo", *steps]))
+    # An answer that came too late for one program would mislead the next.
+    drain = "\nstty -echo -icanon min 0 time 0; cat >/dev/null; stty icanon min 1\n"
+    box.write("script", "".join(drain + step for step in steps))
     box.write("chart.png", file_of(chart()))
     box.timeout = 60
     client = start(box, emulator="ghostty")
     enter(client, "sh script")
     for n, command in enumerate(commands):
+        print(command)
         client.wait_for_text(f"end{n}.")
         is_right = (
             (lambda image: image.getpixel((1, 1))[:3] == RED) if command == plot else is_the_chart
@@ -130,7 +133,7 @@ def test_in_a_real_terminal(box, display, name):
     environment = {"DISPLAY": display, "LIBGL_ALWAYS_SOFTWARE": "1"}
     shell = ["sh", "-c", "tuios new main; touch left; exec cat"]
     box.spawn([box.require(name), *arguments, *shell], env=environment)
-    box.wait_until(lambda: box.socket.exists() and box.call("list-clients")["clients"])
+    box.wait_until(lambda: box.daemon_log and box.call("list-clients")["clients"])
     box.call("send-text", text="clear; cat image; echo\n")
     wait_for_pixels("whole", lambda count: count == 480 * 150)
     box.call("send-keys", keys="PREFIX P")
@@ -139,7 +142,10 @@ def test_in_a_real_terminal(box, display, name):
     wait_for_pixels("whole again", lambda count: count == 480 * 150)
     box.call("send-text", text="clear\n")
     wait_for_pixels("erased", lambda count: count == 0)
-    box.call("send-text", text="cat image; echo\n")
+    # xterm draws an image that it still holds wherever the cursor has been.
+    box.call("send-text", text="cat image; echo")
+    box.wait_until(lambda: "$ cat image; echo" in box.call("capture-pane")["content"])
+    box.call("send-text", text="\n")
     wait_for_pixels("back", lambda count: count == 480 * 150)
     box.run("detach")
     box.wait_until((box.cwd / "left").exists)

@@ -50,6 +50,7 @@ class BlockOutput(TileOutput[Row]):
         row.touch(row.cols)
         return row
 
-    def before_text(self) -> None:
+    def before_text(self) -> bytes:
         drawn = self.drawn.items()
         self._display.draw((at.x, at.y, RowStrip(b"", row, 0, at.width)) for at, (_, row) in drawn)
+        return b""

@@ -32,7 +32,7 @@ class InlineOutput(TileOutput[bytes]):
         self._largest = probe.largest
         self._colors = probe.colors
         self._pixels = _NEAR_PIXELS if probe.is_near else 0
-        self._had_tiles = False
+        self._reserved: set[Rect] = set()
 
     def largest_tile(self, cols: int, cell: Size) -> Size:
         most = max(self._largest[0] // cell[0], 1)
@@ -46,14 +46,24 @@ class InlineOutput(TileOutput[bytes]):
         freed = super().arrange(_within(patches, above), host, cell)
         return freed + self._last_row.arrange(_within(patches, last), host, cell)
 
-    def before_text(self) -> None:
+    def before_text(self) -> bytes:
         painter = self.context.painter
-        painter.scrolls = not (self.wanted or self._had_tiles)
-        self._had_tiles = bool(self.wanted)
+        painter.scrolls = not (self.wanted or self._reserved)
         for rect in self.wanted:
             for y in range(rect.y, rect.bottom):
                 painter.reserve(rect.x, y, rect.width)
-        self._last_row.before_text()
+        return self._last_row.before_text() + self._release(set(self.wanted))
+
+    def _release(self, kept: set[Rect]) -> bytes:
+        """With spaces, since xterm only paints over an image that is erased, and may redraw it."""
+        before, self._reserved = self._reserved, kept
+        if before <= kept:
+            return b""
+        cells = sorted(_cells(before - kept) - _cells(kept - before))
+        out = [self.context.painter.lend_cursor()]
+        for last, (y, x) in zip([None, *cells], cells, strict=False):
+            out.append(b" " if last == (y, x - 1) else move_to(x, y) + b" ")
+        return b"".join(out)
 
     def after_text(self) -> bytes:
         if erased := [Rect(x, y, cols, 1) for x, y, cols in self.context.painter.take_erased()]:
@@ -73,7 +83,7 @@ class InlineOutput(TileOutput[bytes]):
 
     def close(self) -> bytes:
         self.context.painter.scrolls = True
-        return super().close() + self._last_row.close()
+        return super().close() + self._last_row.close() + self._release(set())
 
 
 class SixelOutput(InlineOutput):
@@ -103,6 +113,11 @@ class Iterm2Output(InlineOutput):
     def draw(self, rect: Rect, encoded: bytes) -> None:
         size = b"width=%d;height=%d;preserveAspectRatio=0;" % (rect.width, rect.height)
         super().draw(rect, b"\x1b]1337;File=inline=1;" + size + encoded)
+
+
+def _cells(rects: set[Rect]) -> set[tuple[int, int]]:
+    """Each as its row and its column."""
+    return {(y, x) for r in rects for y in range(r.y, r.bottom) for x in range(r.x, r.right)}
 
 
 def _within(patches: list[Visible], area: Rect) -> list[Visible]:

@@ -58,8 +58,9 @@ class KittyOutput(Output):
             self._worker.start()
         return []
 
-    def before_text(self) -> None:
+    def before_text(self) -> bytes:
         self._context.painter.scrolls = not (self._placed or self._wanted)
+        return b""
 
     def after_text(self) -> bytes:
         was_cleared = self._clears != self._context.painter.clears

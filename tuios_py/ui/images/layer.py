@@ -93,8 +93,7 @@ class ImageLayer:
     def flush(self, cursor: Cursor) -> None:
         """Text and placements go in one update, so that an image keeps up with its window."""
         display, output = self._frontend.display, self._output
-        if output:
-            output.before_text()
+        first = output.before_text() if output else b""
         painter = display.painter
         painter.set_cursor(cursor.x, cursor.y, cursor.visible, cursor.shape)
         data = painter.flush()
@@ -102,7 +101,7 @@ class ImageLayer:
             text = data.removeprefix(_BEGIN_UPDATE).removesuffix(_END_UPDATE)
             data = text + painter.lend_cursor() + commands + painter.flush()
             data = _BEGIN_UPDATE + data + _END_UPDATE if painter.synchronized else data
-        self._frontend.host.write(data)
+        self._frontend.host.write(first + data)
         self._channel.wake()
 
     async def _ask_host(self) -> None:

@@ -32,8 +32,9 @@ class Output:
         """Show these from now on. Returns the cells that are to be the text's again."""
         raise NotImplementedError
 
-    def before_text(self) -> None:
-        """The painter is about to be flushed."""
+    def before_text(self) -> bytes:
+        """The painter is about to be flushed. Returns what must reach the host first."""
+        return b""
 
     def after_text(self) -> bytes:
         """What must reach the host with that text. It may move the cursor."""
