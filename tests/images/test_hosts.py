@@ -2,6 +2,7 @@
 
 import random
 import re
+import sys
 from base64 import b64decode
 from pathlib import Path
 
@@ -254,6 +255,16 @@ def test_queries_are_answered_in_order_with_no_client(box):
     wanted = rb"\x1b_Gi=1;OK\x1b\\\x1b_Gi=2;ENOENT[^\x1b]*\x1b\\\x1b\[\?62;4;22c\x1b\[6;20;10t"
     answers = box.cwd / "answers"
     box.wait_until(lambda: answers.exists() and re.fullmatch(wanted, answers.read_bytes()))
+
+
+def test_an_answer_waits_for_a_program_that_goes_raw_after_asking(box):
+    box.run("new", "-d", "main")
+    asked = command("a=q,i=1,s=1,v=1", b"abcd") + b"\x1b[5n"
+    steps = (
+        f"os.write(1, {asked!r}); time.sleep(0.02); tty.setraw(0); print(open(0, 'rb').read(15))"
+    )
+    said = box.run("run", "--", sys.executable, "-c", f"import os, time, tty; {steps}").stdout
+    assert r"\x1b_Gi=1;OK\x1b\\\x1b[0n" in said
 
 
 def test_what_follows_an_image_is_not_lost_when_the_program_ends(box):

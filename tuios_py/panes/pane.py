@@ -301,7 +301,8 @@ class Pane:
 
     def _reply(self, payload: bytes) -> None:
         if self._pty.backlog < _REPLY_LIMIT:
-            self._pty.write(payload)
+            # The icat of kitty 0.26 loses an answer that comes sooner than kitty's own would.
+            self._pty.reply(payload, awaits_raw_mode=payload.startswith(b"\x1b_G"))
 
     def _watch_open_frame(self) -> None:
         """A program that opens a synchronised frame and dies must not freeze its pane."""

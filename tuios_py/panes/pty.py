@@ -19,6 +19,9 @@ _FULL_READ = 1024
 # More than any kernel buffers for a PTY.
 _DRAIN_CHUNKS = 256
 _GATHERED_CHUNKS = 16
+# How long a reply waits for raw mode, and how often that is looked for.
+_RAW_MODE_SECONDS = 1.0
+_LOOK_SECONDS = 0.005
 
 
 class Pty:
@@ -29,6 +32,7 @@ class Pty:
         self._on_output = on_output
         self._on_hangup = on_hangup
         self._unwritten = bytearray()
+        self._held_replies = bytearray()
         self._closed = False
         self._is_paused = False
         # Whether to take several reads at once. An image costs little to parse, and much to read.
@@ -40,11 +44,11 @@ class Pty:
     @property
     def backlog(self) -> int:
         """How many bytes the program has yet to take."""
-        return len(self._unwritten)
+        return len(self._unwritten) + len(self._held_replies)
 
     @property
     def unwritten(self) -> bytes:
-        return bytes(self._unwritten)
+        return bytes(self._unwritten + self._held_replies)
 
     @property
     def foreground_group(self) -> int | None:
@@ -73,6 +77,23 @@ class Pty:
             self._write_some()
             if self._unwritten:
                 self._loop.add_writer(self._master, self._write_more)
+
+    def reply(self, data: bytes, awaits_raw_mode: bool) -> None:
+        """A program may ask first, and then discard its input as it leaves canonical mode."""
+        if self._held_replies:
+            self._held_replies += data
+        elif awaits_raw_mode and self.reads_lines:
+            self._held_replies += data
+            self._release_replies(self._loop.time() + _RAW_MODE_SECONDS)
+        else:
+            self.write(data)
+
+    def _release_replies(self, deadline: float) -> None:
+        if self.reads_lines and self._loop.time() < deadline:
+            self._loop.call_later(_LOOK_SECONDS, self._release_replies, deadline)
+        else:
+            held, self._held_replies = self._held_replies, bytearray()
+            self.write(bytes(held))
 
     def queue(self, data: bytes) -> None:
         """Write, but not before the next turn of the loop."""
