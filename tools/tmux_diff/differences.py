@@ -79,6 +79,11 @@ def _has_lost_a_pane(it):
     return it.has("join-pane move-pane") or (it.has("kill-pane break-pane") and panes > 2)
 
 
+def _have_the_same_panes(it):
+    ours, theirs = ([(row.window, row.id) for row in rows] for rows in (it.rows, it.their_rows))
+    return ours != theirs and sorted(ours) == sorted(theirs)
+
+
 def _is_mirrored(it):
     """The first pane of a window is then not in its corner."""
     first = {row.window: row for row in reversed(it.their_rows)}
@@ -97,7 +102,9 @@ def _is_share_of_a_zoom(it):
 
 
 def _is_too_large_a_size(it):
-    """With -b, tmux then gives the new pane one line instead of all that there is."""
+    """With -b, tmux then gives the new pane one line. With -f it refuses."""
+    if re.search("no space|too small", it.their_reply.errors) and not it.reply.errors:
+        return any("f" in each and "l" in each for each in it.commands)
     is_before = any("b" in each and "l" in each for each in it.commands)
     return is_before and any(row.height == "1" for row in it.resized)
 
@@ -105,6 +112,16 @@ def _is_too_large_a_size(it):
 SIZES = "geometry"
 ALL = "reply structure focus history geometry text"
 DECLARED = [
+    Declared(
+        "Panes are numbered in the order of the layout, also after a full-size join",
+        "structure reply",
+        lambda it: it.has("join-pane move-pane", "f") and _have_the_same_panes(it),
+    ),
+    Declared(
+        "move-window -r says so when its session is not there",
+        "reply",
+        lambda it: it.has("move-window", "r") and "can't find session" in it.reply.errors,
+    ),
     Declared(
         "An option is not set on another window when the one named is not there",
         "reply",

@@ -57,8 +57,10 @@ class Context:
     # Targets
 
     def find(self, command: Command, kind: Kind, flag: str = "t") -> Target:
-        finder = Finder(self.state, self.current, self.first_pane_index, self._session_on)
-        return finder.find(command.get(flag), kind)
+        return self._finder(self.current).find(command.get(flag), kind)
+
+    def _finder(self, current: Pane) -> Finder:
+        return Finder(self.state, current, self.first_pane_index, self._session_on)
 
     def pane(self, command: Command) -> Pane:
         return self.find(command, "pane").pane
@@ -70,9 +72,8 @@ class Context:
         return self.find(command, "session").pane.session
 
     def source(self, command: Command, kind: Kind) -> Pane:
-        """What `-s` names, which by default is the marked pane if there is one."""
-        marked = None if command.get("s") else self.state.marked
-        return marked or self.find(command, kind, "s").pane
+        """What `-s` names, starting from the marked pane if there is one."""
+        return self._finder(self.state.marked or self.current).find(command.get("s"), kind).pane
 
     def nearest_pane(self, command: Command) -> Pane | None:
         """For the commands that do not mind a target that is not there."""
