@@ -1,8 +1,12 @@
 """A session on a phone, by touch."""
 
+import io
+import json
 from contextlib import closing
+from urllib.parse import urljoin
 
 import pytest
+from PIL import Image
 
 from tests.conftest import Peer
 from tests.web.driving import PHONE, Recorder
@@ -134,3 +138,7 @@ def test_it_can_be_installed(visit):
     assert {error["errorId"] for error in errors} <= {"in-incognito"}
     manifest = tab.devtools().send("Page.getAppManifest")
     assert (manifest["errors"], manifest["manifest"]["startUrl"]) == ([], tab.url)
+    # The headless shell installs nothing, and so finds no fault.
+    declared = json.loads(manifest["data"])
+    icon = tab.page.request.get(urljoin(manifest["url"], declared["icons"][0]["src"]))
+    assert (declared["display"], Image.open(io.BytesIO(icon.body())).width) == ("standalone", 512)
