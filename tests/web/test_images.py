@@ -31,7 +31,7 @@ def test_images_lie_on_their_cells_and_under_overlays(home, server, session, vis
     halves.paste(GREEN, (100, 0, 200, 100))
     halves.save(png := io.BytesIO(), "PNG")
     sixel = '\x1bPq"1;1;40;12#1;2;0;0;100#1!40~-!40~\x1b\\\n'
-    home.write("images", "top\n" + kitty("f=100,c=80,r=8", png.getvalue()) + sixel + "shown\n")
+    home.write("images", "top\n" + kitty("f=100,c=100,r=8", png.getvalue()) + sixel + "shown\n")
     with Relay(server.port) as relay:
         tab = visit(session, url=f"http://localhost:{relay.port}/").wait_for("$")
         tab.run("clear; cat images")
@@ -42,13 +42,14 @@ def test_images_lie_on_their_cells_and_under_overlays(home, server, session, vis
         height = tab.page.locator(".rows > div").first.bounding_box()["height"]
         left, top = x - width / 2, y + height / 2
         corners = [*shown[RED][0][:2], *shown[GREEN][0][2:]]
-        wanted = [left, top, left + 80 * width, top + 8 * height]
+        wanted = [left, top, left + 100 * width, top + 8 * height]
         assert corners == pytest.approx(wanted, abs=1)
         assert shown[BLUE][1] == 40 * 12
 
         tab.keys.press("Control+b")
         tab.keys.press("Shift+P")
-        tab.wait(lambda: areas(tab).get(GREEN, (0, 0))[1] < shown[GREEN][1] / 2, "the palette")
+        tab.wait_for("Commands")
+        assert 0 < areas(tab)[RED][1] < 0.8 * shown[RED][1]
         tab.keys.press("Escape")
         relay.cut()
         tab.page.get_by_text("Reconnecting").wait_for()

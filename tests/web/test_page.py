@@ -69,8 +69,8 @@ def test_vim_an_overlay_and_the_mouse(home, session, visit, program):
     tab.page.mouse.move(before["x"], y)
     tab.page.mouse.down()
     tab.page.mouse.move(before["x"] - 160, y, steps=2)
+    tab.wait(lambda: tab.places("╭")[-1]["x"] < before["x"] - 150, "the border to follow")
     tab.page.mouse.up()
-    tab.wait(lambda: tab.places("╭")[-1]["x"] < before["x"] - 150, "the border to move")
 
     tab.keys.press("Control+b")
     tab.keys.press("d")
