@@ -45,15 +45,29 @@ def test_new_takes_a_folder_and_a_command_and_attach_switches_inside_a_pane(box)
     client.wait_for_text("back-0")
     enter(client, "tuios switch-session --create --cwd .. fresh")
     client.wait_for(lambda t: " fresh  1:work " in t.line(23))
+    box.run("new", "-d", "unseen")
+    box.run("switch-session", "unseen")
+    assert shown_session(box) == "unseen"
+
+
+def test_a_command_in_the_wrong_place_or_form_gets_the_right_one(box):
+    box.run("new", "-d")
+    assert (
+        "new-window '' -- tail -f x"
+        in box.run("new-window", "--", "tail", "-f", "x", code=1).stderr
+    )
+    assert "new-window '' -- cat" in box.run("new-window", "--", "cat").stderr
+    assert "-- sh -c 'cat >log'" in box.run("pipe-pane", "cat >log", code=1).stderr
 
 
 def test_last_window_and_workspace_and_the_numbers(box):
     client = start(box)
     split(client)
     leader(client)
-    client.wait_for(lambda t: t.line(0)[18:21] + t.line(0)[58:61] == " 1  2 ")
+    client.wait_for(lambda t: t.line(0)[:3] + t.line(0)[40:43] == " 1  2 ")
+    assert " 1  bash  2  bash " in client.line(23)
     client.type("1")
-    client.wait_for(lambda t: t.line(0)[18:21] == "───")
+    client.wait_for(lambda t: t.line(0)[:3] == "╭──")
     leader(client, ";")
     box.wait_until(lambda: box.call("list-windows")["focused_index"] == 1)
     leader(client, "w", "c")

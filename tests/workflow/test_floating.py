@@ -165,8 +165,10 @@ def test_a_launched_command_stays_to_be_read_and_run_again(box):
     leader(client, "a")
     enter(client, "echo x >>runs; wc -l runs")
     client.wait_for(lambda t: "1 runs" in t.text and "echo [exited 0]" in t.text)
-    box.run("restart-server")
+    box.wait_until_saved("q closes")
+    box.crash_daemon()
     client.wait_for_text("Reconnected")
+    assert capture(box).count("q closes") == 1
     client.press("Enter")
     box.wait_until(lambda: capture(box).count("q closes") == 2)
     assert "2 runs" in capture(box)

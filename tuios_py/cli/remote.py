@@ -87,12 +87,16 @@ class _Command(click.Command):
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         try:
-            return super().parse_args(ctx, args)
+            words, rest = [*args], super().parse_args(ctx, args)
         except click.NoSuchOption as error:
             if self._arguments and not error.possibilities:
                 advice = "Put -- before arguments that start with a dash."
                 raise TuiosError(error.format_message(), advice) from None
             raise
+        name = ctx.params.get("name")
+        if self.name == "new-window" and words[-2:] == ["--", name] and not ctx.params["command"]:
+            print_warnings([f"{name} is the window's name. To run it: new-window '' -- {name}"])
+        return rest
 
 
 class _CommandAfterDashes(DashesStartCommand, _Command):

@@ -113,8 +113,9 @@ def check_lists(config: Config, cells: Mapping[str, Cell], report: Report) -> No
     listed = [(side, name) for side in SIDES for name in getattr(config.dock, side)]
     for side, name in listed:
         if name not in known:
-            advice = did_you_mean(CUSTOM + name if name in cells else name, known)
-            report.add(f"dock.{side}", f"there is no cell {describe(name)}. {advice}".rstrip())
+            advice = f"Did you mean {CUSTOM}{name}?" if name in cells else did_you_mean(name, known)
+            advice = advice or f"There are: {', '.join(known)}."
+            report.add(f"dock.{side}", f"there is no cell {describe(name)}. {advice}")
     for name in cells:
         if not any(each in (name, CUSTOM + name) for _, each in listed):
             advice = f'Add "{CUSTOM}{name}" to left, center or right under [dock].'

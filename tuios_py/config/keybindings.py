@@ -12,6 +12,7 @@ from tuios_py.config.options import NO_ANIMATIONS, OPTIONS, Keybindings
 from tuios_py.config.presets import DISPLACED_KEY, PRESETS, SEND_LEADER, Preset
 from tuios_py.config.problems import Report
 from tuios_py.config.schema import describe
+from tuios_py.config.sources import INCLUDE, MISPLACED_INCLUDE
 from tuios_py.input.chords import parse_chord
 
 DEFAULT_LEADER = PRESETS["tuios"].leader
@@ -76,6 +77,8 @@ def _declared() -> Iterator[tuple[str, str, Target]]:
     for section, key in _MENUS.items():
         yield f"prefix_mode.prefix_{section.removesuffix('_prefix')}", key, SECTIONS[section]
         yield f"{section}.{section}_cancel", "esc", None
+    for section in ("resize_prefix", "move_prefix", "session_prefix"):
+        yield f"{section}.{section}_cancel", "esc enter", None
 
 
 @cache
@@ -186,6 +189,8 @@ def _report_unknown_section(section: str, given: object, report: Report) -> None
         report.add(path, f"it belongs in a section, such as [keybindings.{home}].")
     elif table := next((each.table for each in OPTIONS.values() if each.key == section), ""):
         report.add(path, f"it belongs under [{table}].")
+    elif section == INCLUDE:
+        report.add(path, MISPLACED_INCLUDE)
     elif section in ("prefix", "prefix_key") and not isinstance(given, dict):
         report.add(path, "there is no such option. Did you mean leader_key?")
     else:

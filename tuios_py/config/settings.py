@@ -22,7 +22,7 @@ from tuios_py.config.problems import Problem, Report
 from tuios_py.config.safety import STRICTEST, possibly_tightened
 from tuios_py.config.saving import write_option
 from tuios_py.config.schema import BadValue, Option, Value, describe, to_toml, with_values
-from tuios_py.config.sources import INCLUDE, read_sources
+from tuios_py.config.sources import INCLUDE, MISPLACED_INCLUDE, read_sources
 from tuios_py.config.themes import Theme, require_theme
 from tuios_py.errors import TuiosError, did_you_mean, nearest
 from tuios_py.wording import printable, shorten
@@ -242,7 +242,7 @@ def _explain_unknown(path: str, is_table: bool) -> str:
     if key == "leader_key":
         return "it belongs under [keybindings]."
     if key == INCLUDE:
-        return "it belongs at the top of the file, above the first table."
+        return MISPLACED_INCLUDE
     guess = _nearest_option(path)
     if guess is None:
         return "there is no such option."

@@ -12,6 +12,7 @@ from tuios_py.config.problems import Problem, Report
 from tuios_py.config.schema import describe
 
 INCLUDE = "include"
+MISPLACED_INCLUDE = "it belongs at the top of the file, above the first table."
 MOST_FILES = 64
 
 

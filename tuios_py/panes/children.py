@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import shlex
 import termios
 import tty
 from collections.abc import Callable, Mapping, Sequence
@@ -10,6 +11,7 @@ from dataclasses import dataclass, field
 from tuios_py.errors import TuiosError
 from tuios_py.panes.keeper_client import KeeperClient
 from tuios_py.tty_settings import WindowSize, set_control_characters
+from tuios_py.wording import printable
 
 # The termios module has this name only from Python 3.13 on.
 _IUTF8 = getattr(termios, "IUTF8", 0x4000)
@@ -138,6 +140,14 @@ class Children:
             self._loop.remove_reader(self._pidfds[id])
             os.close(self._pidfds.pop(id))
         return self._waiting.pop(id, None)
+
+
+def cannot_start(program: str, cause: Exception | str) -> TuiosError:
+    reason = cause.strerror if isinstance(cause, OSError) else cause
+    advice = "Check its name and PATH."
+    if " " in program:
+        advice = f"No shell reads a command. For one: -- sh -c {printable(shlex.quote(program))}"
+    return TuiosError(f"Cannot start {program!r}: {reason}.", advice)
 
 
 def foreground_group(master: int) -> int | None:

@@ -1,6 +1,5 @@
 """The command line that opens a file at a line in the user's editor."""
 
-import os
 import shlex
 import shutil
 from pathlib import Path
@@ -19,13 +18,12 @@ _WITH_COLONS = {
 
 def editor_command(environment: Environment, file: Path, line: int, column: int = 1) -> list[str]:
     """`file` is absolute, so it cannot be taken for an option."""
-    path = os.pathsep.join(environment.search_path())
     named = (environment.variables.get(name, "").strip() for name in ("EDITOR", "VISUAL"))
-    found = (name for name in _FALLBACKS if shutil.which(name, path=path))
+    found = filter(environment.has_program, _FALLBACKS)
     if not (editor := next(filter(None, named), None) or next(found, None)):
         raise TuiosError("No editor was found.", "Set EDITOR before you start the session.")
     try:
-        words = [editor] if shutil.which(editor, path=path) else shlex.split(editor)
+        words = [editor] if shutil.which(editor) else shlex.split(editor)
     except ValueError as error:
         raise TuiosError(f"Cannot read the editor {editor!r}: {error}.", "Fix EDITOR.") from None
     if (flags := _WITH_COLONS.get(Path(words[0]).name)) is None:

@@ -3,6 +3,7 @@
 import logging
 import os
 import pwd
+import shutil
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -87,6 +88,11 @@ class Environment:
 
     def search_path(self) -> list[str]:
         return os.get_exec_path(self.current())
+
+    def has_program(self, name: str) -> bool:
+        """A path is taken on trust, since it may start from a folder that is not known yet."""
+        path = os.pathsep.join(self.search_path())
+        return "/" in name or ("\0" not in name and shutil.which(name, path=path) is not None)
 
     def program(self, window_id: str, command: Sequence[str] | Shell, cwd: str) -> Program:
         """In place of a folder that is gone it takes the session's, then the home folder."""

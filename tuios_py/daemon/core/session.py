@@ -32,7 +32,7 @@ from tuios_py.daemon.core.workspaces import Workspaces
 from tuios_py.errors import TuiosError
 from tuios_py.images.limits import DEFAULT_CELL
 from tuios_py.input import Key
-from tuios_py.panes.children import Children
+from tuios_py.panes.children import Children, cannot_start
 from tuios_py.panes.keeper_client import KeeperClient
 from tuios_py.protocol.attach import Viewport
 from tuios_py.protocol.frames import DaemonMessage, Goodbye, Notice, SessionOptions, TapeStatus
@@ -285,8 +285,7 @@ class LiveSession:
             undoable[1].cancel()
             self.scene_changed()
             return
-        self.model.remove(window.id)
-        self.show_what_is_left()
+        self._move_on_from(self.model.remove(window.id))
         if not self.model.windows and not window.keeps_session_open:
             farewell = failure or f"[session {self.label} ended]"
             self.end(Goodbye(farewell, 1 if failure else 0))
@@ -294,6 +293,12 @@ class LiveSession:
         if failure:
             self.tell(Notice(failure, "warning"))
         self.settle()
+
+    def _move_on_from(self, removed: Removed) -> None:
+        # As in tmux, screen and zellij, a workspace then goes with its last window.
+        if self.config.keybindings.preset != "tuios" and not removed.vacancy.floating.popup:
+            self.views.give_up_if_empty(removed.window.workspace)
+        self.show_what_is_left()
 
     def show_what_is_left(self) -> None:
         """A hidden popup that alone keeps the session open must not go unnoticed."""
@@ -310,8 +315,8 @@ class LiveSession:
         if len(self.model.windows) == 1:
             self.close_window(window)
             return
-        self.await_undo(window, self.model.remove(window.id))
-        self.show_what_is_left()
+        self.await_undo(window, removed := self.model.remove(window.id))
+        self._move_on_from(removed)
         self.settle()
 
     def await_undo(self, window: LiveWindow, removed: Removed) -> None:
@@ -572,4 +577,4 @@ def _cannot_start(command: str, error: Exception, is_shell: bool) -> Exception:
             f"Cannot start the shell {command!r}: {reason}.",
             "Point SHELL (or appearance.preferred_shell in config.toml) at one that exists.",
         )
-    return TuiosError(f"Cannot start {command!r}: {reason}.", "Check its name and PATH.")
+    return cannot_start(command, error)

@@ -242,11 +242,12 @@ class LiveWindow:
         status = _UNKNOWN_STATUS if self.exit_code is None else self.exit_code
         self.publish(EventType.WINDOW_EXIT, exit_code=status)
         self.watch.look()
-        if not self.outlives_program and self._ended_by_accident():
+        is_to_close = self.is_listed and not self.outlives_program
+        if is_to_close and self._ended_by_accident():
             self.outlives_program = True
             shell = Path(pane.program.argv[0]).name
             pane.announce([f"[{shell} {ending(pane.exit_status)}] Enter starts a shell again."])
-        elif self.is_listed and (
+        elif is_to_close and (
             self.is_kept if self.keep else is_held(self.hold, self.exit_code, self.was_typed_in)
         ):
             self.outlives_program, self.title = True, command_name(pane.program.argv)
@@ -263,6 +264,11 @@ class LiveWindow:
     def awaits_respawn(self) -> bool:
         """Whether Enter starts its program again."""
         return self.pane.has_exited and (self.pane.is_shell or bool(self.hold or self.keep))
+
+    def command(self) -> list[str]:
+        """What to offer after a reboot: what runs in it, or what Enter would run again."""
+        has_ended = self.awaits_respawn and not self.pane.is_shell
+        return [*self.pane.program.argv] if has_ended else self.pane.command()
 
     def respawn(self, program: Program, is_shell: bool) -> None:
         pane = self.pane

@@ -11,6 +11,7 @@ from tuios_py.daemon.core.session import LiveSession
 from tuios_py.daemon.core.window import LiveWindow
 from tuios_py.daemon.observers import unseen
 from tuios_py.errors import TuiosError
+from tuios_py.panes.children import cannot_start
 from tuios_py.protocol.frames import Notice
 from tuios_py.wording import REPLACEMENT, printable
 
@@ -52,7 +53,7 @@ def _start(
         unseen.start(program, stdin=reading, stdout=out)
     except (OSError, ValueError) as error:
         os.close(writing)
-        raise unseen.cannot_start(argv[0], error) from None
+        raise cannot_start(argv[0], error) from None
     finally:
         os.close(reading)
     window.stop_piping()

@@ -8,9 +8,7 @@ from collections import Counter, deque
 from contextlib import suppress
 from typing import IO
 
-from tuios_py.errors import TuiosError
 from tuios_py.panes.children import Program
-from tuios_py.wording import printable
 
 # Both limits are for each name, so that a slow program holds up only itself.
 _MOST_RUNNING = 8
@@ -18,11 +16,6 @@ _MOST_WAITING = 256
 _SLOW_SECONDS = 5
 
 log = logging.getLogger(__name__)
-
-
-def cannot_start(name: str, error: OSError | ValueError) -> TuiosError:
-    reason = error.strerror if isinstance(error, OSError) else error
-    return TuiosError(f"Cannot start {printable(name)}: {reason}.", "Check its name and PATH.")
 
 
 def start(

@@ -315,7 +315,7 @@ class Saver:
         saves_history = session.config.daemon.save_history
         known = progress.windows
         progress.windows = {
-            window.id: SavedWindow(window.pane.cwd(), window.pane.command(), window.pane.running())
+            window.id: SavedWindow(window.pane.cwd(), window.command(), window.pane.running())
             if window.id not in known or (look and window in had_output)
             else known[window.id]
             for window in session.listed()

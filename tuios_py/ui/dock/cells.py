@@ -25,7 +25,7 @@ class Cells:
             self._frontend.attempt(self._follow_settings)
         elif self._runners and _place(before) != _place(scene):
             for runner in self._runners.values():
-                runner.try_again()
+                runner.follow_pane()
 
     def take(self, happened: Happened) -> None:
         for name, runner in self._runners.items():
@@ -52,4 +52,4 @@ class Cells:
 
 
 def _place(scene: Scene) -> list[tuple[str, str]]:
-    return [(each.id, each.cwd) for each in scene.windows if each.id == scene.focus]
+    return [(each.id, each.cwd) for each in scene.windows + scene.popups if each.id == scene.focus]

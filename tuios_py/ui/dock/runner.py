@@ -50,9 +50,10 @@ class Runner:
             self._task.cancel()
             self._task = asyncio.create_task(self._keep_running())
 
-    def try_again(self) -> None:
-        """What kept failing may work in another folder."""
-        if self._failures >= _MOST_FAILURES:
+    def follow_pane(self) -> None:
+        """The focus or its folder has changed. That is known only a moment after a `cd` ends."""
+        is_about_pane = {"after-command", "after-focus-change"}.intersection(self.cell.events)
+        if is_about_pane or self._failures >= _MOST_FAILURES:
             self.refresh()
 
     def stop(self) -> None:

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from textual.geometry import NULL_REGION, Region
+
 from tuios_py.commands.actions import Action
 from tuios_py.config.keymap import Keymap, Table
 from tuios_py.config.options import Appearance, Config
@@ -67,6 +69,7 @@ class State:
     read_only: bool = False
     host_name: str = ""  # of the machine that the session is on
     shows_numbers: bool = False
+    key_list: Region = NULL_REGION  # where which-key lies over them
     borrowed_for: str | None = None  # the window whose copy mode left window mode for a while
     keys_are_taken: bool = False  # by copy mode or hints, which a frame may not show yet
     mouse_is_moving: bool = False

@@ -114,7 +114,7 @@ class Keyboard:
                 frontend.inbox.handle(self._start_repeat_time)
         elif self._is_typing and (leader_twice or table is Table.TERMINAL):
             self._type(key, chords)
-        elif target is None and chords and table is not Table.SIDEBAR:
+        elif target is None and chords and "esc" not in chords and table is not Table.SIDEBAR:
             self._say_if_unbound(table, chords)
 
     def _type(self, key: Key, chords: Sequence[str]) -> None:

@@ -60,6 +60,7 @@ class WhichKey(Surface):
         if self._timer:
             self._timer.cancel()
         self._frontend.desktop.show_numbers(False)
+        self.state.key_list = Region()
         if menu is None:
             self._is_due = False
         elif not self._is_due:
@@ -117,6 +118,7 @@ class WhichKey(Surface):
         desktop.show_numbers(digit == ACTIONS["select_window_1"] and not state.has_one_window)
         if state.appearance.whichkey_enabled:
             self._is_due = True
+            state.key_list = self.place()
             desktop.include(self)
             desktop.redraw()
 

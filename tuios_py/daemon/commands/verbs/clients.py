@@ -54,7 +54,13 @@ def hold_size(verb: HoldSize, caller: Caller) -> Ok:
 
 @handle.register
 def switch_session(verb: SwitchSession, caller: Caller) -> SessionSwitched:
-    sessions, client = caller.sessions, caller.require_client(verb)
+    sessions = caller.sessions
+    # From outside, the session used last may be one that was just made and has no client.
+    anywhere = [] if verb.session or verb.client or caller.client or caller.home else [*sessions]
+    typists = (each for each in clients_of(*anywhere) if not each.read_only)
+    client = max(typists, key=lambda each: each.used_at, default=None) or caller.require_client(
+        verb
+    )
     restore_by_name(caller.daemon.saver, verb.name, client.origin)
     is_new = verb.create and not verb.relative and verb.name not in sessions
     if verb.relative == "last":

@@ -1,7 +1,6 @@
 import asyncio
 import os
 import re
-import shutil
 import signal
 import tempfile
 from collections.abc import Awaitable
@@ -27,6 +26,7 @@ from tuios_py.daemon.core.holding import Hold, command_name
 from tuios_py.daemon.core.session import LiveSession
 from tuios_py.daemon.core.window import LiveWindow
 from tuios_py.errors import TuiosError
+from tuios_py.panes.children import cannot_start
 from tuios_py.wm import Layer, Popup
 from tuios_py.wm.layouts.popup import EXTENT
 
@@ -177,9 +177,8 @@ def _require_program(session: LiveSession, argv: list[str]) -> None:
     if not argv:
         problem = "A popup whose input or output is redirected needs a command."
         raise VerbError(ErrorCode.INVALID_PARAMS, problem, Hint(param="command"))
-    path = os.pathsep.join(session.environment.search_path())
-    if "/" not in argv[0] and ("\0" in argv[0] or not shutil.which(argv[0], path=path)):
-        raise TuiosError(f"Cannot start {argv[0]!r}: it was not found.", "Check its name and PATH.")
+    if not session.environment.has_program(argv[0]):
+        raise cannot_start(argv[0], "it was not found")
 
 
 def _extent(given: str) -> str:

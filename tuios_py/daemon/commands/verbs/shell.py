@@ -18,6 +18,7 @@ from tuios_py.daemon.commands.checks import checked_folder
 from tuios_py.daemon.core.window import LiveWindow
 from tuios_py.daemon.observers import unseen
 from tuios_py.errors import TuiosError
+from tuios_py.panes.children import cannot_start
 from tuios_py.panes.jobs import foreground_programs
 from tuios_py.wording import REPLACEMENT, ending, printable, shorten
 
@@ -42,7 +43,7 @@ def shell(verb: Shell, caller: Caller) -> Awaitable[Ok]:
         errors = tempfile.TemporaryFile(dir=paths.runtime_folder())  # noqa: SIM115
         return _judge(name, unseen.start(program, errors), errors)
     except (OSError, ValueError) as error:
-        raise unseen.cannot_start(name, error) from None
+        raise cannot_start(name, error) from None
 
 
 async def _judge(name: str, ended: Awaitable[int], errors: IO[bytes]) -> Ok:

@@ -1,5 +1,8 @@
+import shlex
+
 import msgspec
 
+from tuios_py.commands.envelope import ErrorCode, Hint, VerbError
 from tuios_py.commands.verb import Ok
 from tuios_py.commands.verbs.windows import (
     Broadcast,
@@ -57,6 +60,7 @@ def list_windows(verb: ListWindows, caller: Caller) -> WindowList:
 @handle.register
 def new_window(verb: NewWindow, caller: Caller) -> WindowCreated:
     session = caller.session(verb)
+    _refuse_program_as_name(verb, session)
     window = (open_job if verb.stay else LiveSession.open_window)(
         session,
         verb.command,
@@ -201,6 +205,16 @@ def broadcast(verb: Broadcast, caller: Caller) -> Ok:
         window.broadcast = enabled and (window.id in shown or not verb.all)
         window.is_broadcast_local = verb.local
     return Ok()
+
+
+def _refuse_program_as_name(verb: NewWindow, session: LiveSession) -> None:
+    """Unlike in other commands, the first word is the window's name even after `--`."""
+    has_program = session.environment.has_program
+    lacks_program = not has_program(verb.command[0]) if verb.command else verb.hold
+    if lacks_program and verb.name and has_program(verb.name):
+        meant = shlex.join(["tuios", "new-window", "", "--", verb.name, *verb.command])
+        problem = f"{verb.name!r} is the window's name, and no program follows it."
+        raise VerbError(ErrorCode.INVALID_PARAMS, problem, Hint(param="command", command=meant))
 
 
 def _is_out_of_sight(window: LiveWindow) -> bool:

@@ -67,14 +67,11 @@ def close_workspace(verb: CloseWorkspace, caller: Caller) -> Ok:
     session = caller.session(verb)
     model = session.model
     workspace = model.workspace_at(verb.workspace)
-    workspace.name = ""
-    others = [each for each in model.workspaces_in_use() if each != workspace.number]
-    if others and workspace is model.workspace:
-        model.switch_workspace(model.previous if model.previous in others else others[0])
     kept = {id for id, popup in model.popups().items() if popup.scratch}
     for window in session.listed():
         if window.id not in kept and window.model.workspace == workspace.number:
             (session.close_with_undo if verb.undoable else session.close_window)(window)
+    session.views.give_up_if_empty(workspace.number)
     return Ok()
 
 

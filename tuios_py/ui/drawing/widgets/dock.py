@@ -20,6 +20,7 @@ from tuios_py.ui.drawing.strips import shorten
 from tuios_py.ui.drawing.surface import Depth, Surface
 from tuios_py.ui.drawing.widgets.bar import Bar, Item
 from tuios_py.ui.drawing.widgets.custom_cell import custom_segments
+from tuios_py.ui.drawing.widgets.numbers import NUMBERS
 
 _NAME_WIDTH = 16
 _TEXT_WIDTH = 28
@@ -78,6 +79,8 @@ class Dock(Bar):
                 return [self._session(scene)]
             case "workspaces":
                 return self._tabs(scene, is_tight)
+            case "windows" if state.shows_numbers:
+                return self._numbered(scene)
             case "windows":
                 return self._minimized(scene) + self._popups(scene)
             case "copy-help":
@@ -152,6 +155,8 @@ class Dock(Bar):
             if not (current or appearance.dock_workspace_tabs):
                 continue
             name = _tab_text(appearance.dock_workspace_tab_format, workspace, is_tight)
+            if name == workspace.name and self.state.config.keybindings.preset != "tuios":
+                name = f"{workspace.number}:{name}"  # there a digit is the way to it
             text = shorten(name, _NAME_WIDTH, look.glyphs.ellipsis)
             if current:
                 segments = self._pill(text, look.colors.muted)
@@ -176,6 +181,16 @@ class Dock(Bar):
             )
             for number, w in enumerate(windows, start=1)
         ]
+
+    def _numbered(self, scene: Scene) -> list[Item]:
+        """Here too, since the list of keys may cover a whole window."""
+        look, items = self.state.look, []
+        for number, window in zip(NUMBERS, scene.windows, strict=False):
+            color = look.colors.accent if window.id == scene.focus else look.colors.warning
+            title = shorten(window.title, _NAME_WIDTH // 2, look.glyphs.ellipsis)
+            digit = Segment(f" {number % 10} ", look.pill(color))
+            items.append(Item([digit, Segment(f" {title} ", look.on_surface())], 8))
+        return items
 
     def _popups(self, scene: Scene) -> list[Item]:
         glyphs, in_sight = self.state.look.glyphs, {each.window for each in scene.placements}

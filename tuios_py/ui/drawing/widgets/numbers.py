@@ -14,7 +14,7 @@ _WIDTH = 3
 
 
 class WindowNumber(Surface):
-    """On the top border, where the list of keys is least likely to cover it."""
+    """In the first corner of its window that the list of keys leaves free."""
 
     DEPTH = Depth.NOTICES
 
@@ -32,7 +32,12 @@ class WindowNumber(Surface):
         if placement is None:
             return Region()
         frame = self.on_host(placement.frame)
-        return Region(frame.x + (frame.width - _WIDTH) // 2, frame.y, _WIDTH, 1)
+        corners = [
+            Region(x, y, _WIDTH, 1)
+            for y in (frame.y, frame.bottom - 1)
+            for x in (frame.x, frame.right - _WIDTH)
+        ]
+        return next((c for c in corners if not c.overlaps(self.state.key_list)), corners[0])
 
     def draw(self, width: int, height: int) -> list[Strip]:
         look, placement = self.state.look, self._placement()
