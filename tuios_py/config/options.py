@@ -88,7 +88,9 @@ class Appearance:
     )
     dock_workspace_tooltip: bool = option(True, "Show a tab's full name under the mouse.")
     close_empty_workspaces: bool = option(
-        False, "When a workspace's last window goes, take its name away and go to the last one."
+        False,
+        "When a workspace's last window goes, take its name away and go to the last one. "
+        "Always so with another preset of keys than `tuios`.",
     )
     renumber_workspaces: bool = option(
         False, "When a workspace's last window closes, number the others without gaps."

@@ -285,7 +285,8 @@ class LiveSession:
             undoable[1].cancel()
             self.scene_changed()
             return
-        self._move_on_from(self.model.remove(window.id))
+        self.model.remove(window.id)
+        self.show_what_is_left()
         if not self.model.windows and not window.keeps_session_open:
             farewell = failure or f"[session {self.label} ended]"
             self.end(Goodbye(farewell, 1 if failure else 0))
@@ -293,12 +294,6 @@ class LiveSession:
         if failure:
             self.tell(Notice(failure, "warning"))
         self.settle()
-
-    def _move_on_from(self, removed: Removed) -> None:
-        # As in tmux, screen and zellij, a workspace then goes with its last window.
-        if self.config.keybindings.preset != "tuios" and not removed.vacancy.floating.popup:
-            self.views.give_up_if_empty(removed.window.workspace)
-        self.show_what_is_left()
 
     def show_what_is_left(self) -> None:
         """A hidden popup that alone keeps the session open must not go unnoticed."""
@@ -315,8 +310,8 @@ class LiveSession:
         if len(self.model.windows) == 1:
             self.close_window(window)
             return
-        self.await_undo(window, removed := self.model.remove(window.id))
-        self._move_on_from(removed)
+        self.await_undo(window, self.model.remove(window.id))
+        self.show_what_is_left()
         self.settle()
 
     def await_undo(self, window: LiveWindow, removed: Removed) -> None:

@@ -123,17 +123,6 @@ class Views:
         placements += [desk.place(id, desk.area, Layer.POPUP) for id in workspace.raised[-1:]]
         return Arrangement(workspace, desk, placements)
 
-    def give_up_if_empty(self, number: int) -> None:
-        """Take a workspace's name away, and send whoever is there back where they came from."""
-        model = self._model()
-        if not model.windows_in(number):
-            model.workspace_at(number).name = ""
-            others = model.workspaces_in_use()
-            views: list[Session | View] = [model, *(c.view for c in self.clients if c.view)]
-            for view in views if others and number not in others else ():
-                if view.current == number:
-                    view.current = view.previous if view.previous in others else others[0]
-
     def size_workspaces(self) -> None:
         """Of the clients that show a workspace, the one used last sets its size, unless narrow."""
         model = self._model()

@@ -29,7 +29,7 @@ class Workspaces:
         before, self._occupied = self._occupied, model.occupied()
         for number in before ^ self._occupied:
             space = model.workspace_at(number)
-            if space.is_temporary or options.close_empty_workspaces or options.renumber_workspaces:
+            if self._goes_when_empty(space) or options.renumber_workspaces:
                 self._forget(space, is_closed=number in before)
             if number in before:
                 space.id, space.arrangement, space.metadata = "", None, {}
@@ -65,10 +65,14 @@ class Workspaces:
                 earlier = [number for number in in_use if number < space.number] or in_use
                 view.current = next((n for n in view.visited if n in in_use), earlier[-1])
                 view.visited = [number for number in view.visited if number != view.current]
-        if is_closed and (
-            space.is_temporary or self._session.config.appearance.close_empty_workspaces
-        ):
+        if is_closed and self._goes_when_empty(space):
             space.name, space.is_temporary = "", False
+
+    def _goes_when_empty(self, space: Workspace) -> bool:
+        config = self._session.config
+        # The other presets are for people who expect this of tmux, screen and zellij.
+        is_asked = config.appearance.close_empty_workspaces or config.keybindings.preset != "tuios"
+        return space.is_temporary or is_asked
 
     def _views(self) -> list[Session | View]:
         """The model stands for the view that is in place."""

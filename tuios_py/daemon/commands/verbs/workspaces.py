@@ -67,11 +67,14 @@ def close_workspace(verb: CloseWorkspace, caller: Caller) -> Ok:
     session = caller.session(verb)
     model = session.model
     workspace = model.workspace_at(verb.workspace)
+    if workspace.number in model.occupied():
+        workspace.is_temporary = True
+    else:
+        workspace.name = ""
     kept = {id for id, popup in model.popups().items() if popup.scratch}
     for window in session.listed():
         if window.id not in kept and window.model.workspace == workspace.number:
             (session.close_with_undo if verb.undoable else session.close_window)(window)
-    session.views.give_up_if_empty(workspace.number)
     return Ok()
 
 
