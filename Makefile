@@ -11,13 +11,13 @@ run: build
 build: .venv/built
 
 test: build
-	$(BIN)/pytest -q -n 2 --dist worksteal
+	$(BIN)/pytest -q -n 4 --dist worksteal
 	$(BIN)/tuios --e2e --jobs 4
 
 lint: .venv/installed lint-page
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/mypy
+	$(BIN)/mypy --cache-dir .venv/mypy
 	$(BIN)/lint-imports
 
 # Node is for checking the page's scripts only. They are served as they are.
@@ -95,9 +95,9 @@ tuios_py/web/node_modules: tuios_py/web/package-lock.json
 	CC=false $(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev]'
 	touch $@
 
-# Debian's are too old: the shim follows tmux 3.6, and fzf has had --tmux since 0.53.
+# Debian has no lazygit, and too old a tmux for the shim and fzf for --tmux.
 .venv/conda: | .venv/installed
-	micromamba create --quiet --yes --prefix $(CURDIR)/$@ --channel conda-forge tmux=3.6a 'fzf>=0.60'
+	micromamba create --quiet --yes --prefix $(CURDIR)/$@ --channel conda-forge tmux=3.6a 'fzf>=0.60' lazygit
 
 # A .so shadows its .py, so none may outlive an edit or a failed build.
 .venv/built: .venv/installed setup.py $(CORE)

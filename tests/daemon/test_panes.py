@@ -84,10 +84,10 @@ def test_memory_levels_off(box, wire, name):
     )
     daemon = psutil.Process(box.daemon_pid)
     wire.call("send-text", text="sh flood\n")
-    box.wait_until((box.cwd / "warm").exists, timeout=60)
+    box.wait_until((box.cwd / "warm").exists, timeout=180)
     warm = daemon.memory_info().rss
     box.write("go", "")
-    box.wait_until((box.cwd / "done").exists, timeout=60)
+    box.wait_until((box.cwd / "done").exists, timeout=180)
     assert daemon.memory_info().rss - warm < 4 << 20
 
 

@@ -61,6 +61,7 @@ def test_a_command_in_the_wrong_place_or_form_gets_the_right_one(box):
 
 
 def test_last_window_and_workspace_and_the_numbers(box):
+    configure(box, "[appearance]\nwhichkey_enabled = false\n")  # the menu would cover the top row
     client = start(box)
     split(client)
     leader(client)

@@ -81,6 +81,7 @@ from tuios_py.commands.verbs.environment import Variables as Variables
 from tuios_py.commands.verbs.finding import Everything as Everything
 from tuios_py.commands.verbs.finding import ListPrograms as ListPrograms
 from tuios_py.commands.verbs.finding import LogTail as LogTail
+from tuios_py.commands.verbs.finding import Overview as Overview
 from tuios_py.commands.verbs.finding import Picture as Picture
 from tuios_py.commands.verbs.finding import Preview as Preview
 from tuios_py.commands.verbs.finding import PreviewPane as PreviewPane
@@ -143,7 +144,6 @@ from tuios_py.commands.verbs.options import ToggleLock as ToggleLock
 from tuios_py.commands.verbs.options import UnsetOption as UnsetOption
 from tuios_py.commands.verbs.overview import Area as Area
 from tuios_py.commands.verbs.overview import DescribeSessions as DescribeSessions
-from tuios_py.commands.verbs.overview import Overview as Overview
 from tuios_py.commands.verbs.overview import SessionState as SessionState
 from tuios_py.commands.verbs.overview import SetMetadata as SetMetadata
 from tuios_py.commands.verbs.overview import WindowState as WindowState
