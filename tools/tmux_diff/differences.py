@@ -84,6 +84,12 @@ def _have_the_same_panes(it):
     return ours != theirs and sorted(ours) == sorted(theirs)
 
 
+def _visits_a_new_pane(it):
+    """Within a chain. Between steps, the campaign has tmux visit such a pane."""
+    asks = re.search(r"can't find pane: !|no last pane", it.their_reply.errors)
+    return asks and len(it.commands) > 1 and it.has("split-window join-pane move-pane", "d")
+
+
 def _is_mirrored(it):
     """The first pane of a window is then not in its corner."""
     first = {row.window: row for row in reversed(it.their_rows)}
@@ -112,6 +118,7 @@ def _is_too_large_a_size(it):
 SIZES = "geometry"
 ALL = "reply structure focus history geometry text"
 DECLARED = [
+    Declared("A pane that was never active counts as active longest ago", ALL, _visits_a_new_pane),
     Declared(
         "Panes are numbered in the order of the layout, also after a full-size join",
         "structure reply",
@@ -123,10 +130,10 @@ DECLARED = [
         lambda it: it.has("move-window", "r") and "can't find session" in it.reply.errors,
     ),
     Declared(
-        "An option is not set on another window when the one named is not there",
+        "An option is not set on another window when the one named is missing or ambiguous",
         "reply",
         lambda it: (
-            re.search(r"no such (window|pane): .*:@", it.reply.errors)
+            re.search(r"no such (window|pane): .*:[@=a-zé]", it.reply.errors)
             or any(re.search(r":@", each.get("t") or "") and "q" in each for each in it.commands)
         ),
     ),
