@@ -37,7 +37,8 @@ class WindowNumber(Surface):
             for y in (frame.y, frame.bottom - 1)
             for x in (frame.x, frame.right - _WIDTH)
         ]
-        return next((c for c in corners if not c.overlaps(self.state.key_list)), corners[0])
+        free = (each for each in corners if not each.intersection(self.state.key_list).area)
+        return next(free, corners[0])
 
     def draw(self, width: int, height: int) -> list[Strip]:
         look, placement = self.state.look, self._placement()
