@@ -207,6 +207,7 @@ _ARGUMENTS = {
     "DURATION": "1m30s",
     "LEVEL": "warn",
     "LINE": '"set-window --name {session}"',
+    "LAYER": "pinned",
     "MODE": "bsp",
     "Enter": "Enter",
     "PATTERN": r'"^a(b|c){2}\d"',

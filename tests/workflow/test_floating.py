@@ -54,11 +54,13 @@ def test_a_floating_window_has_its_own_border_among_shared_ones_and_is_in_a_layo
     wait_for_frame(client, 12, 3, 56, 16)
     assert client.line(3)[12:68].count("┴") == 0
     box.run("layout", "save", "mine")
-    box.run("new", "-d", "again")
-    box.call("load-layout", session="again", name="mine")
-    places = [(w["x"], w["y"], w.get("floating")) for w in windows(box, session="again")]
-    assert [each for each in places if each[2]] == [(12, 3, True)]
-    assert len(places) == 3
+    exported = box.run("layout", "export", "mine").stdout
+    for session, tape in {"loaded": "LoadLayout mine", "exported": exported}.items():
+        box.call("new-session", session=session)
+        box.call("play-tape", session=session, text=tape)
+        places = [(w["x"], w["y"], w.get("floating")) for w in windows(box, session=session)]
+        assert [each for each in places if each[2]] == [(12, 3, True)]
+        assert len(places) == 3
 
 
 def test_a_popup_is_a_picker_and_resizes_nothing_even_under_a_zoom(box):

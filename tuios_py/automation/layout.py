@@ -149,6 +149,8 @@ def as_tape(template: Template) -> str:
         place = f"{verb} {slot.x} {slot.y} {slot.width} {slot.height}"
         words = [slot.custom_name, slot.working_dir, *slot.argv()]
         lines.append(" ".join([place, *map(quote, words)]))
+        if slot.layer:
+            lines.append(f"PaneLayer {slot.layer.name.lower()}")
     focused = [number for number, slot in enumerate(template.slots, 1) if slot.focused]
     numbers = [template.screen_width, template.screen_height, *focused[:1]]
     lines.append(" ".join(map(str, ["Arrange", template.mode, *numbers])))

@@ -82,13 +82,14 @@ KINDS: dict[str, Callable[[str], Any]] = {
     "DIRECTION": _one_of(Direction),
     "DURATION": parse_duration_or_zero,
     "Enter": _one_of(["Enter"]),
+    "LAYER": _one_of(["floating", "pinned"]),
     "LEVEL": _one_of(["info", "warning", "error"], success="info", warn="warning"),
     "LINE": _command_line,
     "MODE": _one_of([*LayoutMode, FLOATING]),
     "PATTERN": _pattern,
     "SCOPE": _one_of(["session", "current"]),
     "TIMEOUT": _timeout,
-    "WORKSPACE": _number(1, 9),
+    "WORKSPACE": _number(1, 99),
 }
 
 
@@ -192,6 +193,7 @@ GROUPS = {
                  "Describe one window for the next Arrange."),
         TapeVerb("MinimizedPane X Y WIDTH HEIGHT [NAME] [FOLDER] [ARGV...]",
                  "The same, for a window that is minimised."),
+        TapeVerb("PaneLayer LAYER", "Make the pane described last floating or pinned."),
         TapeVerb("Arrange MODE [WIDTH] [HEIGHT] [N]",
                  "Load those panes as a layout made on a screen of that size, and focus the Nth."),
     ],

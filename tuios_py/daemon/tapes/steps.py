@@ -125,6 +125,13 @@ def describe_pane(
     player.slots.append(slot)
 
 
+@performs("PaneLayer")
+def set_pane_layer(player: Player, layer: str) -> None:
+    if not player.slots:
+        raise TuiosError("No pane has been described.", "Put Pane before PaneLayer.")
+    player.slots[-1].floating, player.slots[-1].pinned = True, layer == "pinned"
+
+
 @performs("Arrange")
 def arrange(
     player: Player, mode: str, width: int | None, height: int | None, focus: int | None
