@@ -70,6 +70,9 @@ def _refusal(pattern):
 def _is_too_small(it):
     # A zoom hides how narrow a pane is.
     is_hidden = any(each.get("l") == "1" and "h" in each and "Z" in each for each in it.commands)
+    # So does a later command of the chain that closes or widens it.
+    is_refused = len(it.commands) > 1 and re.search("no space|too small", it.reply.errors)
+    is_hidden = is_hidden or (is_refused and it.has("split-window join-pane move-pane", "h"))
     return is_hidden or any(int(row.width) < _LEAST_WIDTH for row in it.their_rows)
 
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from tuios_py.tmux.context import Context
 from tuios_py.tmux.errors import TmuxError
-from tuios_py.tmux.model import PANE_BASE_INDEX, Pane
+from tuios_py.tmux.model import OPTION, PANE_BASE_INDEX, Pane
 from tuios_py.tmux.syntax import integer
 
 _NAMES = {
@@ -235,5 +235,6 @@ def default(call: Context, name: str, pane: Pane | None) -> str | None:
         from tuios_py.commands.verbs.options import GetOption
 
         found = call.do(GetOption(session=pane.session.name, key=OURS[name].path))
-        return OURS[name].from_ours(found.value)
+        is_own = f"{OPTION}session.{name}" in pane.session.metadata  # which is no default
+        return OURS[name].from_ours(found.default if is_own else found.value)
     return FIXED[name].value if name in FIXED else OBEYED.get(name)
