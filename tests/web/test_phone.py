@@ -1,15 +1,25 @@
 """A session on a phone, by touch."""
 
+import fcntl
 import io
 import json
+import struct
+import termios
 from contextlib import closing
+from pathlib import Path
 from urllib.parse import urljoin
 
 import pytest
+from msgspec.structs import replace
 from PIL import Image
 
 from tests.conftest import Peer
 from tests.web.driving import PHONE, Recorder
+from tuios_py.commands.verbs.sessions import ListSessions, Origin
+from tuios_py.input import Key
+from tuios_py.protocol.attach import Attach, Viewport
+from tuios_py.protocol.frames import Answer
+from tuios_py.protocol.messages import Call, HostFocus, Resized
 
 
 @pytest.fixture
@@ -124,11 +134,39 @@ def test_one_window_scrolling_and_pinching_leave_the_desktop_alone(
     assert len(tab.places("╭")) == 1
     assert desktop() == before
 
-    # Put away, it gives the pane its tile's size back.
+    # The pane has the phone's size only from when it is typed into until the page is put away.
     home.call("send-text", session=session, window="first", text="clear; printf %070d\\\\n\n")
+    tab.wait(lambda: size_of_first_pane() == 38, "a line of the tile's width")
+    page.get_by_role("button", name="Right", exact=True).tap()
     tab.wait(lambda: size_of_first_pane() == 70, "a line of the phone's width")
     tab.set_hidden(True)
     tab.wait(lambda: size_of_first_pane() == 38, "a line of the tile's width")
+
+
+def test_a_phone_that_only_looks_changes_nothing_in_a_pane(home, session, desktop_client):
+    recorder = Recorder(home, session)
+    (window,) = home.call("list-windows", session=session)["windows"]
+    desktop_client.attach(session)
+
+    def size():
+        with Path(f"/proc/{window['pid']}/fd/0").open() as terminal:
+            return struct.unpack("4H", fcntl.ioctl(terminal, termios.TIOCGWINSZ, bytes(8)))
+
+    def settled(*messages):
+        phone.send(*messages, Call(1, ListSessions().to_line()))
+        next(each for each in phone if isinstance(each, Answer))
+        return size()
+
+    before = size()
+    viewport = Viewport(50, 30, cell_size=(21, 42), is_phone=True)
+    with closing(Peer(home)) as phone:
+        phone.ask(Attach(session=session, origin=Origin(b"", []), viewport=viewport).to_line())
+        assert settled() == before
+        assert settled(Resized(replace(viewport, rows=20))) == before
+        assert settled(Key(ord("a"))) == (17, 48, 48 * 21, 17 * 42)
+        assert settled(HostFocus(False))[:2] == before[:2]
+        assert settled(HostFocus(True))[:2] == before[:2]
+    recorder.expect("a")
 
 
 def test_it_can_be_installed(visit):

@@ -32,6 +32,7 @@ class Channel:
         self.colors: HostColors | None = None
         self.has_focus = True
         self.holds_size = False
+        self.typed_into = ""
         self.used_at = 0.0 if self.follows else time.time()
         self.view: View | None = None
         self.received = 0  # input messages, over all of its connections

@@ -50,6 +50,7 @@ class Client(Channel):
             self.session.leave(self)
             self.last_session = self.session.name
             self.session, self.view, self.used_at = session, None, time.time()
+            self.typed_into = ""
             self.feed.reset()
             session.join(self)
 

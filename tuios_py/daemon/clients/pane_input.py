@@ -114,10 +114,10 @@ def typing_together(session: LiveSession, window: LiveWindow) -> list[LiveWindow
     return [each for each in session.listed() if each.broadcast and is_in_reach(each)]
 
 
-def _use(client: Client) -> None:
+def _use(client: Client, again: bool = False) -> None:
     """At once, so that the key finds its pane at this client's size."""
     was_holding, client.holds_size = client.holds_size, False
-    if client.session.use(client, again=was_holding):
+    if client.session.use(client, again=again or was_holding):
         client.session.settle()
 
 
@@ -129,7 +129,8 @@ def _listeners(client: Client, typed: bool) -> list[LiveWindow]:
         return []
     windows = typing_together(session, focused)
     if typed:
-        _use(client)
+        before, client.typed_into = client.typed_into, focused.id
+        _use(client, again=client.viewport.is_phone and before != focused.id)
         for window in windows:
             window.commands.typed(by_script=client.is_scripted)
             client.feed.expect_echo(window.id)

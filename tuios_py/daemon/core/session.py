@@ -383,6 +383,8 @@ class LiveSession:
         if client is self.active_client and not again:
             return False
         self.clients.remove(client)
+        for other in self.clients:
+            other.typed_into = ""
         self.clients.append(client)
         if not is_narrow(client.viewport):
             self.take_viewport(client.viewport)
@@ -390,7 +392,7 @@ class LiveSession:
         self._put_in_place(client)
         self.environment.follow(client.origin)
         self.take_colors()
-        self._take_measures(client.viewport)
+        self._take_measures((self.views.host or client).viewport)
         # Not at once: its command may leave these panes, which then need no resize there and back.
         asyncio.get_running_loop().call_soon(self.settle)
         return True
@@ -427,8 +429,8 @@ class LiveSession:
         self.take_viewport(msgspec.structs.replace(old, cols=cols, rows=rows, borders=borders))
 
     def take_colors(self) -> None:
-        if self.active_client and self.active_client.colors not in (None, self.colors):
-            self.colors = self.active_client.colors
+        if (host := self.views.host) and host.colors not in (None, self.colors):
+            self.colors = host.colors
             for window in self.windows.values():
                 self._give_colors(window)
 

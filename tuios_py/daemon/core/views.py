@@ -29,6 +29,8 @@ class SessionClient(Protocol):
     follows: bool
     holds_size: bool
     used_at: float
+    typed_into: str
+    """The window that it typed into last, unless another client has been used since."""
     view: View | None
     """None while its view is in place in the model, and for a follower."""
 
@@ -67,6 +69,12 @@ class Views:
     @property
     def active(self) -> SessionClient | None:
         return self.clients[-1] if self.clients else None
+
+    @property
+    def host(self) -> SessionClient | None:
+        """The one used last, but no phone that only looks. Panes get its colours and cell size."""
+        hosts = (c for c in reversed(self.clients) if c.typed_into or not c.viewport.is_phone)
+        return next(hosts, self.active)
 
     @property
     def leader(self) -> SessionClient | None:
@@ -147,10 +155,17 @@ class Views:
             placements += workspace.placements(model.desk_of(workspace.number))
         self._narrowed = []
         if self._sizing and is_narrow(self._sizing[-1].viewport):
-            narrow = self.arrangement_for(self._sizing[-1])
-            placements += narrow.placements
-            self._narrowed = [each.window for each in narrow.placements]
+            narrow = self._sized_by_narrow(self._sizing[-1])
+            placements += narrow
+            self._narrowed = [each.window for each in narrow]
         return {each.window: each.content for each in placements}
+
+    def _sized_by_narrow(self, client: SessionClient) -> list[Placement]:
+        """A phone takes a pane from a wide client only by typing into it."""
+        wide = self._wide() if client.viewport.is_phone else []
+        spared = {p.window for each in wide for p in self.arrangement_for(each).placements}
+        spared.discard(client.typed_into)
+        return [p for p in self.arrangement_for(client).placements if p.window not in spared]
 
     def _wide(self) -> list[SessionClient]:
         return [each for each in self._sizing if not is_narrow(each.viewport)]
