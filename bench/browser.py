@@ -45,6 +45,7 @@ def browser(subject: Subject) -> Readings:
         running = playwright.chromium.launch(executable_path=chromium, args=CHROMIUM_FLAGS)
         page = running.new_page(viewport={"width": 1600, "height": 900})
         page.goto(f"{server.url}bench#token={server.token}")
+        page.get_by_role("button", name="Start it").click()
         page.get_by_text("$").wait_for()
         decoded, transferred = map(sum, zip(*page.evaluate(_SIZES), strict=True))
         yield "browser: the page, KB", decoded / 1000

@@ -206,6 +206,26 @@ def test_what_it_will_not_start_with(home, flags, words):
     assert words in home.run("web", "--port=0", *flags.split(), code=1).stderr
 
 
+def test_an_address_alone_starts_no_session(home, session, visit):
+    def names():
+        return {row["name"] for row in home.call("list-sessions")["sessions"]}
+
+    tab = visit("planted")
+    tab.page.get_by_text("No session of this name is running").wait_for()
+    assert names() == {session}
+    tab.page.get_by_role("button", name="Start it").click()
+    tab.wait(lambda: names() == {session, "planted"}, "the session")
+
+
+def test_a_viewers_link_does_not_log_the_owner_out(visit, new_token):
+    tab, token = visit(), new_token(session="demo")
+    tab.page.get_by_role("heading", name="Sessions").wait_for()
+    tab.page.goto(f"{tab.url}#token={token}")
+    tab.page.get_by_text("Open it in a private window").wait_for()
+    tab.page.get_by_role("heading", name="Sessions").wait_for()
+    assert tokens.log_in(token)
+
+
 def test_tls_with_a_certificate_that_is_kept(home, session, visit):
     with WebServer(home, "--auto-tls", f"--default-session={session}") as server:
         certificate = tokens.folder() / "cert.pem"

@@ -6,6 +6,7 @@ import math
 import msgspec
 from aiohttp import hdrs, web
 
+from tuios_py.commands.verbs.sessions import ListSessions
 from tuios_py.web import daemon, tokens
 from tuios_py.web.guards import cookie_name, require_login
 from tuios_py.web.limits import FailedLogins
@@ -28,6 +29,11 @@ class Logins:
                 text=f"Too many failed logins. Try again in {seconds} seconds.",
                 headers={hdrs.RETRY_AFTER: str(seconds)},
             )
+        if tokens.is_for_viewers(secret) and self._is_owner(request):
+            raise web.HTTPConflict(
+                text="That link is a viewer's, and would take this browser's login away. "
+                "Open it in a private window."
+            )
         if not (made := tokens.log_in(secret)):
             self._failures.note(address)
             log.warning("Refused a login from %r", address)
@@ -39,9 +45,13 @@ class Logins:
         """Each page asks this first."""
         service, access = self._service, require_login(request, self._site)
         tokens.note_visit(access)
+        running: list[str] | None = None  # for a page that could start a session
         if not (service.only_watches(access) or service.ephemeral) and "start" in request.query:
             await daemon.start()
+            rows = (await daemon.call(ListSessions())).sessions
+            running = [name for row in rows for name in (row.name, row.label)]
         rights = {
+            "running": running,
             "read_only": service.only_watches(access),
             "only_session": access.session,
             "default_session": service.default_session,
@@ -53,6 +63,12 @@ class Logins:
     async def log_out(self, request: web.Request) -> web.Response:
         tokens.log_out(require_login(request, self._site))
         return self._with_cookie({}, "")
+
+    def _is_owner(self, request: web.Request) -> bool:
+        try:
+            return not require_login(request, self._site).session
+        except web.HTTPUnauthorized:
+            return False
 
     def _with_cookie(self, body: object, cookie: str) -> web.Response:
         response = web.json_response(body=msgspec.json.encode(body))

@@ -110,6 +110,11 @@ def log_in(secret: str) -> Secrets | None:
     return None
 
 
+def is_for_viewers(secret: str) -> bool:
+    wanted = _hash(secret)
+    return any(token.secret == wanted and token.session for token in current())
+
+
 def access_of(given: Secrets) -> Access | None:
     cookie, key = _hash(given.cookie), _hash(given.key)
     for token, login in _logins(current()):

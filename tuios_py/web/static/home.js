@@ -3,7 +3,7 @@
 import { countWaiting, inboxLink, setTitle } from "./attention.js";
 import { button, counted, element, panel, part } from "./dom.js";
 import { Link } from "./link.js";
-import { logOut, sessionUrl } from "./server.js";
+import { allowStart, logOut, sessionUrl } from "./server.js";
 
 /** @import { Rights, Session } from "./messages.js" */
 
@@ -82,7 +82,9 @@ function newSessionForm() {
   const form = element("form", {}, field, element("button", { className: "primary" }, "Start"));
   form.onsubmit = (event) => {
     event.preventDefault();
-    location.assign(sessionUrl(field.value.trim()));
+    const name = field.value.trim();
+    allowStart(name);
+    location.assign(sessionUrl(name));
   };
   return form;
 }

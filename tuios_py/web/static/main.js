@@ -1,10 +1,10 @@
 // Logs in if need be, and shows the page that the address names.
 
 import { paintBrowser } from "./colors.js";
-import { button, element, panel, part } from "./dom.js";
+import { button, element, panel, part, toast } from "./dom.js";
 import { showHome } from "./home.js";
 import { showInbox } from "./inbox.js";
-import { ask, base, isLoggedOut, logIn, reasonOf, sessionUrl } from "./server.js";
+import { ask, base, isLoggedOut, isStartAllowed, logIn, reasonOf, sessionUrl } from "./server.js";
 import { showSession } from "./session.js";
 
 /** @import { Rights } from "./messages.js" */
@@ -21,6 +21,7 @@ async function start(token) {
   }
   try {
     route(await ask("me?start"), Boolean(token));
+    if (problem) toast([`${problem} This browser keeps its earlier login.`], 15);
   } catch (error) {
     if (isLoggedOut(error)) return showLogin(problem);
     const again = button("Try again", () => location.reload(), "primary");
@@ -38,7 +39,18 @@ function route(rights, hasJustLoggedIn) {
   if (path === "inbox" && !rights.only_session) return showInbox(rights);
   if (!session) return showHome(rights);
   if (session !== named) history.replaceState(null, "", sessionUrl(session));
-  showSession(session, rights);
+  const isWanted = isStartAllowed(session) || session === rights.default_session;
+  if (isWanted || !rights.running || rights.running.includes(session)) showSession(session, rights);
+  else offerToStart(session, rights);
+}
+
+/** Any site can link to any address of ours. @param {string} session @param {Rights} rights */
+function offerToStart(session, rights) {
+  const start = button("Start it", () => showSession(session, rights), "primary");
+  const all = element("a", { href: ".", className: "button" }, "All sessions");
+  const text = "No session of this name is running. If one is saved, it comes back.";
+  const choices = element("div", {}, start, all);
+  part("main").replaceChildren(panel(session, element("p", {}, text), choices));
 }
 
 /** @param {string} path */

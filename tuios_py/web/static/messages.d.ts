@@ -96,6 +96,7 @@ export type Message =
   | { type: "open"; url: string };
 
 export type Rights = {
+  running: string[] | null;
   read_only: boolean;
   only_session: string;
   default_session: string;

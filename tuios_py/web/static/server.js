@@ -2,6 +2,7 @@
 
 export const base = new URL(document.baseURI);
 const KEY = `key ${base.pathname}`;
+const START = `start ${base.pathname}`;
 
 export class Refusal extends Error {
   /** @param {number} status @param {string} text */
@@ -43,6 +44,18 @@ export function isLoggedOut(error) {
 /** @param {unknown} error */
 export function reasonOf(error) {
   return error instanceof Refusal ? error.message : "The server is out of reach.";
+}
+
+/** Lets this tab's next page start that session, which no link can do. @param {string} name */
+export function allowStart(name) {
+  sessionStorage.setItem(START, name);
+}
+
+/** It holds for one page. @param {string} name */
+export function isStartAllowed(name) {
+  const allowed = sessionStorage.getItem(START);
+  sessionStorage.removeItem(START);
+  return allowed === name;
 }
 
 /** @param {string} name */

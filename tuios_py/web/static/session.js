@@ -11,7 +11,7 @@ import { openLink } from "./links.js";
 import { Outbox } from "./outbox.js";
 import { Pointer } from "./pointer.js";
 import { Screen } from "./screen.js";
-import { sessionUrl } from "./server.js";
+import { allowStart, sessionUrl } from "./server.js";
 import { listenToFingers } from "./touch.js";
 
 /** @import { About, Message, Report, Rights, Size } from "./messages.js" */
@@ -166,7 +166,7 @@ class SessionPage {
       case "open":
         return openLink(message.url);
       case "end":
-        return showEnd(message.text);
+        return showEnd(message.text, this.name);
     }
   }
 
@@ -206,9 +206,13 @@ function confirmHeldInput() {
   });
 }
 
-/** @param {string} text */
-function showEnd(text) {
-  const again = button("Open again", () => location.reload(), "primary");
+/** @param {string} text @param {string} session */
+function showEnd(text, session) {
+  const reopen = () => {
+    allowStart(session);
+    location.reload();
+  };
+  const again = button("Open again", reopen, "primary");
   const all = element("a", { href: ".", className: "button" }, "All sessions");
   const reason = element("p", {}, text.replace(/^\[(.*)\]$/, "$1"));
   document.body.className = "";
