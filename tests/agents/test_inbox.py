@@ -59,6 +59,24 @@ def test_a_prompt_gets_no_enter_that_the_next_would_take(pane, how):
     pane.shows("got-y-n")
 
 
+@pytest.mark.parametrize("how", ["-n1", "-sn1"])
+def test_a_question_on_the_line_of_an_answered_one_is_told_apart(pane, how):
+    pane.type(f"read {how} -p 'One? [y/N] '; read {how} -p 'Two? [y/N] '; sleep 99\n")
+    pane.call("answer-agent", token=pane.item()["token"], choice=1)
+    pane.box.wait_until(lambda: "Two?" in pane.status("message")[1])
+    assert "One?" not in pane.item()["message"]
+    pane.type("n")
+    pane.reach("none")
+
+
+def test_a_password_prompt_ends_with_its_answer_though_the_cursor_stays(pane):
+    pane.type("read -sp 'Password: '; echo; read -sp 'Password: '; sleep 99\n")
+    pane.call("answer-agent", token=pane.item()["token"], text="wrong")
+    pane.shows("Password:\nPassword:")
+    pane.call("answer-agent", token=pane.item()["token"], text="right")
+    pane.reach("none")
+
+
 def reboot(box, saved):
     files = box.saved.glob
     box.wait_until(lambda: any(saved in file.read_text() for file in files("*/session.json")))

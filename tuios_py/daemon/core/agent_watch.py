@@ -5,6 +5,7 @@ All of it is driven by output. A timer is set only while a new reading waits to 
 
 import asyncio
 import re
+from dataclasses import replace
 from typing import Protocol, cast
 
 from msgspec import Struct
@@ -33,6 +34,7 @@ _PROMPT_ROWS = 8
 # The mouse, arrows and other keys that move about, and the release of any key.
 _MOVES = re.compile(rb"\x1b(\[[<M]|O|\[[\d;:]*[A-Z]|\[[1-8](;[\d:]+)?~|\[[\d:]+;\d+:3)|\t")
 _ENDS_LINE = re.compile(rb"[\r\n\x03\x04]|\x1b\[13[;u]")
+_LIKE_A_PROMPT = re.compile(r"\w\w.{0,80}[:?\])]$")
 
 
 class WatchNote(Struct):
@@ -72,6 +74,8 @@ class AgentWatch:
         self._ending: asyncio.TimerHandle | None = None
         self._was_running = self._has_worked = False
         self._typed = b""  # the end of the line that the user is typing
+        self._asking_modes = (False, False)  # the terminal's, before a prompt's answer began
+        self._answered = ("", 0.0)  # a prompt that the cursor may never leave, and when
         self.typed_at = self._read_at = self._printing_since = self._printed_at = 0.0
         self._hooked_at = 0
 
@@ -109,6 +113,8 @@ class AgentWatch:
         self.foreground.take_input()
         if not agent.claims:
             return True
+        if self.reading.line:
+            self._take_answer(bool(ends_line))
         if agent.state == "done":
             self._forget_ending()
         if agent.state == "needs_input" and agent.is_read:
@@ -126,6 +132,12 @@ class AgentWatch:
         if self.reading.state != "needs_input" and (ends_line or not self._window.pane.reads_lines):
             agent.answered()
         return True
+
+    def _take_answer(self, ends_line: bool) -> None:
+        """`read -s` and `read -n1` print no newline, or nothing at all, when they are answered."""
+        if ends_line and self._asking_modes[0]:
+            self._answered = (self.screen(whole=False).prompt, self.typed_at)
+        self._read_later(self.typed_at + _ASKING_SECONDS)
 
     def take_hook(self, harness: str, claim: Claim | None, id: str, at: int) -> bool:
         """Returns False for one that is late, or from an agent that the pane's own has started."""
@@ -220,13 +232,36 @@ class AgentWatch:
         is_busy = window.commands.is_running or window.pane.running()
         if window.pane.has_exited or not (is_busy and may_look(window.config.daemon)):
             return Reading()
-        screen = self.screen(whole=found is not None)
-        if self.reading.line and screen.prompt.strip().startswith(self.reading.line):
-            return self.reading  # the answer is being typed
+        whole = self.screen(whole=found is not None)
+        screen, line = self._unanswered(whole), self.reading.line
+        modes = window.pane.reads_lines, window.pane.echoes
+        if self.typed_at <= self._read_at:
+            self._asking_modes = modes
+        if line and screen.prompt.strip().startswith(line):
+            rest = screen.prompt.strip().removeprefix(line)
+            if modes == self._asking_modes and not self._has_moved_on(screen, rest):
+                return self.reading  # the answer is being typed
+            self._answered = (whole.prompt.removesuffix(rest), self.typed_at)
+            screen = self._unanswered(whole)
+        self._asking_modes = modes
         reading = screens.read(screen, found.manifest if found else None)
         typed = self._typed.decode(errors="ignore").strip()[-4:]
         is_echo = len(typed) == 4 and reading.line.endswith(typed)
         return Reading() if is_echo else reading
+
+    def _unanswered(self, screen: Screen) -> Screen:
+        """Without the part of the cursor's line that has had its answer."""
+        answered, at = self._answered
+        is_asked_again = screen.prompt == answered and self._window.printed_at > at
+        if is_asked_again or not screen.prompt.startswith(answered):
+            self._answered = ("", 0.0)
+        return replace(screen, prompt=screen.prompt.removeprefix(self._answered[0]))
+
+    def _has_moved_on(self, screen: Screen, rest: str) -> bool:
+        """Whether the program is past its prompt, which `rest` follows on the cursor's line."""
+        if self.reading.kind == "auth" and screen.echoes:
+            return True
+        return bool(_LIKE_A_PROMPT.search(rest)) and not self._typed.endswith(rest[-1].encode())
 
     def _read(self) -> None:
         now, agent = self._loop.time(), self._agent
