@@ -31,7 +31,13 @@ def files(home):
         *((name, None) for name in INTEGRATIONS),
         *(
             ("claude-code", text)
-            for text in ["", "{}", '{"hooks":{"Stop":[]}}', f"\ufeff{THEIRS}\r\n"]
+            for text in [
+                "",
+                "{}",
+                '{"a":"\\ud83d"}',
+                '{"hooks":{"Stop":[]}}',
+                f"\ufeff{THEIRS}\r\n",
+            ]
         ),
         *(("aider", text) for text in ["model: x", "# mine\r\nnotifications: true\r\n"]),
     ],
@@ -40,13 +46,14 @@ def test_uninstalling_gives_the_same_bytes_back(home, name, text):
     each = INTEGRATIONS[name]
     if text is not None:
         each.file.write_bytes(text.encode())
-    before = files(home)
+    before, status = files(home), each.status()
     each.install("/old/tuios").apply()
     each.install("/a b/tuios").apply()
     assert (each.status(), each.install("/a b/tuios")) == ("installed", None)
     assert "/old/" not in each.file.read_text()
     each.uninstall().apply()
-    assert (files(home), each.status(), each.uninstall()) == (before, "not installed", None)
+    assert (files(home), each.status(), each.uninstall()) == (before, status, None)
+    assert status == "not installed" or (name, text, status) == ("aider", None, "not found")
 
 
 def test_later_edits_a_link_and_a_mode_are_kept(home):
@@ -68,12 +75,37 @@ def test_later_edits_a_link_and_a_mode_are_kept(home):
         ("gemini-cli", "{\n// mine\n}", "no comments"),
         ("codex", '{"hooks":{"Stop":{}}}', "a list for each event"),
         ("aider", "notifications-command: say", "sets notifications already"),
+        ("aider", '"notifications": false', "sets notifications already"),
+        ("aider", "# mine\n---\n  model: x", "not indented"),
+        ("codex", '{"deny":[1],"deny":[]}', "'deny' twice"),
+        ("codex", '{"limit":1e999}', "too large"),
     ],
 )
 def test_a_file_that_cannot_be_kept_whole_is_refused(name, text, complaint):
     INTEGRATIONS[name].file.write_text(text)
     with pytest.raises(TuiosError, match=complaint):
         INTEGRATIONS[name].install("tuios")
+
+
+@pytest.mark.parametrize("is_reinstalled", [False, True])
+def test_an_edited_plugin_is_kept_as_the_backup(is_reinstalled):
+    each = INTEGRATIONS["opencode"]
+    each.install("tuios").apply()
+    each.file.write_text(edited := each.file.read_text() + "// mine\n")
+    if is_reinstalled:
+        each.install("tuios").apply()
+    each.uninstall().apply()
+    assert (each.file.exists(), backup_of(each.file).read_text()) == (False, edited)
+
+
+def test_all_means_the_agents_that_are_there_and_goes_past_a_refused_file(box):
+    settings = box.write(box.home / ".claude/settings.json", "{}")
+    box.write(box.home / ".gemini/settings.json", "{\n// mine\n}")
+    refused = box.run("integration", "install", "--all", code=1, env={"PATH": ""})
+    assert "no comments" in refused.stderr and "agent-hook" in settings.read_text()
+    assert not (box.home / ".aider.conf.yml").exists()
+    box.run("integration", "uninstall", "--all")
+    assert settings.read_text() == "{}"
 
 
 def test_the_command_shows_its_change_and_the_hook_reaches_the_pane(box, pane):

@@ -2,9 +2,12 @@
 
 import difflib
 import json
+import math
 import os
 import re
 import shlex
+import shutil
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -29,8 +32,12 @@ class Format(Protocol):
     def remove(self, file: Path, text: str) -> str: ...
     def is_in(self, file: Path, text: str) -> bool: ...
 
+    def loses_edits(self, text: str, harness: str) -> bool:
+        """Whether `add` and `remove` would drop something that the user wrote."""
+        return False
 
-class JsonHooks:
+
+class JsonHooks(Format):
     def add(self, file: Path, text: str, harness: str, program: str) -> str:
         settings = self._without_ours(self._read(file, text))
         hook = {"type": "command", "command": _hook_line(program, harness)}
@@ -45,11 +52,26 @@ class JsonHooks:
         return self._write(settings, text) if settings else ""
 
     def is_in(self, file: Path, text: str) -> bool:
+        if " agent-hook " not in text:  # then it need not even be JSON
+            return False
         return self._without_ours(self._read(file, text)) != self._read(file, text)
 
     def _read(self, file: Path, text: str) -> dict[str, Any]:
+        def unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+            for key, count in Counter(key for key, _ in pairs).items():
+                if count > 1:
+                    raise FileError(file, f"it has {key!r} twice. Merge the two, and try again.")
+            return dict(pairs)
+
+        def finite(number: str) -> float:
+            if math.isinf(float(number)):
+                raise FileError(file, f"the number {number} is too large to keep. Lower it.")
+            return float(number)
+
         try:
-            settings = json.loads(text if text.strip() else "{}")
+            settings = json.loads(
+                text if text.strip() else "{}", object_pairs_hook=unique, parse_float=finite
+            )
         except json.JSONDecodeError as error:
             raise json_error(file, error) from None
         except RecursionError:
@@ -84,17 +106,18 @@ class JsonHooks:
 
     def _write(self, settings: dict[str, Any], like: str) -> str:
         indent = re.search(r"^[ \t]+(?=\")", like, re.MULTILINE)
-        return json.dumps(settings, indent=indent[0] if indent else 2, ensure_ascii=False) + "\n"
+        text = json.dumps(settings, indent=indent[0] if indent else 2, ensure_ascii=False)
+        # Half a surrogate pair can only be written as its escape.
+        return text.encode(errors="backslashreplace").decode() + "\n"
 
 
-class Plugin:
+class Plugin(Format):
     """A whole file of ours."""
 
     def add(self, file: Path, text: str, harness: str, program: str) -> str:
         if text and not self.is_in(file, text):
             raise FileError(file, "it is not tuios's. Rename it, and try again.")
-        source = Path(__file__).with_name(f"{harness}.js").read_text()
-        return source.replace('TUIOS = "tuios"', f"TUIOS = {json.dumps(program)}")
+        return self._source(harness).replace('TUIOS = "tuios"', f"TUIOS = {json.dumps(program)}")
 
     def remove(self, file: Path, text: str) -> str:
         return ""
@@ -102,20 +125,29 @@ class Plugin:
     def is_in(self, file: Path, text: str) -> bool:
         return text.startswith("// Tells tuios ")
 
+    def loses_edits(self, text: str, harness: str) -> bool:
+        return re.sub(r'TUIOS = ".*"', 'TUIOS = "tuios"', text, count=1) != self._source(harness)
 
-class AiderConfig:
+    def _source(self, harness: str) -> str:
+        return Path(__file__).with_name(f"{harness}.js").read_text()
+
+
+class AiderConfig(Format):
     """Marked lines at the end of its YAML."""
 
     _MARK = "  # tuios integration"
 
     def add(self, file: Path, text: str, harness: str, program: str) -> str:
         text = self.remove(file, text)
-        if re.search(r"^notifications([-_]command *:| *: *(?i:false|no|off))", text, re.MULTILINE):
+        key = r"""(?m)^["']?notifications"""
+        if re.search(rf"""{key}([-_]command["']? *:|["']? *: *(?i:false|no|off))""", text):
             raise FileError(file, "it sets notifications already. Remove that line to use ours.")
-        if re.search(r"^(\{|\.\.\.)", text, re.MULTILINE):
-            raise FileError(file, "lines cannot be added to it. Write it as `key: value` lines.")
+        first = re.search(r"(?m)^(?!---) *[^\s#]", text)
+        if re.search(r"(?m)^(\{|\.\.\.)", text) or (first and first[0].startswith(" ")):
+            advice = "Write it as `key: value` lines that are not indented."
+            raise FileError(file, f"lines cannot be added to it. {advice}")
         lines = [f"notifications-command: {json.dumps(_hook_line(program, harness))}"]
-        if not re.search(r"^notifications *:", text, re.MULTILINE):
+        if not re.search(rf"""{key}["']? *:""", text):
             lines.append("notifications: true")
         ended = text if text.endswith("\n") or not text else f"{text}\n"
         return ended + "".join(f"{line}{self._MARK}\n" for line in lines)
@@ -171,8 +203,15 @@ class Integration:
     def file(self) -> Path:
         return self.find_folder() / self.name
 
+    def is_set_up(self) -> bool:
+        folder = self.find_folder()
+        if folder != Path.home():
+            return folder.is_dir()
+        # Everybody has a home folder, so that says nothing.
+        return self.file.exists() or shutil.which(self.harness) is not None
+
     def status(self) -> str:
-        if not self.find_folder().is_dir():
+        if not self.is_set_up():
             return "not found"
         is_in = self.format.is_in(self.file, self._text(_read_exactly(self.file)))
         return "installed" if is_in else "not installed"
@@ -184,7 +223,8 @@ class Integration:
         before = _read_exactly(file)
         text = self._text(before)
         after = self.format.add(file, text, self.harness, program)
-        backup = _read_exactly(backup_of(file)) if self.format.is_in(file, text) else before
+        is_ours = self.format.is_in(file, text) and not self.format.loses_edits(text, self.harness)
+        backup = _read_exactly(backup_of(file)) if is_ours else before
         return None if after == text else Change(file, before, _ended_like(before, after), backup)
 
     def uninstall(self) -> Change | None:
@@ -193,8 +233,11 @@ class Integration:
         before, backup = _read_exactly(file), _read_exactly(backup_of(file))
         if not format.is_in(file, self._text(before)):
             return None
-        rest = format.remove(file, self._text(before))
-        if rest == format.remove(file, format.add(file, self._text(backup), self.harness, "tuios")):
+        if format.loses_edits(self._text(before), self.harness):
+            return Change(file, before, None, before)
+        rest, old = format.remove(file, self._text(before)), self._text(backup)
+        is_unedited = rest == format.remove(file, format.add(file, old, self.harness, "tuios"))
+        if is_unedited and not format.is_in(file, old):
             return Change(file, before, backup, None)
         return Change(file, before, _ended_like(before, rest) if rest else None, backup)
 

@@ -44,7 +44,7 @@ def install(names: list[str], everything: bool, yes: bool, dry_run: bool, progra
     """Add the hooks to an agent's settings, showing the change and keeping a backup."""
     program = program or _own_path()
     chosen = _chosen(names, everything)
-    _carry_out({each: each.install(program) for each in chosen}, "installed", yes, dry_run)
+    _carry_out(chosen, lambda each: each.install(program), "installed", yes, dry_run)
 
 
 @integration.command()
@@ -52,7 +52,7 @@ def install(names: list[str], everything: bool, yes: bool, dry_run: bool, progra
 def uninstall(names: list[str], everything: bool, yes: bool, dry_run: bool) -> None:
     """Take the hooks out again. A file that was not edited meanwhile is exactly as before."""
     chosen = _chosen(names, everything)
-    _carry_out({each: each.uninstall() for each in chosen}, "uninstalled", yes, dry_run)
+    _carry_out(chosen, Integration.uninstall, "uninstalled", yes, dry_run)
 
 
 @integration.command()
@@ -72,7 +72,10 @@ def status(as_json: bool) -> None:
 def _chosen(names: list[str], everything: bool) -> list[Integration]:
     known = f"Name some of {', '.join(INTEGRATIONS)}, or give --all."
     if everything:
-        return [each for each in INTEGRATIONS.values() if each.find_folder().is_dir()]
+        found = [each for each in INTEGRATIONS.values() if each.is_set_up()]
+        if not found:
+            click.echo(f"None of {', '.join(INTEGRATIONS)} is set up here.")
+        return found
     if not names:
         raise TuiosError("No agent is named.", known)
     names = [_SHORT_NAMES.get(name.lower(), name.lower()) for name in names]
@@ -84,6 +87,25 @@ def _chosen(names: list[str], everything: bool) -> list[Integration]:
 
 
 def _carry_out(
+    chosen: list[Integration],
+    plan: Callable[[Integration], Change | None],
+    outcome: str,
+    yes: bool,
+    dry_run: bool,
+) -> None:
+    """A file that is refused does not hold up the others."""
+    changes, refusals = {}, []
+    for each in chosen:
+        try:
+            changes[each] = plan(each)
+        except TuiosError as error:
+            refusals.append(str(error))
+    _apply(changes, outcome, yes, dry_run)
+    if refusals:
+        raise TuiosError(" ".join(refusals))
+
+
+def _apply(
     changes: dict[Integration, Change | None], outcome: str, yes: bool, dry_run: bool
 ) -> None:
     for each, change in changes.items():
