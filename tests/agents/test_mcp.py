@@ -65,8 +65,31 @@ def test_the_daemon_finds_the_pane_and_never_lifts_the_limit(box, pane, peer):
     assert ask(inside, "subscribe") == ask(inside, "overview") == "forbidden"
 
 
-def test_the_commands_within_reach_name_no_second_session():
+def test_the_commands_within_reach_name_only_sessions_that_are_checked():
     list(declared())
     assert all(Trait.QUERY in VERBS[name].traits for name in reach._READS)
     for name in reach._READS | reach._WRITES:
-        assert [each for each in VERBS[name].__struct_fields__ if "session" in each] == ["session"]
+        named = [each for each in VERBS[name].__struct_fields__ if "session" in each]
+        assert named in (["session"], ["session", "to_session"])
+
+
+def test_windows_are_arranged_only_within_the_session(open_pane, peer):
+    own, other, connection = open_pane("own"), open_pane("other"), peer()
+
+    def error(verb, **params):
+        line = json.dumps({"verb": verb, "params": params}).encode() + b"\n"
+        return json.loads(connection.ask(line)).get("error")
+
+    gone = own.call("new-window")["window_id"]
+    own.call("move-window", window=gone, to_session="other")
+    error("restrict", window=own.id, write=True)
+    assert error("move-window", workspace=2) is None
+    assert error("move-window", to_session="other")["code"] == "forbidden"
+    assert error("capture-pane", window=gone)
+    for verb in ("swap-window", "join-window"):
+        assert error(verb, other=other.id, to_session="other")["code"] == "forbidden"
+        assert error(verb, other=other.id) and error(verb, other=gone)
+    assert error("switch-session", name="other")["hint"]["detail"] == "It needs --scope all."
+    connection = peer()
+    error("restrict", window=own.id)
+    assert "--write and --scope all" in error("pipe-pane")["hint"]["detail"]

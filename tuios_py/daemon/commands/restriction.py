@@ -27,8 +27,7 @@ def confine(verb: Verb[Any], limits: Restrict, caller: Caller) -> Verb[Any]:
     """The command, aimed at the caller's own session and pane wherever it names none."""
     everywhere = limits.scope == "all"
     if not is_within_reach(type(verb), limits.write, everywhere):
-        flag = "--write" if is_within_reach(type(verb), True, everywhere) else "--scope all"
-        raise _forbidden(f"This connection may not use {verb.verb}.", f"It needs {flag}.")
+        raise _forbidden(f"This connection may not use {verb.verb}.", _advice(type(verb), limits))
     own = next((each for each in caller.sessions if limits.window in each.windows), None)
     aimed: Any = replace(verb)
     if not everywhere:
@@ -41,9 +40,21 @@ def confine(verb: Verb[Any], limits: Restrict, caller: Caller) -> Verb[Any]:
     return result
 
 
+def _advice(verb: type[Verb[Any]], limits: Restrict) -> str:
+    for flags, write, everywhere in [
+        ("--write", True, limits.scope == "all"),
+        ("--scope all", limits.write, True),
+        ("--write and --scope all", True, True),
+    ]:
+        if is_within_reach(verb, write, everywhere):
+            return f"It needs {flags}."
+    return "No flag allows it."
+
+
 def _keep_within(verb: Any, own: LiveSession, limits: Restrict, caller: Caller) -> None:
     """The same words for a session that does not exist, so that no names are given away."""
-    if verb.session and caller.sessions.get(verb.session) is not own:
+    named = filter(None, [verb.session, getattr(verb, "to_session", "")])
+    if any(caller.sessions.get(name) is not own for name in named):
         raise _forbidden(f"This connection reaches only {own.label!r}.", "It needs --scope all.")
     verb.session = own.name
     # A client's keys can do anything anywhere.
