@@ -38,13 +38,19 @@ def test_a_call_for_a_real_server_goes_there(box, program):
         tmux -f /dev/null -L named new -d -s by-name sleep 600
         tmux -L default ls -F '#S'
         tmux -L named ls -F '#S'
+        (
+            export TMUX_TMPDIR={box.cwd}
+            tmux -f /dev/null new -d -s by-folder sleep 600
+            tmux ls -F '#S'; tmux kill-server
+        )
         export TMUX={socket},1,0
         tmux ls -F '#S'
         tuios tmux ls -F '#S'
         tmux kill-server; tmux -L named kill-server
     """
     done = box.run("tmux-shim", "sh", "-ec", script, env=env)
-    assert (done.stdout.split(), done.stderr) == (["ours", "by-name", "by-path", "ours"], "")
+    names = ["ours", "by-name", "by-folder", "by-path", "ours"]
+    assert (done.stdout.split(), done.stderr) == (names, "")
 
 
 def test_a_call_loads_less_than_send_text_does(box):

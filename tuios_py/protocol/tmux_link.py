@@ -12,6 +12,8 @@ from tuios_py.errors import TuiosError
 
 # The shell integration puts this folder first again, since start-up files may set PATH anew.
 _FOLDER = "TUIOS_TMUX_BIN"
+# TMUX_TMPDIR as it was when the link was put on PATH, since some profiles always set it.
+_USUAL_TMPDIR = "TUIOS_TMUX_TMPDIR"
 
 
 def tmux_variables(
@@ -26,12 +28,20 @@ def tmux_variables(
 def link_variables(environment: Mapping[str, str]) -> dict[str, str]:
     folder = str(_link().parent)
     others = [each for each in os.get_exec_path(environment) if each != folder]
-    return {"PATH": os.pathsep.join([folder, *others]), _FOLDER: folder}
+    usual = environment.get("TMUX_TMPDIR") or "/tmp"
+    return {"PATH": os.pathsep.join([folder, *others]), _FOLDER: folder, _USUAL_TMPDIR: usual}
+
+
+def has_private_tmpdir(environment: Mapping[str, str]) -> bool:
+    """Scripts and test suites set `TMUX_TMPDIR` to get a server of their own."""
+    folder = environment.get("TMUX_TMPDIR")
+    return bool(folder) and folder != environment.get(_USUAL_TMPDIR, folder)
 
 
 def without_link(environment: Mapping[str, str]) -> dict[str, str]:
     """So that a session which is started from under the shim does not inherit half of it."""
     variables = dict(environment)
+    variables.pop(_USUAL_TMPDIR, None)
     if folder := variables.pop(_FOLDER, ""):
         others = (each for each in os.get_exec_path(variables) if each != folder)
         variables["PATH"] = os.pathsep.join(others)

@@ -12,6 +12,7 @@ from tuios_py.config import paths
 from tuios_py.errors import TuiosError
 from tuios_py.protocol.client import NoneRunning
 from tuios_py.protocol.launch import Launch, connect
+from tuios_py.protocol.tmux_link import has_private_tmpdir
 from tuios_py.tmux.call import Call, Streams
 from tuios_py.tmux.errors import TmuxError, Unsupported
 from tuios_py.tmux.model import VERSION
@@ -101,7 +102,10 @@ def _is_for_real_tmux(arguments: Sequence[str], is_link: bool) -> bool:
     flags, _ = _read_flags(arguments)
     if "S" in flags:
         return not _is_ours(flags["S"][-1])
-    return flags.get("L", ["default"])[-1] != "default" or (is_link and _is_in_real_tmux())
+    if flags.get("L", ["default"])[-1] != "default":
+        return True
+    looks_in_tmpdir = "L" in flags or not os.environ.get("TMUX")
+    return is_link and (_is_in_real_tmux() or (looks_in_tmpdir and has_private_tmpdir(os.environ)))
 
 
 def _callers_environment() -> dict[str, str]:
