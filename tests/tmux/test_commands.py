@@ -143,3 +143,17 @@ def test_a_client_is_switched_and_copies(box, tmux):
     recorder = Recorder(box, again)
     tmux("send -t mine C-a M-, Up 'a b' ; send -t mine -H c3 a9 ; send-prefix -t mine")
     recorder.expect("\x01\x1b,\x1b[Aa bé\x02".encode())
+
+
+def test_the_status_line_comes_back_where_it_was(box, tmux):
+    def after(line, session="a"):
+        tmux(line)
+        return box.call("get-option", session=session, key="appearance.dockbar_position")["value"]
+
+    configure(box, '[appearance]\ndockbar_position = "top"\n')
+    tmux("new -d -s a sleep 600")
+    assert [after("set -g status"), after("set -g status")] == ["hidden", "top"]
+    assert after("new -d -s b sleep 600", "b") == "top"
+    assert after("set -g status off ; set -g status-position bottom") == "hidden"
+    assert after("new -d -s c sleep 600", "c") == "hidden"
+    assert after("set -g status on") == "bottom"

@@ -177,6 +177,9 @@ OURS = {
     ),
 }
 
+# Both of these decide the one option of ours.
+OF_THE_DOCK = ("status", "status-position")
+
 
 def full_name(typed: str) -> str:
     name = re.sub(r"\[\d+\]\Z", "", typed).replace("color", "colour")

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from tuios_py.commands.verbs.options import SetOption, UnsetOption
+from tuios_py.commands.verbs.options import GetOption, SetOption, UnsetOption
 from tuios_py.commands.verbs.windows import Broadcast, SetWindow
 from tuios_py.tmux import options
 from tuios_py.tmux.call import Call, handles
@@ -107,10 +107,13 @@ def set_option(call: Call, command: Command) -> None:
         if "a" in command and own and name not in options.SWITCHES | options.CHOICES.keys():
             value = own + "," * name.endswith("-style") + value
         _require_possible(call, name, value, place)
-    if name in options.OURS:
+    if name in options.OURS and name not in options.OF_THE_DOCK:
         _set_ours(call, name, value, place)
     panes = place.panes(call)
     call.server.keep(place.holder, place.key(name), value)
+    if name in options.OF_THE_DOCK:
+        for pane in {each.session.id: each for each in panes}.values():
+            place_dock(call, call.now(pane))
     for pane in panes if name in options.OBEYED else []:
         _obey(call, name, call.now(pane))
 
@@ -139,6 +142,20 @@ def _set_ours(call: Call, name: str, value: str | None, place: Place) -> None:
             call.do(UnsetOption(session=session.name, key=ours.path))
         else:
             call.do(SetOption(session=session.name, key=ours.path, value=ours.to_ours(value)))
+
+
+def place_dock(call: Call, pane: Pane) -> None:
+    """Without a `status-position`, a dock that is turned on goes where the config has it."""
+    session, key = pane.session.name, options.OURS["status"].path
+    status, position = (call.stored(name, pane) for name in options.OF_THE_DOCK)
+    if status == "off":
+        position = "hidden"
+    elif not position:
+        call.do(UnsetOption(session=session, key=key))
+        if status and call.do(GetOption(session=session, key=key)).value == "hidden":
+            position = "bottom"
+    if position:
+        call.do(SetOption(session=session, key=key, value=position))
 
 
 def _obey(call: Call, name: str, pane: Pane) -> None:

@@ -14,6 +14,7 @@ from tuios_py.commands.verbs.sessions import KillSession, NewSession, SetSession
 from tuios_py.tmux import options
 from tuios_py.tmux.call import Call, handles
 from tuios_py.tmux.commands import spawning
+from tuios_py.tmux.commands.options import place_dock
 from tuios_py.tmux.commands.windows import set_name
 from tuios_py.tmux.errors import TmuxError
 from tuios_py.tmux.model import GLOBAL_VARIABLE, MADE_HERE, Pane, Session
@@ -85,7 +86,7 @@ def _create(call: Call, command: Command, name: str) -> None:
     inherited = {
         ours.path: ours.to_ours(value)
         for option, ours in options.OURS.items()
-        if (value := call.stored(option, None))
+        if option not in options.OF_THE_DOCK and (value := call.stored(option, None))
     }
     origin = replace(
         origin_here(_AS_IN_TMUX | inherited),
@@ -108,6 +109,8 @@ def _create(call: Call, command: Command, name: str) -> None:
         call.server.keep(pane.session, MADE_HERE, "1")
         for key, value in inherited.items():  # so that clients follow them too
             call.do(SetOption(session=name, key=key, value=value))
+        if any(call.stored(option, None) for option in options.OF_THE_DOCK):
+            place_dock(call, pane)
         for key, value in given.items():
             call.do(SetEnvironment(session=name, name=key, value=value))
         if window_name:
