@@ -54,6 +54,7 @@ def imported(tmp_path, monkeypatch):
         ("N=300\n%if #{>=:#{version},3}\nset -g history-limit $N\n%endif", "appearance.scrollback_lines", 300),
         ("if '[ \"$(uname)\" = Plan9 ]' '' {\n set -g mouse off\n}", "appearance.mouse", False),
         ("if-shell 'command -v sh >/dev/null' \\\n 'set -g mouse off'", "appearance.mouse", False),
+        ("set -g @plugin tmux-plugins/tmux-pain-control", "bind.prefix+|", "split-window vertical"),
         ("set -g @plugin 'christoomey/vim-tmux-navigator'", "tmux.shim", True),
     ],
 )  # fmt: skip
@@ -68,6 +69,9 @@ def test_options(imported, line, path, value):
     ("line", "key", "binding"),
     [
         ("bind r source-file ~/.tmux.conf \\; display 'Done'", "prefix+r", ["reload_config", "show-message Done"]),
+        ("bind D source ~/.tmux/dev", "prefix+D", "shell -- tuios tmux source-file HOME/.tmux/dev"),
+        ('bind v splitw -h -c "$PWD"', "prefix+v", "split-window vertical"),
+        ("bind -T copy-mode-vi y send -X copy-pipe 'sort | xsel'", "copy", {"y": ["copy-keys y", "shell -- sh -c 'tuios show-buffer | { sort | xsel\n}'"]}),
         ("bind | splitw -h -c '#{pane_current_path}'", "prefix+|", "split-window vertical"),
         ("bind - split-window -v -p 30 -c ~", "prefix+-", "split-window horizontal --size 30% --cwd HOME"),
         ("bind-key -r H resize-pane -L 5", "prefix+H", {"run": "move-divider left 5", "repeat": True}),
@@ -124,6 +128,8 @@ def test_bindings(imported, tmp_path, line, key, binding):
         ("if 'touch ran' 'set -g mouse off'", "only running its test"),
         ("if '[ -n \"$(touch ran)\" ]' 'set -g mouse off'", "only running its test"),
         ("if -F '#(touch ran)' 'set -g mouse off'", "does not hold here"),
+        ("bind K kill-server", "only the sessions made through the shim"),
+        ("bind h splitw\nset -g @plugin tmux-plugins/tmux-pain-control", "pain-control binds that key"),
         ("bind t clock-mode", "not supported by tuios: clock-mode"),
         ("bind -T mine x next-window", "no key tables of your own"),
         ('bind x send -l "\\377"', "not UTF-8"),
@@ -165,6 +171,15 @@ def test_merging_keeps_the_rest_and_every_backup(tmp_path):
     with pytest.raises(FileError, match="cannot merge"):
         merge(tables, file)
     assert (file.read_text(), len(os.listdir(tmp_path))) == ("appearance = 1\n", 3)  # noqa: PTH208
+
+
+def test_merging_keeps_the_cells_of_the_dock(tmp_path):
+    file = tmp_path / "config.toml"
+    file.write_text('[dock]\nright = ["custom/mine", "clock"]\n')
+    tables = {("dock",): {"right": ["custom/uptime", "clock", "layout", "help"]}}
+    merge(tables, file)
+    assert "already" in merge(tables, file)[0]
+    assert tomllib.loads(file.read_text())["dock"]["right"] == ["custom/uptime", "custom/mine", "clock"]  # fmt: skip
 
 
 CONF = """

@@ -26,7 +26,11 @@ from tuios_py.tmux.syntax import Command, read_chain, read_command
 Binding = str | list[str] | dict[str, Any] | bool
 
 VIM = ["vi", "vim", "vimdiff", "view", "nvim", "lvim", "vimx", "fzf"]
-_CLIPBOARD_TOOL = re.compile(r"pbcopy|xclip|xsel|wl-copy|clip\.exe|yank|osc52|clipboard|copy")
+# A stage of a pipeline that passes text on unchanged, or puts it on the clipboard.
+_ONLY_COPIES = re.compile(
+    r"pbcopy|xclip|xsel|wl-copy|clip\.exe|yank|osc52|clipboard|#\{.*copy|(?<![\w-])copy(?![\w-])"
+    r"|^\s*cat\s*$|tmux (save|show)"
+)
 _DEEPEST = 10
 # What stands for the answer to a prompt, until braces have been escaped.
 _ANSWER = "\ue000"
@@ -119,6 +123,8 @@ class Translator:
         for command in chain:
             if command.name in nested:
                 found += nested[command.name](command, depth + 1)
+            elif command.name == "kill-server":
+                raise LeftOut("kill-server would end only the sessions made through the shim")
             elif command.name == "send-prefix":
                 found.append(self._line(["send-keys", self._leader]))
             elif command.name == "send-keys" and "X" in command:
@@ -169,7 +175,7 @@ def _in_copy_mode(command: Command) -> list[list[str]]:
     if not any(key.startswith("-") for key in found[0][2:]):
         found[0].remove("--")
     # Every copy goes to the clipboard anyway.
-    if "pipe" in action and rest and not _CLIPBOARD_TOOL.search(rest[0]):
+    if "pipe" in action and rest and not all(map(_ONLY_COPIES.search, re.split(r"\|+", rest[0]))):
         found.append(["shell", "--", "sh", "-c", f"tuios show-buffer | {{ {rest[0]}\n}}"])
     return found
 

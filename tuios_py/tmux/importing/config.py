@@ -35,6 +35,12 @@ _PLUGIN_KEYS: dict[str, dict[str, Binding]] = {
             f"prefix+{key.upper()}": {"run": f"move-divider {way} 5", "repeat": True}
             for key, way in _WAYS.items()
         },
+        "prefix+|": "split-window vertical",
+        "prefix+-": "split-window horizontal",
+        "prefix+\\": "split-window vertical --full",
+        "prefix+_": "split-window horizontal --full",
+        "prefix+<": {"run": "shell -- tuios tmux swap-window -d -t -1", "repeat": True},
+        "prefix+>": {"run": "shell -- tuios tmux swap-window -d -t +1", "repeat": True},
     },
 }
 # These ask for what tuios does anyway.
@@ -184,7 +190,12 @@ class Imported:
             entries[place[1]], origins[place] = binding, line
         # Plugins are loaded last, so their keys win.
         for plugin in conf.plugins:
-            self.tables.setdefault(("bind",), {}).update(_PLUGIN_KEYS[plugin])
+            entries = self.tables.setdefault(("bind",), {})
+            for key, binding in _PLUGIN_KEYS[plugin].items():
+                origin = origins.pop((("bind",), key), None)
+                if origin and entries[key] != binding:
+                    conf.left_out.append((origin, f"the plugin {plugin} binds that key again"))
+                entries[key] = binding
 
     def _require_in_use(self, command: Command, key: str) -> None:
         if key in (f"prefix+{self._leader}", self._leader):

@@ -12,6 +12,7 @@ Words = list[str]
 PLACEHOLDERS = ("{home}",)
 _WAYS = {"L": "left", "R": "right", "U": "up", "D": "down"}
 _ARRANGEMENTS = ("even-horizontal", "even-vertical", "main-horizontal", "main-vertical", "tiled")
+_CONFIG = re.compile(r"tmux[.-]?(conf|rc)[^/]*\Z|#\{(config_files|current_file)\}")
 # By the command with its flags, less those of `_NO_MATTER`.
 _PLAIN = {
     "choose-buffer": "choose_buffer",
@@ -80,7 +81,9 @@ def direct(command: Command) -> list[Words]:
     """Empty if we have no command line for it."""
     flags = {f: v for f, v in command.flags.items() if f not in _NO_MATTER.get(command.name, "")}
     plain = _PLAIN.get(" ".join(Command(command.name, flags, []).words()))
-    if plain and (not command.arguments or command.name in ("source-file", "find-window")):
+    # Any other file is a script, such as one that lays out panes.
+    reloads = command.name == "source-file" and all(map(_CONFIG.search, command.arguments))
+    if plain and (not command.arguments or reloads or command.name == "find-window"):
         return [line.split() for line in plain.split("; ")]
     known, translate = _TRANSLATED.get(command.name, ("", None))
     try:

@@ -12,6 +12,7 @@ from typing import Any
 import tomlkit
 
 from tuios_py.config.files import FileError, parse_toml, read_text
+from tuios_py.config.options import Dock
 from tuios_py.config.saving import write_like_before
 from tuios_py.input.chords import parse_chord
 
@@ -31,6 +32,7 @@ def merge(tables: Tables, file: Path) -> list[str]:
     before = parse_toml(file, text)
     expected, merged = deepcopy(before), ""
     with suppress(TypeError, AttributeError, ValueError, tomlkit.exceptions.TOMLKitError):
+        tables = _beside_own_cells(tables, before.get("dock", {}))
         _put(expected, tables)
         document = tomlkit.parse(text)
         _put(document, tables)
@@ -45,6 +47,16 @@ def merge(tables: Tables, file: Path) -> list[str]:
         told.append(f"The old one is {_back_up(file)}.")
     write_like_before(file, merged)
     return told + [f"Replaced {path}." for path in _replaced(before, expected, "")]
+
+
+def _beside_own_cells(tables: Tables, dock: Mapping[str, Any]) -> Tables:
+    """A side of the dock that the user has arranged only gains the imported cells."""
+    sides = dict(tables.get(("dock",), {}))
+    placed = [*dock.get("left", []), *dock.get("right", [])]
+    for side in sides.keys() & dock.keys():
+        new = [cell for cell in sides[side] if cell not in (*placed, *getattr(Dock(), side))]
+        sides[side] = [*dock[side], *new] if side == "left" else [*new, *dock[side]]
+    return {**tables, ("dock",): sides} if sides else tables
 
 
 def _reads_as(text: str, expected: dict[str, Any]) -> bool:

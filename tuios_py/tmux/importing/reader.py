@@ -60,7 +60,8 @@ class LeftOut(Exception):
 class Conf:
     """It is also the scope of the formats in it, where only options and the version are known."""
 
-    variables: dict[str, str] = field(default_factory=lambda: dict(os.environ))
+    variables: dict[str, str] = field(default_factory=lambda: {**os.environ, "PWD": "$PWD"})
+    """The folder in which the import happens to run must not end up in the config."""
     settings: dict[str, Setting] = field(default_factory=dict)
     keys: list[KeyChange] = field(default_factory=list)
     appended: dict[str, list[Line]] = field(default_factory=dict)
