@@ -50,8 +50,20 @@ class Upload:
     text: bytearray = field(default_factory=bytearray)
     refusal: str = ""
     """Then the rest is dropped, and this is the reply to the last chunk."""
+    is_terse: bool = False
+    """Its later chunks leave out the size and format, so one that has them begins an image."""
     head: bytes = field(default=b"", compare=False, repr=False)
     longest: int = field(default=0, compare=False, repr=False)
+
+    def is_continued_by(self, keys: Keys) -> bool:
+        """Not if its program was interrupted, and this is the next one's image."""
+        if self.is_terse and not _is_terse(keys):
+            return False
+        return all(keys[key] == self.keys[key] for key in _NAMING_KEYS if key in keys)
+
+
+def _is_terse(keys: Keys) -> bool:
+    return keys.keys().isdisjoint("svf")
 
 
 class Kitty:
@@ -82,7 +94,8 @@ class Kitty:
         if action in "tTqf":
             job = self._receive(vt, keys, string)
             if upload := self.upload:
-                upload.head = head if head.endswith(b";") else b""
+                is_later = upload.keys is not keys
+                upload.head = head if is_later and head.endswith(b";") else b""
                 upload.longest = 0 if upload.refusal else _longest(upload.keys)
             return job
         if action == "d":
@@ -96,10 +109,11 @@ class Kitty:
 
     def _receive(self, vt: State, keys: Keys, text: bytearray) -> Job | None:
         upload = self.upload
-        if not upload or any(keys[key] != upload.keys[key] for key in _NAMING_KEYS if key in keys):
+        if not (upload and upload.is_continued_by(keys)):
             upload = self.upload = Upload(keys, text, objection(keys))
         else:
             upload.text += text
+            upload.is_terse = _is_terse(keys)
             upload.keys["q"] = keys["q"] or upload.keys["q"]
         first = upload.keys
         is_inline = first.letter("t", "d") == "d"

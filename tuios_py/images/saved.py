@@ -41,6 +41,7 @@ class Images(Struct):
     # Transfers that are under way, which only a daemon's successor gets.
     kitty_upload: tuple[dict[str, Signed], bytes, Printable] | None = None
     iterm2_file: tuple[dict[str, str], bytes] | None = None
+    is_upload_terse: bool = False
 
 
 def encode(
@@ -67,6 +68,7 @@ def encode(
             images,
             (dict(upload.keys), bytes(upload.text), upload.refusal) if upload else None,
             (file.arguments, bytes(file.text)) if file else None,
+            bool(upload and upload.is_terse),
         )
     )
 
@@ -101,7 +103,8 @@ def decode(
         if any(value < 0 for key, value in numbers.items() if key not in "zHV"):
             raise ValueError("a key of an image is negative")
         keys = kitty.Keys(numbers)
-        upload = kitty.Upload(keys, bytearray(text), refusal or kitty.objection(keys))
+        refusal = refusal or kitty.objection(keys)
+        upload = kitty.Upload(keys, bytearray(text), refusal, saved.is_upload_terse)
     if saved.iterm2_file:
         file = iterm2.File(saved.iterm2_file[0], bytearray(saved.iterm2_file[1]))
     return upload, file
