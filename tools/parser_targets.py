@@ -41,8 +41,9 @@ from tuios_py.harness import tape
 from tuios_py.harness.tape.checks import WaitStable
 from tuios_py.harness.tape.inputs import Input
 from tuios_py.images.geometry import Patch
-from tuios_py.images.graphics import graphics_of, restore_with_images, view_of
+from tuios_py.images.graphics import graphics_of, view_of
 from tuios_py.images.limits import Refused
+from tuios_py.images.on_demand import restore_with_images
 from tuios_py.images.picture import Picture
 from tuios_py.images.rendering import render
 from tuios_py.input import Decoder, Key, Mouse, Paste, chords_of

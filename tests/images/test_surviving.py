@@ -5,7 +5,8 @@ from tuios_py.e2e.cases._steps import configure, enter, start, windows
 from tuios_py.e2e.ssh import Machine
 
 from tests.images.steps import RED, Screen, cells_of, chart, chart_at, command, flat, kitty, sixel
-from tuios_py.images.graphics import restore_with_images, view_of
+from tuios_py.images.graphics import view_of
+from tuios_py.images.on_demand import restore_with_images
 from tuios_py.images.placeholders import PLACEHOLDER
 from tuios_py.vt.saving import snapshot
 
@@ -126,3 +127,14 @@ def test_a_damaged_picture_costs_only_itself():
     pictures[next(iter(screen.store.images)).picture.key] += b"x"
     terminal = restore_with_images(snapshot(screen.terminal), None, pictures.get)
     assert (terminal.lines()[0], [each.x for each in view_of(terminal).patches]) == ("text", [5])
+
+
+@pytest.mark.parametrize("png", [False, True])
+@pytest.mark.parametrize("restarts", [False, True])
+def test_an_interrupted_program_is_run_again(png, restarts):
+    whole = kitty(chart(3, 2), png=png, chunk=30)
+    screen = Screen(whole[:150], "\x1b[m")
+    if restarts:
+        screen.terminal = restore_with_images(snapshot(screen.terminal), None, {}.get)
+    screen.feed(whole)
+    assert screen.pixels().crop((0, 0, 24, 32)).convert("RGB") == chart(3, 2)

@@ -24,7 +24,7 @@ from tuios_py.daemon.core.window import LiveWindow
 from tuios_py.daemon.persistence.adoption import Handed
 from tuios_py.daemon.tapes.tape_state import tapes_of
 from tuios_py.errors import TuiosError
-from tuios_py.images.graphics import graphics_of
+from tuios_py.images.on_demand import pictures_of
 from tuios_py.panes.keeper import receive, send
 from tuios_py.protocol.launch import daemon_command
 from tuios_py.vt.saving import HistoryLog, snapshot
@@ -83,7 +83,7 @@ class Successor:
         panes = {id: _pack(w) for session in sessions for id, w in session.windows.items()}
         pictures: dict[str, bytes] = {}
         for terminal in (w.pane.terminal for session in sessions for w in session.windows.values()):
-            pictures |= graphics_of(terminal).pictures(terminal.state, hidden_too=True)
+            pictures |= pictures_of(terminal, hidden_too=True)
         self._channel.settimeout(_PATIENCE)
         try:
             send(

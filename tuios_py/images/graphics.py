@@ -12,7 +12,6 @@ from tuios_py.images.kitty import Kitty
 from tuios_py.images.patches import NOTHING, Finder, View
 from tuios_py.images.store import Placement, Store
 from tuios_py.vt import Frame, Terminal
-from tuios_py.vt.saving import restore
 from tuios_py.vt.state import State
 
 # A few bytes can ask for much, so after this long a pane lets the others have a turn.
@@ -56,6 +55,10 @@ class Graphics:
         if not hidden_too:
             return saved.encode(self.store, self._reachable(vt))
         return saved.encode(self.store, None, self.kitty_protocol.upload, self.iterm2_protocol.file)
+
+    def restore(self, record: bytes, read: Callable[[str], bytes | None]) -> None:
+        unfinished = saved.decode(record, self.store, read)
+        self.kitty_protocol.upload, self.iterm2_protocol.file = unfinished
 
     def pictures(self, vt: State, hidden_too: bool) -> dict[str, bytes]:
         """The data, by key, that `save` refers to."""
@@ -107,17 +110,3 @@ def graphics_of(terminal: Terminal) -> Graphics:
 
 def view_of(terminal: Terminal, top: int | None = None) -> View:
     return graphics_of(terminal).view(terminal.frame(top), terminal.cols, terminal.alternate)
-
-
-def restore_with_images(
-    state: bytes, history: bytes | None, read: Callable[[str], bytes | None]
-) -> Terminal:
-    """`read` gives a picture's data by its key. A picture that is lost costs only itself."""
-
-    def load(record: bytes) -> Graphics:
-        graphics = Graphics()
-        unfinished = saved.decode(record, graphics.store, read)
-        graphics.kitty_protocol.upload, graphics.iterm2_protocol.file = unfinished
-        return graphics
-
-    return restore(state, history, load)

@@ -8,6 +8,7 @@ from tuios_py.images import placeholders
 from tuios_py.images.geometry import Patch
 from tuios_py.images.limits import VIEW_PATCHES
 from tuios_py.images.picture import Picture
+from tuios_py.images.rows import has_images
 from tuios_py.images.store import Placement, Store
 from tuios_py.vt.cell import KIND, TAIL, has_text
 from tuios_py.vt.packing import HAS_SLICES, pack, unpack
@@ -46,19 +47,6 @@ class _Read(NamedTuple):
 
     row: Row
     runs: list[placeholders.Run]
-
-
-def has_images(packed: bytes) -> bool:
-    return bool(packed) and (packed[0] >= HAS_SLICES or placeholders.IN_UTF8 in packed)
-
-
-def text_only(packed: bytes, cols: int) -> bytes:
-    """A row without its slices and placeholders, as a client gets it."""
-    if packed and packed[0] >= HAS_SLICES:
-        row = unpack(packed, cols)
-        row.set_slices([])
-        packed = pack(row)
-    return placeholders.blanked(packed, cols) if placeholders.IN_UTF8 in packed else packed
 
 
 class Finder:

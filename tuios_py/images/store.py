@@ -68,6 +68,10 @@ class Budget:
             del self._keys[key]
 
 
+# Of all this process's panes.
+BUDGET = Budget()
+
+
 class Store:
     def __init__(self, limit: int = PANE_BYTES) -> None:
         self.images: dict[Image, None] = {}  # the oldest first

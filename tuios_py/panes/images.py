@@ -4,14 +4,15 @@ import asyncio
 import logging
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
+from typing import TYPE_CHECKING
 
-from tuios_py.images.graphics import graphics_of
 from tuios_py.images.jobs import Finish, Job
-from tuios_py.images.store import Budget
+from tuios_py.images.on_demand import Standby, loaded_graphics
 from tuios_py.vt import Terminal
 
-# Of all this process's panes.
-BUDGET = Budget()
+if TYPE_CHECKING:
+    from tuios_py.images.graphics import Graphics
+
 _THREADS = ThreadPoolExecutor(4)
 _COLLECT_SECONDS = 1.0
 # For a restart to wait. Only a file on a disk that hangs takes longer.
@@ -32,20 +33,19 @@ class PaneImages:
         self._loop = asyncio.get_running_loop()
         self._decoding: Future[Finish] | None = None
         self._collecting: asyncio.TimerHandle | None = None
-        self._graphics = graphics = graphics_of(terminal)
-        graphics.defer = self._begin
-        graphics.kitty_protocol.reads_files = True
-        graphics.store.join(BUDGET)
-        graphics.store.on_evicted = on_changed
+        self._graphics: Graphics | None = None
+        if graphics := loaded_graphics(terminal):
+            self._adopt(graphics)
+        else:
+            terminal.state.images = Standby(self._adopt)
 
     @property
     def is_receiving(self) -> bool:
-        return (
-            self._graphics.kitty_protocol.upload is not None or self._terminal.parser.is_in_image()
-        )
+        upload = self._graphics and self._graphics.kitty_protocol.upload
+        return upload is not None or self._terminal.parser.is_in_image()
 
     def collect_soon(self) -> None:
-        if self._graphics.store.placements and not self._collecting:
+        if self._graphics and self._graphics.store.placements and not self._collecting:
             self._collecting = self._loop.call_later(_COLLECT_SECONDS, self._collect)
 
     def finish(self) -> None:
@@ -55,10 +55,20 @@ class PaneImages:
 
     def close(self) -> None:
         self._decoding = None
-        self._graphics.store.join(None)
-        self._graphics.reset()
+        if self._graphics:
+            self._graphics.store.join(None)
+            self._graphics.reset()
         if self._collecting:
             self._collecting.cancel()
+
+    def _adopt(self, graphics: "Graphics") -> None:
+        from tuios_py.images.store import BUDGET
+
+        self._graphics = graphics
+        graphics.defer = self._begin
+        graphics.kitty_protocol.reads_files = True
+        graphics.store.join(BUDGET)
+        graphics.store.on_evicted = self._on_changed
 
     def _begin(self, job: Job) -> None:
         if job.is_quick:
@@ -85,5 +95,5 @@ class PaneImages:
 
     def _collect(self) -> None:
         self._collecting = None
-        if self._graphics.collect(self._terminal.state):
+        if self._graphics and self._graphics.collect(self._terminal.state):
             self._on_changed()

@@ -6,15 +6,18 @@ next one is built only when there is room, from the state at that time.
 
 import asyncio
 import math
+from typing import TYPE_CHECKING
 
 from tuios_py.daemon.clients.channel import Channel
-from tuios_py.daemon.clients.image_feed import ImageFeed
 from tuios_py.daemon.clients.pane_view import PaneView
 from tuios_py.daemon.clients.scene import scene_of
 from tuios_py.daemon.core.window import LiveWindow
 from tuios_py.protocol.frames import Frame, Scene
 from tuios_py.protocol.roster import RosterSession
 from tuios_py.wm import Rect
+
+if TYPE_CHECKING:
+    from tuios_py.daemon.clients.image_feed import ImageFeed
 
 _IN_FLIGHT = 2
 # A quiet pane gets this many updates at once (say an echo, the output and a prompt) before it
@@ -33,7 +36,7 @@ class Feed:
         self._stopped = False
         self._roster: list[RosterSession] = []
         self._sent_roster: list[RosterSession] = []
-        self.images = ImageFeed(client, on_arrived=self.pane_changed)
+        self._images: ImageFeed | None = None
         self.reset()
 
     def reset(self) -> None:
@@ -53,6 +56,13 @@ class Feed:
         if window not in self.views:
             self.views[window] = PaneView(self._client.session.windows[window].pane.terminal)
         return self.views[window]
+
+    def images(self) -> "ImageFeed":
+        if not self._images:
+            from tuios_py.daemon.clients.image_feed import ImageFeed  # most sessions have none
+
+            self._images = ImageFeed(self._client, on_arrived=self.pane_changed)
+        return self._images
 
     def focused(self) -> LiveWindow | None:
         """The window that the client's keys are for: the one that its user sees as focused."""
@@ -86,7 +96,8 @@ class Feed:
 
     def expect_echo(self, window: str) -> None:
         self._busy_until.pop(window, None)
-        self.images.expect_echo()
+        if self._images:
+            self._images.expect_echo()
 
     def frame_shown(self) -> None:
         self._in_flight = max(0, self._in_flight - 1)
@@ -154,7 +165,8 @@ class Feed:
             self._in_flight += 1
             self._sent += 1
             self._client.send(Frame(scene, updates, self._client.received, roster))
-        self.images.frame_sent(self._visible)
+        if self._images:
+            self._images.frame_sent(self._visible)
         self._schedule()
 
     def _next_scene(self) -> Scene | None:

@@ -11,7 +11,7 @@ from tuios_py.images.flow import SendWindow, StandIns
 from tuios_py.images.geometry import Patch
 from tuios_py.images.patches import View
 from tuios_py.images.picture import Picture
-from tuios_py.panes.images import BUDGET
+from tuios_py.images.store import BUDGET
 from tuios_py.protocol.frames import PicturePart, PicturesDropped
 
 # What a client keeps of pictures that are out of view, so that they need not be sent again.

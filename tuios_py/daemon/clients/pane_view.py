@@ -1,14 +1,14 @@
 """One client's view of one pane, and which of its rows the client already has."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING
 
-from tuios_py.daemon.clients.image_feed import ImageFeed
 from tuios_py.history.copy_mode import CopyMode
 from tuios_py.history.search import matches
 from tuios_py.history.text import Point, Span
 from tuios_py.history.view import View
-from tuios_py.images.graphics import graphics_of
-from tuios_py.images.patches import text_only
+from tuios_py.images.on_demand import loaded_graphics
+from tuios_py.images.rows import text_only
 from tuios_py.protocol.frames import (
     Cursor,
     Highlight,
@@ -20,6 +20,9 @@ from tuios_py.protocol.frames import (
 )
 from tuios_py.vt import Mode, Terminal
 from tuios_py.vt.frame import Frame
+
+if TYPE_CHECKING:
+    from tuios_py.daemon.clients.image_feed import ImageFeed
 
 _STEADY_BLOCK = 2
 
@@ -60,7 +63,7 @@ class PaneView(View):
                 yield Highlight(row - rows.start, columns.start, columns.stop, ink)
 
     def update(
-        self, window: str, images: ImageFeed, unread: int | None = None
+        self, window: str, image_feed: "Callable[[], ImageFeed]", unread: int | None = None
     ) -> PaneUpdate | None:
         terminal, mode = self.terminal, self.copy_mode
         self.drop_stale_selection()
@@ -70,6 +73,9 @@ class PaneView(View):
         had = self._rows[: len(frame.rows)] + [b""] * (len(frame.rows) - len(self._rows))
         cols, is_alternate = terminal.cols, self.text.screen is not terminal.state.main
         rows = {y: text_only(row, cols) for y, row in enumerate(frame.rows) if row != had[y]}
+        patches = []
+        if graphics := loaded_graphics(terminal):
+            patches = image_feed().patches(window, graphics.view(frame, cols, is_alternate))
         status = PaneStatus(
             width=terminal.cols,
             height=len(frame.rows),
@@ -83,7 +89,7 @@ class PaneView(View):
             unread=None if unread is None else max(unread - self.top, -1),
             cursor_color=terminal.cursor_color,
             highlights=self.labels if self.frozen else self._marked(frame),
-            images=images.patches(window, graphics_of(terminal).view(frame, cols, is_alternate)),
+            images=patches,
         )
         if not rows and status == self._status:
             return None

@@ -12,7 +12,7 @@ from tuios_py.daemon.observers.piping import adopt_pipe
 from tuios_py.daemon.persistence import restoration, snapshots
 from tuios_py.daemon.persistence.saver import Saver
 from tuios_py.errors import TuiosError
-from tuios_py.images.graphics import restore_with_images
+from tuios_py.images.on_demand import restore_with_images
 from tuios_py.panes.children import Program
 from tuios_py.protocol.attach import Viewport
 from tuios_py.saved.format import SavedWindow, Unreadable, decode

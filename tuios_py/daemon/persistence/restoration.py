@@ -20,7 +20,7 @@ from tuios_py.daemon.observers.piping import pipe_to_file
 from tuios_py.daemon.persistence import snapshots
 from tuios_py.daemon.persistence.saver import Saver
 from tuios_py.errors import TuiosError
-from tuios_py.images.graphics import restore_with_images
+from tuios_py.images.on_demand import restore_with_images
 from tuios_py.saved.format import SavedSession, SavedWindow, Unreadable
 from tuios_py.saved.store import Inaccessible, is_shortage
 from tuios_py.vt import Terminal

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from tuios_py.images.graphics import graphics_of
+from tuios_py.images.on_demand import pictures_of
 from tuios_py.vt import Terminal
 from tuios_py.vt.saving import HistoryLog, Piece, snapshot
 
@@ -36,7 +36,7 @@ class ScreenChanges:
         before, self._digest, self._size = self._digest, hash(state), size
         if not piece and self._digest == before:
             return None
-        pictures = graphics_of(terminal).pictures(terminal.state, hidden_too=False)
+        pictures = pictures_of(terminal, hidden_too=False)
         return ScreenChange(state, piece, self._was_cleared(), pictures)
 
     def _look_at_history(self) -> tuple[int, int, int]:

@@ -9,7 +9,8 @@ from tuios_py.fuzz.vt.dump import Dump, dump_terminal
 from tuios_py.fuzz.vt.image_checks import check_images, dump_images
 from tuios_py.fuzz.vt.roundtrip import check_round_trip
 from tuios_py.fuzz.vt.verdict import Outcome, Verdict, crashed, differing, field
-from tuios_py.images.graphics import graphics_of, restore_with_images
+from tuios_py.images.graphics import graphics_of
+from tuios_py.images.on_demand import restore_with_images
 from tuios_py.vt import Event, Terminal
 from tuios_py.vt.integrity import check_integrity
 from tuios_py.vt.saving import DamagedState, HistoryLog, snapshot
