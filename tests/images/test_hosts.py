@@ -1,7 +1,11 @@
-"""The whole app, on hosts that draw images in each way."""
+"""The whole app, on hosts that draw images in each way.
+
+Starting it costs more than most checks do, so a test runs several in one session.
+"""
 
 import random
 import re
+import subprocess
 import sys
 from base64 import b64decode
 from pathlib import Path
@@ -11,6 +15,7 @@ from PIL import Image
 from tuios_py.e2e.cases._steps import configure, emit, enter, leader, split, start, windows
 
 from tests.images.steps import (
+    BLUE,
     GREEN,
     RED,
     cells_of,
@@ -53,9 +58,15 @@ def noise(width, height, seed=0):
     )
 
 
-@pytest.mark.parametrize("form", HOSTS)
-def test_an_image_is_shown_cropped_moved_and_taken_away(box, form):
-    client = attach(box, form)
+def start_over(box, client):
+    """A new shell on an empty screen."""
+    box.call("respawn-window", kill=True)
+    enter(client, "clear")
+    client.wait_for(lambda t: t.line(1).strip("│ ") == "$" and not t.line(2).strip("│ "))
+    wait_for_cells(client, {})
+
+
+def check_an_image_is_shown_cropped_moved_and_taken_away(box, client, form):
     image = (sixel if form == "kitty" else kitty)(chart())
     box.write("image", b"\x1b[H\x1b[2J\x1b[3;30H" + image + b"\x1b[12H")
     enter(client, "cat image")
@@ -83,6 +94,74 @@ def test_an_image_is_shown_cropped_moved_and_taken_away(box, form):
     wait_for_cells(client, {})
 
 
+def check_a_late_answer_still_counts(box, client):
+    emit(box, client, kitty(chart()))
+    wait_for_cells(client, chart_at(1, 1))
+    client.send(b"\x1b_Gi=31;OK\x1b\\")
+    client.wait_for(lambda t: b"\x1b_Ga=p" in t.output and t.cell(1, 1).style.bg is None)
+
+
+def check_it_moves_aside_for_the_sidebar(box, client):
+    emit(box, client, b"mark\x1b[2;50H" + kitty(chart()))
+    wait_for_cells(client, chart_at(50, 2))
+    leader(client, "b")
+    x, _ = client.wait_for(lambda t: (at := t.find("│mark")) and at[0] > 0 and at)
+    moved = {at: cell for at, cell in chart_at(x + 50, 2).items() if at[0] < 79}
+    assert 0 < len(moved) < 108
+    wait_for_cells(client, moved)
+    leader(client, "b")
+
+
+def check_text_stays_over_an_image_and_no_placeholder_reaches_the_host(box, client):
+    virtual = kitty(chart(2, 1), "a=T,U=1,i=7,c=2,r=1,q=2")
+    text = f"\x1b[1;2Hx\x1b[3H\x1b[38;5;7m{PLACEHOLDER * 2}\x1b[38;5;8m{PLACEHOLDER}\x1b[mend"
+    emit(box, client, kitty(chart(3, 1), "a=T,z=-1") + virtual + text.encode())
+    wait_for_cells(client, {(1, 1): (0, 0), (3, 1): (2, 0)} | chart_at(1, 3, 2, 1))
+    assert (client.line(1)[:4], client.line(3)[:7]) == ("│ x ", "│   end")
+    assert PLACEHOLDER.encode() not in client.output
+
+
+def check_it_is_sent_once_and_is_gone_on_exit(box, client, form):
+    began = len(client.output)
+    box.write("image", kitty(chart(9, 6), "a=T,i=77,q=2"))
+    enter(client, "clear; cat image; echo")
+    wait_for_cells(client, chart_at(1, 1, 9, 6))
+    before = len(client.output)
+    for number in range(3):
+        enter(client, f"echo line$(({number}))")
+        client.wait_for_text(f"line{number}")
+    if form == "kitty":
+        box.call("select-workspace", workspace=2)
+        wait_for_cells(client, {})
+        box.call("select-workspace", workspace=1)
+        client.resize(70, 22)
+        client.wait_for(lambda t: t.cell(69, 3).text == "│")
+    wait_for_cells(client, chart_at(1, 1, 9, 6))
+    assert not re.search(rb"a=t|\x1bP0;1q", client.output[before:])
+    assert b"i=77" not in client.output
+    leader(client, "d")
+    client.wait_for_exit()
+    assert (client.images, client.dirty_modes()) == ([], [])
+    sent, freed = (set(re.findall(b"%b,i=(\\d+)" % key, client.output)) for key in (b"a=t", b"d=I"))
+    assert sent == freed
+    assert client.output[began:].count(b"a=t") == (form == "kitty")
+
+
+@pytest.mark.parametrize("form", HOSTS)
+def test_an_image_on_each_host(box, form):
+    client = attach(box, form)
+    check_an_image_is_shown_cropped_moved_and_taken_away(box, client, form)
+    if form == "blocks":
+        check_a_late_answer_still_counts(box, client)
+    if form == "kitty":
+        check_it_moves_aside_for_the_sidebar(box, client)
+    if form == "sixel":
+        check_text_stays_over_an_image_and_no_placeholder_reaches_the_host(box, client)
+    if form in ("kitty", "sixel"):
+        start_over(box, client)
+        check_it_is_sent_once_and_is_gone_on_exit(box, client, form)
+
+
 @pytest.mark.parametrize("form", ["kitty", "sixel"])
 def test_it_follows_a_drag_and_lies_under_another_window(box, form):
     client = attach(box, form, more="[startup]\ntiled = false\n")
@@ -102,6 +181,75 @@ def test_it_follows_a_drag_and_lies_under_another_window(box, form):
     wait_for_cells(client, left)
 
 
+def test_the_last_row_gets_blocks_since_sixel_would_scroll_it(box):
+    bare = '[appearance]\nborder_style = "hidden"\ndockbar_position = "hidden"\n'
+    client = attach(box, "sixel", more=bare)
+    emit(box, client, b"top\x1b[19H" + kitty(chart()))
+    wait_for_cells(client, chart_at(0, 18))
+    assert (client.line(0), max(each.y + each.rows for each in client.images)) == ("top", 23)
+
+
+def check_a_session_without_images_loads_none_of_this(box, client):
+    enter(client, "echo done$?")
+    client.wait_for_text("done0")
+    for process in box.processes():
+        assert not any("/PIL/" in each.path for each in process.memory_maps())
+    assert b"\x1b_G" not in client.output
+    modules = "import sys, tuios_py.daemon.server, tuios_py.ui.run; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", modules], text=True)
+    needed = {"geometry", "jobs", "limits", "on_demand", "picture", "placeholders", "rows"}
+    assert set(re.findall(r"tuios_py\.(?:ui\.)?images\.(\w+)", loaded)) == needed
+    assert "image_feed" not in loaded
+
+
+def test_unlike_terminals_both_see_it_and_a_viewer_too(box):
+    first = start(box, "new", "main", emulator="ghostty")
+    check_a_session_without_images_loads_none_of_this(box, first)
+    emit(box, first, iterm2(chart()))
+    others = [
+        box.client("attach", "main", emulator="pyte"),
+        box.client("attach", "--read-only", "main"),
+    ]
+    for client in (first, *others):
+        wait_for_cells(client, chart_at(1, 1))
+
+
+def check_a_host_that_lags_gets_the_last_frame_and_keeps_no_other(box, client):
+    box.write("first", b"\x1b[H" + kitty(flat(RED, 20, 10)))
+    frames = [b"\x1b[H" + kitty(noise(160, 160, seed)) for seed in range(40)]
+    box.write("video", b"".join([*frames, b"\x1b[H", kitty(flat(GREEN, 20, 10))]))
+    enter(client, "cat first; read; cat video; touch done")
+    client.wait_for(lambda t: t.images)
+    with client.paused():
+        client.press("Enter")
+        box.wait_until((box.cwd / "done").exists)
+    client.wait_for(lambda t: [each.pixels.getpixel((9, 9))[:3] for each in t.images] == [GREEN])
+    assert client.output.count(b"a=t") < 8
+    client.wait_for(lambda t: t.output.count(b"a=t") == t.output.count(b"d=I") + 1)
+
+
+def check_an_echo_overtakes_a_picture_on_its_way_to_the_host(box, client):
+    before = client.output.count(b"a=t")
+    emit(box, client, kitty(flat(BLUE), "a=T"), "stty echo; read -n1; cat large; exec cat")
+    box.write("large", b"\x1b[3H" + kitty(noise(900, 900), "a=T,c=9,r=9") + b"ready")
+    client.wait_for(lambda t: t.images)
+    with client.frozen():  # so that the host reads no further than the check has looked
+        client.type(" ")
+        client.wait_for(lambda t: t.output.count(b"a=t") == before + 2)
+        with client.paused():
+            client.type("§")
+            box.wait_until(lambda: "§" in box.call("capture-pane")["content"])
+    client.wait_for(lambda t: len(t.images) == 2)
+    assert client.output.index("§".encode()) < client.output.rindex(b"\x1b_Gm=0")
+
+
+def test_a_slow_kitty_host(box):
+    client = attach(box, "kitty")
+    check_a_host_that_lags_gets_the_last_frame_and_keeps_no_other(box, client)
+    start_over(box, client)
+    check_an_echo_overtakes_a_picture_on_its_way_to_the_host(box, client)
+
+
 def test_a_host_on_this_machine_gets_shared_memory(box):
     client = attach(box, "kitty")
     client._emulator.read_shared_memory()
@@ -116,113 +264,7 @@ def test_a_host_on_this_machine_gets_shared_memory(box):
     box.wait_until(lambda: not any(Path(f"/dev/shm{name}").exists() for name in names))
 
 
-def test_a_late_answer_still_counts(box):
-    client = attach(box, "blocks")
-    emit(box, client, kitty(chart()))
-    wait_for_cells(client, chart_at(1, 1))
-    client.send(b"\x1b_Gi=31;OK\x1b\\")
-    client.wait_for(lambda t: b"\x1b_Ga=p" in t.output and t.cell(1, 1).style.bg is None)
-
-
-def test_it_moves_aside_for_the_sidebar(box):
-    client = attach(box, "kitty")
-    emit(box, client, b"mark\x1b[2;50H" + kitty(chart()))
-    wait_for_cells(client, chart_at(50, 2))
-    leader(client, "b")
-    x, _ = client.wait_for(lambda t: (at := t.find("│mark")) and at[0] > 0 and at)
-    moved = {at: cell for at, cell in chart_at(x + 50, 2).items() if at[0] < 79}
-    assert 0 < len(moved) < 108
-    wait_for_cells(client, moved)
-
-
-def test_unlike_terminals_both_see_it_and_a_viewer_too(box):
-    first = start(box, "new", "main", emulator="ghostty")
-    emit(box, first, iterm2(chart()))
-    others = [
-        box.client("attach", "main", emulator="pyte"),
-        box.client("attach", "--read-only", "main"),
-    ]
-    for client in (first, *others):
-        wait_for_cells(client, chart_at(1, 1))
-
-
-@pytest.mark.parametrize("form", ["kitty", "sixel"])
-def test_it_is_sent_once_and_is_gone_on_exit(box, form):
-    client = attach(box, form)
-    box.write("image", kitty(chart(), "a=T,i=77,q=2"))
-    enter(client, "clear; cat image; echo")
-    wait_for_cells(client, chart_at(1, 1))
-    before = len(client.output)
-    for number in range(3):
-        enter(client, f"echo line$(({number}))")
-        client.wait_for_text(f"line{number}")
-    if form == "kitty":
-        box.call("select-workspace", workspace=2)
-        wait_for_cells(client, {})
-        box.call("select-workspace", workspace=1)
-        client.resize(70, 22)
-        client.wait_for(lambda t: t.cell(69, 3).text == "│")
-    wait_for_cells(client, chart_at(1, 1))
-    assert not re.search(rb"a=t|\x1bP0;1q", client.output[before:])
-    assert b"i=77" not in client.output
-    leader(client, "d")
-    client.wait_for_exit()
-    assert (client.images, client.dirty_modes()) == ([], [])
-    sent, freed = (set(re.findall(b"%b,i=(\\d+)" % key, client.output)) for key in (b"a=t", b"d=I"))
-    assert sent == freed
-    assert len(sent) == (form == "kitty")
-
-
-def test_text_stays_over_an_image_and_no_placeholder_reaches_the_host(box):
-    client = attach(box, "sixel")
-    virtual = kitty(chart(2, 1), "a=T,U=1,i=7,c=2,r=1,q=2")
-    text = f"\x1b[1;2Hx\x1b[3H\x1b[38;5;7m{PLACEHOLDER * 2}\x1b[38;5;8m{PLACEHOLDER}\x1b[mend"
-    emit(box, client, kitty(chart(3, 1), "a=T,z=-1") + virtual + text.encode())
-    wait_for_cells(client, {(1, 1): (0, 0), (3, 1): (2, 0)} | chart_at(1, 3, 2, 1))
-    assert (client.line(1)[:4], client.line(3)[:7]) == ("│ x ", "│   end")
-    assert PLACEHOLDER.encode() not in client.output
-
-
-def test_the_last_row_gets_blocks_since_sixel_would_scroll_it(box):
-    bare = '[appearance]\nborder_style = "hidden"\ndockbar_position = "hidden"\n'
-    client = attach(box, "sixel", more=bare)
-    emit(box, client, b"top\x1b[19H" + kitty(chart()))
-    wait_for_cells(client, chart_at(0, 18))
-    assert (client.line(0), max(each.y + each.rows for each in client.images)) == ("top", 23)
-
-
-def test_a_host_that_lags_gets_the_last_frame_and_keeps_no_other(box):
-    client = attach(box, "kitty")
-    box.write("first", b"\x1b[H" + kitty(flat(RED, 20, 10)))
-    frames = [b"\x1b[H" + kitty(noise(160, 160, seed)) for seed in range(40)]
-    box.write("video", b"".join([*frames, b"\x1b[H", kitty(flat(GREEN, 20, 10))]))
-    enter(client, "cat first; read; cat video; touch done")
-    client.wait_for(lambda t: t.images)
-    with client.paused():
-        client.press("Enter")
-        box.wait_until((box.cwd / "done").exists)
-    client.wait_for(lambda t: [each.pixels.getpixel((9, 9))[:3] for each in t.images] == [GREEN])
-    assert client.output.count(b"a=t") < 8
-    client.wait_for(lambda t: t.output.count(b"a=t") == t.output.count(b"d=I") + 1)
-
-
-def test_an_echo_overtakes_a_picture_on_its_way_to_the_host(box):
-    client = attach(box, "kitty")
-    emit(box, client, kitty(flat(RED), "a=T"), "stty echo; read -n1; cat large; exec cat")
-    box.write("large", b"\x1b[3H" + kitty(noise(900, 900), "a=T,c=9,r=9") + b"ready")
-    client.wait_for(lambda t: t.images)
-    with client.frozen():  # so that the host reads no further than the check has looked
-        client.type(" ")
-        client.wait_for(lambda t: t.output.count(b"a=t") == 2)
-        with client.paused():
-            client.type("§")
-            box.wait_until(lambda: "§" in box.call("capture-pane")["content"])
-    client.wait_for(lambda t: len(t.images) == 2)
-    assert client.output.index("§".encode()) < client.output.rindex(b"\x1b_Gm=0")
-
-
-def test_frames_overtake_a_picture_on_its_way_to_a_client(box, peer):
-    box.run("new", "-d", "main")
+def check_frames_overtake_a_picture_on_its_way_to_a_client(box, peer):
     box.write("image", kitty(image := noise(300, 300)))
     box.call("send-text", text=f"cat {box.cwd}/image\n")
     (client := peer()).attach("main")
@@ -247,8 +289,7 @@ def test_frames_overtake_a_picture_on_its_way_to_a_client(box, peer):
     assert b"".join(parts) == image.tobytes()
 
 
-def test_queries_are_answered_in_order_with_no_client(box):
-    box.run("new", "-d", "main")
+def check_queries_are_answered_in_order_with_no_client(box):
     asked = kitty(noise(200, 200), "a=T,i=1", png=True) + command("a=p,i=2") + b"\x1b[c\x1b[16t"
     box.write("asked", asked)
     box.call("send-text", text=f"cd {box.cwd}; stty raw -echo; cat asked; cat >answers\n")
@@ -257,8 +298,7 @@ def test_queries_are_answered_in_order_with_no_client(box):
     box.wait_until(lambda: answers.exists() and re.fullmatch(wanted, answers.read_bytes()))
 
 
-def test_an_answer_waits_for_a_program_that_goes_raw_after_asking(box):
-    box.run("new", "-d", "main")
+def check_an_answer_waits_for_a_program_that_goes_raw_after_asking(box):
     asked = command("a=q,i=1,s=1,v=1", b"abcd") + b"\x1b[5n"
     steps = (
         f"os.write(1, {asked!r}); time.sleep(0.02); tty.setraw(0); print(open(0, 'rb').read(15))"
@@ -267,18 +307,19 @@ def test_an_answer_waits_for_a_program_that_goes_raw_after_asking(box):
     assert r"\x1b_Gi=1;OK\x1b\\\x1b[0n" in said
 
 
-def test_what_follows_an_image_is_not_lost_when_the_program_ends(box):
-    box.run("new", "-d", "main")
+def check_what_follows_an_image_is_not_lost_when_the_program_ends(box):
     file = box.write(
         "image", (kitty(Image.new("RGB", (2000, 1000)), "a=T,r=1", png=True) + b"x") * 3
     )
     assert box.run("run", "--", "cat", str(file)).stdout.count("x") == 3
 
 
-def test_a_session_without_images_loads_none_of_this(box):
-    client = start(box)
-    enter(client, "echo done$?")
-    client.wait_for_text("done0")
-    for process in box.processes():
-        assert not any("/PIL/" in each.path for each in process.memory_maps())
-    assert b"\x1b_G" not in client.output
+def test_with_no_terminal(box, peer):
+    box.run("new", "-d", "main")
+    check_queries_are_answered_in_order_with_no_client(box)
+    check_an_answer_waits_for_a_program_that_goes_raw_after_asking(box)
+    check_what_follows_an_image_is_not_lost_when_the_program_ends(box)
+    first = windows(box)[0]["window_id"]
+    box.call("new-window")
+    box.call("close-window", window=first)
+    check_frames_overtake_a_picture_on_its_way_to_a_client(box, peer)
