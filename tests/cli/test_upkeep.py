@@ -9,7 +9,7 @@ import pytest
 def test_the_log_has_what_its_level_asks_for(box):
     box.write(box.root / "config/tuios/config.toml", '[daemon]\nlog_level = "basic"\n')
     box.run("new", "-d", "main")
-    box.run("select-workspace", "10", code=1)
+    box.run("select-workspace", "100", code=1)
     log = box.run("logs").stdout
     assert "session-created" in log and "verb select-workspace" not in log
     assert "refused with invalid_params" in log.splitlines()[-1]

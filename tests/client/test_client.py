@@ -112,7 +112,7 @@ def test_errors(box, tuios):
         tuios.list_windows(session="mian")
     assert refused.value.code is ErrorCode.SESSION_NOT_FOUND
     with pytest.raises(CommandError) as refused:
-        tuios.select_workspace(10)
+        tuios.select_workspace(100)
     assert refused.value.hint.param == "workspace"
     with pytest.raises(CommandError, match="Did you mean 'bell'"):
         tuios.events("bel")

@@ -46,8 +46,8 @@ FAULTS = {
     "cannot be imported": ("import no_such_module", "No module named 'no_such_module'"),
     "cannot read the panes": (
         "import tuios_py.daemon.persistence.adoption as adoption\n"
-        "real = adoption.restore\n"
-        "adoption.restore = lambda state, history: real(state[:-1], history)",
+        "real = adoption.restore_with_images\n"
+        "adoption.restore_with_images = lambda state, *rest: real(state[:-1], *rest)",
         "it is cut short",
     ),
 }
@@ -123,7 +123,10 @@ def test_a_client_follows_an_upgrade_that_changes_the_frames(box):
     installed = box.write("site/sitecustomize.py", "")
     path = os.pathsep.join(filter(None, [str(installed.parent), box.env.get("PYTHONPATH")]))
     box.env |= {"PYTHONPATH": path}
-    client = start(box, "new", "--border-style", "double", "--", "-x")
+    box.run("new", "-d", "first")
+    box.call("new-session", session="-x")
+    box.run("kill-session", "first")
+    client = start(box, "attach", "--border-style", "double", "--", "-x")
     installed.write_text("from tuios_py.protocol import attach\nattach.FRAME_FORMAT += 1\n")
     box.run("restart-server")
     box.run("send-text", "echo new-$((6 * 7))\n")

@@ -24,9 +24,9 @@ def test_typing_shows_marked_then_confirmed_and_a_password_never(machine, laptop
         before = len(client.output)
         enter(client, "; echo got ${#pw}")
         client.wait_for_text("│pw:")
-        enter(client, "ZQZ")
+        enter(client, "&&&")  # no letter, since status reports are in base64
         client.wait_for_text("│pw:got 3")
-        assert b"Z" not in client.output[before:]
+        assert b"&" not in client.output[before:]
 
 
 def test_a_guess_without_an_echo_is_taken_back(machine, laptop):

@@ -24,6 +24,7 @@ INTENDED = [
         "Nothing may wait for the clipboard", r"print '\\x1b\]52;c;\?.*", r"b'\\x1b\]52;c;\\x07'"
     ),
     Intended("A host in kitty's protocol reports it as a space", r"press 'Shift\+Space'", "b' '"),
+    Intended("A pane takes sixel on any host", r"print '\\x1b\[c'", r"b'\\x1b\[\?62;4;22c'"),
     Intended("Each pane has an id", r"print '\\x1b\[=c'", r"b'\\x1bP!\|[0-9A-F]{8}\\x1b.*"),
 ]
 

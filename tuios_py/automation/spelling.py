@@ -44,7 +44,7 @@ def command_line(verb: Verb[Any]) -> str:
     skipped = {each.name: "" if each.default is None else each.default for each in arguments}
     values = [word for name in skipped for word in _words(given.get(name, skipped[name]))]
     if any(word.startswith("-") for word in values):
-        values.insert(len(skipped) - 1 if syntax.dashes_start_command else 0, "--")
+        values.insert(len(syntax.arguments) - 1 if syntax.dashes_start_command else 0, "--")
     return shlex.join([*words, *values])
 
 

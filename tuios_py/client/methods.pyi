@@ -177,7 +177,7 @@ class Methods:
         kind: Which folder.
         name: As list-saved gives it.
         """
-    def describe_sessions(self, *, fresh: bool = False, option: list[str] = []) -> verbs.Overview:
+    def describe_sessions(self, *, fresh: bool = False, option: list[str] = []) -> verbs.SessionStates:
         """Describe every session, workspace and window, as they are at one moment.
 
         Each has a serial number, which it keeps wherever it moves and which no other of its kind

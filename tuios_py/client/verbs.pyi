@@ -145,6 +145,7 @@ from tuios_py.commands.verbs.options import UnsetOption as UnsetOption
 from tuios_py.commands.verbs.overview import Area as Area
 from tuios_py.commands.verbs.overview import DescribeSessions as DescribeSessions
 from tuios_py.commands.verbs.overview import SessionState as SessionState
+from tuios_py.commands.verbs.overview import SessionStates as SessionStates
 from tuios_py.commands.verbs.overview import SetMetadata as SetMetadata
 from tuios_py.commands.verbs.overview import WindowState as WindowState
 from tuios_py.commands.verbs.overview import WorkspaceState as WorkspaceState

@@ -39,7 +39,8 @@ _KEYBINDINGS = f"""
 def starter_text() -> str:
     """Every value is a comment, so that the file pins no default."""
     parts = [_INTRODUCTION, _INCLUDING]
-    live = (option for option in OPTIONS.values() if not option.no_effect)
+    live = [option for option in OPTIONS.values() if not option.no_effect]
+    live.sort(key=lambda option: option.table == "keybindings")  # which the last part goes on with
     for table, options in groupby(live, lambda option: option.table):
         parts.append(f"\n[{table}]\n")
         for option in options:

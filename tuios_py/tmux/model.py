@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, TypedDict
 
 from tuios_py.commands.verbs.overview import (
     Area,
-    Overview,
     SessionState,
+    SessionStates,
     WindowState,
     WorkspaceState,
 )
@@ -107,7 +107,7 @@ class Session:
 
 
 class State:
-    def __init__(self, overview: Overview) -> None:
+    def __init__(self, overview: SessionStates) -> None:
         self.pid, self.metadata = overview.pid, overview.metadata
         sessions = (Session(each) for each in overview.sessions if each.workspaces)
         self.sessions = sorted(sessions, key=lambda session: session.name)

@@ -86,7 +86,7 @@ class SessionState(Struct, omit_defaults=True):
     metadata: dict[str, str] = {}
 
 
-class Overview(Result, tag="overview"):
+class SessionStates(Result, tag="overview"):
     sessions: list[SessionState]
     pid: int
     metadata: dict[str, str]
@@ -102,7 +102,7 @@ class Overview(Result, tag="overview"):
         return columns(rows)
 
 
-class DescribeSessions(Verb[Overview], kw_only=True):
+class DescribeSessions(Verb[SessionStates], kw_only=True):
     """Describe every session, workspace and window, as they are at one moment.
 
     Each has a serial number, which it keeps wherever it moves and which no other of its kind

@@ -8,8 +8,8 @@ from tuios_py.commands.verbs.options import GetOption
 from tuios_py.commands.verbs.overview import (
     Area,
     DescribeSessions,
-    Overview,
     SessionState,
+    SessionStates,
     SetMetadata,
     WindowState,
     WorkspaceState,
@@ -37,13 +37,13 @@ def _daemon_note(daemon: Services) -> Kept[_Note]:
 
 
 @handle.register
-def describe_sessions(verb: DescribeSessions, caller: Caller) -> Overview:
+def describe_sessions(verb: DescribeSessions, caller: Caller) -> SessionStates:
     states = [_session(each, verb, caller) for each in caller.sessions]
     serials = caller.sessions.shared.serials
     ids = {id for each in caller.sessions for id in (each.model.id, *each.windows)}
     serials.forget_all_but(ids | {w.id for each in caller.sessions for w in each.model.workspaces})
     serials.save()
-    return Overview(states, os.getpid(), caller.daemon.feature(_daemon_note).value.metadata)
+    return SessionStates(states, os.getpid(), caller.daemon.feature(_daemon_note).value.metadata)
 
 
 @handle.register
