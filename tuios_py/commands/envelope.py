@@ -1,11 +1,12 @@
 """The JSON lines that carry a verb to the daemon and its result or error back."""
 
+from collections.abc import Collection
 from enum import StrEnum
 from typing import Any
 
 from msgspec import Raw, Struct
 
-from tuios_py.errors import TuiosError
+from tuios_py.errors import TuiosError, nearest
 
 PROTOCOL_VERSION = 1
 LINE_LIMIT = 16 * 1024 * 1024
@@ -93,3 +94,16 @@ class VerbError(TuiosError):
         if hint and hint.command:
             steps.append(f"Try: {hint.command}")
         super().__init__(message, " ".join(steps))
+
+
+def invalid_param(param: str, problem: str, advice: str | None = None) -> VerbError:
+    return VerbError(ErrorCode.INVALID_PARAMS, problem, Hint(param=param, detail=advice))
+
+
+def unknown_choice(
+    param: str, given: str, known: Collection[str], problem: str, advice: str | None = None
+) -> VerbError:
+    hint = Hint(
+        param=param, accepted=list(known), did_you_mean=nearest(given, known), detail=advice
+    )
+    return VerbError(ErrorCode.INVALID_PARAMS, problem, hint)

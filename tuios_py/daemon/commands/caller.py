@@ -1,13 +1,13 @@
 """Who sent a verb, and what its `session`, `client` and `window` parameters refer to."""
 
 import shlex
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from functools import singledispatch
 from typing import Any
 
 from tuios_py.commands.envelope import ErrorCode, Hint, VerbError
-from tuios_py.commands.verb import Result, SessionVerb, WindowVerb
+from tuios_py.commands.verb import Ok, Result, SessionVerb, Verb, WindowVerb
 from tuios_py.commands.verbs.server import Restrict
 from tuios_py.daemon.clients.client import Client, clients_of
 from tuios_py.daemon.commands.services import Services
@@ -17,6 +17,7 @@ from tuios_py.daemon.core.window import LiveWindow
 from tuios_py.daemon.observers.closed_windows import SHORT_ID
 from tuios_py.errors import nearest
 from tuios_py.protocol.attach import Bridge
+from tuios_py.wm import Session
 
 
 class AmbiguousWindow(VerbError):
@@ -108,9 +109,33 @@ def _tty_names(client: Client) -> tuple[str, str]:
 
 
 @singledispatch
-def handle(verb: object, caller: Caller) -> Result | Awaitable[Result]:
-    """A handler registers here for the type of its first parameter. Only `execute` calls this."""
+def handle(verb: object, *subjects: object) -> Awaitable[Result | None] | Result | None:
+    """A handler registers here for the type of its first parameter. Only `execute` runs one.
+
+    Each further parameter asks for something by its type: the `Caller`, or one of `_LOOK_UPS`.
+    One that returns None answers `Ok`.
+    """
     raise NotImplementedError(type(verb).__name__)
+
+
+_LOOK_UPS: dict[type, Callable[[Caller, Any], object]] = {
+    LiveSession: Caller.session,
+    Session: lambda caller, verb: caller.session(verb).model,
+    LiveWindow: Caller.window,
+    Client: Caller.require_client,
+}
+
+
+def run_handler(verb: Verb[Any], caller: Caller) -> Result | Awaitable[Result]:
+    handler = handle.dispatch(type(verb))
+    _, *wanted = (kind for name, kind in handler.__annotations__.items() if name != "return")
+    subjects = (_LOOK_UPS[kind](caller, verb) if kind in _LOOK_UPS else caller for kind in wanted)
+    outcome = handler(verb, *subjects)
+    return _result_of(outcome) if isinstance(outcome, Awaitable) else outcome or Ok()
+
+
+async def _result_of(waiting: Awaitable[Result | None]) -> Result:
+    return await waiting or Ok()
 
 
 def find_window(session: LiveSession, target: str) -> LiveWindow:

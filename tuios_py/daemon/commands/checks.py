@@ -3,7 +3,7 @@
 import os
 import re
 
-from tuios_py.commands.envelope import ErrorCode, Hint, VerbError
+from tuios_py.commands.envelope import ErrorCode, Hint, VerbError, invalid_param
 from tuios_py.errors import nearest
 
 _HUES = ("black", "red", "green", "yellow", "blue", "magenta", "cyan", "white")
@@ -12,8 +12,11 @@ _ACCENTS = [*_HUES, *(f"bright_{hue}" for hue in _HUES)]
 
 def checked_folder(cwd: str) -> str:
     if cwd and (cwd[0] != "/" or "\0" in cwd or not os.access(f"{cwd}/.", os.X_OK)):
-        hint = Hint(param="cwd", detail="Give the absolute path of one that you may enter.")
-        raise VerbError(ErrorCode.INVALID_PARAMS, f"{cwd[:200]!r} is not a folder.", hint)
+        raise invalid_param(
+            "cwd",
+            f"{cwd[:200]!r} is not a folder.",
+            "Give the absolute path of one that you may enter.",
+        )
     # After a symbolic link, `..` is not the folder that its spelling suggests.
     tidy, real = (os.path.normpath(cwd), os.path.realpath(cwd)) if cwd else ("", "")
     return real if tidy and os.path.realpath(tidy) != real else tidy
@@ -21,8 +24,7 @@ def checked_folder(cwd: str) -> str:
 
 def checked_variables(pairs: list[str]) -> dict[str, str]:
     if wrong := [pair for pair in pairs if "=" not in pair[1:] or pair[0] == "=" or "\0" in pair]:
-        problem = f"{wrong[0][:80]!r} is not NAME=VALUE."
-        raise VerbError(ErrorCode.INVALID_PARAMS, problem, Hint(param="env"))
+        raise invalid_param("env", f"{wrong[0][:80]!r} is not NAME=VALUE.")
     return dict(pair.split("=", 1) for pair in pairs)
 
 

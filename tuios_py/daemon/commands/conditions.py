@@ -6,14 +6,13 @@ from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any, get_args
 
-from tuios_py.commands.envelope import ErrorCode, Hint, VerbError
+from tuios_py.commands.envelope import ErrorCode, Hint, VerbError, invalid_param, unknown_choice
 from tuios_py.commands.events import Event, EventType
 from tuios_py.commands.verbs.agents import AgentState
 from tuios_py.commands.verbs.waits import WaitFor
 from tuios_py.daemon.commands.caller import AmbiguousWindow, Caller
 from tuios_py.daemon.core.transcript import Transcript
 from tuios_py.daemon.core.window import LiveWindow
-from tuios_py.errors import nearest
 from tuios_py.patterns import compile_pattern
 
 Found = dict[str, Any]
@@ -47,8 +46,7 @@ async def window_output(verb: WaitFor, caller: Caller) -> Found:
     try:
         pattern = compile_pattern(_required(verb, "pattern"))
     except ValueError as error:
-        hint = Hint(param="pattern", detail="Patterns have RE2's syntax.")
-        raise VerbError(ErrorCode.INVALID_PARAMS, f"{error}.", hint) from None
+        raise invalid_param("pattern", f"{error}.", "Patterns have RE2's syntax.") from None
     window = caller.window(verb)
     transcript = Transcript(window.pane.terminal, with_history=verb.source == "recent")
     with watching(caller, window, transcript.take_history) as changed:
@@ -172,12 +170,11 @@ def _required(verb: WaitFor, name: str) -> str:
 
 
 def _states(until: str) -> list[str]:
-    known = list(get_args(AgentState))
+    known = get_args(AgentState)
     states = [state.strip() for state in until.split(",")]
     for state in states:
         if state not in known:
-            hint = Hint(param="until", accepted=known, did_you_mean=nearest(state, known))
-            raise VerbError(ErrorCode.INVALID_PARAMS, f"There is no state {state!r}.", hint)
+            raise unknown_choice("until", state, known, f"There is no state {state!r}.")
     return states
 
 

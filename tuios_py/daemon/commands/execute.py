@@ -16,7 +16,7 @@ from tuios_py.commands.placeholders import ASK
 from tuios_py.commands.verb import Ok, Result, SessionVerb, Trait, Verb, WindowVerb
 from tuios_py.commands.verbs.shell import GetContext
 from tuios_py.daemon.commands import verbs
-from tuios_py.daemon.commands.caller import Caller, handle
+from tuios_py.daemon.commands.caller import Caller, run_handler
 from tuios_py.daemon.commands.restriction import confine
 from tuios_py.daemon.commands.verbs.shell import get_context
 from tuios_py.daemon.core.session import LiveSession
@@ -35,14 +35,14 @@ def execute(verb: Verb[Any], caller: Caller) -> Result | Awaitable[Result]:
         verb = confine(verb, caller.restriction, caller)
     verb.check()
     if not isinstance(verb, SessionVerb):
-        return handle(verb, caller)
+        return run_handler(verb, caller)
     if Trait.IN_CLIENT in verb.traits:
         return _in_client(verb, caller)
     session = None
     with suppress(VerbError):  # its handler knows whether it can do without
         session = caller.session(verb)
     if session is None:
-        return handle(verb, caller)
+        return run_handler(verb, caller)
 
     client, changes = caller.target(verb), not verb.traits & (Trait.QUERY | Trait.PASSIVE)
     if changes and client and client is caller.client:
@@ -50,7 +50,7 @@ def execute(verb: Verb[Any], caller: Caller) -> Result | Awaitable[Result]:
         client.copier.end_hints()
     with session.seen_by(client):
         if not changes:
-            return handle(verb, caller)
+            return run_handler(verb, caller)
         return _change(verb, caller, session)
 
 
@@ -104,7 +104,7 @@ def _change(
     afterwards = [witness(session, verb) for witness in witnesses]
     session.last_active = time.time()
     try:
-        result = handle(verb, caller)
+        result = run_handler(verb, caller)
     finally:
         session.settle()
     for callback in filter(None, afterwards):

@@ -2,7 +2,7 @@
 
 import re
 
-from tuios_py.commands.envelope import ErrorCode, Hint, VerbError
+from tuios_py.commands.envelope import ErrorCode, Hint, VerbError, invalid_param
 from tuios_py.input import Key, key_for
 
 # More would keep the daemon from its panes for too long.
@@ -34,7 +34,7 @@ def _keys(word: str) -> list[Key]:
         return [key_for("delete" if word.lower() == "del" else chord)]
     except ValueError as error:
         if len(word) == 1 or _CHORD.match(word):
-            raise VerbError(ErrorCode.INVALID_PARAMS, str(error), Hint(param="keys")) from None
+            raise invalid_param("keys", str(error)) from None
     return [key for character in word for key in _keys(character)]
 
 

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from tuios_py.commands.envelope import ErrorCode, Hint, VerbError
 from tuios_py.commands.reach import is_within_reach
-from tuios_py.commands.verb import Ok, Verb, WindowVerb
+from tuios_py.commands.verb import Verb, WindowVerb
 from tuios_py.commands.verbs.server import Restrict
 from tuios_py.daemon.commands.caller import Caller, handle
 from tuios_py.daemon.commands.keystrokes import has_leader, words_of
@@ -16,11 +16,10 @@ from tuios_py.daemon.core.session import LiveSession
 
 
 @handle.register
-def restrict(verb: Restrict, caller: Caller) -> Ok:
+def restrict(verb: Restrict, caller: Caller) -> None:
     if caller.client or caller.home:
         raise _forbidden("Only a script's own connection can be restricted.")
     caller.restriction = replace(verb, window=_pane_of(verb, caller))
-    return Ok()
 
 
 def confine(verb: Verb[Any], limits: Restrict, caller: Caller) -> Verb[Any]:

@@ -11,8 +11,7 @@ from tuios_py.automation import layout
 from tuios_py.automation.library import LAYOUTS, LIBRARIES, TAPES, load_tape, read_layout
 from tuios_py.automation.parser import Tape, UnknownCommand, parse_command
 from tuios_py.automation.syntax import Fault
-from tuios_py.commands.envelope import ErrorCode, Hint, VerbError
-from tuios_py.commands.verb import Ok
+from tuios_py.commands.envelope import ErrorCode, Hint, VerbError, invalid_param
 from tuios_py.commands.verbs.automation import (
     CommandResult,
     DecideProjectTape,
@@ -39,6 +38,8 @@ from tuios_py.config.files import read_text
 from tuios_py.daemon.commands import templates
 from tuios_py.daemon.commands.caller import Caller, handle
 from tuios_py.daemon.commands.verbs.windows import window_row
+from tuios_py.daemon.core.session import LiveSession
+from tuios_py.daemon.core.window import LiveWindow
 from tuios_py.daemon.tapes.player import Player
 from tuios_py.daemon.tapes.projects import Projects
 from tuios_py.daemon.tapes.tape_state import tapes_of
@@ -65,8 +66,7 @@ async def run_command(verb: RunCommand, caller: Caller) -> CommandResult:
 
 
 @handle.register
-def get_window(verb: GetWindow, caller: Caller) -> WindowDetails:
-    window = caller.window(verb)
+def get_window(verb: GetWindow, window: LiveWindow) -> WindowDetails:
     pane, workspace = window.pane, window.session.model.workspace_of(window.id)
     frame = pane.terminal.frame()
     return WindowDetails(
@@ -110,26 +110,23 @@ async def play_tape(verb: PlayTape, caller: Caller) -> TapePlayed:
 
 
 @handle.register
-def record_tape(verb: RecordTape, caller: Caller) -> Ok:
-    tapes_of(caller.daemon, caller.session(verb)).record(verb.name)
-    return Ok()
+def record_tape(verb: RecordTape, session: LiveSession, caller: Caller) -> None:
+    tapes_of(caller.daemon, session).record(verb.name)
 
 
 @handle.register
-def stop_tape(verb: StopTape, caller: Caller) -> Ok:
-    tapes_of(caller.daemon, caller.session(verb)).stop()
-    return Ok()
+def stop_tape(verb: StopTape, session: LiveSession, caller: Caller) -> None:
+    tapes_of(caller.daemon, session).stop()
 
 
 @handle.register
-def pause_tape(verb: PauseTape, caller: Caller) -> Ok:
-    tapes_of(caller.daemon, caller.session(verb)).toggle_pause()
-    return Ok()
+def pause_tape(verb: PauseTape, session: LiveSession, caller: Caller) -> None:
+    tapes_of(caller.daemon, session).toggle_pause()
 
 
 @handle.register
-def save_layout(verb: SaveLayout, caller: Caller) -> LayoutDone:
-    session, done = caller.session(verb), LayoutDone([])
+def save_layout(verb: SaveLayout, session: LiveSession) -> LayoutDone:
+    done = LayoutDone([])
     template = templates.capture(session, verb.name.strip(), done.warnings.append)
     file = LAYOUTS.save(verb.name, layout.encode(template))
     session.tell(Notice(f"Saved the layout {file.stem}."))
@@ -151,25 +148,25 @@ async def list_saved(verb: ListSaved, caller: Caller) -> SavedList:
 
 
 @handle.register
-def delete_saved(verb: DeleteSaved, caller: Caller) -> Ok:
+def delete_saved(verb: DeleteSaved, caller: Caller) -> None:
     LIBRARIES[verb.kind].delete(verb.name)
-    return Ok()
 
 
 @handle.register
-def review_project_tape(verb: ReviewProjectTape, caller: Caller) -> TapeReview:
-    return caller.daemon.feature(Projects).review(caller.session(verb))
+def review_project_tape(
+    verb: ReviewProjectTape, session: LiveSession, caller: Caller
+) -> TapeReview:
+    return caller.daemon.feature(Projects).review(session)
 
 
 @handle.register
-def decide_project_tape(verb: DecideProjectTape, caller: Caller) -> Ok:
-    caller.daemon.feature(Projects).decide(caller.session(verb), verb.sha256, verb.decision)
-    return Ok()
+def decide_project_tape(verb: DecideProjectTape, session: LiveSession, caller: Caller) -> None:
+    caller.daemon.feature(Projects).decide(session, verb.sha256, verb.decision)
 
 
 def _player(verb: RunCommand | PlayTape, caller: Caller, folder: str) -> Player:
     if "\0" in folder:
-        raise VerbError(ErrorCode.INVALID_PARAMS, "A folder cannot hold NUL.", Hint(param="folder"))
+        raise invalid_param("folder", "A folder cannot hold NUL.")
     session, client = caller.session(verb), caller.target(verb)
     here = window.pane.cwd() if (window := session.focused_by(client)) else Path.home()
     return Player(caller.daemon, session, Path(here, folder), client)

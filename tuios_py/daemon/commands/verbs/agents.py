@@ -1,7 +1,7 @@
 from tuios_py.agents import rules
 from tuios_py.agents.detection import judge, processes_of
 from tuios_py.agents.manifests import Rules
-from tuios_py.commands.envelope import ErrorCode, Hint, VerbError
+from tuios_py.commands.envelope import unknown_choice
 from tuios_py.commands.verbs.agents import (
     AgentEvent,
     AgentStateSet,
@@ -19,20 +19,18 @@ from tuios_py.daemon.commands.caller import Caller, handle
 from tuios_py.daemon.core.agent import Claim
 from tuios_py.daemon.core.foreground import library, manifests, may_look
 from tuios_py.daemon.core.window import LiveWindow
-from tuios_py.errors import nearest
 from tuios_py.wording import printable
 
 
 @handle.register
-def set_agent_state(verb: SetAgentState, caller: Caller) -> AgentStateSet:
-    agent = caller.window(verb).agent
+def set_agent_state(verb: SetAgentState, window: LiveWindow) -> AgentStateSet:
+    agent = window.agent
     applied = agent.claim(verb.state, verb.source, verb.message, verb.harness)
     return AgentStateSet(agent.state, agent.message, agent.source, applied)
 
 
 @handle.register
-def get_agent_state(verb: GetAgentState, caller: Caller) -> AgentStatus:
-    window = caller.window(verb)
+def get_agent_state(verb: GetAgentState, window: LiveWindow) -> AgentStatus:
     agent = window.agent
     return AgentStatus(
         window.id, agent.state, agent.message, agent.since, agent.source, agent.harness
@@ -52,8 +50,8 @@ def agent_event(verb: AgentEvent, caller: Caller) -> AgentStateSet:
 
 
 @handle.register
-def explain_agent_detect(verb: ExplainAgentDetect, caller: Caller) -> DetectExplained:
-    window, known = caller.window(verb), manifests()
+def explain_agent_detect(verb: ExplainAgentDetect, window: LiveWindow) -> DetectExplained:
+    known = manifests()
     agent, pane = window.agent, window.pane
     rows = [
         ProcessRow(
@@ -80,16 +78,11 @@ def explain_agent_detect(verb: ExplainAgentDetect, caller: Caller) -> DetectExpl
 
 
 @handle.register
-def explain_agent_screen(verb: ExplainAgentScreen, caller: Caller) -> ScreenExplained:
-    window, known = caller.window(verb), manifests()
+def explain_agent_screen(verb: ExplainAgentScreen, window: LiveWindow) -> ScreenExplained:
+    known = manifests()
     if verb.harness and verb.harness not in known:
-        hint = Hint(
-            param="harness",
-            accepted=list(known),
-            did_you_mean=nearest(verb.harness, known),
-            detail=" ".join(library.problems) or None,
-        )
-        raise VerbError(ErrorCode.INVALID_PARAMS, f"No manifest is named {verb.harness!r}.", hint)
+        problem, advice = f"No manifest is named {verb.harness!r}.", " ".join(library.problems)
+        raise unknown_choice("harness", verb.harness, known, problem, advice or None)
     manifest, screen = known.get(verb.harness or window.agent.detected), window.watch.screen()
     tried = list(rules.trials(manifest, screen.lines, screen.title, verb.lines)) if manifest else []
     table = manifest.screen if manifest else Rules()

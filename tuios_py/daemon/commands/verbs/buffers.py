@@ -1,4 +1,3 @@
-from tuios_py.commands.verb import Ok
 from tuios_py.commands.verbs.buffers import (
     BufferList,
     BufferRow,
@@ -38,18 +37,16 @@ def show_buffer(verb: ShowBuffer, caller: Caller) -> BufferText:
 
 
 @handle.register
-def set_buffer(verb: SetBuffer, caller: Caller) -> Ok:
+def set_buffer(verb: SetBuffer, caller: Caller) -> None:
     buffers = caller.sessions.shared.paste_buffers
     client = caller.require_client(SessionInfo(client=verb.copy_to)) if verb.copy_to else None
     buffers.add(verb.text.encode(), "named" if verb.name else "user", verb.name)
     if client and not client.read_only:
         client.send(Copy(verb.text.encode()))
-    return Ok()
 
 
 @handle.register
-def delete_buffer(verb: DeleteBuffer, caller: Caller) -> Ok:
+def delete_buffer(verb: DeleteBuffer, caller: Caller) -> None:
     buffers = caller.sessions.shared.paste_buffers
     for buffer in buffers.newest_first() if verb.all else [buffers.find(verb.name)]:
         buffers.delete(buffer)
-    return Ok()

@@ -1,4 +1,3 @@
-from tuios_py.commands.verb import Ok
 from tuios_py.commands.verbs.clients import (
     ClientList,
     ClientRow,
@@ -29,13 +28,11 @@ def list_clients(verb: ListClients, caller: Caller) -> ClientList:
 
 
 @handle.register
-def detach_client(verb: DetachClient, caller: Caller) -> Ok:
-    client = caller.require_client(verb)
+def detach_client(verb: DetachClient, client: Client) -> None:
     if verb.all_other:
         detach_others(client)
     else:
         client.dismiss(Goodbye(f"[detached from {client.session.label}]"))
-    return Ok()
 
 
 def detach_others(client: Client) -> None:
@@ -45,11 +42,9 @@ def detach_others(client: Client) -> None:
 
 
 @handle.register
-def hold_size(verb: HoldSize, caller: Caller) -> Ok:
-    client = caller.require_client(verb)
+def hold_size(verb: HoldSize, client: Client) -> None:
     client.holds_size = not verb.release
     client.session.settle()
-    return Ok()
 
 
 @handle.register
@@ -92,23 +87,21 @@ def _last_session(client: Client, sessions: Sessions) -> LiveSession:
 
 
 @handle.register
-def focus_alert(verb: FocusAlert, caller: Caller) -> Ok:
-    sessions, client = caller.sessions, caller.require_client(verb)
+def focus_alert(verb: FocusAlert, client: Client, caller: Caller) -> None:
+    sessions = caller.sessions
     window = next_in_need(sessions, client.session.focused_by(client), client.origin)
     client.switch_to(session := sessions.find(window.session.model.name), sessions)
     session.model.focus(window.id)
     session.settle()
-    return Ok()
 
 
 @handle.register
-def show_message(verb: ShowMessage, caller: Caller) -> Ok:
+def show_message(verb: ShowMessage, caller: Caller) -> None:
     notice = Notice(printable(shorten(verb.text, 1000)), verb.level)
     if verb.client:
         caller.require_client(verb).offer(notice)
     else:
         caller.session(verb).tell(notice)
-    return Ok()
 
 
 def _row(client: Client) -> ClientRow:

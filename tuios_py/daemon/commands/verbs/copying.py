@@ -1,4 +1,3 @@
-from tuios_py.commands.verb import Ok, WindowVerb
 from tuios_py.commands.verbs.copying import (
     ClearSelection,
     CopyKeys,
@@ -18,6 +17,8 @@ from tuios_py.daemon.clients.pane_view import PaneView
 from tuios_py.daemon.commands.caller import Caller, handle
 from tuios_py.daemon.commands.keystrokes import keys_of
 from tuios_py.daemon.commands.verbs.panes import pane_to_type_in
+from tuios_py.daemon.core.session import LiveSession
+from tuios_py.daemon.core.window import LiveWindow
 from tuios_py.errors import TuiosError
 from tuios_py.history import prompts
 from tuios_py.history.bookmark import Bookmark
@@ -29,33 +30,32 @@ from tuios_py.vt import Mode
 
 
 @handle.register
-def scroll(verb: Scroll, caller: Caller) -> Ok:
-    client, view = _view(verb, caller)
+def scroll(verb: Scroll, client: Client, window: LiveWindow) -> None:
+    view = _view(client, window)
     if verb.to is not None:
         view.scroll_to(round(verb.to * view.history))
     else:
         lines = verb.lines or client.session.config.appearance.scroll_lines
         view.scroll(lines if verb.direction == "up" else -lines)
-    return Ok()
 
 
 @handle.register
-def scroll_to_prompt(verb: ScrollToPrompt, caller: Caller) -> Ok:
-    _, view = _view(verb, caller)
+def scroll_to_prompt(verb: ScrollToPrompt, client: Client, window: LiveWindow) -> None:
+    view = _view(client, window)
     step = 1 if verb.relative == "next" else -1
     if view.copy_mode:
         view.copy_mode.to_prompt(step, 1)
-        return Ok()
+        return
     row = next(prompts.prompts(view.text, view.top, step), None)
     if row is None and (step < 0 or not view.offset):
         raise prompts.no_prompt(view.text, step)
     view.scroll_to(0 if row is None else view.text.live - row)
-    return Ok()
 
 
 @handle.register
-def copy_mode(verb: EnterCopyMode, caller: Caller) -> Ok:
-    session, window = caller.session(verb), caller.window(verb)
+def copy_mode(
+    verb: EnterCopyMode, session: LiveSession, window: LiveWindow, caller: Caller
+) -> None:
     # The sender goes there, even if another client shows that session.
     client = caller.client if caller.client and not verb.client else caller.require_client(verb)
     state = window.pane.terminal.state
@@ -77,60 +77,53 @@ def copy_mode(verb: EnterCopyMode, caller: Caller) -> Ok:
         else:
             mode.go_to(bookmark.find(text))
             view.scroll(view.top - mode.cursor.row)
-    return Ok()
 
 
 @handle.register
-def copy_keys(verb: CopyKeys, caller: Caller) -> Ok:
-    client, window = caller.require_client(verb), caller.window(verb)
+def copy_keys(verb: CopyKeys, client: Client, window: LiveWindow) -> None:
     if (client.copier.in_copy_mode() or [None])[0] is not window:
         raise TuiosError("That window is not in copy mode.", "Enter it with: tuios copy-mode")
     for key in keys_of(verb.keys, client.session.settings.current.keymap.leader):
         client.copier.press(key)
-    return Ok()
 
 
 @handle.register
-def show_hints(verb: ShowHints, caller: Caller) -> Ok:
-    client, _ = _view(verb, caller)
-    client.copier.show_hints(caller.window(verb).id, verb.open)
-    return Ok()
+def show_hints(verb: ShowHints, client: Client, window: LiveWindow) -> None:
+    _view(client, window)
+    client.copier.show_hints(window.id, verb.open)
 
 
 @handle.register
-def open_link(verb: OpenLink, caller: Caller) -> Ok:
+def open_link(verb: OpenLink, caller: Caller) -> None:
     if url := url_in(verb.target):
         require_openable(url)
         caller.require_client(verb).send(OpenUrl(url))
     else:
         open_file(caller.session(verb), caller.window(verb), verb.target)
-    return Ok()
 
 
 @handle.register
-def copy_selection(verb: CopySelection, caller: Caller) -> Ok:
-    client, view = _view(verb, caller)
+def copy_selection(verb: CopySelection, client: Client, window: LiveWindow) -> None:
+    view = _view(client, window)
     if not view.selection:
         raise TuiosError("Nothing is selected.", "Drag over some text first.")
     client.copier.copy(view.selection.read(view.text))
-    return Ok()
 
 
 @handle.register
-def clear_selection(verb: ClearSelection, caller: Caller) -> Ok:
-    _view(verb, caller)[1].selection = None
-    return Ok()
+def clear_selection(verb: ClearSelection, client: Client, window: LiveWindow) -> None:
+    _view(client, window).selection = None
 
 
 @handle.register
-def copy_output(verb: CopyOutput, caller: Caller) -> Ok:
-    client, view = _view(verb, caller)
+def copy_output(verb: CopyOutput, client: Client, window: LiveWindow) -> None:
+    view = _view(client, window)
     if verb.row is not None:
         text = Text(view.terminal.state.main)
         if not text.has(verb.row):
             raise TuiosError("That command is no longer in the history.")
         client.copier.copy(prompts.output_at(text, verb.row).read(text))
-        return Ok()
+        return
     text = view.text
     if view.is_live:
         output = prompts.last_output(text, text.cursor.row)
@@ -140,15 +133,14 @@ def copy_output(verb: CopyOutput, caller: Caller) -> Ok:
     if not view.copy_mode:
         view.selection = output
         view.keep_selection()
-    return Ok()
 
 
 @handle.register
-def paste_buffer(verb: PasteBuffer, caller: Caller) -> Ok:
-    session, client = caller.session(verb), caller.target(verb)
+def paste_buffer(verb: PasteBuffer, session: LiveSession, caller: Caller) -> None:
+    client = caller.target(verb)
     if verb.confirmed:
         pane_input.confirm_paste(caller.require_client(verb))
-        return Ok()
+        return
     buffers = session.shared.paste_buffers
     data, window = buffers.find(verb.name).data, caller.window(verb)
     if client and window is session.focused_by(client):
@@ -158,13 +150,11 @@ def paste_buffer(verb: PasteBuffer, caller: Caller) -> Ok:
             problem = "A program put that text on the clipboard, and it could run."
             raise TuiosError(problem, "Paste it from a client, which asks first.")
         pane_to_type_in(session, window).paste(data)
-    return Ok()
 
 
-def _view(verb: WindowVerb[Ok], caller: Caller) -> tuple[Client, PaneView]:
-    """The client and its view of the window, which the caller may now change."""
-    client, window = caller.require_client(verb), caller.window(verb)
+def _view(client: Client, window: LiveWindow) -> PaneView:
+    """The client's view of the window, which the caller may now change."""
     if client.session is not window.session:
         raise TuiosError("That client shows another session.", "See: tuios list-clients")
     client.feed.view_changed(window.id)
-    return client, client.feed.view(window.id)
+    return client.feed.view(window.id)

@@ -1,5 +1,4 @@
 from tuios_py.commands.envelope import ErrorCode, Hint, VerbError
-from tuios_py.commands.verb import Ok
 from tuios_py.commands.verbs.dock import (
     ComponentList,
     ComponentRow,
@@ -8,14 +7,14 @@ from tuios_py.commands.verbs.dock import (
 )
 from tuios_py.config.dock import CELLS, CUSTOM, SIDES, cells_of
 from tuios_py.daemon.clients.client import clients_of
-from tuios_py.daemon.commands.caller import Caller, handle
+from tuios_py.daemon.commands.caller import handle
+from tuios_py.daemon.core.session import LiveSession
 from tuios_py.errors import nearest
 from tuios_py.protocol.frames import Happened
 
 
 @handle.register
-def list_dock_components(verb: ListDockComponents, caller: Caller) -> ComponentList:
-    session = caller.session(verb)
+def list_dock_components(verb: ListDockComponents, session: LiveSession) -> ComponentList:
     session.settings.refresh()
     lists = zip(SIDES, cells_of(session.config), strict=True)
     sides = {name: side for side, names in lists for name in names}
@@ -28,8 +27,8 @@ def list_dock_components(verb: ListDockComponents, caller: Caller) -> ComponentL
 
 
 @handle.register
-def refresh_dock(verb: RefreshDock, caller: Caller) -> Ok:
-    session, name = caller.session(verb), verb.name.removeprefix(CUSTOM)
+def refresh_dock(verb: RefreshDock, session: LiveSession) -> None:
+    name = verb.name.removeprefix(CUSTOM)
     session.settings.refresh()
     known = session.settings.current.cells
     # A client on another machine has a config of its own.
@@ -37,4 +36,3 @@ def refresh_dock(verb: RefreshDock, caller: Caller) -> Ok:
         hint = Hint("list-dock-components", param="name", did_you_mean=nearest(name, known))
         raise VerbError(ErrorCode.INVALID_PARAMS, f"There is no [dock.custom.{name}].", hint)
     session.tell(Happened(verb.verb, name))
-    return Ok()

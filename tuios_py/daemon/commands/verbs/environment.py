@@ -1,24 +1,21 @@
 import os
 
-from tuios_py.commands.envelope import ErrorCode, Hint, VerbError
-from tuios_py.commands.verb import Ok
+from tuios_py.commands.envelope import invalid_param
 from tuios_py.commands.verbs.environment import ListEnvironment, SetEnvironment, Variables
 from tuios_py.daemon.commands.caller import Caller, handle
 from tuios_py.daemon.core.variables import EVERY_SESSION
 
 
 @handle.register
-def set_environment(verb: SetEnvironment, caller: Caller) -> Ok:
+def set_environment(verb: SetEnvironment, caller: Caller) -> None:
     if verb.remove and verb.value is not None:
-        problem = "A variable that is removed has no value."
-        raise VerbError(ErrorCode.INVALID_PARAMS, problem, Hint(param="remove"))
+        raise invalid_param("remove", "A variable that is removed has no value.")
     store = caller.sessions.shared.variable_changes
     id = EVERY_SESSION if verb.every_session else caller.session(verb).model.id
     changes = store.of(id) | {verb.name: verb.value}
     if verb.value is None and not verb.remove:
         del changes[verb.name]
     store.replace(id, changes)
-    return Ok()
 
 
 @handle.register

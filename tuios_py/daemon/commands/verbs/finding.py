@@ -34,8 +34,7 @@ def overview(verb: Overview, caller: Caller) -> Everything:
 
 
 @handle.register
-def preview(verb: Preview, caller: Caller) -> Picture:
-    session = caller.session(verb)
+def preview(verb: Preview, session: LiveSession, caller: Caller) -> Picture:
     model, desk = session.model, session.model.desk_of(verb.workspace)
     if verb.window:
         panes = [_pane(caller.window(verb), desk.area, focused=True)]

@@ -6,8 +6,7 @@ import tempfile
 from collections.abc import Awaitable
 from pathlib import Path
 
-from tuios_py.commands.envelope import ErrorCode, Hint, VerbError
-from tuios_py.commands.verb import Ok
+from tuios_py.commands.envelope import ErrorCode, Hint, VerbError, invalid_param
 from tuios_py.commands.verbs.floating import (
     STDOUT_LIMIT,
     FloatWindow,
@@ -27,7 +26,7 @@ from tuios_py.daemon.core.session import LiveSession
 from tuios_py.daemon.core.window import LiveWindow
 from tuios_py.errors import TuiosError
 from tuios_py.panes.children import cannot_start
-from tuios_py.wm import Layer, Popup
+from tuios_py.wm import Layer, Popup, Session
 from tuios_py.wm.layouts.popup import EXTENT
 
 _CLOSED_BY_HAND = 128 + signal.SIGINT
@@ -41,38 +40,31 @@ _REDIRECTED = [
 
 
 @handle.register
-def float_window(verb: FloatWindow, caller: Caller) -> Ok:
-    model, window = caller.session(verb).model, caller.window(verb).id
-    layer = model.workspace_of(window).layer_of(window)
+def float_window(verb: FloatWindow, model: Session, window: LiveWindow) -> None:
+    layer = model.workspace_of(window.id).layer_of(window.id)
     floats = layer is Layer.BASE if verb.floating is None else verb.floating
-    model.set_layer(window, max(layer, Layer.FLOATING) if floats else Layer.BASE)
-    return Ok()
+    model.set_layer(window.id, max(layer, Layer.FLOATING) if floats else Layer.BASE)
 
 
 @handle.register
-def pin_window(verb: PinWindow, caller: Caller) -> Ok:
-    model, window = caller.session(verb).model, caller.window(verb).id
-    layer = model.workspace_of(window).layer_of(window)
+def pin_window(verb: PinWindow, model: Session, window: LiveWindow) -> None:
+    layer = model.workspace_of(window.id).layer_of(window.id)
     pins = layer is not Layer.PINNED if verb.pinned is None else verb.pinned
-    model.set_layer(window, Layer.PINNED if pins else min(layer, Layer.FLOATING))
-    return Ok()
+    model.set_layer(window.id, Layer.PINNED if pins else min(layer, Layer.FLOATING))
 
 
 @handle.register
-def toggle_floating(verb: ToggleFloating, caller: Caller) -> Ok:
-    session = caller.session(verb)
+def toggle_floating(verb: ToggleFloating, session: LiveSession) -> None:
     windows = session.model.floating_windows()
     shown = all(window.minimized for window in windows) if verb.shown is None else verb.shown
     if shown and not windows:
         session.open_window(layer=Layer.FLOATING)
     else:
         session.model.show_floating(shown)
-    return Ok()
 
 
 @handle.register
-def toggle_scratch(verb: ToggleScratch, caller: Caller) -> Ok:
-    session = caller.session(verb)
+def toggle_scratch(verb: ToggleScratch, session: LiveSession) -> None:
     model, options = session.model, session.config.scratch
     window = next((id for id, popup in model.popups().items() if popup.scratch == verb.name), None)
     shown = (not window or window != model.workspace.focus) if verb.shown is None else verb.shown
@@ -84,7 +76,6 @@ def toggle_scratch(verb: ToggleScratch, caller: Caller) -> Ok:
         size = _extent(verb.width or options.width), _extent(verb.height or options.height)
         popup, cwd = Popup(*size, scratch=verb.name), checked_folder(verb.cwd)
         session.open_window(verb.command, cwd=cwd, name=verb.name, popup=popup, hold="start")
-    return Ok()
 
 
 @handle.register
@@ -176,7 +167,7 @@ def _require_program(session: LiveSession, argv: list[str]) -> None:
     """Behind the shell that redirects, a missing one would only flash by."""
     if not argv:
         problem = "A popup whose input or output is redirected needs a command."
-        raise VerbError(ErrorCode.INVALID_PARAMS, problem, Hint(param="command"))
+        raise invalid_param("command", problem)
     if not session.environment.has_program(argv[0]):
         raise cannot_start(argv[0], "it was not found")
 

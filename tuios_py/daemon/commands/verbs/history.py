@@ -4,8 +4,7 @@ import tempfile
 from itertools import islice
 from pathlib import Path
 
-from tuios_py.commands.envelope import ErrorCode, Hint, VerbError
-from tuios_py.commands.verb import Ok
+from tuios_py.commands.envelope import ErrorCode, Hint, VerbError, invalid_param
 from tuios_py.commands.verbs.history import (
     SEARCH_SECONDS,
     ClearHistory,
@@ -40,8 +39,7 @@ async def search(verb: Search, caller: Caller) -> Hits:
     try:
         pattern = Pattern(verb.pattern, verb.literal, verb.ignore_case)
     except TuiosError as error:
-        hint = Hint(param="pattern", detail="For plain text, set literal.")
-        raise VerbError(ErrorCode.INVALID_PARAMS, str(error), hint) from None
+        raise invalid_param("pattern", str(error), "For plain text, set literal.") from None
     try:
         async with asyncio.timeout(SEARCH_SECONDS):
             return await Searcher(pattern, verb.limit, verb.context).search(_scope(verb, caller))
@@ -68,8 +66,7 @@ def _focused_first(session: LiveSession) -> list[LiveWindow]:
 
 
 @handle.register
-def list_commands(verb: ListCommands, caller: Caller) -> ShellCommands:
-    window = caller.window(verb)
+def list_commands(verb: ListCommands, window: LiveWindow) -> ShellCommands:
     text = Text(window.pane.terminal.state.main)
     commands = [
         ShellCommand(
@@ -84,8 +81,10 @@ def list_commands(verb: ListCommands, caller: Caller) -> ShellCommands:
 
 
 @handle.register
-def edit_history(verb: EditHistory, caller: Caller) -> Ok:
-    session, window, client = caller.session(verb), caller.window(verb), caller.target(verb)
+def edit_history(
+    verb: EditHistory, session: LiveSession, window: LiveWindow, caller: Caller
+) -> None:
+    client = caller.target(verb)
     view = client.feed.views.get(window.id) if client else None
     text = Text(window.pane.terminal.state.main)
     row = text.cursor.row
@@ -112,12 +111,10 @@ def edit_history(verb: EditHistory, caller: Caller) -> Ok:
     except OSError as error:
         raise TuiosError(f"Cannot write the history out: {error.strerror}.") from None
     editor.files.append(name)
-    return Ok()
 
 
 @handle.register
-def clear_history(verb: ClearHistory, caller: Caller) -> Ok:
-    session, window = caller.session(verb), caller.window(verb)
+def clear_history(verb: ClearHistory, session: LiveSession, window: LiveWindow) -> None:
     terminal = window.pane.terminal
     screen = terminal.state.main
     if verb.screen:
@@ -134,7 +131,6 @@ def clear_history(verb: ClearHistory, caller: Caller) -> Ok:
     session.shared.signals.pane_changed.emit(window)
     for client in clients_of(session):
         client.feed.view_changed(window.id)
-    return Ok()
 
 
 def _rows_above_prompt(text: Text, is_at_prompt: bool) -> int:

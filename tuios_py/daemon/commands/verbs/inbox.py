@@ -1,11 +1,9 @@
 import shlex
-from collections.abc import Awaitable
 
 from msgspec.structs import asdict
 
 from tuios_py.agents.conversation import Conversation
-from tuios_py.commands.envelope import ErrorCode, Hint, VerbError
-from tuios_py.commands.verb import Ok
+from tuios_py.commands.envelope import ErrorCode, Hint, VerbError, invalid_param
 from tuios_py.commands.verbs.agents import urgency
 from tuios_py.commands.verbs.inbox import (
     AgentList,
@@ -21,6 +19,7 @@ from tuios_py.commands.verbs.inbox import (
     SavedConversation,
     ScrollToUnread,
 )
+from tuios_py.daemon.clients.client import Client
 from tuios_py.daemon.commands import questions
 from tuios_py.daemon.commands.caller import Caller, handle
 from tuios_py.daemon.commands.keystrokes import keys_of, words_of
@@ -60,48 +59,42 @@ def list_inbox(verb: ListInbox, caller: Caller) -> Inbox:
 
 
 @handle.register
-def answer_agent(verb: AnswerAgent, caller: Caller) -> Awaitable[Ok]:
+async def answer_agent(verb: AnswerAgent, caller: Caller) -> None:
     if sum([verb.choice > 0, verb.text is not None, verb.keys != ""]) != 1:
-        raise _refusal("answer-agent takes exactly one of choice, text and keys.", "choice")
+        raise invalid_param("choice", "answer-agent takes exactly one of choice, text and keys.")
     if verb.text and (
         printable(verb.text) != verb.text or len(verb.text.encode()) > _LONGEST_ANSWER
     ):
-        raise _refusal(f"An answer is one line of at most {_LONGEST_ANSWER} bytes.", "text")
-    return _answer(verb, caller)
-
-
-async def _answer(verb: AnswerAgent, caller: Caller) -> Ok:
+        raise invalid_param("text", f"An answer is one line of at most {_LONGEST_ANSWER} bytes.")
     for session, window in _windows(caller, verb.session):
         asked = questions.question_of(window) if window.id[:8] == verb.token[:8] else None
         if not asked or asked.token != verb.token:
             continue
         keys, text = verb.keys, verb.text
         if verb.choice > len(asked.choices):
-            raise _refusal(f"That question has {len(asked.choices)} choices.", "choice")
+            raise invalid_param("choice", f"That question has {len(asked.choices)} choices.")
         if verb.choice:
             choice = asked.choices[verb.choice - 1]
             keys, text = choice.keys, choice.text or None
         elif text is not None and not asked.takes_text:
-            raise _refusal("That question takes no text. Give a choice, or keys.", "text")
+            raise invalid_param("text", "That question takes no text. Give a choice, or keys.")
         pressed = keys_of(words_of(keys, raw=False), session.settings.current.keymap.leader)
         pane_to_type_in(session, window)
         await questions.answer(window, asked, pressed, text)
-        return Ok()
+        return
     problem = "That question is no longer on the pane's screen, so nothing was sent."
     raise VerbError(ErrorCode.QUESTION_CHANGED, problem, Hint("list-inbox", detail="Look again."))
 
 
 @handle.register
-def dismiss_agent(verb: DismissAgent, caller: Caller) -> Ok:
-    agent = caller.window(verb).agent
+def dismiss_agent(verb: DismissAgent, window: LiveWindow) -> None:
+    agent = window.agent
     agent.mark_read()
     agent.end(("needs_input",), "bell")
-    return Ok()
 
 
 @handle.register
-def get_conversation(verb: GetConversation, caller: Caller) -> SavedConversation:
-    window = caller.window(verb)
+def get_conversation(verb: GetConversation, window: LiveWindow) -> SavedConversation:
     last = _conversation(window)
     return SavedConversation(
         window.id, last.harness, last.id, last.command, last.cwd, last.environment
@@ -109,15 +102,13 @@ def get_conversation(verb: GetConversation, caller: Caller) -> SavedConversation
 
 
 @handle.register
-def resume_agent(verb: ResumeAgent, caller: Caller) -> Ok:
-    window = caller.window(verb)
+def resume_agent(verb: ResumeAgent, session: LiveSession, window: LiveWindow) -> None:
     command = shlex.join(_conversation(window).command)
     if window.pane.running() or window.commands.is_running:
         problem = f"That window is running {window.pane.running() or 'a command'}."
         raise TuiosError(problem, f"End that first, or run it elsewhere: {printable(command)}")
     # Typed, so that it has the shell's environment and job control. No saved text is typed.
-    pane_to_type_in(caller.session(verb), window).write(b"\x15tuios resume-agent\r")
-    return Ok()
+    pane_to_type_in(session, window).write(b"\x15tuios resume-agent\r")
 
 
 def _conversation(window: LiveWindow) -> Conversation:
@@ -141,15 +132,10 @@ def _row(session: LiveSession, window: LiveWindow) -> AgentRow:
     return AgentRow(*where, *said, agent.since, agent.is_unread, window.cwd)
 
 
-def _refusal(problem: str, param: str) -> VerbError:
-    return VerbError(ErrorCode.INVALID_PARAMS, problem, Hint(param=param))
-
-
 @handle.register
-def scroll_to_unread(verb: ScrollToUnread, caller: Caller) -> Ok:
-    window, feed = caller.window(verb), caller.require_client(verb).feed
+def scroll_to_unread(verb: ScrollToUnread, window: LiveWindow, client: Client) -> None:
+    feed = client.feed
     if (line := window.unread.line) is None:
         raise TuiosError("That pane has no unread output.")
     feed.view(window.id).scroll_to(window.pane.terminal.screen_line - line)
     feed.view_changed(window.id)
-    return Ok()

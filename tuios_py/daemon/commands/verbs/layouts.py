@@ -1,6 +1,5 @@
 import msgspec
 
-from tuios_py.commands.verb import Ok
 from tuios_py.commands.verbs.layouts import (
     ChangeColumn,
     DragWindow,
@@ -18,15 +17,16 @@ from tuios_py.commands.verbs.layouts import (
 )
 from tuios_py.daemon.commands.caller import Caller, find_window, handle
 from tuios_py.daemon.commands.moving import exchange
-from tuios_py.wm import Direction, LayoutMode, Snap, Split, Workspace
+from tuios_py.daemon.core.session import LiveSession
+from tuios_py.daemon.core.window import LiveWindow
+from tuios_py.wm import Direction, LayoutMode, Session, Snap, Split, Workspace
 
 _COLUMNS_A_STEP = 4
 _ROWS_A_STEP = 2
 
 
 @handle.register
-def set_layout(verb: SetLayout, caller: Caller) -> Layout:
-    model = caller.session(verb).model
+def set_layout(verb: SetLayout, model: Session) -> Layout:
     if verb.mode:
         model.set_mode(LayoutMode(verb.mode))
     if verb.next:
@@ -44,17 +44,14 @@ def set_layout(verb: SetLayout, caller: Caller) -> Layout:
 
 
 @handle.register
-def zoom_window(verb: ZoomWindow, caller: Caller) -> Ok:
-    model = caller.session(verb).model
-    model.focus(caller.window(verb).id)
+def zoom_window(verb: ZoomWindow, model: Session, window: LiveWindow) -> None:
+    model.focus(window.id)
     if verb.zoomed != model.workspace.is_focus_zoomed:
         model.toggle_zoom()
-    return Ok()
 
 
 @handle.register
-def swap_window(verb: SwapWindow, caller: Caller) -> Ok:
-    session, window = caller.session(verb), caller.window(verb)
+def swap_window(verb: SwapWindow, session: LiveSession, window: LiveWindow, caller: Caller) -> None:
     if verb.direction:
         session.model.focus(window.id)
         session.model.swap_toward(Direction(verb.direction))
@@ -66,18 +63,15 @@ def swap_window(verb: SwapWindow, caller: Caller) -> Ok:
             session.model.trade_windows(window.id, target.model, other.id)
     else:
         session.model.swap(window.id, find_window(session, verb.other).id)
-    return Ok()
 
 
 @handle.register
-def preselect(verb: Preselect, caller: Caller) -> Ok:
-    caller.session(verb).model.preselect(Direction(verb.direction))
-    return Ok()
+def preselect(verb: Preselect, model: Session) -> None:
+    model.preselect(Direction(verb.direction))
 
 
 @handle.register
-def resize(verb: Resize, caller: Caller) -> WindowResized:
-    session, window = caller.session(verb), caller.window(verb)
+def resize(verb: Resize, session: LiveSession, window: LiveWindow) -> WindowResized:
     model = session.model
     if not session.clients:
         space, old = model.workspace_of(window.id), session.viewport
@@ -94,51 +88,44 @@ def resize(verb: Resize, caller: Caller) -> WindowResized:
 
 
 @handle.register
-def grow_window(verb: GrowWindow, caller: Caller) -> Ok:
+def grow_window(verb: GrowWindow, model: Session) -> None:
     edge = Direction(verb.edge)
     cells = verb.cells or (_COLUMNS_A_STEP if edge.axis is Split.VERTICAL else _ROWS_A_STEP)
-    caller.session(verb).model.grow(edge, -cells if verb.shrink else cells)
-    return Ok()
+    model.grow(edge, -cells if verb.shrink else cells)
 
 
 @handle.register
-def move_edges(verb: MoveEdges, caller: Caller) -> Ok:
-    model, window = caller.session(verb).model, caller.window(verb)
+def move_edges(verb: MoveEdges, model: Session, window: LiveWindow) -> None:
     places = {"left": verb.left, "right": verb.right, "up": verb.top, "down": verb.bottom}
     for edge, position in places.items():
         if position is not None:
             model.move_edge(window.id, Direction(edge), position)
-    return Ok()
 
 
 @handle.register
-def drag_window(verb: DragWindow, caller: Caller) -> Ok:
-    model, window, x, y = caller.session(verb).model, caller.window(verb).id, verb.x, verb.y
-    if model.workspace_of(window).floats(window):
-        model.move_to(window, x - verb.grip_x, y - verb.grip_y)
+def drag_window(verb: DragWindow, model: Session, window: LiveWindow, caller: Caller) -> None:
+    x, y = verb.x, verb.y
+    if model.workspace_of(window.id).floats(window.id):
+        model.move_to(window.id, x - verb.grip_x, y - verb.grip_y)
         # A window that was snapped has just shrunk, maybe out from under the pointer.
-        if verb.grip_x >= (width := model.placement_of(window).frame.width):
-            model.move_to(window, x - width // 2, y - verb.grip_y)
+        if verb.grip_x >= (width := model.placement_of(window.id).frame.width):
+            model.move_to(window.id, x - width // 2, y - verb.grip_y)
     if client := caller.target(verb):
-        client.feed.drop_target = None if verb.drop else model.drop_target(window, x, y)
+        client.feed.drop_target = None if verb.drop else model.drop_target(window.id, x, y)
     if verb.drop:
-        model.drop(window, x, y)
-    return Ok()
+        model.drop(window.id, x, y)
 
 
 @handle.register
-def snap_window(verb: SnapWindow, caller: Caller) -> Ok:
-    model, window = caller.session(verb).model, caller.window(verb)
+def snap_window(verb: SnapWindow, model: Session, window: LiveWindow) -> None:
     if verb.place == "none":
         model.unsnap(window.id)
     else:
         model.snap(window.id, Snap(verb.place.replace("-", "_")))
-    return Ok()
 
 
 @handle.register
-def change_column(verb: ChangeColumn, caller: Caller) -> Ok:
-    model = caller.session(verb).model
+def change_column(verb: ChangeColumn, model: Session) -> None:
     match verb.change:
         case "cycle-width":
             model.cycle_column_width()
@@ -148,13 +135,11 @@ def change_column(verb: ChangeColumn, caller: Caller) -> Ok:
             model.expel()
         case _:
             model.move_column(-1 if verb.change == "move-left" else 1)
-    return Ok()
 
 
 @handle.register
-def pan_columns(verb: PanColumns, caller: Caller) -> Ok:
-    caller.session(verb).model.pan(-verb.cells if verb.direction == "left" else verb.cells)
-    return Ok()
+def pan_columns(verb: PanColumns, model: Session) -> None:
+    model.pan(-verb.cells if verb.direction == "left" else verb.cells)
 
 
 def layout_of(workspace: Workspace) -> Layout:

@@ -1,5 +1,4 @@
-from tuios_py.commands.envelope import ErrorCode, Hint, VerbError
-from tuios_py.commands.verb import Ok
+from tuios_py.commands.envelope import ErrorCode, Hint, VerbError, unknown_choice
 from tuios_py.commands.verbs.options import (
     GetOption,
     ListOptions,
@@ -42,11 +41,8 @@ _SECTIONS = sorted({option.table for option in OPTIONS.values()})
 @handle.register
 def list_options(verb: ListOptions, caller: Caller) -> OptionList:
     if verb.section not in ("", *_SECTIONS):
-        hint = Hint(
-            param="section", accepted=_SECTIONS, did_you_mean=nearest(verb.section, _SECTIONS)
-        )
         problem = f"There is no section {verb.section[:80]!r}."
-        raise VerbError(ErrorCode.INVALID_PARAMS, problem, hint)
+        raise unknown_choice("section", verb.section, _SECTIONS, problem)
     session = _session_if_any(verb, caller)
     rows = [
         _row(option, session)
@@ -58,8 +54,7 @@ def list_options(verb: ListOptions, caller: Caller) -> OptionList:
 
 
 @handle.register
-def set_option(verb: SetOption, caller: Caller) -> OptionSet:
-    session = caller.session(verb)
+def set_option(verb: SetOption, session: LiveSession) -> OptionSet:
     if is_binding(verb.key):
         read_one_binding(verb.key, verb.value)
         session.options[verb.key] = session.settings.overrides[verb.key] = verb.value
@@ -82,36 +77,30 @@ def set_option(verb: SetOption, caller: Caller) -> OptionSet:
 
 
 @handle.register
-def toggle_lock(verb: ToggleLock, caller: Caller) -> Ok:
-    session = caller.session(verb)
+def toggle_lock(verb: ToggleLock, session: LiveSession) -> None:
     value = to_toml(not session.settings.current.keymap.is_locked)
     session.options[LOCK] = session.settings.overrides[LOCK] = value
     _put_in_force(session)
-    return Ok()
 
 
 @handle.register
-def unset_option(verb: UnsetOption, caller: Caller) -> Ok:
-    session = caller.session(verb)
+def unset_option(verb: UnsetOption, session: LiveSession) -> None:
     path = verb.key if is_binding(verb.key) else _find(verb.key).path
     session.options.pop(path, None)
     session.settings.overrides.pop(path, None)
     _put_in_force(session)
-    return Ok()
 
 
 @handle.register
-def reload_config(verb: ReloadConfig, caller: Caller) -> Ok:
-    session = caller.session(verb)
+def reload_config(verb: ReloadConfig, session: LiveSession) -> None:
     session.settings.reload()
     if not verb.quiet:
         session.tell(ConfigReloaded())
-    return Ok()
 
 
 @handle.register
-def get_option(verb: GetOption, caller: Caller) -> OptionValue:
-    session, option = caller.session(verb), _find(verb.key)
+def get_option(verb: GetOption, session: LiveSession) -> OptionValue:
+    option = _find(verb.key)
     session.settings.refresh()
     value, default = _value_in(option, session), _as_text(option.default)
     return OptionValue(option.path, value, _source(option, session), default, option.kind)

@@ -3,7 +3,6 @@ import uuid
 
 from msgspec import Struct
 
-from tuios_py.commands.verb import Ok
 from tuios_py.commands.verbs.options import GetOption
 from tuios_py.commands.verbs.overview import (
     Area,
@@ -38,7 +37,7 @@ def _daemon_note(daemon: Services) -> Kept[_Note]:
 
 @handle.register
 def describe_sessions(verb: DescribeSessions, caller: Caller) -> SessionStates:
-    states = [_session(each, verb, caller) for each in caller.sessions]
+    states = [_session(each, verb) for each in caller.sessions]
     serials = caller.sessions.shared.serials
     ids = {id for each in caller.sessions for id in (each.model.id, *each.windows)}
     serials.forget_all_but(ids | {w.id for each in caller.sessions for w in each.model.workspaces})
@@ -47,12 +46,12 @@ def describe_sessions(verb: DescribeSessions, caller: Caller) -> SessionStates:
 
 
 @handle.register
-def set_metadata(verb: SetMetadata, caller: Caller) -> Ok:
+def set_metadata(verb: SetMetadata, caller: Caller) -> None:
     if verb.on == "daemon":
         kept = caller.daemon.feature(_daemon_note)
         _put(kept.value.metadata, verb)
         kept.save()
-        return Ok()
+        return
     session = caller.session(verb)
     if verb.on == "session":
         _put(session.model.metadata, verb)
@@ -61,7 +60,6 @@ def set_metadata(verb: SetMetadata, caller: Caller) -> Ok:
     else:
         _put(caller.window(verb).model.metadata, verb)
     session.scene_changed()
-    return Ok()
 
 
 def _put(metadata: dict[str, str], verb: SetMetadata) -> None:
@@ -75,12 +73,9 @@ def _put(metadata: dict[str, str], verb: SetMetadata) -> None:
     metadata[verb.key] = verb.value
 
 
-def _session(session: LiveSession, verb: DescribeSessions, caller: Caller) -> SessionState:
+def _session(session: LiveSession, verb: DescribeSessions) -> SessionState:
     model = session.model
-    options = {
-        key: get_option(GetOption(session=session.name, key=key), caller).value
-        for key in verb.option
-    }
+    options = {key: get_option(GetOption(key=key), session).value for key in verb.option}
     reading = (each.copier.in_copy_mode() for each in clients_of(session))
     in_copy_mode = {found[0].id for found in reading if found}
     return SessionState(

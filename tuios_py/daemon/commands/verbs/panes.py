@@ -3,8 +3,7 @@ import shlex
 import time
 from collections.abc import Awaitable
 
-from tuios_py.commands.envelope import ErrorCode, Hint, VerbError
-from tuios_py.commands.verb import Ok
+from tuios_py.commands.envelope import ErrorCode, Hint, VerbError, invalid_param
 from tuios_py.commands.verbs.panes import (
     CapturePane,
     PaneContent,
@@ -14,14 +13,13 @@ from tuios_py.commands.verbs.panes import (
     SendText,
 )
 from tuios_py.daemon.clients import pane_input
-from tuios_py.daemon.clients.client import Client
 from tuios_py.daemon.commands.caller import Caller, handle
 from tuios_py.daemon.commands.keystrokes import has_leader, keys_of, words_of
 from tuios_py.daemon.core.session import LiveSession
 from tuios_py.daemon.core.window import LiveWindow
 from tuios_py.daemon.observers.piping import pipe_to_command, pipe_to_file
 from tuios_py.errors import TuiosError
-from tuios_py.input import Button, Key, Mouse, MouseAction
+from tuios_py.input import Button, Mouse, MouseAction
 from tuios_py.paint import ansi_line
 from tuios_py.panes.pane import Pane
 from tuios_py.protocol.messages import Pointer
@@ -33,18 +31,17 @@ _ROWS_A_TURN = 500
 
 
 @handle.register
-def send_text(verb: SendText, caller: Caller) -> Ok:
-    pane = pane_to_type_in(caller.session(verb), caller.window(verb))
+def send_text(verb: SendText, session: LiveSession, window: LiveWindow) -> None:
+    pane = pane_to_type_in(session, window)
     (pane.paste if verb.paste else pane.write)(verb.text.encode())
-    return Ok()
 
 
 @handle.register
-def send_keys(verb: SendKeys, caller: Caller) -> Ok | Awaitable[Ok]:
-    session, client = caller.session(verb), caller.target(verb)
+def send_keys(verb: SendKeys, session: LiveSession, caller: Caller) -> Awaitable[None] | None:
+    client = caller.target(verb)
     if verb.literal:
         pane_to_type_in(session, caller.window(verb)).write(verb.keys.encode())
-        return Ok()
+        return None
     words = words_of(verb.keys, verb.raw)
     keys = keys_of(words, session.settings.current.keymap.leader)
     # A binding's keys skip the bindings, or one that sends its own key would never end.
@@ -52,24 +49,19 @@ def send_keys(verb: SendKeys, caller: Caller) -> Ok | Awaitable[Ok]:
         if verb.window:
             session.model.focus(caller.window(verb).id)
             session.settle()
-        return _through(client, keys)
+        return client.press(keys)
     if has_leader(words):
         hint = Hint(command=shlex.join(["tuios", "attach", session.name]), param="keys")
         raise VerbError(ErrorCode.NEEDS_CLIENT, "PREFIX needs an attached client.", hint)
     pane = pane_to_type_in(session, caller.window(verb))
     for key in keys:
         pane.press(key)
-    return Ok()
-
-
-async def _through(client: Client, keys: list[Key]) -> Ok:
-    await client.press(keys)
-    return Ok()
+    return None
 
 
 @handle.register
-def send_mouse(verb: SendMouse, caller: Caller) -> Ok:
-    window, client = caller.window(verb), caller.target(verb)
+def send_mouse(verb: SendMouse, window: LiveWindow, caller: Caller) -> None:
+    client = caller.target(verb)
     terminal, button = window.pane.terminal, Button[verb.button.upper().replace("-", "_")]
     if verb.x >= terminal.cols or verb.y >= terminal.rows:
         raise TuiosError(f"That is outside the pane, which is {terminal.cols}x{terminal.rows}.")
@@ -80,7 +72,6 @@ def send_mouse(verb: SendMouse, caller: Caller) -> Ok:
             pane_input.point(client, Pointer(window.id, mouse))
         else:
             window.pane.point(mouse)
-    return Ok()
 
 
 @handle.register
@@ -124,18 +115,15 @@ def _text(row: bytes, cols: int, styled: bool, join: bool) -> str:
 
 
 @handle.register
-def pipe_pane(verb: PipePane, caller: Caller) -> Ok:
-    session, window = caller.session(verb), caller.window(verb)
+def pipe_pane(verb: PipePane, session: LiveSession, window: LiveWindow) -> None:
     if verb.file and verb.command:
-        problem = "pipe-pane takes a file or a command, not both."
-        raise VerbError(ErrorCode.INVALID_PARAMS, problem, Hint(param="file"))
+        raise invalid_param("file", "pipe-pane takes a file or a command, not both.")
     if (verb.toggle and window.piped_to) or not (verb.file or verb.command):
         window.stop_piping()
     elif verb.file:
         pipe_to_file(session, window, verb.file)
     else:
         pipe_to_command(session, window, verb.command)
-    return Ok()
 
 
 def pane_to_type_in(session: LiveSession, window: LiveWindow) -> Pane:

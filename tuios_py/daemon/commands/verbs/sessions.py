@@ -1,7 +1,6 @@
 import asyncio
 from collections.abc import Awaitable
 
-from tuios_py.commands.verb import Ok
 from tuios_py.commands.verbs.sessions import (
     KillSession,
     ListSessions,
@@ -26,6 +25,7 @@ from tuios_py.daemon.persistence.restoration import restore_by_name
 from tuios_py.errors import TuiosError
 from tuios_py.protocol.attach import Viewport
 from tuios_py.protocol.frames import Goodbye
+from tuios_py.wm import Session
 from tuios_py.wording import REPLACEMENT, printable
 
 
@@ -57,14 +57,13 @@ def new_session(verb: NewSession, caller: Caller) -> SessionCreated:
 
 
 @handle.register
-def resurrect_session(verb: ResurrectSession, caller: Caller) -> Ok:
+def resurrect_session(verb: ResurrectSession, caller: Caller) -> None:
     restore_by_name(caller.daemon.saver, verb.session, verb.origin)
     caller.sessions.find(verb.session)
-    return Ok()
 
 
 @handle.register
-def kill_session(verb: KillSession, caller: Caller) -> Awaitable[Ok]:
+def kill_session(verb: KillSession, caller: Caller) -> Awaitable[None]:
     sessions, client = caller.sessions, caller.client
     if verb.session not in sessions and (saved := sessions.saved_as(verb.session)):
         caller.daemon.saver.forget(saved.model.id)
@@ -76,17 +75,15 @@ def kill_session(verb: KillSession, caller: Caller) -> Awaitable[Ok]:
     return _deleted(session.model.id, caller)
 
 
-async def _deleted(session: str, caller: Caller) -> Ok:
+async def _deleted(session: str, caller: Caller) -> None:
     daemon = caller.daemon
     await asyncio.shield(daemon.saver.flush())
     if session in daemon.saver.ended:
         raise TuiosError("It has ended, but its files are still there.", daemon.warnings.trouble)
-    return Ok()
 
 
 @handle.register
-def session_info(verb: SessionInfo, caller: Caller) -> SessionDetails:
-    session = caller.session(verb)
+def session_info(verb: SessionInfo, session: LiveSession) -> SessionDetails:
     model = session.model
     layout = layout_of(model.workspace)
     return SessionDetails(
@@ -110,15 +107,14 @@ def session_info(verb: SessionInfo, caller: Caller) -> SessionDetails:
 
 
 @handle.register
-def set_session_name(verb: SetSessionName, caller: Caller) -> SessionNameSet:
-    model = caller.session(verb).model
-    caller.sessions.rename(caller.session(verb), verb.name.strip())
+def set_session_name(verb: SetSessionName, session: LiveSession, caller: Caller) -> SessionNameSet:
+    model = session.model
+    caller.sessions.rename(session, verb.name.strip())
     return SessionNameSet(model.name, model.display_name)
 
 
 @handle.register
-def set_session_accent(verb: SetSessionAccent, caller: Caller) -> SessionAccentSet:
-    model = caller.session(verb).model
+def set_session_accent(verb: SetSessionAccent, model: Session) -> SessionAccentSet:
     model.accent = checked_accent(verb.accent)
     return SessionAccentSet(model.name, model.accent)
 

@@ -9,8 +9,7 @@ from itertools import islice
 from pathlib import Path
 from typing import IO
 
-from tuios_py.commands.envelope import ErrorCode, Hint, VerbError
-from tuios_py.commands.verb import Ok
+from tuios_py.commands.envelope import invalid_param
 from tuios_py.commands.verbs.shell import Context, FolderList, GetContext, ListFolders, Shell
 from tuios_py.config import paths
 from tuios_py.daemon.commands.caller import Caller, handle
@@ -27,9 +26,9 @@ _MOST_ENTRIES = 20_000
 
 
 @handle.register
-def shell(verb: Shell, caller: Caller) -> Awaitable[Ok]:
+def shell(verb: Shell, caller: Caller) -> Awaitable[None]:
     if not verb.command:
-        raise VerbError(ErrorCode.INVALID_PARAMS, "shell needs a command.", Hint(param="command"))
+        raise invalid_param("command", "shell needs a command.")
     session, window = caller.session(verb), _window_if_any(verb, caller)
     cwd = checked_folder(verb.cwd) or (window.pane.cwd() if window else "")
     program = session.environment.program(window.id if window else "", verb.command, cwd)
@@ -46,7 +45,7 @@ def shell(verb: Shell, caller: Caller) -> Awaitable[Ok]:
         raise cannot_start(name, error) from None
 
 
-async def _judge(name: str, ended: Awaitable[int], errors: IO[bytes]) -> Ok:
+async def _judge(name: str, ended: Awaitable[int], errors: IO[bytes]) -> None:
     with errors:
         if status := await ended:
             size = os.fstat(errors.fileno()).st_size
@@ -54,7 +53,6 @@ async def _judge(name: str, ended: Awaitable[int], errors: IO[bytes]) -> Ok:
             lines = tail.decode(errors="replace").strip().splitlines()
             said = f": {printable(shorten(lines[-1], 200))}" if lines else "."
             raise TuiosError(f"{name} {ending(status)}{said}")
-    return Ok()
 
 
 @handle.register

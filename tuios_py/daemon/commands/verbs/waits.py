@@ -2,7 +2,7 @@ import asyncio
 import signal
 from contextlib import suppress
 
-from tuios_py.commands.envelope import ErrorCode, Hint, VerbError
+from tuios_py.commands.envelope import ErrorCode, VerbError, invalid_param
 from tuios_py.commands.verbs.waits import (
     Run,
     RunResult,
@@ -41,7 +41,7 @@ async def wait_for(verb: WaitFor, caller: Caller) -> WaitResult:
 @handle.register
 async def run(verb: Run, caller: Caller) -> RunResult:
     if not verb.command:
-        raise VerbError(ErrorCode.INVALID_PARAMS, "run needs a command.", Hint(param="command"))
+        raise invalid_param("command", "run needs a command.")
     window = rejoin(verb.ticket, caller) if verb.rejoin else _start(verb, caller)
     terminal = window.pane.terminal
 

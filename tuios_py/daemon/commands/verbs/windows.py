@@ -3,7 +3,6 @@ import shlex
 import msgspec
 
 from tuios_py.commands.envelope import ErrorCode, Hint, VerbError
-from tuios_py.commands.verb import Ok
 from tuios_py.commands.verbs.windows import (
     Broadcast,
     CloseWindow,
@@ -38,8 +37,7 @@ from tuios_py.wm.geometry import longer_side
 
 
 @handle.register
-def list_windows(verb: ListWindows, caller: Caller) -> WindowList:
-    session = caller.session(verb)
+def list_windows(verb: ListWindows, session: LiveSession) -> WindowList:
     model = session.model
     rows = [window_row(window) for window in session.listed()]
     jobs = background_jobs(window.pane for window in session.listed())
@@ -58,8 +56,7 @@ def list_windows(verb: ListWindows, caller: Caller) -> WindowList:
 
 
 @handle.register
-def new_window(verb: NewWindow, caller: Caller) -> WindowCreated:
-    session = caller.session(verb)
+def new_window(verb: NewWindow, session: LiveSession) -> WindowCreated:
     _refuse_program_as_name(verb, session)
     window = (open_job if verb.stay else LiveSession.open_window)(
         session,
@@ -78,8 +75,7 @@ def new_window(verb: NewWindow, caller: Caller) -> WindowCreated:
 
 
 @handle.register
-def split_window(verb: SplitWindow, caller: Caller) -> WindowSplit:
-    session = caller.session(verb)
+def split_window(verb: SplitWindow, session: LiveSession, caller: Caller) -> WindowSplit:
     beside = caller.window(verb) if verb.window or session.focused else None
     split, share = Split(verb.direction) if beside and verb.direction != "auto" else None, None
     if beside and (verb.size or verb.before or verb.full):
@@ -100,8 +96,7 @@ def split_window(verb: SplitWindow, caller: Caller) -> WindowSplit:
 
 
 @handle.register
-def focus_window(verb: FocusWindow, caller: Caller) -> Focus:
-    session = caller.session(verb)
+def focus_window(verb: FocusWindow, session: LiveSession) -> Focus:
     model = session.model
     if verb.relative == "last":
         model.focus_last()
@@ -119,9 +114,10 @@ def focus_window(verb: FocusWindow, caller: Caller) -> Focus:
 
 
 @handle.register
-def move_window(verb: MoveWindow, caller: Caller) -> WindowMoved:
-    window = caller.window(verb)
-    source, session = window.model.workspace, caller.session(verb)
+def move_window(
+    verb: MoveWindow, session: LiveSession, window: LiveWindow, caller: Caller
+) -> WindowMoved:
+    source = window.model.workspace
     target = caller.sessions.find(verb.to_session) if verb.to_session else session
     if target is session:
         session.model.move_to_workspace(window.id, verb.workspace or source, verb.follow)
@@ -133,9 +129,8 @@ def move_window(verb: MoveWindow, caller: Caller) -> WindowMoved:
 
 
 @handle.register
-def set_window(verb: SetWindow, caller: Caller) -> WindowSet:
-    window = caller.window(verb)
-    model = caller.session(verb).model
+def set_window(verb: SetWindow, session: LiveSession, window: LiveWindow) -> WindowSet:
+    model = session.model
     if verb.accent is not None:
         window.model.accent = checked_accent(verb.accent)
     if verb.minimized not in (None, _is_out_of_sight(window)):
@@ -146,32 +141,28 @@ def set_window(verb: SetWindow, caller: Caller) -> WindowSet:
     if verb.keep:
         was_kept, window.keep = window.is_kept, verb.keep
         if was_kept and not window.is_kept:
-            caller.session(verb).close_window(window)
+            session.close_window(window)
     return row
 
 
 @handle.register
-def close_window(verb: CloseWindow, caller: Caller) -> Ok:
-    session, window = caller.session(verb), caller.window(verb)
+def close_window(verb: CloseWindow, session: LiveSession, window: LiveWindow) -> None:
     if not verb.undoable:
         session.close_window(window)
-        return Ok()
+        return
     notice = Notice(f"Closed {window.label}. Undo within {UNDO_SECONDS} s:", action="undo_close")
     session.close_with_undo(window)
     if client := session.active_client:
         client.offer(notice)
-    return Ok()
 
 
 @handle.register
-def undo_close(verb: UndoClose, caller: Caller) -> Ok:
-    caller.session(verb).undo_close()
-    return Ok()
+def undo_close(verb: UndoClose, session: LiveSession) -> None:
+    session.undo_close()
 
 
 @handle.register
-def restore_window(verb: RestoreWindow, caller: Caller) -> Ok:
-    session = caller.session(verb)
+def restore_window(verb: RestoreWindow, session: LiveSession) -> None:
     model = session.model
     minimized = [window.id for window in model.windows_in(model.current) if window.minimized]
     if verb.all:
@@ -182,29 +173,25 @@ def restore_window(verb: RestoreWindow, caller: Caller) -> Ok:
     else:
         for id in minimized[verb.number - 1 : verb.number or None]:
             model.restore(id)
-    return Ok()
 
 
 @handle.register
-def respawn_window(verb: RespawnWindow, caller: Caller) -> Ok:
-    if not ((window := caller.window(verb)).pane.has_exited or verb.kill):
+def respawn_window(verb: RespawnWindow, session: LiveSession, window: LiveWindow) -> None:
+    if not (window.pane.has_exited or verb.kill):
         problem = f"The program of window {window.id[:8]} is still running."
         raise TuiosError(problem, "Add --kill to end it.")
     cwd, variables = checked_folder(verb.cwd), checked_variables(verb.env)
-    caller.session(verb).respawn_window(window, verb.command, cwd, variables)
-    return Ok()
+    session.respawn_window(window, verb.command, cwd, variables)
 
 
 @handle.register
-def broadcast(verb: Broadcast, caller: Caller) -> Ok:
-    session = caller.session(verb)
+def broadcast(verb: Broadcast, session: LiveSession, caller: Caller) -> None:
     windows = session.listed() if verb.all else [caller.window(verb)]
     enabled = not any(each.broadcast for each in windows) if verb.enabled is None else verb.enabled
     shown = {placement.window for placement in session.model.placements()}
     for window in windows:
         window.broadcast = enabled and (window.id in shown or not verb.all)
         window.is_broadcast_local = verb.local
-    return Ok()
 
 
 def _refuse_program_as_name(verb: NewWindow, session: LiveSession) -> None:

@@ -1,4 +1,3 @@
-from tuios_py.commands.verb import Ok
 from tuios_py.commands.verbs.workspaces import (
     CloseWorkspace,
     ListWorkspaces,
@@ -12,16 +11,16 @@ from tuios_py.commands.verbs.workspaces import (
     WorkspaceRow,
     WorkspaceSelected,
 )
-from tuios_py.daemon.commands.caller import Caller, handle
+from tuios_py.daemon.commands.caller import handle
 from tuios_py.daemon.commands.checks import checked_folder
 from tuios_py.daemon.commands.templates import is_unused
+from tuios_py.daemon.core.session import LiveSession
 from tuios_py.errors import TuiosError
 from tuios_py.wm import WORKSPACE_NUMBERS, Session
 
 
 @handle.register
-def list_workspaces(verb: ListWorkspaces, caller: Caller) -> WorkspaceList:
-    model = caller.session(verb).model
+def list_workspaces(verb: ListWorkspaces, model: Session) -> WorkspaceList:
     rows = [
         WorkspaceRow(
             workspace=each.number,
@@ -36,8 +35,7 @@ def list_workspaces(verb: ListWorkspaces, caller: Caller) -> WorkspaceList:
 
 
 @handle.register
-def select_workspace(verb: SelectWorkspace, caller: Caller) -> WorkspaceSelected:
-    session = caller.session(verb)
+def select_workspace(verb: SelectWorkspace, session: LiveSession) -> WorkspaceSelected:
     neighbour, model = session.focused, session.model
     ring = model.workspaces_in_use(model.current)
     after = ring[(ring.index(model.current) + (1 if verb.relative == "next" else -1)) % len(ring)]
@@ -51,8 +49,7 @@ def select_workspace(verb: SelectWorkspace, caller: Caller) -> WorkspaceSelected
 
 
 @handle.register
-def new_workspace(verb: NewWorkspace, caller: Caller) -> WorkspaceSelected:
-    session = caller.session(verb)
+def new_workspace(verb: NewWorkspace, session: LiveSession) -> WorkspaceSelected:
     used = session.model.workspaces_in_use()
     number = next((each for each in WORKSPACE_NUMBERS if each not in used), None)
     if number is None:
@@ -63,8 +60,7 @@ def new_workspace(verb: NewWorkspace, caller: Caller) -> WorkspaceSelected:
 
 
 @handle.register
-def close_workspace(verb: CloseWorkspace, caller: Caller) -> Ok:
-    session = caller.session(verb)
+def close_workspace(verb: CloseWorkspace, session: LiveSession) -> None:
     model = session.model
     workspace = model.workspace_at(verb.workspace)
     if workspace.number in model.occupied():
@@ -75,7 +71,6 @@ def close_workspace(verb: CloseWorkspace, caller: Caller) -> Ok:
     for window in session.listed():
         if window.id not in kept and window.model.workspace == workspace.number:
             (session.close_with_undo if verb.undoable else session.close_window)(window)
-    return Ok()
 
 
 def _selected(model: Session) -> WorkspaceSelected:
@@ -84,15 +79,13 @@ def _selected(model: Session) -> WorkspaceSelected:
 
 
 @handle.register
-def set_workspace_name(verb: SetWorkspaceName, caller: Caller) -> WorkspaceNameSet:
-    model = caller.session(verb).model
+def set_workspace_name(verb: SetWorkspaceName, model: Session) -> WorkspaceNameSet:
     name = model.workspace_at(verb.workspace).name = verb.name.strip()
     model.workspace_at(verb.workspace).is_temporary |= verb.temporary
     return WorkspaceNameSet(verb.workspace, name)
 
 
 @handle.register
-def set_workspace_order(verb: SetWorkspaceOrder, caller: Caller) -> WorkspaceOrderSet:
-    model = caller.session(verb).model
+def set_workspace_order(verb: SetWorkspaceOrder, model: Session) -> WorkspaceOrderSet:
     model.order_workspaces(verb.order)
     return WorkspaceOrderSet(model.workspace_order)
