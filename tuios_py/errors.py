@@ -1,6 +1,6 @@
 """The one kind of failure that is shown to people: what went wrong, and what to do next."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from difflib import get_close_matches
 
 
@@ -21,3 +21,7 @@ def nearest(word: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:
 def did_you_mean(word: str, known: Iterable[str]) -> str:
     guess = nearest(word.lower(), known)
     return f"Did you mean {guess}?" if guess else ""
+
+
+def guess_or_list(word: str, known: Collection[str]) -> str:
+    return did_you_mean(word, known) or f"There are: {', '.join(known)}."

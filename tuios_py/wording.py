@@ -1,5 +1,6 @@
 """Text from files, panes and peers, and numbers, made fit for a message or a label."""
 
+import os
 import signal
 
 REPLACEMENT = "\N{REPLACEMENT CHARACTER}"
@@ -38,3 +39,12 @@ def ending(status: int | None) -> str:
     if status < 0:
         return f"was ended by signal {-status} ({signal.strsignal(-status)})"
     return f"exited with status {status}"
+
+
+def is_utf8(text: str) -> bool:
+    """A name from the system may hold other bytes, which JSON cannot carry."""
+    return text.encode(errors="replace").decode() == text
+
+
+def as_utf8(text: str) -> str:
+    return os.fsencode(text).decode(errors="replace")

@@ -1,5 +1,6 @@
 """One table: whatever is declared has a handler, and every other name is a row that leads to it."""
 
+from inspect import signature
 from pathlib import Path
 
 import pytest
@@ -24,6 +25,13 @@ def test_every_command_has_a_handler_where_it_says_that_it_runs():
     for verb in declared():
         handlers = frontend.handle if Trait.IN_CLIENT in verb.traits else caller.handle
         assert verb in handlers.registry, verb.verb
+
+
+def test_a_handler_asks_only_for_what_it_can_be_given():
+    for verb in caller.handle.registry.keys() - {object}:
+        _, *wanted = signature(caller.handle.dispatch(verb)).parameters.values()
+        for kind in (each.annotation for each in wanted):
+            assert kind in caller._LOOK_UPS or issubclass(kind, caller.Caller), verb.verb
 
 
 def test_every_module_of_declarations_is_listed():

@@ -1,1 +1,1 @@
-"""Automation tapes and layout templates as data. Only `shelf` and `trust` touch files."""
+"""Automation tapes and layout templates as data. Only `library` and `trust` touch files."""

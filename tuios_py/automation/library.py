@@ -7,10 +7,10 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
 
 from tuios_py.automation import layout
 from tuios_py.automation.parser import MAX_STEPS, Tape, parse
+from tuios_py.commands.verbs.automation import SavedFile
 from tuios_py.config import paths
 from tuios_py.config.files import MAX_BYTES, FileError, read_text, write_text
 from tuios_py.errors import TuiosError, nearest
@@ -22,13 +22,6 @@ _MOST_SOURCED = 32
 _PREVIEW_LINES = 40
 
 
-class Entry(NamedTuple):
-    name: str
-    modified: int
-    summary: str
-    preview: list[str]
-
-
 @dataclass(frozen=True)
 class Library:
     kind: str
@@ -37,7 +30,7 @@ class Library:
     # A file's summary and its preview. Raises TuiosError.
     describe: Callable[[Path], tuple[str, list[str]]]
 
-    def entries(self, name: str = "") -> list[Entry]:
+    def entries(self, name: str = "") -> list[SavedFile]:
         """All of them, or the one that saving under `name` would replace."""
         wanted = self.file_for(name) if name else None
         entries = []
@@ -52,7 +45,9 @@ class Library:
                     )
                 with suppress(OSError):  # it has just been deleted
                     modified = int(file.stat().st_mtime)
-                    entries.append(Entry(printable(file.stem), modified, summary, _preview(lines)))
+                    entries.append(
+                        SavedFile(printable(file.stem), modified, summary, _preview(lines))
+                    )
         return entries
 
     def files(self) -> list[Path]:
@@ -125,7 +120,7 @@ def _describe_layout(file: Path) -> tuple[str, list[str]]:
 
 TAPES = Library("tape", ".tape", lambda: paths.data_folder() / "tapes", _describe_tape)
 LAYOUTS = Library("layout", ".json", lambda: paths.config_folder() / "layouts", _describe_layout)
-LIBRARIES = {shelf.kind: shelf for shelf in (TAPES, LAYOUTS)}
+LIBRARIES = {library.kind: library for library in (TAPES, LAYOUTS)}
 
 
 def read_layout(file: Path, warn: Callable[[str], None] = lambda _: None) -> layout.Template:

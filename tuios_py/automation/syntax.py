@@ -53,11 +53,11 @@ class TapeError(TuiosError):
     """Reads `file:line:column: problem`, above the line itself and a caret."""
 
     def __init__(self, fault: Fault, file: str, number: int, line: str) -> None:
-        self.headline = printable(f"{file}:{number}:{fault.column + 1}: {fault}")
+        headline = printable(f"{file}:{number}:{fault.column + 1}: {fault}")
         start = max(fault.column - _EXCERPT // 2, 0)
         shown = printable(line[start : start + _EXCERPT], " ")
         indent = sum(map(cluster_width, clusters(shown[: fault.column - start])))
-        super().__init__(f"{self.headline}\n{number:>4} | {shown}\n{'':>4} | {' ' * indent}^")
+        super().__init__(f"{headline}\n{number:>4} | {shown}\n{'':>4} | {' ' * indent}^")
 
 
 def words_of(line: str) -> Iterator[Word]:

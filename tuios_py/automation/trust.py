@@ -9,19 +9,17 @@ import stat
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Literal
 
 import msgspec
 from msgspec import Struct
 
 from tuios_py.automation.library import PROJECT_TAPE
+from tuios_py.commands.verbs.automation import Standing
 from tuios_py.config import paths
 from tuios_py.config.files import FileError, decode_text, parse_toml, read_text, write_text
 from tuios_py.config.schema import to_toml
 
 MAX_BYTES = 64 * 1024
-
-Standing = Literal["new", "changed", "trusted", "denied"]
 
 
 @dataclass(frozen=True)

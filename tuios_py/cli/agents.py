@@ -3,7 +3,6 @@
 import json
 import os
 import shlex
-import signal
 import sys
 import time
 from contextlib import suppress
@@ -15,6 +14,7 @@ from tuios_py.agents import status as protocol
 from tuios_py.agents.hooks import EVENTS, event_of
 from tuios_py.cli import remote
 from tuios_py.cli.names import complete_window, session_option
+from tuios_py.cli.replacing import replace_process
 from tuios_py.errors import TuiosError
 from tuios_py.escaping import as_text
 
@@ -106,12 +106,9 @@ def resume_agent(session: str, window: str, only_print: bool) -> None:
         remote.call(ResumeAgent(session=session, window=last.window_id))
         return
     click.echo(as_text(line), err=True)
-    for number in (signal.SIGPIPE, signal.SIGXFSZ):  # Python ignores these, and exec keeps that
-        signal.signal(number, signal.SIG_DFL)
     try:
         os.chdir(last.cwd)
-        environment = {**os.environ, **last.environment, "PWD": last.cwd}
-        os.execvpe(last.command[0], last.command, environment)
+        replace_process(last.command, {**os.environ, **last.environment, "PWD": last.cwd})
     except OSError as error:
         problem = f"Cannot resume it: {error.filename or last.command[0]}: {error.strerror}."
         raise TuiosError(

@@ -3,7 +3,6 @@
 import os
 import sys
 import time
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -23,7 +22,7 @@ from tuios_py.automation.parser import Tape
 from tuios_py.automation.syntax import escape_controls
 from tuios_py.cli import remote
 from tuios_py.cli.attach import open_prepared
-from tuios_py.cli.names import session_option
+from tuios_py.cli.names import complete_layout, complete_tape, session_option
 from tuios_py.cli.overrides import override_options
 from tuios_py.client.defaults import absolute_path
 from tuios_py.commands.tables import columns
@@ -33,21 +32,22 @@ from tuios_py.errors import TuiosError
 from tuios_py.wording import counted, printable
 
 file_argument = click.argument("file", type=click.Path(allow_dash=True))
-
-
-def _name_argument(library: Library) -> Callable[[Callable[..., None]], Callable[..., None]]:
-    def complete(context: click.Context, parameter: click.Parameter, start: str) -> list[str]:
-        return [file.stem for file in library.files() if file.stem.startswith(start)]
-
-    return click.argument("name", shell_complete=complete)
+_NAME_ARGUMENTS = {
+    TAPES: click.argument("name", shell_complete=complete_tape),
+    LAYOUTS: click.argument("name", shell_complete=complete_layout),
+}
 
 
 def _add_library_commands(group: click.Group, library: Library) -> None:
     @group.command("list", help=f"List the saved {library.kind}s.")
     def list_saved() -> None:
         rows = [
-            [name, time.strftime("%Y-%m-%d %H:%M", time.localtime(modified)), summary]
-            for name, modified, summary, _ in library.entries()
+            [
+                each.name,
+                time.strftime("%Y-%m-%d %H:%M", time.localtime(each.modified)),
+                each.summary,
+            ]
+            for each in library.entries()
         ]
         click.echo(
             columns(rows) if rows else printable(f"No {library.kind}s in {library.folder()}")
@@ -58,7 +58,7 @@ def _add_library_commands(group: click.Group, library: Library) -> None:
         click.echo(library.folder())
 
     @group.command(help=f"Delete a saved {library.kind}.")
-    @_name_argument(library)
+    @_NAME_ARGUMENTS[library]
     def delete(name: str) -> None:
         click.echo(printable(f"Deleted {library.delete(name)}"))
 
@@ -117,7 +117,7 @@ def validate(file: str) -> None:
 
 
 @tape.command()
-@_name_argument(TAPES)
+@_NAME_ARGUMENTS[TAPES]
 def show(name: str) -> None:
     """Print a saved tape."""
     _print(read_text(TAPES.find(name)))
@@ -129,14 +129,14 @@ def layout() -> None:
 
 
 @layout.command()
-@_name_argument(LAYOUTS)
+@_NAME_ARGUMENTS[LAYOUTS]
 def export(name: str) -> None:
     """Print a layout as a tape that builds it."""
     _print(as_tape(read_layout(LAYOUTS.find(name), lambda text: remote.print_warnings([text]))))
 
 
 @layout.command()
-@_name_argument(LAYOUTS)
+@_NAME_ARGUMENTS[LAYOUTS]
 @session_option
 def save(name: str, session: str) -> None:
     """Save the current workspace, with its folders and commands."""
@@ -146,7 +146,7 @@ def save(name: str, session: str) -> None:
 
 
 @layout.command()
-@_name_argument(LAYOUTS)
+@_NAME_ARGUMENTS[LAYOUTS]
 @session_option
 def load(name: str, session: str) -> None:
     """Arrange the current workspace as a saved layout."""

@@ -119,17 +119,19 @@ def explain_key(key: str, as_json: bool, guest: str | None) -> None:
         chord = parse_chord(key[found.end() :] if (found := AFTER_LEADER.match(key)) else key)
     except ValueError as error:
         raise TuiosError(str(error)) from None
-    fate = explain(_load_keymap(), chord, guest)
+    explanation = explain(_load_keymap(), chord, guest)
     if as_json:
-        _print_json(fate)
+        _print_json(explanation)
         return
-    in_terminal = "tuios takes it" if fate.swallowed_in_terminal else "it goes to the pane"
-    bound = "is not bound" if fate.free else "is bound"
+    in_terminal = "tuios takes it" if explanation.swallowed_in_terminal else "it goes to the pane"
+    bound = "is not bound" if explanation.free else "is bound"
     click.echo(f"{display(chord)} {bound}. In terminal mode {in_terminal}.")
-    if fate.ambiguity:
-        click.echo(fate.ambiguity)
-    _print_section("In tuios", map(_describe_act, fate.acts))
-    _print_section("In other programs", ((c.program, c.program_use) for c in fate.guest_wants))
+    if explanation.ambiguity:
+        click.echo(explanation.ambiguity)
+    _print_section("In tuios", map(_describe_use, explanation.acts))
+    _print_section(
+        "In other programs", ((c.program, c.program_use) for c in explanation.guest_wants)
+    )
 
 
 def _load_keymap() -> Keymap:
@@ -164,12 +166,12 @@ def _print_diagnosis(diagnosis: Diagnosis) -> None:
     )
 
 
-def _describe_act(act: KeyUse) -> tuple[str, str, str]:
-    caveat = " (hidden by another binding)" if act.shadowed else act.when and f" (while {act.when})"
-    if act.unless and act.scope is not Table.WINDOW:
-        caveat += f" (unless in {', '.join(act.unless)})"
-    name = f"{act.section}.{act.action}" if act.section else act.action
-    return act.scope.summary, act.description + caveat, name
+def _describe_use(use: KeyUse) -> tuple[str, str, str]:
+    caveat = " (hidden by another binding)" if use.shadowed else use.when and f" (while {use.when})"
+    if use.unless and use.scope is not Table.WINDOW:
+        caveat += f" (unless in {', '.join(use.unless)})"
+    name = f"{use.section}.{use.action}" if use.section else use.action
+    return use.scope.summary, use.description + caveat, name
 
 
 def _keys(chords: Iterable[str]) -> str:

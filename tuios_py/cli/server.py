@@ -6,9 +6,10 @@ from collections.abc import Iterable
 
 import click
 
-from tuios_py.commands.verbs.server import RESTART_SECONDS, Hello, KillServer, RestartServer
-from tuios_py.protocol.client import PATIENCE, DaemonSocket
-from tuios_py.protocol.launch import Launch, connect
+from tuios_py.client import Client
+from tuios_py.commands.verbs.server import Hello, KillServer, RestartServer
+from tuios_py.protocol.client import DaemonSocket
+from tuios_py.protocol.launch import Launch
 
 _no_restore = click.option(
     "--no-restore", is_flag=True, help="Leave saved sessions on disk until they are asked for."
@@ -59,10 +60,8 @@ def restart_server() -> None:
 
     Programs keep running, no output is lost, and clients reconnect by themselves.
     """
-    with connect() as client:
-        restarted = client.call(RestartServer(python=sys.executable), RESTART_SECONDS + PATIENCE)
-    with connect() as client:
-        client.call(Hello())
+    restarted = Client().call(RestartServer(python=sys.executable))
+    Client().call(Hello())
     click.echo(restarted.plain())
 
 
@@ -73,7 +72,4 @@ def kill_server(force: bool) -> None:
 
     It refuses if a session cannot be saved.
     """
-    with connect() as client:
-        stopping = client.call(KillServer(force=force))
-        client.wait_for_hangup()
-    warn([stopping.warning])
+    warn([Client().call(KillServer(force=force)).warning])

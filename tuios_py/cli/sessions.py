@@ -2,12 +2,12 @@
 
 import os
 import shlex
-import signal
 
 import click
 import msgspec
 
 from tuios_py.cli.names import complete_saved, complete_session
+from tuios_py.cli.replacing import replace_process
 from tuios_py.cli.server import launch_daemon, warn
 from tuios_py.client import Client
 from tuios_py.client.defaults import origin_here
@@ -84,10 +84,8 @@ def rerun() -> None:
         raise TuiosError(
             "There is no command to run again here.", "Only a restored pane offers one."
         )
-    for number in (signal.SIGPIPE, signal.SIGXFSZ):  # Python ignores these, and exec keeps that
-        signal.signal(number, signal.SIG_DFL)
     try:
-        os.execvp(argv[0], argv)
+        replace_process(argv)
     except OSError as error:
         raise TuiosError(f"Cannot run {argv[0]!r}: {error.strerror}.", "Type it anew.") from None
 

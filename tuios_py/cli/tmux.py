@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 
+from tuios_py.cli.replacing import replace_process
 from tuios_py.config import paths
 from tuios_py.errors import TuiosError
 from tuios_py.escaping import as_text
@@ -55,22 +56,13 @@ def tmux_shim(command: tuple[str, ...]) -> None:
 
         shell = integrated([environment.get("SHELL") or "/bin/sh"], environment)
         argv, environment = list(shell.argv), environment | dict(shell.variables)
-    _restore_signals()
     try:
-        os.execvpe(argv[0], argv, environment)
+        replace_process(argv, environment)
     except (OSError, ValueError) as error:
         reason = error.strerror if isinstance(error, OSError) else "it has no name"
         raise TuiosError(
             f"Cannot start {argv[0]!r}: {reason}.", "Check its name and PATH."
         ) from None
-
-
-def _restore_signals() -> None:
-    """Python ignores these, and a program that takes its place would go on doing so."""
-    import signal
-
-    for number in (signal.SIGPIPE, signal.SIGXFSZ):
-        signal.signal(number, signal.SIG_DFL)
 
 
 @click.command("import-tmux")

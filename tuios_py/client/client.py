@@ -56,9 +56,7 @@ class Client(Methods):
         """
         from tuios_py.client.events import EventStream
 
-        return EventStream(
-            self.call, types, session or self.session, window, timeout_seconds, queue
-        )
+        return EventStream(self, types, session or self.session, window, timeout_seconds, queue)
 
 
 def _send(verb: Verb[R]) -> R:

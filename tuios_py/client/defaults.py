@@ -11,6 +11,7 @@ from tuios_py.commands.syntax import syntax_of
 from tuios_py.commands.verb import R, Verb
 from tuios_py.config import paths
 from tuios_py.errors import TuiosError
+from tuios_py.wording import is_utf8
 
 if TYPE_CHECKING:
     from tuios_py.commands.verbs.sessions import Origin
@@ -56,7 +57,7 @@ def absolute_path(path: str | os.PathLike[str]) -> str:
         absolute = str(Path(path).absolute())
     except FileNotFoundError:
         raise TuiosError("The current folder is gone.", "Change to another.") from None
-    if absolute.encode(errors="replace").decode() != absolute:
+    if not is_utf8(absolute):
         raise TuiosError(f"The name of {absolute!r} is not UTF-8.", "Rename it, or use another.")
     return absolute
 

@@ -3,24 +3,20 @@
 import socket
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
-from typing import Protocol, Self
+from typing import Self
 
 import msgspec
 
 from tuios_py.client.errors import CommandError, TimedOut, error_for
+from tuios_py.client.methods import Methods
 from tuios_py.commands.envelope import ErrorCode, Hint, VerbError
 from tuios_py.commands.events import Event, EventType, Gap
-from tuios_py.commands.verb import R, Verb
 from tuios_py.commands.verbs.automation import GetWindow
 from tuios_py.commands.verbs.sessions import SessionInfo
 from tuios_py.commands.verbs.waits import Subscribe
 from tuios_py.errors import nearest
 from tuios_py.protocol.client import DaemonSocket, HungUp, NoneRunning
 from tuios_py.protocol.launch import connect
-
-
-class _Call(Protocol):
-    def __call__(self, verb: Verb[R], /) -> R: ...
 
 
 class EventStream:
@@ -32,7 +28,7 @@ class EventStream:
 
     def __init__(
         self,
-        call: _Call,
+        client: Methods,
         types: Sequence[str],
         session: str,
         window: str,
@@ -42,10 +38,10 @@ class EventStream:
         self.timeout_seconds = timeout_seconds
         # A name may have changed by the time of a restart, so subscribe by what cannot.
         if window:
-            window = call(GetWindow(session=session, window=window)).id
+            window = client.call(GetWindow(session=session, window=window)).id
         if session or window:
             with suppress(CommandError):  # the session need not exist yet
-                session = call(SessionInfo(session=session)).session_name
+                session = client.call(SessionInfo(session=session)).session_name
         wanted = [_event_type(each) for each in types or EventType]
         self._request = Subscribe(session=session, window=window, types=wanted, queue=queue)
         self._daemon = self._subscribe()

@@ -12,7 +12,7 @@ from tuios_py.commands.quoting import (
     quote,
     rereads,
 )
-from tuios_py.errors import TuiosError, did_you_mean, nearest
+from tuios_py.errors import TuiosError, guess_or_list, nearest
 from tuios_py.wording import printable, shorten
 
 ASK = "ask:"
@@ -139,8 +139,9 @@ def _parts(word: str) -> Iterator[tuple[str, str]]:
             yield word[position : found.end(1)], name
             position = found.start(3)
         else:
-            advice = did_you_mean(name, NAMES) or f"There are: {', '.join(NAMES)}."
-            raise TuiosError(f"There is no placeholder {{{shorten(name)}}}.", advice)
+            raise TuiosError(
+                f"There is no placeholder {{{shorten(name)}}}.", guess_or_list(name, NAMES)
+            )
     yield word[position:], ""
 
 

@@ -12,7 +12,7 @@ from tuios_py.config.keymap import OWN_SECTION, Binding, Table
 from tuios_py.config.options import OPTIONS
 from tuios_py.config.problems import Report
 from tuios_py.config.schema import describe
-from tuios_py.errors import TuiosError, did_you_mean, nearest
+from tuios_py.errors import TuiosError, guess_or_list, nearest
 from tuios_py.input.chords import parse_chord
 from tuios_py.wording import printable, shorten
 
@@ -141,8 +141,9 @@ def _checked(settings: Mapping[str, object]) -> dict[str, Any]:
     checked: dict[str, Any] = {}
     for name, value in settings.items():
         if name not in _SETTINGS:
-            advice = did_you_mean(name, _SETTINGS) or f"There are: {', '.join(_SETTINGS)}."
-            raise TuiosError(f"there is no setting {shorten(name)!r}.", advice)
+            raise TuiosError(
+                f"there is no setting {shorten(name)!r}.", guess_or_list(name, _SETTINGS)
+            )
         kind = _SETTINGS[name]
         value = [value] if kind is list and isinstance(value, str) else value
         items = value if isinstance(value, list) else []

@@ -11,7 +11,7 @@ from tuios_py.config.keymap import Binding, Table
 from tuios_py.config.options import OPTIONS
 from tuios_py.config.problems import Report
 from tuios_py.config.schema import describe
-from tuios_py.errors import TuiosError, did_you_mean
+from tuios_py.errors import TuiosError, guess_or_list
 
 PATH = "keybindings.command"
 _SETTINGS = ("key", "command", "type", "description", "name", "width", "height", "disabled")
@@ -49,8 +49,7 @@ def _bindings(entry: Mapping[str, object], place: str, report: Report) -> list[B
 def _action(entry: Mapping[str, object]) -> Action:
     script, kind = _text(entry, "command"), _text(entry, "type").lower() or "popup"
     if kind not in _TYPES:
-        advice = did_you_mean(kind, _TYPES) or f"There are: {', '.join(_TYPES)}."
-        raise TuiosError(f"there is no type {describe(kind)}.", advice)
+        raise TuiosError(f"there is no type {describe(kind)}.", guess_or_list(kind, _TYPES))
     if not script and kind != "scratch":
         raise TuiosError("it needs a command.", 'Write: command = "lazygit"')
     title = _text(entry, "description") or _text(entry, "name") or script or kind

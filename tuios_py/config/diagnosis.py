@@ -57,7 +57,7 @@ class Ambiguity(Struct):
     verdict: str
 
 
-class Fate(Struct, omit_defaults=True):
+class Explanation(Struct, omit_defaults=True):
     key: str
     acts: list[KeyUse]
     swallowed_in_terminal: bool
@@ -79,14 +79,14 @@ class Diagnosis(Struct):
     ambiguous_bindings: list[Ambiguity]
 
 
-def explain(keymap: Keymap, chord: str, guest: str | None) -> Fate:
-    acts = [act for act in _acts(keymap) if act.key == chord]
-    takers = [act.description for act in acts if _swallows(keymap, act)]
-    return Fate(
+def explain(keymap: Keymap, chord: str, guest: str | None) -> Explanation:
+    uses = [use for use in _uses(keymap) if use.key == chord]
+    takers = [use.description for use in uses if _swallows(keymap, use)]
+    return Explanation(
         key=chord,
-        acts=acts,
+        acts=uses,
         swallowed_in_terminal=bool(takers),
-        free=not acts,
+        free=not uses,
         swallow_reason=", ".join(takers),
         ambiguity=_ambiguity(chord),
         guest_wants=_wanted_by(chord, guest),
@@ -94,53 +94,53 @@ def explain(keymap: Keymap, chord: str, guest: str | None) -> Fate:
 
 
 def diagnose(settings: Settings, guest: str | None) -> Diagnosis:
-    acts = _acts(settings.keymap)
-    live = [act for act in acts if not act.shadowed]
-    swallowed = [act for act in live if _swallows(settings.keymap, act)]
+    uses = _uses(settings.keymap)
+    live = [use for use in uses if not use.shadowed]
+    swallowed = [use for use in live if _swallows(settings.keymap, use)]
     collisions = []
-    for act in live:
-        rivals = [other for other in acts if (other.scope, other.key) == (act.scope, act.key)]
+    for use in live:
+        rivals = [other for other in uses if (other.scope, other.key) == (use.scope, use.key)]
         if losers := [other.action for other in rivals if other.shadowed]:
-            collisions.append(Collision(act.scope, act.key, act.action, losers))
+            collisions.append(Collision(use.scope, use.key, use.action, losers))
     return Diagnosis(
         leader=settings.keymap.leader,
         evidence_note=_EVIDENCE,
         pane={"command": guest} if guest else {},
         observations=[str(problem) for problem in settings.problems],
-        bindings=acts,
+        bindings=uses,
         collisions=collisions,
         terminal_mode_swallowed=swallowed,
         guest_clashes=[
             clash
-            for act in swallowed
-            for clash in _wanted_by(act.key, guest)
-            if clash.program not in act.unless
+            for use in swallowed
+            for clash in _wanted_by(use.key, guest)
+            if clash.program not in use.unless
         ],
         ambiguous_bindings=[
-            Ambiguity(act.scope, act.action, act.key, verdict)
-            for act in live
-            if (verdict := _ambiguity(act.key))
+            Ambiguity(use.scope, use.action, use.key, verdict)
+            for use in live
+            if (verdict := _ambiguity(use.key))
         ],
     )
 
 
-def _swallows(keymap: Keymap, act: KeyUse) -> bool:
-    is_bound = keymap.lookup(Table.TERMINAL, [act.key], tiling=True) is not None
-    return act.scope is Table.TERMINAL and not act.shadowed and is_bound
+def _swallows(keymap: Keymap, use: KeyUse) -> bool:
+    is_bound = keymap.lookup(Table.TERMINAL, [use.key], tiling=True) is not None
+    return use.scope is Table.TERMINAL and not use.shadowed and is_bound
 
 
-def _acts(keymap: Keymap) -> list[KeyUse]:
-    acts = []
+def _uses(keymap: Keymap) -> list[KeyUse]:
+    uses = []
     for table in Table:
         claims = keymap.claims(table)
         if table in (Table.TERMINAL, Table.WINDOW) or keymap.leader in claims:
-            acts.append(KeyUse(table, keymap.leader, "leader_key", "The leader"))
+            uses.append(KeyUse(table, keymap.leader, "leader_key", "The leader"))
         for chord, bindings in claims.items():
-            acts += [_act(keymap, table, chord, binding) for binding in bindings]
-    return acts
+            uses += [_use(keymap, table, chord, binding) for binding in bindings]
+    return uses
 
 
-def _act(keymap: Keymap, table: Table, chord: str, binding: Binding) -> KeyUse:
+def _use(keymap: Keymap, table: Table, chord: str, binding: Binding) -> KeyUse:
     arrangements = {"tiling": True, "floating": False}
     wins = [name for name, on in arrangements.items() if keymap.winner(table, chord, on) is binding]
     when = wins[0] if len(wins) == 1 else ""

@@ -12,7 +12,7 @@ from tuios_py.config.options import OPTIONS, Config
 from tuios_py.config.problems import Report
 from tuios_py.config.schema import Form, Option, describe
 from tuios_py.durations import parse_duration
-from tuios_py.errors import TuiosError, did_you_mean
+from tuios_py.errors import TuiosError, guess_or_list
 
 CUSTOM = "custom/"
 SIDES = ("left", "center", "right")
@@ -113,8 +113,9 @@ def check_lists(config: Config, cells: Mapping[str, Cell], report: Report) -> No
     listed = [(side, name) for side in SIDES for name in getattr(config.dock, side)]
     for side, name in listed:
         if name not in known:
-            advice = f"Did you mean {CUSTOM}{name}?" if name in cells else did_you_mean(name, known)
-            advice = advice or f"There are: {', '.join(known)}."
+            advice = (
+                f"Did you mean {CUSTOM}{name}?" if name in cells else guess_or_list(name, known)
+            )
             report.add(f"dock.{side}", f"there is no cell {describe(name)}. {advice}")
     for name in cells:
         if not any(each in (name, CUSTOM + name) for _, each in listed):
@@ -152,8 +153,9 @@ def _read_refresh(given: object) -> dict[str, object]:
         events = [each.strip().replace("_", "-") for each in text.removeprefix("event:").split(",")]
         for event in events:
             if event not in _EVENTS:
-                advice = did_you_mean(event, _EVENTS) or f"There are: {', '.join(_EVENTS)}."
-                raise TuiosError(f"there is no event {describe(event)}.", advice)
+                raise TuiosError(
+                    f"there is no event {describe(event)}.", guess_or_list(event, _EVENTS)
+                )
         return {"events": tuple(events)}
     try:
         return {"seconds": max(parse_duration(text), _LEAST_SECONDS)}

@@ -10,6 +10,7 @@ from contextlib import suppress
 from asyncssh import SSHServerChannel, SSHServerSession
 
 from tuios_py.errors import TuiosError
+from tuios_py.ssh.pipe import Pipe
 from tuios_py.tty_settings import WindowSize, set_control_characters
 
 # The arguments and the environment of the process for a channel's request.
@@ -35,14 +36,14 @@ class Channel(SSHServerSession[bytes]):
         self._input: asyncio.WriteTransport | None = None
         self._output: asyncio.ReadTransport | None = None
         self._errors: asyncio.ReadTransport | None = None
-        self._parting_words = ""
+        self._end_reason = ""
         self._early = bytearray()
         self._input_ended = False
         self._over = asyncio.Event()
 
     def end(self, reason: str) -> None:
         """Ask the process to leave, which lets a frontend restore the client's terminal."""
-        self._parting_words = reason
+        self._end_reason = reason
         self._signal(signal.SIGTERM)
 
     def connection_made(self, chan: SSHServerChannel[bytes]) -> None:
@@ -122,10 +123,10 @@ class Channel(SSHServerSession[bytes]):
         try:
             if not on_terminal:
                 self._errors, _ = await loop.connect_read_pipe(
-                    lambda: _Errors(self._channel), os.fdopen(errors, "rb", 0)
+                    lambda: Pipe(self._write_errors), os.fdopen(errors, "rb", 0)
                 )
             self._output, _ = await loop.connect_read_pipe(
-                lambda: _Output(self._channel, self._over), os.fdopen(reading, "rb", 0)
+                lambda: Pipe(self._write, self._over.set), os.fdopen(reading, "rb", 0)
             )
             self._input, _ = await loop.connect_write_pipe(
                 lambda: _Input(self._channel), os.fdopen(writing, "wb", 0)
@@ -166,8 +167,8 @@ class Channel(SSHServerSession[bytes]):
             )
             code = await self._process.wait()
             overdue.cancel()
-            if self._parting_words:
-                self._say(self._parting_words)
+            if self._end_reason:
+                self._say(self._end_reason)
             self._channel.exit(code if code >= 0 else 128 - code)
             await _briefly(self._channel.wait_closed())
 
@@ -190,34 +191,20 @@ class Channel(SSHServerSession[bytes]):
         self._channel.exit(1)
 
     def _say(self, text: str) -> None:
+        self._write_errors(f"tuios: {text}\r\n".encode())
+
+    def _write(self, data: bytes) -> None:
+        with suppress(OSError):  # the channel has just closed, and is about to say so
+            self._channel.write(data)
+
+    def _write_errors(self, data: bytes) -> None:
         with suppress(OSError):
-            self._channel.write_stderr(f"tuios: {text}\r\n".encode())
+            self._channel.write_stderr(data)
 
 
 async def _briefly(waiting: Awaitable[object]) -> None:
     with suppress(TimeoutError):
         await asyncio.wait_for(waiting, _PARTING_SECONDS)
-
-
-class _Output(asyncio.Protocol):
-    def __init__(self, channel: SSHServerChannel[bytes], over: asyncio.Event) -> None:
-        self._channel, self._over = channel, over
-
-    def data_received(self, data: bytes) -> None:
-        with suppress(OSError):  # the channel has just closed, and is about to say so
-            self._channel.write(data)
-
-    def connection_lost(self, exc: Exception | None) -> None:
-        self._over.set()
-
-
-class _Errors(asyncio.Protocol):
-    def __init__(self, channel: SSHServerChannel[bytes]) -> None:
-        self._channel = channel
-
-    def data_received(self, data: bytes) -> None:
-        with suppress(OSError):
-            self._channel.write_stderr(data)
 
 
 class _Input(asyncio.BaseProtocol):

@@ -6,11 +6,12 @@ import signal
 import subprocess
 import sys
 from collections import deque
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 
 from tuios_py.ssh.bridge import HEARTBEAT, READY
 from tuios_py.ssh.invocation import Invocation
+from tuios_py.ssh.pipe import Pipe
 from tuios_py.wording import printable
 
 _KEPT_LINES = 100
@@ -53,11 +54,11 @@ class Transport:
             stderr=subprocess.PIPE,
             start_new_session=True,
         )
-        output = _Pipe(self._take_output, self._reader.feed_eof)
+        output = Pipe(self._take_output, self._reader.feed_eof)
         pipe, _ = await self._loop.connect_read_pipe(lambda: output, process.stdout)
         self._reader.set_transport(pipe)
         self._pipes.append(pipe)
-        errors = _Pipe(self._take_errors, self._errors_ended.set)
+        errors = Pipe(self._take_errors, self._errors_ended.set)
         pipe, _ = await self._loop.connect_read_pipe(lambda: errors, process.stderr)
         self._pipes.append(pipe)
         self._input, _ = await self._loop.connect_write_pipe(asyncio.Protocol, process.stdin)
@@ -151,14 +152,3 @@ class Transport:
     def _give_up(self) -> None:
         self.fell_silent = True
         self.close()
-
-
-class _Pipe(asyncio.Protocol):
-    def __init__(self, on_data: Callable[[bytes], None], on_end: Callable[[], None]) -> None:
-        self._on_data, self._on_end = on_data, on_end
-
-    def data_received(self, data: bytes) -> None:
-        self._on_data(data)
-
-    def connection_lost(self, exc: Exception | None) -> None:
-        self._on_end()

@@ -140,15 +140,21 @@ def _within(least: int, most: int) -> Callable[[str], str]:
     return lambda value: str(min(max(int(value), least), most))
 
 
+_TITLE_FIELDS = {
+    **dict.fromkeys(["S", "session_name"], "session"),
+    **dict.fromkeys(["I", "window_index"], "workspace"),
+    **dict.fromkeys(["W", "window_name"], "workspace_name"),
+    **dict.fromkeys(["T", "pane_title", "pane_current_command"], "title"),
+    **dict.fromkeys(["H", "h", "host", "host_short"], "host"),
+    "pane_current_path": "cwd",
+}
+
+
 def _title(template: str) -> str:
     """What is not a variable that we have is dropped."""
-    names = {"S": "session", "I": "workspace", "W": "workspace_name", "T": "title", "H": "host"}
-    names |= {"h": "host", "session_name": "session", "window_index": "workspace", "host": "host"}
-    names |= {"window_name": "workspace_name", "pane_title": "title", "host_short": "host"}
-    names |= {"pane_current_path": "cwd", "pane_current_command": "title"}
 
     def replace(found: re.Match[str]) -> str:
-        name = names.get(found[1] or found[2] or "")
+        name = _TITLE_FIELDS.get(found[1] or found[2] or "")
         return f"{{{name}}}" if name else ""
 
     return re.sub(r"#([A-Zh])|#\{(\w+)\}|#\{.*\}|#\(.*?\)|[{}]", replace, template).strip()

@@ -220,8 +220,8 @@ def number(text: str, what: str, least: int = 0, most: int = 2**31 - 1) -> int:
     return value
 
 
-def cells(text: str, whole: int, what: str, least: int = 0) -> int:
+def cells(text: str, whole: int, what: str) -> int:
     """A number of cells, or a percentage of `whole`."""
     if text.endswith("%"):
         text = str(whole * number(text[:-1], what, 0, 100) // 100)
-    return number(text, what, least)
+    return number(text, what)

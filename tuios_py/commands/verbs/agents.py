@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from tuios_py.commands.groups import Group
 from tuios_py.commands.tables import columns
-from tuios_py.commands.verb import Cli, Name, Result, Trait, WindowVerb, about
+from tuios_py.commands.verb import Cli, Name, Ok, Result, Trait, WindowVerb, about
 
 GROUP = Group.AGENTS
 
@@ -33,14 +33,11 @@ def urgency(state: str, unread: bool) -> int:
     return order.index("unread" if state == "done" and unread else state) if state in order else 0
 
 
-class AgentStateSet(Result, tag="agent_state_set"):
+class AgentStateSet(Ok, tag="agent_state_set"):
     state: str
     message: str
     source: str
     applied: bool
-
-    def plain(self) -> str:
-        return ""
 
     def remark(self) -> str:
         stands = f"Not applied: the state is {self.state}, from the higher source {self.source}."

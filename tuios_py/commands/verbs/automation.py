@@ -144,13 +144,10 @@ class PauseTape(SessionVerb[Ok]):
     verb = "pause-tape"
 
 
-class LayoutDone(Result, tag="layout_done"):
+class LayoutDone(Ok, tag="layout_done"):
     warnings: list[str]
     complete: bool = True
     """False if a window could not be opened in its folder."""
-
-    def plain(self) -> str:
-        return ""
 
     def remark(self) -> str:
         return "\n".join(self.warnings)

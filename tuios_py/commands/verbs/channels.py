@@ -7,6 +7,8 @@ from tuios_py.commands.verb import Cli, Name, Ok, Trait, Verb, about
 
 GROUP = Group.PANES
 
+ChannelAction = Literal["wait", "signal", "lock", "unlock"]
+
 
 class Channel(Verb[Ok], kw_only=True):
     """Wait for a signal from another script or give one, or take turns by a lock.
@@ -18,7 +20,7 @@ class Channel(Verb[Ok], kw_only=True):
     traits = Trait.PASSIVE
     cli = Cli(arguments=["action", "name"])
     examples = ({"action": "signal", "name": "built"},)
-    action: Annotated[Literal["wait", "signal", "lock", "unlock"], about("What to do.")]
+    action: Annotated[ChannelAction, about("What to do.")]
     name: Annotated[Name, about("Any name that the scripts agree on.")]
 
     def seconds_to_wait(self) -> float | None:

@@ -75,14 +75,11 @@ class HoldSize(SessionVerb[Ok], kw_only=True):
     release: Annotated[bool, about("Let go instead.")] = False
 
 
-class SessionSwitched(Result, tag="session_switched"):
+class SessionSwitched(Ok, tag="session_switched"):
     session: str
     client_id: str
     created: bool
     already: bool
-
-    def plain(self) -> str:
-        return ""
 
 
 class SwitchSession(SessionVerb[SessionSwitched], kw_only=True):

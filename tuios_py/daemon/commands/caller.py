@@ -118,11 +118,12 @@ def handle(verb: object, *subjects: object) -> Awaitable[Result | None] | Result
     raise NotImplementedError(type(verb).__name__)
 
 
-_LOOK_UPS: dict[type, Callable[[Caller, Any], object]] = {
+_LOOK_UPS: dict[object, Callable[[Caller, Any], object]] = {
     LiveSession: Caller.session,
     Session: lambda caller, verb: caller.session(verb).model,
     LiveWindow: Caller.window,
     Client: Caller.require_client,
+    Client | None: Caller.target,
 }
 
 

@@ -75,10 +75,10 @@ def exchange(
     target.settle()
     for old, windows, to in ways:
         if windows:
-            _see_off(sessions, old, windows[0], to, follower if old is source else None)
+            _move_clients(sessions, old, windows[0], to, follower if old is source else None)
 
 
-def _see_off(
+def _move_clients(
     sessions: Sessions,
     source: LiveSession,
     window: LiveWindow,

@@ -17,7 +17,7 @@ from tuios_py.daemon.core.session import LiveSession
 from tuios_py.daemon.core.window import LiveWindow
 from tuios_py.errors import TuiosError
 from tuios_py.wm import Layer, Rect
-from tuios_py.wording import printable, shorten
+from tuios_py.wording import is_utf8, printable, shorten
 
 _PROMPT_ROWS = 4
 
@@ -96,10 +96,10 @@ def is_unused(window: LiveWindow) -> bool:
 
 def _slot(window: LiveWindow, frame: Rect, warn: Callable[[str], None] = lambda _: None) -> Slot:
     folder, job = _work_of(window)
-    if not _is_text(folder):
+    if not is_utf8(folder):
         warn(printable(f"The folder of {shorten(window.label)} is left out: it is not UTF-8."))
         folder = ""
-    if not all(_is_text(word) for argv in job for word in argv):
+    if not all(is_utf8(word) for argv in job for word in argv):
         warn(printable(f"The command of {shorten(window.label)} is left out: it is not UTF-8."))
         job = []
     slot = slot_of(frame, window.model.name, folder, job[0] if len(job) == 1 else [])
@@ -110,11 +110,6 @@ def _slot(window: LiveWindow, frame: Rect, warn: Callable[[str], None] = lambda 
     slot.pinned = workspace.layer_of(window.id) is Layer.PINNED
     slot.floating = workspace.layer_of(window.id) is not Layer.BASE
     return slot
-
-
-def _is_text(text: str) -> bool:
-    """Names that are not UTF-8 cannot be written to JSON."""
-    return text.encode(errors="replace").decode() == text
 
 
 def _work_of(window: LiveWindow) -> tuple[str, list[list[str]]]:

@@ -15,7 +15,7 @@ from tuios_py.daemon.core.events import Events
 
 _LOG_BYTES = 1024 * 1024
 _LEVELS = list(OPTIONS["daemon.log_level"].choices)
-_COMINGS_AND_GOINGS = {
+_BASIC_EVENTS = {
     EventType.SESSION_CREATED,
     EventType.SESSION_CLOSED,
     EventType.CLIENT_ATTACHED,
@@ -52,7 +52,7 @@ def note(level: str, text: str, *values: object) -> None:
 
 def note_events(events: Events) -> None:
     levels = dict.fromkeys(EventType, "verbose") | {EventType.OUTPUT: "trace"}
-    levels |= dict.fromkeys(_COMINGS_AND_GOINGS, "basic")
+    levels |= dict.fromkeys(_BASIC_EVENTS, "basic")
     types = [type for type in levels if _traffic.isEnabledFor(_number(levels[type]))]
     events.listen(types, partial(_note_event, levels))
 

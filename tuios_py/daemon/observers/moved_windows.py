@@ -30,8 +30,8 @@ class MovedWindows:
             _point(link, window.session.model.name)
 
     def _ended(self, ended: LiveSession) -> None:
-        if heir := self._sessions.now_holding("", ended.name):
-            _point(ended.environment.agent_link, str(heir.environment.agent_link))
+        if new_session := self._sessions.now_holding("", ended.name):
+            _point(ended.environment.agent_link, str(new_session.environment.agent_link))
 
 
 def _point(link: Path, target: str) -> None:

@@ -29,7 +29,7 @@ class Projects:
     def __init__(self, daemon: Services) -> None:
         self._daemon = daemon
         self._tapes = daemon.feature(Tapes)
-        daemon.sessions.shared.signals.changed.connect(self._look_around)
+        daemon.sessions.shared.signals.changed.connect(self._check_folder)
 
     def review(self, session: LiveSession) -> TapeReview:
         folder = Caller(self._daemon, home=session).window(GetWindow()).pane.cwd()
@@ -39,7 +39,7 @@ class Projects:
         self._tapes.of(session).reviewed = project
         try:
             tape = _parse(project)
-            effect, warnings = self._effect(project, tape, session), tape.warnings
+            effect, warnings = self._effect(project, tape), tape.warnings
         except TuiosError as error:  # it can still be read, and denied
             effect, warnings = "It cannot run.", str(error).splitlines()[:1]
         standing = trust.standing_of(project)
@@ -62,7 +62,7 @@ class Projects:
     def _active_client(self, session: LiveSession) -> Client | None:
         return Caller(self._daemon, home=session).target(GetWindow())
 
-    def _look_around(self, session: LiveSession) -> None:
+    def _check_folder(self, session: LiveSession) -> None:
         window, tapes = session.focused if session.clients else None, self._tapes.of(session)
         if window and window.cwd != tapes.folder and not window.pane.running():
             if not tapes.folder and session.created < _DAEMON_STARTED:
@@ -103,7 +103,7 @@ class Projects:
                 Notice("This folder has a project tape. To review it:", action="review_tape")
             )
 
-    def _effect(self, project: ProjectTape, tape: Tape, session: LiveSession) -> str:
+    def _effect(self, project: ProjectTape, tape: Tape) -> str:
         name = _session_name(project, tape)
         if name is None:
             return "It runs in this session."

@@ -25,7 +25,6 @@ from tuios_py.commands.verbs.automation import (
     RecordTape,
     ReviewProjectTape,
     RunCommand,
-    SavedFile,
     SavedList,
     SaveLayout,
     StopTape,
@@ -143,8 +142,7 @@ def load_layout(verb: LoadLayout, caller: Caller) -> LayoutDone:
 
 @handle.register
 async def list_saved(verb: ListSaved, caller: Caller) -> SavedList:
-    entries = await asyncio.to_thread(LIBRARIES[verb.kind].entries, verb.name)
-    return SavedList([SavedFile(*entry) for entry in entries])
+    return SavedList(await asyncio.to_thread(LIBRARIES[verb.kind].entries, verb.name))
 
 
 @handle.register

@@ -47,11 +47,11 @@ def switch_client(call: Call, command: Command) -> None:
 @handles("detach-client", but="EP")
 def detach_client(call: Call, command: Command) -> None:
     client = call.require_client(command.get("t"))
-    doomed = [each for each in call.server.clients if (each is client) != ("a" in command)]
+    leaving = [each for each in call.server.clients if (each is client) != ("a" in command)]
     if "s" in command:
         session = call.find(command, "session", "s").pane.session
-        doomed = [each for each in call.server.clients if call.session_of(each) is session]
-    for each in doomed:
+        leaving = [each for each in call.server.clients if call.session_of(each) is session]
+    for each in leaving:
         call.do(DetachClient(client=each.client_id))
 
 

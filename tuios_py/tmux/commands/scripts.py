@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from tuios_py.commands.envelope import VerbError
-from tuios_py.commands.verbs.channels import Channel
+from tuios_py.commands.verbs.channels import Channel, ChannelAction
 from tuios_py.protocol.launch import connect
 from tuios_py.protocol.tmux_link import tmux_variables
 from tuios_py.tmux.call import Call, handles
@@ -22,6 +22,7 @@ from tuios_py.tmux.server import Server
 from tuios_py.tmux.syntax import Command, read_command
 
 _DEEPEST = 50
+_ACTIONS: dict[str, ChannelAction] = {"S": "signal", "L": "lock", "U": "unlock", "": "wait"}
 
 
 @handles("wait-for")
@@ -29,15 +30,7 @@ def wait_for(call: Call, command: Command) -> None:
     (name,) = command.arguments
     call.streams.output.flush()
     try:
-        match command.first_of("SLU"):
-            case "S":
-                call.do(Channel(action="signal", name=name))
-            case "L":
-                call.do(Channel(action="lock", name=name))
-            case "U":
-                call.do(Channel(action="unlock", name=name))
-            case _:
-                call.do(Channel(action="wait", name=name))
+        call.do(Channel(action=_ACTIONS[command.first_of("SLU")], name=name))
     except VerbError:
         if "U" not in command:
             raise

@@ -62,9 +62,8 @@ def new_session(call: Call, command: Command) -> None:
         raise TmuxError(f"duplicate session: {name}")
     if existing or "d" not in command:
         attach_afterwards(call, name, detach_others="D" in command)
-    if existing:
-        return
-    _create(call, command, name)
+    if not existing:
+        _create(call, command, name)
 
 
 def _create(call: Call, command: Command, name: str) -> None:
@@ -146,9 +145,9 @@ def kill_session(call: Call, command: Command) -> None:
 
 @handles("kill-server")
 def kill_server(call: Call, command: Command) -> None:
-    doomed = _made_here(call)
+    sessions = _made_here(call)
     start_afresh(call)
-    _kill(call, doomed)
+    _kill(call, sessions)
 
 
 def _made_here(call: Call) -> list[Session]:

@@ -30,8 +30,9 @@ _BUILT_IN_PLUGINS = {
 }  # fmt: skip
 # The tables from before tmux 2.4, which `bind-key -t` names.
 _OLD_TABLES = {"vi-copy": "copy-mode-vi", "emacs-copy": "copy-mode"}
-_OLD_OPTIONS = {"mode-mouse": "mouse", "mouse-select-pane": "mouse", "mouse-resize-pane": "mouse"}
-_OLD_OPTIONS["mouse-select-window"] = "mouse"
+_OLD_OPTIONS = dict.fromkeys(
+    ["mode-mouse", "mouse-select-pane", "mouse-resize-pane", "mouse-select-window"], "mouse"
+)
 
 
 class Line(NamedTuple):

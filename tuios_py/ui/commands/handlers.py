@@ -1,6 +1,7 @@
 """The commands that a client carries out itself, or has a part in."""
 
 from importlib import import_module
+from typing import cast
 
 from tuios_py.commands.verbs.clients import (
     DetachClient,
@@ -21,18 +22,19 @@ from tuios_py.ui.core.frontend import Frontend, SidebarPart, handle
 from tuios_py.ui.core.saving import override_option
 from tuios_py.ui.drawing.modal import Outcome
 
-# The function in `ui.overlays` that opens each. Importing it on first use keeps start-up short.
+# The function in `ui.overlays` that opens each, or the overlay's class if it needs nothing.
+# Importing it on first use keeps start-up short.
 OVERLAYS = {
     "prompt": "command_prompt.open_prompt",
-    "palette": "palette.command_palette",
-    "help": "help.toggle_help",
+    "palette": "palette.Palette",
+    "help": "help.Help",
     "launcher": "launcher.launcher",
     "settings": "settings.open_settings",
-    "themes": "themes.theme_picker",
+    "themes": "themes.ThemePicker",
     "log": "log.toggle_logs",
     "inbox": "inbox.open_inbox",
     **dict.fromkeys(["windows", "workspaces", "sessions"], "switchers.open_switcher"),
-    "search": "history.search_history",
+    "search": "history.HistorySearch",
     "shell-commands": "history.browse_commands",
     **dict.fromkeys(["layouts", "tapes"], "saved.open_library"),
     "save-layout": "saved.save_layout",
@@ -55,8 +57,10 @@ OVERLAYS = {
 def open_overlay(verb: OpenOverlay, frontend: Frontend) -> Outcome:
     module, _, name = OVERLAYS[verb.overlay].partition(".")
     opener = getattr(import_module(f"tuios_py.ui.overlays.{module}"), name)
-    outcome: Outcome = opener(frontend, verb)
-    return outcome
+    if isinstance(opener, type):
+        frontend.open(opener(frontend))
+        return None
+    return cast(Outcome, opener(frontend, verb))
 
 
 @handle.register

@@ -35,8 +35,8 @@ class MouseRouter:
         self._gesture: Gesture | None = None
         self._button = Button.NONE
         self._last_click = (0.0, 0, 0)
-        self._letting_go: asyncio.TimerHandle | None = None
-        self._coming_to_rest: asyncio.TimerHandle | None = None
+        self._release_timer: asyncio.TimerHandle | None = None
+        self._rest_timer: asyncio.TimerHandle | None = None
 
     @property
     def wants_motion(self) -> bool:
@@ -55,7 +55,7 @@ class MouseRouter:
     def point(self, mouse: Mouse) -> None:
         frontend = self._frontend
         x, y = self._state.on_desk(mouse.x, mouse.y)
-        self._wake_borders()
+        self._note_motion()
         hovering = mouse.action is MouseAction.MOVE and mouse.button is Button.NONE
         if self._gesture and not mouse.button.is_wheel:
             # A release is lost when it happens outside the host's window.
@@ -64,7 +64,7 @@ class MouseRouter:
             gesture = self._gesture
             if lost or (mouse.action, mouse.button) == (MouseAction.RELEASE, self._button):
                 self._gesture = None
-                self._let_go_soon()
+                self._release_size_soon()
             gesture.follow(ended if lost else mouse, x, y)
             if not lost:
                 return
@@ -80,10 +80,10 @@ class MouseRouter:
             self._wheel(mouse, x, y)
         elif mouse.action is MouseAction.PRESS:
             self._button = mouse.button
-            self._hold_still()
+            self._hold_size()
             self._gesture = self._press(mouse, x, y)
             if not self._gesture:
-                self._let_go()
+                self._release_size()
 
     def _is_for_sidebar(self, sidebar: SidebarPart, mouse: Mouse) -> bool:
         with self._frontend.showing_errors():
@@ -92,21 +92,21 @@ class MouseRouter:
             )
         return True
 
-    def _hold_still(self) -> None:
+    def _hold_size(self) -> None:
         """Using a client gives its windows its size, which must not happen under the pointer."""
-        if self._letting_go:
-            self._letting_go.cancel()
+        if self._release_timer:
+            self._release_timer.cancel()
         if not has_own_size(self._state):
             self._state.holds_still = True
             self._frontend.execute(HoldSize())
 
-    def _let_go_soon(self) -> None:
+    def _release_size_soon(self) -> None:
         """Not at once, because this may be the first click of two."""
         if self._state.holds_still:
             loop = asyncio.get_running_loop()
-            self._letting_go = loop.call_later(MULTIPLE_CLICK_SECONDS, self._let_go)
+            self._release_timer = loop.call_later(MULTIPLE_CLICK_SECONDS, self._release_size)
 
-    def _let_go(self) -> None:
+    def _release_size(self) -> None:
         if self._state.holds_still:
             self._state.holds_still = False
             self._frontend.execute(HoldSize(release=True))
@@ -271,14 +271,14 @@ class MouseRouter:
         if setting == "single" or (setting == "double" and double):
             self._frontend.set_mode(Table.TERMINAL)
 
-    def _wake_borders(self) -> None:
+    def _note_motion(self) -> None:
         if self._state.appearance.zen_mode != "mouse":
             return
-        if self._coming_to_rest:
-            self._coming_to_rest.cancel()
+        if self._rest_timer:
+            self._rest_timer.cancel()
         self._set_moving(True)
         loop = asyncio.get_running_loop()
-        self._coming_to_rest = loop.call_later(_ZEN_SECONDS, self._set_moving, False)
+        self._rest_timer = loop.call_later(_ZEN_SECONDS, self._set_moving, False)
 
     def _set_moving(self, moving: bool) -> None:
         if moving != self._state.mouse_is_moving:

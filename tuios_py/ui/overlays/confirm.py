@@ -42,7 +42,7 @@ class Confirm(Dialog):
             self._buttons = {f" Enter {instead[0]} ": instead[1], **self._buttons}
         self._fresh_until = time.monotonic() + _WORD_SECONDS if is_grave else 0.0
         self._typing_until = self._fresh_until if frontend.state.letters_in_a_row > 2 else 0.0
-        self._agreeing: asyncio.TimerHandle | None = None
+        self._pending_yes: asyncio.TimerHandle | None = None
 
     def wanted_size(self) -> tuple[int, int]:
         lines = wrapped(self._question, min(_WIDTH, self.state.cols - EXTRA_WIDTH))
@@ -60,10 +60,10 @@ class Confirm(Dialog):
         return [*question, [], buttons[:-1]]
 
     def press(self, key: Key, chords: Sequence[str]) -> None:
-        if self._agreeing and key.text:
-            self._agreeing.cancel()
-            self._agreeing, self._typing_until = None, time.monotonic() + _WORD_SECONDS
-        elif self._agreeing and "enter" in chords:
+        if self._pending_yes and key.text:
+            self._pending_yes.cancel()
+            self._pending_yes, self._typing_until = None, time.monotonic() + _WORD_SECONDS
+        elif self._pending_yes and "enter" in chords:
             self._choose(self._on_yes)
         elif "enter" in chords:
             self._choose(self._safe_way)
@@ -74,7 +74,7 @@ class Confirm(Dialog):
                 self._choose(self._on_yes)
             else:
                 loop = asyncio.get_running_loop()
-                self._agreeing = loop.call_later(_NEXT_LETTER_SECONDS, self._agree_if_open)
+                self._pending_yes = loop.call_later(_NEXT_LETTER_SECONDS, self._agree_if_open)
         elif key.text:
             self._typing_until = time.monotonic() + _WORD_SECONDS
 

@@ -9,9 +9,7 @@ from tuios_py.commands.verbs.buffers import BufferRow, DeleteBuffer, ListBuffers
 from tuios_py.commands.verbs.clients import OpenOverlay
 from tuios_py.commands.verbs.copying import PasteBuffer
 from tuios_py.errors import TuiosError
-from tuios_py.input import Key
 from tuios_py.ui.core.frontend import Frontend
-from tuios_py.ui.drawing.modal import Outcome
 from tuios_py.ui.drawing.strips import line
 from tuios_py.ui.overlays.listing import Item
 from tuios_py.ui.overlays.picker import Picker
@@ -33,14 +31,11 @@ class Copies(Picker[BufferRow]):
     def __init__(self, frontend: Frontend, rows: list[BufferRow]) -> None:
         super().__init__(frontend, "Recent copies", [*map(_item, rows)], "Filter")
         self.footer = self.hints("Enter paste", "Ctrl+X forget", "Esc close")
+        self.item_keys["ctrl+x"] = self._forget
 
-    def press(self, key: Key, chords: Sequence[str]) -> Outcome:
-        if "ctrl+x" not in chords:
-            return super().press(key, chords)
-        if chosen := self.listing.chosen:
-            self.frontend.execute(DeleteBuffer(name=chosen.value.name))
-            self.refill([item for item in self.items if item.value is not chosen.value])
-        return None
+    def _forget(self, item: Item[BufferRow]) -> None:
+        self.frontend.execute(DeleteBuffer(name=item.value.name))
+        self.refill([each for each in self.items if each.value is not item.value])
 
     def preview(self, item: Item[BufferRow], width: int, height: int) -> Sequence[Strip]:
         plain, rows = self.state.look.on_surface(), item.value.sample.expandtabs().splitlines()

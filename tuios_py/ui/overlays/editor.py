@@ -96,7 +96,7 @@ class LineEditor:
         if at > 0:
             self._replace(at - 1, at + 1, self._clusters[at] + self._clusters[at - 1])
 
-    def _take_back(self) -> None:
+    def _undo_edit(self) -> None:
         if self._undo:
             self._clusters, self._cursor = self._undo.pop()
 
@@ -117,6 +117,6 @@ _EDITS: dict[str, Callable[[LineEditor], None]] = {
     "alt+d ctrl+delete": lambda it: it._kill(it._word_edge(1)),
     "ctrl+y": lambda it: it.insert(it._killed),
     "ctrl+t": LineEditor._transpose,
-    "ctrl+_ ctrl+/ ctrl+z": LineEditor._take_back,
+    "ctrl+_ ctrl+/ ctrl+z": LineEditor._undo_edit,
 }
 _KEYS = {chord: edit for chords, edit in _EDITS.items() for chord in chords.split()}

@@ -7,7 +7,6 @@ from itertools import product
 from rich.segment import Segment
 
 from tuios_py.commands.actions import Action
-from tuios_py.commands.verbs.clients import OpenOverlay
 from tuios_py.config.keymap import Keymap, Table, display
 from tuios_py.input import Key
 from tuios_py.ui.core.frontend import Frontend
@@ -55,10 +54,6 @@ class Topic:
     action: Action | None
     # One for each of the columns, or one that spans them.
     keys: tuple[str, ...]
-
-
-def toggle_help(frontend: Frontend, verb: OpenOverlay) -> None:
-    frontend.open(Help(frontend))
 
 
 class Help(Picker[Topic]):

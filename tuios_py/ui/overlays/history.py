@@ -25,10 +25,6 @@ _CONTEXT = 5
 _OUTPUT_ROWS = 20
 
 
-def search_history(frontend: Frontend, verb: OpenOverlay) -> None:
-    frontend.open(HistorySearch(frontend))
-
-
 async def browse_commands(frontend: Frontend, verb: OpenOverlay) -> None:
     listing = await frontend.link.call(ListCommands(window=verb.window, output=_OUTPUT_ROWS))
     if listing.commands:
@@ -144,15 +140,12 @@ class CommandBrowser(Picker[ShellCommand]):
         ]
         super().__init__(frontend, "Commands", items, "Filter")
         self.footer = self.hints("Enter jump", "Ctrl+Y copy output", "Esc close")
+        self.item_keys["ctrl+y"] = self._copy_output
         self._session, self._window = listing.session, listing.window_id
 
-    def press(self, key: Key, chords: Sequence[str]) -> Outcome:
-        if "ctrl+y" not in chords:
-            return super().press(key, chords)
-        if item := self.listing.chosen:
-            self.close()
-            self.frontend.execute(CopyOutput(window=self._window, row=item.value.row))
-        return None
+    def _copy_output(self, item: Item[ShellCommand]) -> None:
+        self.close()
+        self.frontend.execute(CopyOutput(window=self._window, row=item.value.row))
 
     def preview(self, item: Item[ShellCommand], width: int, height: int) -> Sequence[Strip]:
         plain = self.state.look.on_surface()

@@ -53,10 +53,9 @@ class InboxPage(Dialog):
         self._items: dict[str, InboxItem] = {}
         self._rows: list[bytes] = []
         self._refusal = ""
-        self._changed_at = 0.0
         self._has_moved = asyncio.Event()
         self._fill(items)
-        self._changed_at = 0.0
+        self._changed_at = 0.0  # the first question may be answered at once
         self._watching = asyncio.create_task(self._watch())
 
     @property

@@ -3,6 +3,8 @@
 from collections.abc import Awaitable, Callable
 from typing import Any
 
+from msgspec.structs import replace
+
 from tuios_py.commands.verb import NAME_LIMIT, Verb
 from tuios_py.commands.verbs.clients import OpenOverlay
 from tuios_py.commands.verbs.sessions import SessionInfo, SetSessionName
@@ -42,41 +44,37 @@ async def rename_session(frontend: Frontend, verb: OpenOverlay) -> None:
 def ask_window_name(
     frontend: Frontend, session: str, window: str, name: str, title: str, then: Then = None
 ) -> None:
-    def verb(text: str) -> SetWindow:
-        return SetWindow(session=session, window=window, name=text)
-
     note = "Left empty, it shows its program's title."
+    verb = SetWindow(session=session, window=window)
     _ask(frontend, "Rename window", verb, name, title, note, then)
 
 
 def ask_workspace_name(frontend: Frontend, number: int, name: str, then: Then = None) -> None:
-    def verb(text: str) -> SetWorkspaceName:
-        return SetWorkspaceName(workspace=number, name=text)
-
     note = "Left empty, it shows its number."
+    verb = SetWorkspaceName(workspace=number)
     _ask(frontend, f"Rename workspace {number}", verb, name, str(number), note, then)
 
 
 def ask_session_name(frontend: Frontend, session: str, name: str, then: Then = None) -> None:
-    def verb(text: str) -> SetSessionName:
-        return SetSessionName(session=session, name=text)
-
+    verb = SetSessionName(session=session)
     _ask(frontend, "Rename session", verb, name, session, f"It also answers to {session}.", then)
 
 
 def _ask(
     frontend: Frontend,
     heading: str,
-    verb: Callable[[str], Verb[Any]],
+    verb: Verb[Any],
     name: str,
     placeholder: str,
     note: str,
     then: Then,
 ) -> None:
+    """`verb` is sent with the text that is typed as its `name`."""
+
     async def rename(text: str) -> None:
         if len(text) > NAME_LIMIT:
             raise TuiosError(f"A name takes at most {NAME_LIMIT} characters, not {len(text)}.")
-        await frontend.link.call(verb(text))
+        await frontend.link.call(replace(verb, name=text))
         if then:
             await then()
 

@@ -7,7 +7,6 @@ from tuios_py.commands.groups import Group
 from tuios_py.commands.syntax import syntax_of
 from tuios_py.commands.verb import Trait
 from tuios_py.commands.verbs import declared
-from tuios_py.commands.verbs.clients import OpenOverlay
 from tuios_py.config.keymap import Table
 from tuios_py.ui.core.frontend import Frontend
 from tuios_py.ui.drawing.state import State
@@ -16,10 +15,6 @@ from tuios_py.ui.overlays.picker import Picker
 
 _MOST_RECENT = 5
 _recent: list[Action] = []
-
-
-def command_palette(frontend: Frontend, verb: OpenOverlay) -> None:
-    frontend.open(Palette(frontend))
 
 
 def _through_window_mode(state: State, action: Action) -> str:

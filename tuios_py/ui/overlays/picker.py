@@ -1,7 +1,7 @@
 """A list that narrows as one types."""
 
 import asyncio
-from collections.abc import Awaitable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from typing import Generic
 
 from rich.segment import Segment
@@ -45,6 +45,8 @@ class Picker(Field, Generic[T]):
     ) -> None:
         super().__init__(frontend, heading, placeholder=placeholder)
         self.footer = self.hints(f"Enter {self.VERB}", "Esc close")
+        # Further keys, each with what it does to the chosen item.
+        self.item_keys: dict[str, Callable[[Item[T]], None]] = {}
         self.items = list(items)
         self.listing: Listing[T] = Listing()
         self.listing.fill(items)
@@ -126,6 +128,8 @@ class Picker(Field, Generic[T]):
     # Input
 
     def press(self, key: Key, chords: Sequence[str]) -> Outcome:
+        if act := next((self.item_keys[c] for c in chords if c in self.item_keys), None):
+            return act(self.listing.chosen) if self.listing.chosen else None
         chord = next((c for c in chords if c in _STEPS or c in _PAGES or c == "enter"), None)
         if chord is None:
             return super().press(key, chords)

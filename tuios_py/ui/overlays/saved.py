@@ -41,6 +41,7 @@ class _LibraryPicker(Picker[SavedFile]):
         self.footer = self.hints(
             f"Enter {self.VERB}", f"Ctrl+R {self.NEW[1]}", "Ctrl+D delete", "Esc close"
         )
+        self.item_keys["ctrl+d"] = self._ask_to_delete
 
     async def load(self) -> None:
         files = (await self.frontend.link.call(ListSaved(kind=self.KIND))).files
@@ -57,17 +58,17 @@ class _LibraryPicker(Picker[SavedFile]):
         ]
 
     def press(self, key: Key, chords: Sequence[str]) -> Outcome:
-        if "ctrl+r" in chords:
-            self.close()
-            self.frontend.run(ACTIONS[self.NEW[0]])
-        elif "ctrl+d" not in chords:
+        if "ctrl+r" not in chords:
             return super().press(key, chords)
-        elif chosen := self.listing.chosen:
-            name, frontend = chosen.value.name, self.frontend
-            heading, question = f"Delete this {self.KIND}?", f"{name} cannot be brought back."
-            delete = partial(frontend.attempt, partial(self._delete, name))
-            frontend.open(Confirm(frontend, heading, question, delete))
+        self.close()
+        self.frontend.run(ACTIONS[self.NEW[0]])
         return None
+
+    def _ask_to_delete(self, item: Item[SavedFile]) -> None:
+        name, frontend = item.value.name, self.frontend
+        heading, question = f"Delete this {self.KIND}?", f"{name} cannot be brought back."
+        delete = partial(frontend.attempt, partial(self._delete, name))
+        frontend.open(Confirm(frontend, heading, question, delete))
 
     async def _delete(self, name: str) -> None:
         await self.frontend.link.call(DeleteSaved(kind=self.KIND, name=name))

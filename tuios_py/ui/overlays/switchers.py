@@ -20,7 +20,6 @@ from tuios_py.commands.verbs.finding import (
 from tuios_py.commands.verbs.sessions import KillSession, NewSession
 from tuios_py.commands.verbs.workspaces import SelectWorkspace
 from tuios_py.errors import TuiosError
-from tuios_py.input import Key
 from tuios_py.ui.core.frontend import Frontend
 from tuios_py.ui.drawing.decorations import with_tilde
 from tuios_py.ui.drawing.modal import Outcome
@@ -59,6 +58,7 @@ class Switcher(Picker[Place]):
     def __init__(self, frontend: Frontend, sessions: list[SessionOverview]) -> None:
         super().__init__(frontend, self.HEADING, placeholder=self.PLACEHOLDER)
         self.footer = self.hints("Enter go", "Ctrl+R rename", *self.MORE_KEYS, "Esc close")
+        self.item_keys["ctrl+r"] = lambda item: self.rename(item.value)
         self._picture: Picture | None = None
         self._has_moved = asyncio.Event()
         self.sessions = sessions
@@ -91,13 +91,6 @@ class Switcher(Picker[Place]):
 
     def choose(self, item: Item[Place]) -> Outcome:
         self.frontend.execute(SwitchSession(name=item.value.session, window=item.value.window))
-        return None
-
-    def press(self, key: Key, chords: Sequence[str]) -> Outcome:
-        if "ctrl+r" not in chords:
-            return super().press(key, chords)
-        if (chosen := self.listing.chosen) and chosen.value.session:
-            self.rename(chosen.value)
         return None
 
     def moved(self) -> None:
@@ -209,6 +202,10 @@ class Sessions(Switcher):
     HEADING, PLACEHOLDER = "Sessions", "A session, or the name of a new one"
     MORE_KEYS = ("Ctrl+X kill",)
 
+    def __init__(self, frontend: Frontend, sessions: list[SessionOverview]) -> None:
+        super().__init__(frontend, sessions)
+        self.item_keys["ctrl+x"] = self._ask_to_kill
+
     def places(self) -> Iterator[Item[Place]]:
         for session in self.sessions:
             is_here, count = session is self.sessions[0], len(session.windows)
@@ -232,35 +229,31 @@ class Sessions(Switcher):
         """The one before this, so that Enter alone goes back and forth."""
         return Place(self.sessions[:2][-1].name)
 
-    def press(self, key: Key, chords: Sequence[str]) -> Outcome:
-        if "ctrl+x" not in chords:
-            return super().press(key, chords)
-        if (chosen := self.listing.chosen) and chosen.value.session:
-            self._ask_to_kill(chosen)
-        return None
-
     async def choose(self, item: Item[Place]) -> None:
         link = self.frontend.link
         name = item.value.session or (await link.call(NewSession(session=item.label))).session
         self.frontend.execute(SwitchSession(name=name))
 
     def rename(self, place: Place) -> None:
-        naming.ask_session_name(self.frontend, place.session, place.names[0], self.reload)
+        if place.session:
+            naming.ask_session_name(self.frontend, place.session, place.names[0], self.reload)
 
     def _ask_to_kill(self, item: Item[Place]) -> None:
+        if not item.value.session:
+            return
         frontend = self.frontend
-        doomed = next(each for each in self.sessions if each.name == item.value.session)
-        others = [each for each in self.sessions if each is not doomed]
+        target = next(each for each in self.sessions if each.name == item.value.session)
+        others = [each for each in self.sessions if each is not target]
 
         async def kill() -> None:
             if not others:
-                frontend.execute(KillSession(session=doomed.name))
+                frontend.execute(KillSession(session=target.name))
                 return
             frontend.execute(SwitchSession(name=others[0].name))
-            await frontend.link.call(KillSession(session=doomed.name))
+            await frontend.link.call(KillSession(session=target.name))
             await self.reload()
 
-        lost = f"Its windows close: {_titles(doomed.windows)[:200]}."
+        lost = f"Its windows close: {_titles(target.windows)[:200]}."
         frontend.open(
             Confirm(frontend, f"Kill {item.label}?", lost, lambda: frontend.attempt(kill))
         )

@@ -5,7 +5,6 @@ from unicodedata import normalize
 
 from rich.segment import Segment
 
-from tuios_py.commands.verbs.clients import OpenOverlay
 from tuios_py.config.settings import THEME
 from tuios_py.config.themes import Theme, list_themes
 from tuios_py.ui.core.frontend import Frontend
@@ -17,10 +16,6 @@ from tuios_py.vt.style import RGB
 
 _HUES = range(1, 7)
 _SWATCH_WIDTH = 2 * len(_HUES) + 1
-
-
-def theme_picker(frontend: Frontend, verb: OpenOverlay) -> None:
-    frontend.open(ThemePicker(frontend))
 
 
 class ThemePicker(Picker[Theme | None]):

@@ -89,7 +89,7 @@ def copy_keys(verb: CopyKeys, client: Client, window: LiveWindow) -> None:
 
 @handle.register
 def show_hints(verb: ShowHints, client: Client, window: LiveWindow) -> None:
-    _view(client, window)
+    _view(client, window)  # checks the client, and has the pane drawn again
     client.copier.show_hints(window.id, verb.open)
 
 
@@ -136,8 +136,9 @@ def copy_output(verb: CopyOutput, client: Client, window: LiveWindow) -> None:
 
 
 @handle.register
-def paste_buffer(verb: PasteBuffer, session: LiveSession, caller: Caller) -> None:
-    client = caller.target(verb)
+def paste_buffer(
+    verb: PasteBuffer, session: LiveSession, client: Client | None, caller: Caller
+) -> None:
     if verb.confirmed:
         pane_input.confirm_paste(caller.require_client(verb))
         return

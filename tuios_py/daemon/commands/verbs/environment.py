@@ -4,6 +4,7 @@ from tuios_py.commands.envelope import invalid_param
 from tuios_py.commands.verbs.environment import ListEnvironment, SetEnvironment, Variables
 from tuios_py.daemon.commands.caller import Caller, handle
 from tuios_py.daemon.core.variables import EVERY_SESSION
+from tuios_py.wording import as_utf8
 
 
 @handle.register
@@ -25,9 +26,5 @@ def list_environment(verb: ListEnvironment, caller: Caller) -> Variables:
     variables = store.of(session.model.id if session else EVERY_SESSION)
     if verb.inherited:
         start = session.environment.current() if session else os.environ
-        variables = {_as_text(name): _as_text(value) for name, value in start.items()} | variables
+        variables = {as_utf8(name): as_utf8(value) for name, value in start.items()} | variables
     return Variables(dict(sorted(variables.items())))
-
-
-def _as_text(text: str) -> str:
-    return os.fsencode(text).decode(errors="replace")

@@ -1,7 +1,9 @@
 import asyncio
 import os
+from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from typing import TypeVar
 
 from tuios_py.commands.verbs.finding import (
     Everything,
@@ -22,6 +24,8 @@ from tuios_py.daemon.core.session import LiveSession
 from tuios_py.daemon.core.window import LiveWindow
 from tuios_py.vt.packing import packed_text
 from tuios_py.wm import Rect
+
+T = TypeVar("T")
 
 _LOG_BYTES = 128 * 1024
 
@@ -50,11 +54,7 @@ def preview(verb: Preview, session: LiveSession, caller: Caller) -> Picture:
 @handle.register
 async def list_programs(verb: ListPrograms, caller: Caller) -> ProgramList:
     folders = caller.session(verb).environment.search_path()
-    # A folder may be on a slow mount. The thread ends with its work.
-    pool = ThreadPoolExecutor(1)
-    listing = asyncio.wrap_future(pool.submit(_programs_in, folders))
-    pool.shutdown(wait=False)
-    return ProgramList(await listing)
+    return ProgramList(await in_own_thread(lambda: _programs_in(folders)))
 
 
 @handle.register
@@ -121,3 +121,11 @@ def _programs_in(folders: list[str]) -> dict[str, list[str]]:
             found[folder] = sorted(names)
             seen.update(names)
     return found
+
+
+def in_own_thread(work: Callable[[], T]) -> Awaitable[T]:
+    """For reading folders, which may be on a slow mount. The thread ends with its work."""
+    pool = ThreadPoolExecutor(1)
+    result = asyncio.wrap_future(pool.submit(work))
+    pool.shutdown(wait=False)
+    return result

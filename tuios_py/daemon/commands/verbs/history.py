@@ -16,7 +16,7 @@ from tuios_py.commands.verbs.history import (
     ShellCommands,
 )
 from tuios_py.config import paths
-from tuios_py.daemon.clients.client import clients_of
+from tuios_py.daemon.clients.client import Client, clients_of
 from tuios_py.daemon.commands.caller import Caller, find_window, handle
 from tuios_py.daemon.commands.searching import Searcher
 from tuios_py.daemon.core.editor import editor_command
@@ -82,9 +82,8 @@ def list_commands(verb: ListCommands, window: LiveWindow) -> ShellCommands:
 
 @handle.register
 def edit_history(
-    verb: EditHistory, session: LiveSession, window: LiveWindow, caller: Caller
+    verb: EditHistory, session: LiveSession, window: LiveWindow, client: Client | None
 ) -> None:
-    client = caller.target(verb)
     view = client.feed.views.get(window.id) if client else None
     text = Text(window.pane.terminal.state.main)
     row = text.cursor.row

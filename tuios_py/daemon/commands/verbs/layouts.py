@@ -15,6 +15,7 @@ from tuios_py.commands.verbs.layouts import (
     WindowResized,
     ZoomWindow,
 )
+from tuios_py.daemon.clients.client import Client
 from tuios_py.daemon.commands.caller import Caller, find_window, handle
 from tuios_py.daemon.commands.moving import exchange
 from tuios_py.daemon.core.session import LiveSession
@@ -103,14 +104,16 @@ def move_edges(verb: MoveEdges, model: Session, window: LiveWindow) -> None:
 
 
 @handle.register
-def drag_window(verb: DragWindow, model: Session, window: LiveWindow, caller: Caller) -> None:
+def drag_window(
+    verb: DragWindow, model: Session, window: LiveWindow, client: Client | None
+) -> None:
     x, y = verb.x, verb.y
     if model.workspace_of(window.id).floats(window.id):
         model.move_to(window.id, x - verb.grip_x, y - verb.grip_y)
         # A window that was snapped has just shrunk, maybe out from under the pointer.
         if verb.grip_x >= (width := model.placement_of(window.id).frame.width):
             model.move_to(window.id, x - width // 2, y - verb.grip_y)
-    if client := caller.target(verb):
+    if client:
         client.feed.drop_target = None if verb.drop else model.drop_target(window.id, x, y)
     if verb.drop:
         model.drop(window.id, x, y)

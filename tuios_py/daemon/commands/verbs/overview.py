@@ -22,6 +22,7 @@ from tuios_py.daemon.core.session import LiveSession
 from tuios_py.daemon.core.window import LiveWindow
 from tuios_py.errors import TuiosError
 from tuios_py.wm import Rect, Workspace
+from tuios_py.wording import as_utf8
 
 # All of it is encoded again with each change of the layout.
 _MOST_CHARACTERS = 256 * 1024
@@ -85,8 +86,8 @@ def _session(session: LiveSession, verb: DescribeSessions) -> SessionState:
         first_name=session.name,
         created=session.created,
         last_used=max(session.created, session.last_used),
-        cwd=_text(session.environment.cwd),
-        shell=_text(session.shell_argv[0]),
+        cwd=as_utf8(session.environment.cwd),
+        shell=as_utf8(session.shell_argv[0]),
         leader=session.settings.current.keymap.leader,
         workspaces=[
             _workspace(session, model.workspace_at(number), in_copy_mode, verb.fresh)
@@ -154,9 +155,9 @@ def _window(
         name=window.model.name,
         title=terminal.title,
         program=pane.foreground_name() if fresh else window.running or pane.first_name,
-        cwd=_text(pane.cwd() if fresh else window.cwd),
-        command=[] if pane.is_shell else [*map(_text, pane.program.argv)],
-        start_cwd=_text(pane.program.cwd),
+        cwd=as_utf8(pane.cwd() if fresh else window.cwd),
+        command=[] if pane.is_shell else [*map(as_utf8, pane.program.argv)],
+        start_cwd=as_utf8(pane.program.cwd),
         pid=pane.pid,
         tty=pane.tty,
         size=(terminal.cols, terminal.rows),
@@ -171,7 +172,3 @@ def _window(
 
 def _area(rect: Rect) -> Area:
     return Area(rect.x, rect.y, rect.width, rect.height)
-
-
-def _text(path: str) -> str:
-    return os.fsencode(path).decode(errors="replace")

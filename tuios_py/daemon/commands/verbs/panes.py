@@ -13,6 +13,7 @@ from tuios_py.commands.verbs.panes import (
     SendText,
 )
 from tuios_py.daemon.clients import pane_input
+from tuios_py.daemon.clients.client import Client
 from tuios_py.daemon.commands.caller import Caller, handle
 from tuios_py.daemon.commands.keystrokes import has_leader, keys_of, words_of
 from tuios_py.daemon.core.session import LiveSession
@@ -37,8 +38,9 @@ def send_text(verb: SendText, session: LiveSession, window: LiveWindow) -> None:
 
 
 @handle.register
-def send_keys(verb: SendKeys, session: LiveSession, caller: Caller) -> Awaitable[None] | None:
-    client = caller.target(verb)
+def send_keys(
+    verb: SendKeys, session: LiveSession, client: Client | None, caller: Caller
+) -> Awaitable[None] | None:
     if verb.literal:
         pane_to_type_in(session, caller.window(verb)).write(verb.keys.encode())
         return None
@@ -60,8 +62,7 @@ def send_keys(verb: SendKeys, session: LiveSession, caller: Caller) -> Awaitable
 
 
 @handle.register
-def send_mouse(verb: SendMouse, window: LiveWindow, caller: Caller) -> None:
-    client = caller.target(verb)
+def send_mouse(verb: SendMouse, window: LiveWindow, client: Client | None) -> None:
     terminal, button = window.pane.terminal, Button[verb.button.upper().replace("-", "_")]
     if verb.x >= terminal.cols or verb.y >= terminal.rows:
         raise TuiosError(f"That is outside the pane, which is {terminal.cols}x{terminal.rows}.")

@@ -1,8 +1,6 @@
-import asyncio
 import os
 import tempfile
 from collections.abc import Awaitable
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
@@ -14,12 +12,13 @@ from tuios_py.commands.verbs.shell import Context, FolderList, GetContext, ListF
 from tuios_py.config import paths
 from tuios_py.daemon.commands.caller import Caller, handle
 from tuios_py.daemon.commands.checks import checked_folder
+from tuios_py.daemon.commands.verbs.finding import in_own_thread
 from tuios_py.daemon.core.window import LiveWindow
 from tuios_py.daemon.observers import unseen
 from tuios_py.errors import TuiosError
 from tuios_py.panes.children import cannot_start
 from tuios_py.panes.jobs import foreground_programs
-from tuios_py.wording import REPLACEMENT, ending, printable, shorten
+from tuios_py.wording import REPLACEMENT, ending, is_utf8, printable, shorten
 
 _TAIL_BYTES = 2048
 _MOST_ENTRIES = 20_000
@@ -40,12 +39,12 @@ def shell(verb: Shell, caller: Caller) -> Awaitable[None]:
     try:
         # A file, since a pipe would end the program if the daemon were restarted.
         errors = tempfile.TemporaryFile(dir=paths.runtime_folder())  # noqa: SIM115
-        return _judge(name, unseen.start(program, errors), errors)
+        return _require_success(name, unseen.start(program, errors), errors)
     except (OSError, ValueError) as error:
         raise cannot_start(name, error) from None
 
 
-async def _judge(name: str, ended: Awaitable[int], errors: IO[bytes]) -> None:
+async def _require_success(name: str, ended: Awaitable[int], errors: IO[bytes]) -> None:
     with errors:
         if status := await ended:
             size = os.fstat(errors.fileno()).st_size
@@ -62,11 +61,7 @@ async def list_folders(verb: ListFolders, caller: Caller) -> FolderList:
         session=verb.session, client=verb.client, window=verb.window, placeholder=[start]
     )
     parent = Path(get_context(asked, caller).values[start], verb.parent.removeprefix("~/"))
-    # A folder may be on a slow mount. The thread ends with its work.
-    pool = ThreadPoolExecutor(1)
-    listing = asyncio.wrap_future(pool.submit(_folders_in, parent))
-    pool.shutdown(wait=False)
-    return FolderList(await listing)
+    return FolderList(await in_own_thread(lambda: _folders_in(parent)))
 
 
 def _folders_in(parent: Path) -> list[str]:
@@ -107,7 +102,7 @@ def get_context(verb: GetContext, caller: Caller) -> Context:
             case "selection":
                 raise TuiosError("Nothing is selected.", "Drag over some text, or use copy mode.")
     for name, value in values.items():
-        if value.encode(errors="replace").decode() != value:
+        if not is_utf8(value):
             raise TuiosError(f"{{{name}}} is not UTF-8.", "Rename that folder.")
     programs = foreground_programs(window.pane) if verb.programs and window else []
     mode = view.copy_mode if view and not view.frozen else None
