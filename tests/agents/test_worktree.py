@@ -15,8 +15,11 @@ def test_a_branch_gets_a_folder_and_a_session_and_no_work_is_lost(box, program):
     git(box.cwd, "init")
     git(box.cwd, "config", "status.showUntrackedFiles", "no")
     git(box.cwd, "commit", "--allow-empty", "-m", "first")
+    for agent in ("nosuch --flag", "/bin/nosuch"):
+        assert "nosuch'" in box.run("worktree", "new", "fix/login", "--agent", agent, code=1).stderr
+    assert b"fix/login" not in git(box.cwd, "branch")
     box.run("worktree", "new", "fix/login")
-    box.run("worktree", "new", "fix/login")
+    box.run("worktree", "new", "fix/login", "--agent", "true")
     (row,) = json.loads(box.run("worktree", "ls", "--json").stdout)
     assert (row["session"], row["branch"]) == ("work-fix-login", "fix/login")
     assert box.call("get-window", session=row["session"])["cwd"] == row["path"]

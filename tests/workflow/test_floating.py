@@ -95,6 +95,16 @@ def test_a_popup_gives_its_exact_output_and_status_across_a_restart(box):
     wait_for_frames(client, WHOLE)
 
 
+def test_a_held_popup_runs_again_after_its_piped_input_is_used_up(box):
+    client = start(box)
+    script = 'echo "read [$(cat)]"'
+    with popup(box, "--hold", "--", "sh", "-c", script, stdin=subprocess.PIPE) as caller:
+        caller.communicate(b"once", box.timeout)
+    client.wait_for(lambda t: "read [once]" in t.text and "exited" in t.text)
+    client.press("Enter")
+    client.wait_for_text("read []")
+
+
 def test_a_popup_that_is_closed_times_out_or_fails(box):
     box.run("new", "-d")
     assert "needs an attached client" in box.run("popup", "true", code=1).stderr

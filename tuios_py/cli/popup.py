@@ -10,7 +10,7 @@ from typing import Any
 import click
 
 from tuios_py.cli import remote
-from tuios_py.commands.verbs.floating import OpenPopup
+from tuios_py.commands.verbs.floating import INPUT_PIPE, OpenPopup
 from tuios_py.config import paths
 from tuios_py.errors import TuiosError
 
@@ -22,7 +22,7 @@ def _run(as_json: bool, **given: Any) -> int:
     verb = OpenPopup(**{name: value for name, value in given.items() if value not in (None, ())})
     if verb.stdin or not verb.command or not _has_input():
         return _call(verb, as_json)
-    pipe = paths.runtime_folder() / f"popup-input-{os.getpid()}"
+    pipe = paths.runtime_folder() / f"{INPUT_PIPE}{os.getpid()}"
     try:
         pipe.unlink(missing_ok=True)
         os.mkfifo(pipe, 0o600)

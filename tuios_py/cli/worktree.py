@@ -2,6 +2,7 @@
 
 import os
 import shlex
+import shutil
 from contextlib import suppress
 from pathlib import Path
 
@@ -47,6 +48,8 @@ def new(
         command = shlex.split(agent)
     except ValueError as error:
         raise TuiosError(f"--agent is not a command line: {error}.") from None
+    if command:
+        _require_program(command[0])
     tree = worktrees.create(repo.absolute(), branch, base)
     session = next(iter(_sessions_in(tree)), "")
     if not session:
@@ -119,6 +122,13 @@ def rm(name: str, stash: bool, force: bool, keep_session: bool) -> None:
     for session in sessions:  # last, since this may be running in it
         with suppress(NoDaemon):
             call(KillSession(session=session))
+
+
+def _require_program(name: str) -> None:
+    """A relative path is taken on trust, since it starts from a folder that is not made yet."""
+    is_relative = "/" in name and not name.startswith("/")
+    if not (is_relative or shutil.which(name)):
+        raise TuiosError(f"There is no program {name!r}.", "Check --agent and PATH.")
 
 
 def _find(name: str) -> Worktree:

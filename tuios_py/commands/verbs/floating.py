@@ -13,6 +13,8 @@ from tuios_py.commands.verbs.windows import Argv, Folder, Held, Keep, Variables
 GROUP = Group.FLOATING
 
 STDOUT_LIMIT = 1 << 20
+# How the named pipe starts through which `tuios popup` passes on its own input.
+INPUT_PIPE = "popup-input-"
 # As `run` has it.
 _TRUNCATED = 125
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from tuios_py.commands.envelope import ErrorCode, Hint, VerbError, invalid_param
 from tuios_py.commands.verbs.floating import (
+    INPUT_PIPE,
     STDOUT_LIMIT,
     FloatWindow,
     OpenPopup,
@@ -32,10 +33,12 @@ from tuios_py.wm.layouts.popup import EXTENT
 _CLOSED_BY_HAND = 128 + signal.SIGINT
 _OUTPUT = "popup-output-"
 # Runs a command with its input and output redirected to the files that are named first, if any.
+# The pipe of `tuios popup` is gone after one run, so a second run reads an empty input.
 _REDIRECTED = [
     "/bin/sh",
     "-c",
-    '[ -z "$0" ] || exec <"$0"; [ -z "$1" ] || exec >"$1"; shift; exec "$@"',
+    f'case $0 in */{INPUT_PIPE}*) exec </dev/null; [ ! -e "$0" ] || exec <"$0";; ?*) exec <"$0";; '
+    'esac; [ -z "$1" ] || exec >"$1"; shift; exec "$@"',
 ]
 
 
