@@ -6,6 +6,7 @@ from collections import defaultdict
 import click
 
 from bench import (
+    attaching,
     browser,
     dragging,
     everyday,
@@ -25,6 +26,7 @@ MEASURES = [
     everyday.echo,
     everyday.echo_beside_a_flood,
     everyday.start_and_idle,
+    attaching.attach,
     traffic.traffic,
     scaling.many_panes,
     scaling.long_history,

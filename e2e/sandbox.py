@@ -195,6 +195,22 @@ class Sandbox:
         found = find_processes(lambda each: self._is_ours(each) and address in each.cmdline())
         return min(found, key=psutil.Process.create_time, default=None)
 
+    @property
+    def preloader(self) -> psutil.Process | None:
+        """The process that forks the frontend of each client but the first."""
+        return next(iter(self._named("tuios-preloader")), None)
+
+    def frontend_of(self, client: Terminal) -> psutil.Process:
+        """The process that draws on this terminal: a fork of the preloader, or the one started."""
+        for fork in self._named("tuios-frontend"):
+            with contextlib.suppress(OSError):
+                if Path(f"/proc/{fork.pid}/fd/0").samefile(f"/proc/{client.pid}/fd/0"):
+                    return fork
+        return psutil.Process(client.pid)
+
+    def _named(self, name: str) -> list[psutil.Process]:
+        return find_processes(lambda each: each.name() == name and self._is_ours(each))
+
     def crash_daemon(self) -> None:
         """`kill -9` it, and return once it is gone."""
         pid = self.daemon_pid

@@ -95,6 +95,11 @@ def test_an_idle_session_wakes_no_process(box):
     client = start(box)
     enter(client, "echo quiet")
     processes = [psutil.Process(pid) for pid in (client.pid, box.daemon_pid, box.keeper.pid)]
+    if sys.platform == "linux":
+        processes.append(box.wait_until(lambda: box.preloader))
+        second = box.client("attach")
+        second.wait_for_text("quiet")
+        processes += [psutil.Process(second.pid), box.frontend_of(second)]
 
     def sleeps_for_two_seconds():
         threads = [psutil.Process(thread.id) for each in processes for thread in each.threads()]

@@ -15,6 +15,7 @@ from msgspec.structs import replace
 from tuios_py.cli.dashes import DashesStartCommand
 from tuios_py.cli.names import complete_session
 from tuios_py.cli.overrides import override_options
+from tuios_py.cli.preloader import caller, forked
 from tuios_py.cli.server import launch_daemon, warn
 from tuios_py.client.defaults import absolute_path, origin_here, own_place
 from tuios_py.commands.verbs.sessions import (
@@ -146,9 +147,25 @@ def _open(
     launch = launch_private_daemon() if standalone else launch_daemon()
 
     # The daemon starts while the frontend loads.
+    gc.disable()  # as in `_show`
     from tuios_py.ui.link.local import LocalDial
 
+    if not standalone:
+        _leave_preloader(launch)
     _show(LocalDial(launch, standalone), name, how, origin_here(overrides), "", **more)
+
+
+def _leave_preloader(launch: Launch) -> None:
+    """Before the config is read, so that no fork inherits it."""
+    given, caller.for_preloader = caller.for_preloader, None
+    if given:
+        from tuios_py.cli.preloader.server import leave_preloader
+        from tuios_py.ui.run import preload
+
+        preload()
+        Launch.warns_of_config = False  # the frontend's notices do
+        launch.connect()
+        leave_preloader(*given)
 
 
 def _watch(name: str, overrides: dict[str, Any]) -> NoReturn:
@@ -238,7 +255,7 @@ def _become_the_installed_version(
         session,
     ]
     try:
-        os.execv(sys.executable, [sys.executable, "-P", "-m", "tuios_py", *attach])
+        forked.replace_process([sys.executable, "-P", "-m", "tuios_py", *attach])
     except OSError:
         raise TuiosError("The daemon was upgraded.", "Go back with: tuios attach") from None
 

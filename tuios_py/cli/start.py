@@ -13,6 +13,15 @@ def main() -> None:
         from tuios_py.tmux.main import main as tmux
 
         tmux(sys.argv[1 if is_link else 2 :], is_link)
+    first = sys.argv[1] if sys.argv[1:] else "attach"
+    if first in ("attach", "a", "new", "n") or first.startswith("--"):
+        from tuios_py.cli.preloader import caller
+
+        caller.try_preloader(_run)
+    _run()
+
+
+def _run() -> None:
     from tuios_py.cli import main, streams
 
     streams.replace_unencodable()

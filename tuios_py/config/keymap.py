@@ -236,7 +236,8 @@ class Keymap:
             reach: dict[Target, list[str]] = {}
             for binding in self.bindings:
                 for chord in binding.chords:
-                    if binding in self.winners(table, chord, tiling):
+                    is_here = table in binding.tables(chord)  # which is far quicker to tell
+                    if is_here and binding in self.winners(table, chord, tiling):
                         reach.setdefault(binding.target, []).append(chord)
             self._reached[table, tiling] = reach
         return self._reached[table, tiling]

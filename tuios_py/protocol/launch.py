@@ -57,6 +57,7 @@ class Launch:
         # The daemon closes its standard error as soon as it listens.
         _, complaint = self._starter.communicate()
         if daemon := DaemonSocket.if_running():
+            self._daemon = daemon
             return daemon
         *_, reason = ["", *complaint.decode(errors="replace").splitlines()]
         raise NoDaemon(

@@ -11,15 +11,26 @@ import tuios_py.ui.commands.handlers
 import tuios_py.ui.commands.scripts  # noqa: F401  (these register the handlers)
 from tuios_py.commands.verbs import declared
 from tuios_py.config import paths
+from tuios_py.config.keybindings import default_bindings
 from tuios_py.config.watch import WatchedSettings
 from tuios_py.errors import TuiosError
-from tuios_py.protocol.frames import Goodbye
+from tuios_py.protocol.frames import DaemonMessage, Goodbye
+from tuios_py.protocol.framing import Unpacker
 from tuios_py.protocol.launch import Launch
 from tuios_py.ui.core.frontend import Frontend
-from tuios_py.ui.core.installation import CHANGED, guard_late_imports
-from tuios_py.ui.drawing.internals import DirectApp
+from tuios_py.ui.core.installation import CHANGED, guard_late_imports, loaded_packages
+from tuios_py.ui.drawing.internals import DirectApp, preload_textual
 from tuios_py.ui.link.link import Link
 from tuios_py.ui.router import Router
+
+
+def preload() -> None:
+    """The part of starting that is the same for every terminal, user's config and session."""
+    list(declared())
+    default_bindings()
+    Unpacker(DaemonMessage)  # msgspec keeps what it learns of the types
+    preload_textual()
+    loaded_packages()
 
 
 def show_session(link: Link, settings: WatchedSettings, typed: bytes) -> Goodbye:

@@ -4,6 +4,7 @@ import os
 import sys
 import time
 from collections.abc import Sequence
+from functools import cache
 from importlib.machinery import ModuleSpec, PathFinder
 from types import ModuleType
 
@@ -13,8 +14,20 @@ CHANGED = "Files of tuios were deleted or replaced after this client started."
 
 
 def guard_late_imports() -> None:
-    cell_len("界")  # Rich imports its widths for the first such text, and drawing must not fail
     sys.meta_path.insert(0, _SameVersionFinder())
+
+
+@cache
+def loaded_packages() -> dict[str, tuple[str, tuple[int, float] | None]]:
+    """The first file of each, and its stamp as of the first call."""
+    cell_len("界")  # Rich imports its widths for the first such text, and drawing must not fail
+    return {
+        name: (file, _stamp(file))
+        for name, module in list(sys.modules.items())
+        if "." not in name
+        and name not in sys.stdlib_module_names
+        and (file := getattr(module, "__file__", None))
+    }
 
 
 class _SameVersionFinder:
@@ -25,13 +38,7 @@ class _SameVersionFinder:
 
     def __init__(self) -> None:
         self._started = time.time()
-        self._packages = {
-            name: (file, _stamp(file))
-            for name, module in list(sys.modules.items())
-            if "." not in name
-            and name not in sys.stdlib_module_names
-            and (file := getattr(module, "__file__", None))
-        }
+        self._packages = loaded_packages()
 
     def find_spec(
         self, name: str, path: Sequence[str] | None, target: ModuleType | None = None

@@ -64,8 +64,6 @@ class _Stack(Layout):
 
 
 class Desktop(DirectScreen):
-    DEFAULT_CSS = "Desktop { overflow: hidden; }"
-
     def __init__(self, state: State, display: Display) -> None:
         super().__init__()
         self.state = state

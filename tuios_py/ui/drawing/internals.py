@@ -7,10 +7,12 @@ nor writes to it, because it resends whole rows and only on a 60 Hz timer.
 import asyncio
 from collections.abc import AsyncIterator, Callable, Iterable, Iterator
 from contextlib import asynccontextmanager
+from importlib import import_module
 
 from rich.console import RenderableType
 from textual._compositor import ChopsUpdate, LayoutUpdate
 from textual.app import App
+from textual.css.stylesheet import Stylesheet
 from textual.driver import Driver
 from textual.geometry import Region, Size
 from textual.screen import Screen
@@ -31,6 +33,13 @@ class _SilentDriver(Driver):
         pass
 
     def stop_application_mode(self) -> None:
+        pass
+
+
+class _NoStyles(Stylesheet):
+    """Our widgets place and colour themselves, and parsing Textual's own CSS slows every start."""
+
+    def add_source(self, *source: object, **options: object) -> None:
         pass
 
 
@@ -69,6 +78,10 @@ class DirectApp(App[None], inherit_bindings=False):
 
     def __init__(self) -> None:
         super().__init__(driver_class=_SilentDriver, ansi_color=True)
+        self.stylesheet = _NoStyles()
+
+    def get_css_variables(self) -> dict[str, str]:
+        return {}
 
     @asynccontextmanager
     async def showing(
@@ -95,6 +108,12 @@ class DirectApp(App[None], inherit_bindings=False):
     def _handle_exception(self, error: Exception) -> None:
         """Textual would print it now, onto the alternate screen."""
         self._on_error(error)
+
+
+def preload_textual() -> None:
+    """What an app imports as it starts."""
+    for module in ("drivers.headless_driver", "pilot"):
+        import_module(f"textual.{module}")
 
 
 def _pieces(update: RenderableType | None) -> Iterator[Piece]:

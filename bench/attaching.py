@@ -1,0 +1,34 @@
+"""Going back to a session that is running."""
+
+import statistics
+import subprocess
+import sys
+import time
+
+from bench.subjects import Run, Subject, wait_for_prompt
+from bench.timing import Readings
+
+_TIMES = 9
+
+
+def attach(subject: Subject) -> Readings:
+    """Python's own start is timed between the attaches, so that both meet the same load."""
+    if subject.name not in ("tmux", "tuios"):
+        return
+    with subject.attached() as run:
+        box, host = run.box, run.host
+        attaches, pythons = [], []
+        for _ in range(_TIMES):
+            host.send("\x02d")
+            host.wait_for_exit()
+            started = time.perf_counter()
+            subprocess.run([sys.executable, "-c", "pass"], env=box.env, check=True)
+            pythons.append(time.perf_counter() - started)
+            started = time.perf_counter()
+            host = subject.spawn(box, subject.attach_arguments(box))
+            attaches.append(wait_for_prompt(host) - started)
+            host.wait_for_stable()
+        seconds = statistics.median(attaches)
+        yield "attach, ms", seconds * 1000
+        yield "attach, times `python -c pass`", seconds / statistics.median(pythons)
+        yield "memory after attaching again (PSS), MB", Run(box, host, seconds).megabytes()
