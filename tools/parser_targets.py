@@ -12,9 +12,11 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import msgspec
 from msgspec import msgpack
 from PIL import Image
 from textual.geometry import Region
+from tuios_py.e2e.fuzz.claims import SESSION
 from tuios_py.e2e.fuzz.world import World
 from tuios_py.e2e.sandbox import Sandbox
 
@@ -46,11 +48,12 @@ from tuios_py.images.limits import Refused
 from tuios_py.images.on_demand import restore_with_images
 from tuios_py.images.picture import Picture
 from tuios_py.images.rendering import render
-from tuios_py.input import Decoder, Key, Mouse, Paste, chords_of
-from tuios_py.protocol import frames, messages
+from tuios_py.input import Button, Decoder, Key, Mod, Mouse, MouseAction, Paste, chords_of
+from tuios_py.protocol import frames, messages, page
 from tuios_py.protocol.attach import Attach, Viewport
 from tuios_py.protocol.framing import GarbledStream, Unpacker, pack
 from tuios_py.saved import format as saved
+from tuios_py.ui.browser.keys import key_of, keys_of
 from tuios_py.ui.drawing.look import Look
 from tuios_py.ui.drawing.state import State
 from tuios_py.ui.drawing.widgets.backdrop import Backdrop
@@ -133,14 +136,15 @@ def _frame_samples() -> list[bytes]:
     """What a real daemon sends, for each kind of border."""
     with Sandbox() as box:
         world = World(box)
-        world.call(SendText(text="\x1b[15~\x1b[21~"))
-        box.wait_until(lambda: "89" in world.call(CapturePane(scrollback=True)).content)
+        world.call(SendText(session=SESSION, text="\x1b[15~\x1b[21~"))
+        capture = CapturePane(session=SESSION, scrollback=True)
+        box.wait_until(lambda: "89" in world.call(capture).content)
         return [_watch(world, Viewport(44, 12, borders=kind.value)) for kind in Borders]
 
 
 def _watch(world: World, viewport: Viewport) -> bytes:
     with world.connect() as client:
-        client.call(Attach(origin=Origin(b"", []), viewport=viewport))
+        client.call(Attach(session=SESSION, origin=Origin(b"", []), viewport=viewport))
         acts = [*map(_run, ["scroll_up", "copy_hint", "preselect_left"])]
         client.connection.sendall(b"".join(map(pack, acts)))
         unpacker, seen = Unpacker(frames.DaemonMessage), []
@@ -183,12 +187,53 @@ def _message_samples() -> list[bytes]:
     return [b"".join(map(pack, sent)), pack(messages.Call(3, CapturePane(lines=3).to_line()))]
 
 
+def _page_samples() -> list[bytes]:
+    size = page.Size(80, 24, (8, 16), phone=True)
+    sent = [
+        *(page.Keystroke(key, "KeyA", Mod.SHIFT) for key in ("a", "A", "ß", "İ", "!", "F5")),
+        page.Keystroke("Control", "ControlLeft", Mod.CTRL),
+        page.Typed("漢字 e\u0301\n", line=True),
+        page.Pasted("a\r\nb", more=True),
+        page.Pointed(MouseAction.PRESS, Button.LEFT, 3, 4, Mod.ALT),
+        page.Hello("tab", "session", False, "window", 3, size),
+        page.Colors(0xFFFFFF, 0, [1, 2]),
+    ]
+    return list(map(msgspec.json.encode, sent))
+
+
+def _take_from_page(data: bytes) -> None:
+    """A frontend ends on a message that it cannot read, and so does the daemon's connection."""
+    message = msgspec.json.decode(data, type=page.FromPage)
+    try:
+        assert msgspec.json.decode(page.pack(message)[4:], type=page.FromPage) == message
+        for event in _events_of(message):
+            assert [*Unpacker(messages.ClientMessage).feed(pack(event))] == [event]
+            if isinstance(event, Key):
+                chords_of(event)
+    except ValueError as error:  # by now it is too late to refuse
+        raise AssertionError(error) from error
+
+
+def _events_of(message: page.FromPage) -> list[Any]:
+    match message:
+        case page.Keystroke() if key := key_of(message):
+            return [key]
+        case page.Typed(text):
+            return keys_of(text)
+        case page.Pasted(text):
+            return [Paste(text.encode())]
+        case page.Pointed(action, button, x, y, mods):
+            return [messages.Pointer("a", Mouse(action, button, x, y, mods))]
+    return []
+
+
 def _unframe(data: bytes) -> list[Any]:
     end = 4 + int.from_bytes(data[:4])
     return [msgpack.decode(data[4:end]), *_unframe(data[end:])] if data else []
 
 
 _MESSAGEPACK = Codec(msgpack.decode, msgpack.encode)
+_JSON = Codec(json.loads, lambda value: json.dumps(value).encode())
 _FRAMED = Codec(_unframe, lambda values: b"".join(map(pack, values)))
 
 
@@ -423,6 +468,7 @@ TARGETS = {
         (GarbledStream,),
         _FRAMED,
     ),
+    "page-messages": Target(_page_samples, _take_from_page, (ValueError, RecursionError), _JSON),
     "images": Target(_image_samples, _show_images),
     "image-files": Target(
         _image_files, lambda data: _show_images(b"\x1b]1337;File=inline=1:%b\a" % b64encode(data))
@@ -445,7 +491,7 @@ TARGETS = {
         _layout_samples,
         _read_layout,
         (TuiosError,),
-        Codec(json.loads, lambda value: json.dumps(value).encode()),
+        _JSON,
     ),
     "saved-sessions": Target(
         _saved_sessions,

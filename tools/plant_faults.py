@@ -68,6 +68,21 @@ FAULTS = {
         "(0, 0)",
         "a cropped client",
     ),
+    "image-shows-through-what-covers-it": Fault(
+        "ui/images/visible.py", "for cover in covers:", "for cover in covers[:0]:", "images show"
+    ),
+    "client-keeps-its-first-roster": Fault(
+        "ui/drawing/desktop.py",
+        "frame.roster or [], True",
+        "state.roster or frame.roster, True",
+        "agents have",
+    ),
+    "page-is-sent-no-row-twice": Fault(
+        "ui/browser/display.py",
+        "!= self._shown.get(y):",
+        "and y not in self._shown:",
+        "panes show",
+    ),
 }
 
 

@@ -15,7 +15,7 @@ from tuios_py.harness.interrupts import unwind_on_termination
 from tuios_py.harness.tape import parse_tape
 from tuios_py.harness.tape.parser import read_tape
 
-from .campaign import options_for_tuios
+from .campaign import FEATURES, options_for_tuios
 
 
 @click.command()
@@ -33,7 +33,7 @@ from .campaign import options_for_tuios
 def main(tape: Path | None, **given: Any) -> None:
     """Fuzz the installed tuios. Its panes run a harmless fixture in a scratch home."""
     unwind_on_termination()
-    reached: Counter[str] = Counter()
+    reached: Counter[str] = Counter(dict.fromkeys(FEATURES, 0))
     options = options_for_tuios(reached=reached, **given)
     if tape:
         finding = replay(options, parse_tape(read_tape(tape), str(tape)))

@@ -7,10 +7,14 @@ word for what covers what. What must be seen in the rest, they ask the daemon.
 from msgspec import Struct
 
 from tuios_py.protocol.frames import PaneStatus, Scene
+from tuios_py.protocol.roster import RosterSession
 from tuios_py.wm import Rect
 
-FILE, SECOND_FILE = "claims", "claims-of-second"
+FILE, SECOND_FILE, PAGE_FILE = "claims", "claims-of-second", "claims-of-page"
 FILE_VARIABLE = "FUZZ_CLAIMS_FILE"
+# The session that a run starts in, and the titles of the actions in the world's config.
+SESSION = "session-0"
+OWN_TITLES = ("own binding", "click on own cell")
 
 
 class Claims(Struct):
@@ -36,10 +40,23 @@ class Claims(Struct):
     borders_rest: bool
     borders_will_rest: bool
     themed: bool
-    # Whether the dock shows a remark or readings, which come and go.
+    # Whether the dock shows a remark or gauges, which come and go.
     dock_is_lively: bool
-    # The overlays, modes and layouts that this client has ever painted.
+    # How images are drawn: as in `host.images`, or "page". Empty until the first one.
+    image_form: str
+    roster: list[RosterSession]
+    # The mark before the dock's count of questions. Empty while the sidebar lists them instead.
+    asking_mark: str
+    # The sidebar's rows that tell an agent's age.
+    ageing: list[Rect]
+    # The overlays, modes, layouts and features that this client has ever painted.
     reached: set[str]
+
+    @property
+    def agents(self) -> set[tuple[str, str, bool]]:
+        """Each window that has a state, with that and whether it is unread."""
+        windows = (each for session in self.roster for each in session.windows)
+        return {(each.id, each.state, each.is_unread) for each in windows if each.state != "none"}
 
     def on_host(self, rect: Rect) -> Rect:
         return Rect(rect.x + self.origin[0], rect.y + self.origin[1], rect.width, rect.height)

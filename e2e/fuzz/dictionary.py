@@ -13,7 +13,8 @@ from tuios_py.config.options import OPTIONS
 from tuios_py.harness.tape import parse_tape
 from tuios_py.harness.tape.inputs import Input
 
-from . import second_client
+from . import page, second_client
+from .world import AS_AGENT, OWN_KEYS
 
 _KEYMAP = Keymap(DEFAULT_LEADER, default_bindings(), Rules())
 _NAMES = {"pgup": "PageUp", "pgdown": "PageDown"}
@@ -56,14 +57,30 @@ _LINES = [
     "join-window 0 down --size 4",
     "move-divider left 5",
     "open-link https://example.org/",
+    "select-workspace 12",
+    "move-window 99 --follow",
+    "new-workspace",
+    "switch-session agents",
+    "refresh-dock",
+    "toggle-scratch --name other --width 20 --height 100%",
+    "set-agent-state needs_input --message [b]漢字",
+    "set-agent-state none",
+    "scroll-to-unread",
+    "resume-agent",
 ]
 # See pane.py.
 _PANE_KEYS = ["Enter", "F5", "F5", "F6", "F7", "F8", "F9", "F10", "F11", "F12"]
 _DELAYED_PANE_KEYS = ["Shift+F5", "Shift+F6", "Shift+F12", "Ctrl+Shift+F12"]
+_IMAGE_KEYS = [f"Ctrl+F{n}" for n in range(5, 11)]
+_AGENT_KEYS = [f"Alt+F{n}" for n in range(5, 13)]
+_IN_THE_INBOX = ["Key 1", "Key G 2", "Key a", "Key A", "Key X", "Key d", "Key G Enter", "Key j k"]
+_IN_THE_INBOX += ["Key G r\nType 漢字 yes\nExpectNoCrash\nKey Enter", _SQUEEZE] * 2
 _ABOUT_PANES = (Group.WINDOWS, Group.FOCUS, Group.HISTORY)
 # At 80x24: buttons, titles, corners, dividers, a scrollbar, the dock, and the middle of panes.
 _PLACES = [(70, 0), (73, 0), (30, 0), (4, 22), (44, 22), (0, 0), (79, 22), (39, 5), (40, 15)]
 _PLACES += [(60, 11), (79, 5), (3, 23), (14, 23), (20, 23), (76, 23), (9, 2), (50, 2), (60, 16)]
+# The dock's own cell that streams, its help and its count, and rows of the sidebar.
+_PLACES += [(66, 23), (56, 23), (43, 23), (6, 1), (6, 21), (15, 12)]
 
 
 def key_line(chord: str) -> str:
@@ -145,8 +162,42 @@ def _mouse() -> Iterator[str]:
             yield f"Mouse Press {start}\nMouse Drag {end}\nExpectNoCrash\nMouse Release {end}"
 
 
+def _typing() -> str:
+    return f"{_ESC}\n{_way_to(ACTIONS['enter_terminal_mode'])}"
+
+
+def _at_the_prompt(line: str) -> str:
+    return f"{_way_to(ACTIONS['command_prompt'])}\nType {line}\nKey Enter"
+
+
+def _images() -> Iterator[str]:
+    """A form is chosen along with an image, since few runs would draw both apart."""
+    for key in _IMAGE_KEYS:
+        yield from [f"{_typing()}\nKey {key}\nExpectNoCrash"] * 30
+        for form in ("sixel", "iterm2", "blocks"):
+            choice = _at_the_prompt(f"set-option host.images {form}")
+            yield from [f"{choice}\n{_typing()}\nKey {key}\nExpectNoCrash"] * 6
+
+
+def _agents() -> Iterator[str]:
+    inbox, leave = _way_to(ACTIONS["inbox"]), _way_to(ACTIONS["next_window"])
+    for key in _AGENT_KEYS:
+        yield from [
+            f"{_typing()}\nKey {key}\nExpectNoCrash",
+            f"{_typing()}\nKey {key}\n{leave}",
+        ] * 12
+    agent = _at_the_prompt(f"new-window --env {AS_AGENT} -- agent pane")
+    yield from [f"{agent}\nExpectNoCrash\n{_typing()}\nKey {_AGENT_KEYS[-1]}"] * 20
+    yield from [f"{inbox}\nExpectNoCrash\n{each}\n{_ESC}" for each in _IN_THE_INBOX] * 10
+
+
+def _own_keys() -> Iterator[str]:
+    for keys in OWN_KEYS:
+        yield from [f"Key {keys}", f"Key {keys}\n{_FOLLOW_UPS[4]}"] * 8
+
+
 def _of_one_client() -> list[str]:
-    typing = f"{_ESC}\n{_way_to(ACTIONS['enter_terminal_mode'])}"
+    typing = _typing()
     panes = [f"{typing}\nKey {key}" for key in _PANE_KEYS] * 40 + [f"{typing}\nKey Ctrl+F12"] * 8
     for key, action in product(_DELAYED_PANE_KEYS, ACTIONS.values()):
         if action.name not in _LAST_WORDS and not action.family and action.group in _ABOUT_PANES:
@@ -154,10 +205,8 @@ def _of_one_client() -> list[str]:
             panes.append(f"{typing}\nKey {key}\n{way}\n{_SQUEEZE}\nKey Enter\n{_ESC}")
     menus = [f"{ways[0]}\nExpectNoCrash" for to, ways in _ways().items() if isinstance(to, Table)]
     arranging = ["toggle_tiling", "next_layout", "new_window", "split_vertical", "copy_mode"]
-    arranging += ["float_window", "toggle_scratch"]
-    panes += [
-        f"{_way_to(ACTIONS['command_prompt'])}\nType {line}\nKey Enter" for line in _LINES
-    ] * 8
+    arranging += ["float_window", "toggle_scratch", "pin_window", "toggle_sidebar"]
+    panes += [*map(_at_the_prompt, _LINES)] * 8 + [*_images(), *_agents(), *_own_keys()]
     common = [_way_to(ACTIONS[name]) for name in arranging] + [_ESC, "Resize 80 24"] * 2
     return [*_actions(), *_settings(), *[*_mouse()] * 2, *panes, *menus * 5, *common * 40]
 
@@ -169,4 +218,5 @@ def gestures() -> list[str]:
     detach = _way_to(ACTIONS["detach"])
     second = [each.replace("Resize 80 24", home) for each in first[::5] if each != detach]
     second += [home, "Resize 64 14", "Resize 44 16", "Resize 44 16"] * (len(second) // 16)
-    return [*first, *filter(None, map(second_client.turn, second))]
+    in_page = [page.turn(each) for each in [*second[::4], *["Focus In"] * 20]]
+    return [*first, *filter(None, [*map(second_client.turn, second), *in_page])]

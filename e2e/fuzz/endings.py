@@ -10,7 +10,8 @@ from tuios_py.wm import Rect
 
 from .claims import FILE, Claims
 from .dictionary import ESCAPE, keystrokes
-from .oracles import SCREEN_ORACLES, Sight, describe, looks
+from .oracles import SCREEN_ORACLES, Sight, agents_of, describe, looks
+from .page import Page
 from .world import SUBJECT, World
 
 # Ends a paste and a drag that the input has left open, and gives the focus back.
@@ -26,6 +27,11 @@ def the_second_client_leaves_cleanly(second: Terminal) -> None:
     second.wait_for_exit()
     left_on = second.dirty_modes() + second.dirty_termios()
     assert not left_on, f"it left {left_on}\n{second}"
+
+
+def the_page_leaves_cleanly(page: Page) -> None:
+    status, errors = page.leave()
+    assert not (status or errors), f"its frontend ended with {status}\n{errors}"
 
 
 def the_frontend_does_not_fail(world: World, terminal: Terminal) -> None:
@@ -49,11 +55,20 @@ def reattaching_changes_nothing(world: World, terminal: Terminal) -> None:
     _, now = _come_to_rest(world, fresh)
     if (claims.origin, claims.pans) != (now.origin, now.pans):
         return  # which part shows on a screen too small for any desk depends on the past
-    passing = [*_passing(claims), *_passing(now)]
+
+    def difference(fresh: Terminal) -> str:
+        passing = [*_passing(claims), *_passing(now)]
+        if claims.agents != agents_of(world):  # a state takes a moment to be believed
+            passing += _marked(claims)
+        return _difference(before, fresh.screen(), passing)
+
     with suppress(WaitTimeout):
-        fresh.wait_for(lambda t: not _difference(before, t.screen(), passing))
-    difference = _difference(before, fresh.screen(), passing)
-    assert not difference, f"{difference}\n{fresh}"
+        fresh.wait_for(lambda t: not difference(t))
+    assert not (found := difference(fresh)), f"{found}\n{fresh}"
+    for window, pane in claims.panes.items():
+        if not (claims.scene.single or pane.scrollback):
+            images = now.panes[window].images
+            assert pane.images == images, f"a pane had {pane.images}, and now has {images}"
 
 
 def the_daemon_logs_no_exception(world: World, terminal: Terminal) -> None:
@@ -111,7 +126,15 @@ def _passing(claims: Claims) -> list[Rect]:
         or status.reading
         or claims.scene.single  # its pane goes back to its tile's size in between, and redraws
     ]
-    return [*claims.covers, *own, *[claims.dock] * claims.dock_is_lively]
+    return [*claims.covers, *own, *claims.ageing, *[claims.dock] * claims.dock_is_lively]
+
+
+def _marked(claims: Claims) -> list[Rect]:
+    """Where the states of agents show."""
+    frames = [claims.on_host(each.frame) for each in claims.scene.placements]
+    rails = [Rect(f.x, y, f.width, 1) for f in frames for y in (f.y, f.bottom - 1)]
+    tabs = [claims.on_host(Rect(0, 0, claims.size[0], 1))] * claims.scene.single
+    return [*rails, *tabs, claims.dock, claims.sidebar]
 
 
 def _difference(before: Screen, after: Screen, passing: list[Rect]) -> str:

@@ -1,25 +1,31 @@
 """What must hold on the host's screen whenever tuios has caught up with its input."""
 
-from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from itertools import product
 
 from msgspec.structs import replace
 
 from tuios_py.commands.verbs.clients import ClientRow, ListClients
+from tuios_py.commands.verbs.inbox import ListAgents
 from tuios_py.commands.verbs.panes import CapturePane
 from tuios_py.commands.verbs.windows import ListWindows
 from tuios_py.errors import TuiosError
 from tuios_py.harness import Cell, Style, Terminal
 from tuios_py.harness.emulators import create_emulator
+from tuios_py.images.geometry import Patch
+from tuios_py.images.placeholders import PLACEHOLDER
 from tuios_py.wm import Borders, Layer, Placement, Rect
 
+from . import pictures
 from .claims import FILE
+from .page import Page
 from .world import World
 
 # As the manual gives them.
 _NARROW_COLUMNS = 60
 _SMALLEST_DESK = (20, 4)
+# In the other forms an image takes the place of text.
+_LAYERED_FORMS = ("kitty", "page")
 
 
 def looks(cell: Cell) -> Cell:
@@ -38,13 +44,25 @@ def describe(cell: Cell) -> str:
 def _cells(styled_line: str, width: int) -> list[Cell]:
     reader = create_emulator("tuios", width, 1)
     reader.feed(styled_line.encode())
-    return reader.row(0)
+    return [
+        Cell(style=Style(bg=cell.style.bg)) if cell.text.startswith(PLACEHOLDER) else cell
+        for cell in reader.row(0)
+    ]
+
+
+def agents_of(world: World) -> set[tuple[str, str, bool]]:
+    """As `Claims.agents`, but in the daemon's words."""
+    try:
+        rows = world.call(ListAgents()).agents
+    except (TuiosError, OSError) as error:
+        raise AssertionError(f"the daemon says: {error}") from None
+    return {(row.window_id, row.state, row.unread) for row in rows}
 
 
 class Sight:
     """The host's screen at one moment, in the host's cells. Each public method is an oracle."""
 
-    def __init__(self, world: World, terminal: Terminal, claims_file: str = FILE) -> None:
+    def __init__(self, world: World, terminal: Terminal | Page, claims_file: str = FILE) -> None:
         self._world, self._terminal = world, terminal
         self.claims = claims = world.claims(claims_file)
         assert claims.size == terminal.size, f"the last paint was for a size of {claims.size}"
@@ -118,11 +136,64 @@ class Sight:
             if pane.cursor.visible and not claims.holds_still:
                 assert content.contains(*at), f"it is at {at}, outside {content}"
                 assert room.contains(*at) or not is_due, f"it is at {at}, off the screen"
-        row = claims.dock.y
-        is_covered = any(each.y <= row < each.bottom for each in claims.covers)
-        if room.width >= _NARROW_COLUMNS and not (is_covered or claims.dock_is_lively):
-            says_so = "CROPPED" in self._terminal.line(row)
+        if self._dock_row_is_in_sight and not claims.dock_is_lively:
+            says_so = "CROPPED" in self._terminal.line(claims.dock.y)
             assert says_so == is_cropped, f"the dock does {'' if says_so else 'not '}say CROPPED"
+
+    def images_show_where_their_panes_have_them(self) -> None:
+        due, form = self._image_cells, self.claims.image_form
+        host = self._terminal
+        shown = host.colors() if isinstance(host, Page) else pictures.colors_on(host)
+        for (x, y), color in shown.items():
+            assert (x, y) in due, f"{x},{y} shows an image of {color}, and none belongs there"
+        for (x, y), patch in due.items():
+            is_block = form == "blocks" or (form not in _LAYERED_FORMS and y == host.size[1] - 1)
+            seen = pictures.block_color(self._cell(x, y)) if is_block else shown.get((x, y))
+            assert seen, f"{x},{y} lacks its image, in the form {form!r}"
+            column, row = patch.column + x - patch.x, patch.row + y - patch.y
+            is_right = pictures.is_color_of(seen, patch, column, row)
+            assert is_right, f"{x},{y} shows {seen}, which is not cell {column},{row} of its image"
+            self._world.reached.add(f"image:{form}")
+
+    def agents_have_the_states_that_the_daemon_lists(self) -> None:
+        claims, known, listed = self.claims, self.claims.agents, agents_of(self._world)
+        assert known == listed, f"it has {sorted(known - listed)}, not {sorted(listed - known)}"
+        states = {window: state for window, state, _ in listed}
+        for label in claims.scene.windows + claims.scene.popups:
+            due = states.get(label.id, "none")
+            assert label.agent_state == due, f"a title is marked {label.agent_state}, not {due}"
+        asking = sum(state == "needs_input" and is_unread for _, state, is_unread in listed)
+        if (
+            asking
+            and claims.asking_mark
+            and self._dock_row_is_in_sight
+            and not claims.dock.is_empty
+        ):
+            count = f"{claims.asking_mark}{asking}"
+            assert count in self._terminal.line(claims.dock.y), f"the dock does not say {count}"
+
+    @cached_property
+    def _dock_row_is_in_sight(self) -> bool:
+        is_covered = any(each.y <= self.claims.dock.y < each.bottom for each in self.claims.covers)
+        return not is_covered and self._room.width >= _NARROW_COLUMNS
+
+    @cached_property
+    def _image_cells(self) -> dict[tuple[int, int], Patch]:
+        """Each of the host's cells that should show an image, with the one in front there."""
+        due = {}
+        for window in self._windows:
+            content, pan = window.content, self.claims.pans[window.window]
+            left, top, covers = content.x - pan[0], content.y - pan[1], self._in_front(window)
+            for patch in self.claims.panes[window.window].images:
+                moved = replace(patch, x=patch.x + left, y=patch.y + top)
+                yields = patch.z < 0 and self.claims.image_form not in _LAYERED_FORMS
+                held = self._capture(window) if yields else []
+                part = Rect(*moved.cells).intersection(content)
+                for x, y in product(range(part.x, part.right), range(part.y, part.bottom)):
+                    is_text = yields and held[y - content.y][x - content.x].text != " "
+                    if self._sees(x, y, covers) and not is_text:
+                        due[x, y] = moved
+        return due
 
     def _cursor_of(self, window: Placement) -> tuple[int, int]:
         cursor, (left, top) = (
@@ -200,6 +271,8 @@ class Sight:
                 marks = [each for each in status.highlights if top + each.y == y]
                 marked = {left + x for mark in marks for x in range(mark.start, mark.stop)}
                 covers = [each for each in in_front if each.y <= y < each.bottom]
+                if self.claims.image_form not in _LAYERED_FORMS:
+                    covers += [Rect(x, y, 1, 1) for x, row in self._image_cells if row == y]
                 self._check_row(span, held, covers, marked)
 
     def _check_row(self, span: Rect, row: list[Cell], covers: list[Rect], marked: set[int]) -> None:
@@ -218,7 +291,7 @@ class Sight:
                 same = looks(shown) == looks(held)
             assert same, f"{x},{y} shows {describe(shown)}; the pane holds {describe(held)}"
 
-    def _capture(self, window: Placement) -> Iterator[list[Cell]]:
+    def _capture(self, window: Placement) -> list[list[Cell]]:
         """The cells that belong in its frame. The pane may have another client's size."""
         pane, content = self.claims.panes[window.window], window.content
         scrollback, (left, top) = pane.scrollback, self.claims.pans[window.window]
@@ -228,13 +301,16 @@ class Sight:
             styled=True,
             scrollback=scrollback is not None,
         )
-        lines = self._world.call(verb).content.split("\n")
+        try:
+            lines = self._world.call(verb).content.split("\n")
+        except (TuiosError, OSError) as error:
+            raise AssertionError(f"the daemon says: {error}") from None
         if scrollback:
             lines = lines[-pane.height - scrollback.offset :][: pane.height]
         assert len(lines) == pane.height, f"{len(lines)} rows are shown as {pane.height}"
         lines = (lines + [""] * content.height)[top : top + content.height]
         width = max(pane.width, content.width)
-        return (_cells(line, width)[left : left + content.width] for line in lines)
+        return [_cells(line, width)[left : left + content.width] for line in lines]
 
     def _is_box(self, box: Rect, covers: list[Rect]) -> bool:
         corner = self.claims.outline[0]
@@ -290,4 +366,6 @@ SCREEN_ORACLES = [
     Sight.the_cursor_is_in_the_focused_pane,
     Sight.the_client_in_use_sets_the_size,
     Sight.a_cropped_client_follows_the_cursor,
+    Sight.images_show_where_their_panes_have_them,
+    Sight.agents_have_the_states_that_the_daemon_lists,
 ]

@@ -1,18 +1,25 @@
 """`tuios` as the fuzzer runs it: the real command, which also notes its claims at each paint."""
 
+import asyncio
 import os
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
 from tuios_py.cli.main import main
+from tuios_py.commands.actions import Action
+from tuios_py.commands.verbs.inbox import AnswerAgent
+from tuios_py.config.dock import CUSTOM
 from tuios_py.config.keymap import Table
-from tuios_py.protocol.frames import Cursor
+from tuios_py.config.sidebar import COLLAPSED
 from tuios_py.ui.core.frontend import Frontend
 from tuios_py.ui.drawing.cropping import is_cropped
 from tuios_py.ui.drawing.surface import Depth, Surface
+from tuios_py.ui.link.link import Link
+from tuios_py.ui.router import Router
 from tuios_py.wm import Rect
 
 from . import claims
@@ -34,9 +41,17 @@ def _claims_of(frontend: Frontend) -> claims.Claims:
         [f"keys:{state.config.keybindings.preset}"],
         ["sidebar"] * bool(state.sidebar_cols),
         ["one window at a time"] * scene.single + ["cropped"] * is_cropped(state),
+        ["own cell"] * any(name.startswith(CUSTOM) for name in state.readings),
+        ["workspace past nine"] * (scene.workspace > 9),
+        ["scratch terminal"] * any(each.title == "scratch" for each in scene.popups),
+        (f"agent:{each.agent_state}" for each in scene.windows if each.agent_state != "none"),
+        ["another session"] * (scene.session != claims.SESSION),
     )
+    lists_agents = state.sidebar_cols > COLLAPSED and state.appearance.sidebar.show_agents
+    asking = None if lists_agents else state.look.agent_mark("needs_input")
+    is_page = type(frontend.host).__name__ == "PageHost"
     return claims.Claims(
-        tty=os.ttyname(0),
+        tty="browser" if is_page else os.ttyname(0),
         size=(state.cols, state.rows),
         scene=scene,
         panes={window: pane.status for window, pane in state.panes.items()},
@@ -54,26 +69,68 @@ def _claims_of(frontend: Frontend) -> claims.Claims:
         borders_rest=state.borders_are_resting,
         borders_will_rest=state.mouse_is_moving,
         themed=state.settings.theme is not None,
-        dock_is_lively=bool(state.remark or state.readings),
+        dock_is_lively=bool(state.remark or any(not n.startswith(CUSTOM) for n in state.readings)),
+        image_form="page" if is_page else getattr(frontend.desktop.images, "_form", ""),
+        roster=state.roster,
+        asking_mark=asking[0] if asking else "",
+        ageing=[*_agents_rows(surfaces)],
         reached=_reached,
     )
 
 
+def _agents_rows(surfaces: list[Any]) -> Iterator[Rect]:
+    for view in (each for each in surfaces if type(each).__name__ == "SidebarView" and each.area):
+        for y, line in enumerate(view.arranged().lines, view.area.y):
+            if line.section == "agents" and line.row:
+                yield Rect(view.area.x, y, view.area.width, 1)
+
+
 def _note_claims(file: Path) -> None:
-    build = Frontend.__init__
+    start, draft = Router.start, file.with_suffix(".draft")
 
-    def build_and_watch(frontend: Frontend, *args: Any, **options: Any) -> None:
-        build(frontend, *args, **options)
-        flush, draft = frontend.display.flush, file.with_suffix(".draft")
+    async def start_and_watch(router: Router) -> None:
+        await start(router)
+        frontend = router._frontend
+        before_flush = frontend.desktop.before_flush
 
-        def note_and_flush(cursor: Cursor) -> None:
+        def note() -> None:
+            before_flush()
             draft.write_bytes(msgspec.msgpack.encode(_claims_of(frontend)))
             draft.replace(file)
-            flush(cursor)
 
-        frontend.display.flush = note_and_flush  # type: ignore[method-assign]
+        frontend.desktop.before_flush = note
 
-    Frontend.__init__ = build_and_watch  # type: ignore[assignment, method-assign]
+    Router.start = start_and_watch  # type: ignore[assignment, method-assign]
+
+
+def _count_what_no_paint_shows() -> None:
+    run, call = Frontend.run, Link.call
+
+    def run_and_count(frontend: Frontend, action: Action, window: str = "") -> None:
+        if action.title in claims.OWN_TITLES:
+            _reached.add(action.title)
+        run(frontend, action, window)
+
+    async def call_and_count(link: Link, verb: Any) -> Any:
+        result = await call(link, verb)
+        if isinstance(verb, AnswerAgent):
+            _reached.add("answer from the inbox")
+        return result
+
+    Frontend.run = run_and_count  # type: ignore[assignment, method-assign]
+    Link.call = call_and_count  # type: ignore[assignment, method-assign]
+
+
+def _fill_cells_without_a_shell() -> None:
+    """The fixture runs in place of a cell's command. The fence still refuses every shell."""
+    start = asyncio.create_subprocess_shell
+
+    async def start_fixture(script: str, **options: Any) -> asyncio.subprocess.Process:
+        if "TUIOS_DOCK_COMPONENT" in (options.get("env") or ()):
+            return await asyncio.create_subprocess_exec("pane", **options)
+        return await start(script, **options)
+
+    asyncio.create_subprocess_shell = start_fixture  # type: ignore[assignment]
 
 
 if __name__ == "__main__":
@@ -82,4 +139,6 @@ if __name__ == "__main__":
         sys.exit("This runs only in the fuzzer's world: python -m tuios_py.e2e.fuzz --replay TAPE")
     os.chdir(fence.parents[1] / "work")
     _note_claims(fence.parents[1] / os.environ.get(claims.FILE_VARIABLE, claims.FILE))
+    _count_what_no_paint_shows()
+    _fill_cells_without_a_shell()
     main()

@@ -1,4 +1,4 @@
-"""Where a fuzzed tuios lives: a sandbox with three windows and no program but the fixture."""
+"""Where a fuzzed tuios lives: a sandbox with two sessions and no program but the fixture."""
 
 import os
 import shutil
@@ -12,6 +12,8 @@ from typing import TypeVar
 import msgspec
 
 from tuios_py.commands.verb import Result, Verb
+from tuios_py.commands.verbs.panes import CapturePane, SendText
+from tuios_py.commands.verbs.sessions import NewSession
 from tuios_py.commands.verbs.windows import NewWindow
 from tuios_py.errors import TuiosError
 from tuios_py.harness import HarnessError
@@ -25,8 +27,40 @@ R = TypeVar("R", bound=Result)
 
 SUBJECT = (sys.executable, "-P", "-m", f"{__package__}.subject")
 _HERE = Path(__file__).parent
-# Else one `q` would end most iterations early, and a remark would hide the dock from the oracles.
-_CONFIG = "[appearance]\nconfirm_quit = true\n[notifications]\nduration = 1\n"
+_CONFIG = """
+[appearance]
+confirm_quit = true  # else one `q` would end most iterations early
+
+[notifications]
+duration = 1  # a remark hides the dock from the oracles
+agent.settle_seconds = 0
+
+[dock]
+center = ["git"]
+right = ["layout", "help", "custom/stream", "custom/once"]
+
+[dock.custom.once]
+command = "pane"
+refresh = "event:after-new-window"
+on-click = { run = "popup --width 30 --height 8", title = "click on own cell" }
+
+[dock.custom.stream]
+command = "pane"
+refresh = "push"
+on-click = "pane"
+bg = "blue"
+cap_left = "<"
+
+[bind]
+"prefix+f1" = { run = "popup --name {ask:Name} -- pane", title = "own binding" }
+"prefix+f2" = { run = ["split-window vertical", "toggle_zoom"], title = "own binding" }
+"prefix+f3" = { run = "grow-window left", repeat = true, title = "own binding" }
+"prefix+f4" = { run = "send-text --paste {selection}", title = "own binding" }
+"alt+f1" = { run = "toggle-scratch --name own -- pane", unless = ["vim"], title = "own binding" }
+"""
+OWN_KEYS = ["Ctrl+b F1", "Ctrl+b F2", "Ctrl+b F3 F3 F3", "Ctrl+b F4", "Alt+F1"]
+AS_AGENT = "TUIOS_AGENT=claude-code"
+_ASK = "\x1b[24;3~"
 _TAPE = 'Split vertical\nRenameWindow "漢字"\nRun "hello"\n'
 
 
@@ -41,6 +75,7 @@ class World:
         (root / "fence").mkdir()
         shutil.copy(_HERE / "fence.py", root / "fence" / "sitecustomize.py")
         box.write(root / "config" / "tuios" / "config.toml", _CONFIG)
+        box.write(".git/HEAD", "ref: refs/heads/枝\n")
         box.write(".tuios.tape", f"Scope current\n{_TAPE}").chmod(0o600)
         box.write(root / "data" / "tuios" / "tapes" / "saved.tape", _TAPE)
         imports = [root / "fence", source, box.env.get("PYTHONPATH")]
@@ -49,12 +84,20 @@ class World:
             "SHELL": str(root / "bin" / "pane"),
             "TMPDIR": str(root),
             "XDG_DATA_DIRS": str(root / "data"),
+            "TUIOS_AGENT_STALL_SECONDS": "0",
             "PYTHONPATH": os.pathsep.join(map(str, filter(None, imports))),
         }
-        box.run("new", "--detach")
+        box.run("new", "--detach", "agents")
         self._try_the_fence()
-        self.call(NewWindow())
-        self.call(NewWindow())
+        agent = self.call(NewWindow(command=["pane"], env=[AS_AGENT])).window_id
+        self.call(NewSession(session=claims.SESSION, cwd=str(box.cwd)))
+        self.call(NewWindow(session=claims.SESSION))
+        self.call(NewWindow(session=claims.SESSION))
+        # So that the inbox has a question from the start. Until the fixture prints, it would echo.
+        box.wait_until(
+            lambda: self.call(CapturePane(session="agents", window=agent)).content.strip()
+        )
+        self.call(SendText(session="agents", window=agent, text=_ASK))
 
     @contextmanager
     def connect(self) -> Iterator[DaemonSocket]:

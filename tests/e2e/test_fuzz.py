@@ -1,10 +1,11 @@
 import os
 import subprocess
 import sys
+from collections import Counter
 
 import psutil
 import pytest
-from tuios_py.e2e.fuzz import dictionary, second_client
+from tuios_py.e2e.fuzz import dictionary, page, second_client
 from tuios_py.e2e.fuzz.campaign import options_for_tuios
 from tuios_py.e2e.fuzz.world import SUBJECT, World
 from tuios_py.e2e.sandbox import Sandbox
@@ -45,6 +46,26 @@ def test_the_second_client_is_driven_and_judged(tmp_path):
     plant(fault, tmp_path)
     finding = replay(options_for_tuios(source=tmp_path, patience=5), tape)
     assert finding.detail.startswith(fault.oracle) and "in the second client" in finding.detail
+
+
+def test_images_agents_cells_and_the_page_are_reached_and_judged():
+    def shown_as(form, key):
+        choice = f"Key Ctrl+b :\nType set-option host.images {form}\nKey Enter"
+        return [choice, f"Key Enter {key}", "ExpectNoCrash"]
+
+    lines = [
+        "Key Alt+F5 Ctrl+F6\nExpectNoCrash",
+        page.turn("Key Ctrl+F9\nType 漢字"),
+        *shown_as("sixel", "Ctrl+F8"),
+        *shown_as("blocks", "Ctrl+F7"),
+        "Key Ctrl+b i\nWait /Yes, always/\nKey 3\nExpectNoCrash\nKey Esc +Press",
+        "Mouse Press Left 76 23\nMouse Release Left 76 23",
+    ]
+    reached = Counter()
+    finding = replay(options_for_tuios(reached=reached), parse_tape("\n".join(lines)))
+    assert finding is None, f"{finding.detail}\n{finding.screen}"
+    assert {f"image:{form}" for form in ("kitty", "page", "sixel", "blocks")} <= reached.keys()
+    assert {"agent:working", "answer from the inbox", "click on own cell"} <= reached.keys()
 
 
 def test_a_border_that_should_have_come_to_rest_is_noticed(tmp_path):
