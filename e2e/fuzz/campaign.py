@@ -12,7 +12,7 @@ from tuios_py.harness import Terminal
 from tuios_py.harness.emulators import DEFAULT_EMULATOR
 
 from ..sandbox import Sandbox
-from .claims import OWN_TITLES, PAGE_FILE, SECOND_FILE
+from .claims import OWN_TITLES, PAGE_FILE, SECOND_FILE, SESSION
 from .dictionary import gestures
 from .endings import ENDINGS, the_page_leaves_cleanly, the_second_client_leaves_cleanly
 from .oracles import SCREEN_ORACLES, Sight
@@ -85,7 +85,7 @@ def options_for_tuios(
         ending(world, terminal)
 
     return Options(
-        argv=SUBJECT,
+        argv=(*SUBJECT, "attach", SESSION),
         emulator=emulator,
         fresh_state=fresh_world,
         guided=guided,

@@ -80,7 +80,7 @@ _ABOUT_PANES = (Group.WINDOWS, Group.FOCUS, Group.HISTORY)
 _PLACES = [(70, 0), (73, 0), (30, 0), (4, 22), (44, 22), (0, 0), (79, 22), (39, 5), (40, 15)]
 _PLACES += [(60, 11), (79, 5), (3, 23), (14, 23), (20, 23), (76, 23), (9, 2), (50, 2), (60, 16)]
 # The dock's own cell that streams, its help and its count, and rows of the sidebar.
-_PLACES += [(66, 23), (56, 23), (43, 23), (6, 1), (6, 21), (15, 12)]
+_PLACES += [(66, 23), (56, 23), (39, 23), (6, 1), (6, 21), (15, 12)]
 
 
 def key_line(chord: str) -> str:

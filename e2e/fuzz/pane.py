@@ -65,7 +65,7 @@ _IMAGES = {
     "\x1b[20;5~": _KITTY.format(",U=1,i=7") + f"\x1b[38;5;7m{_PLACEHOLDERS}\x1b[m",
     "\x1b[21;5~": "\x1b_Ga=d,d=A,q=2\x1b\\",
 }
-_ALTERNATE, _EXIT = "\x1b[17~", "\x1b[24;5~"
+_ALTERNATE, _EXIT, _MENU = "\x1b[17~", "\x1b[24;5~", "\x1b[24;3~"
 # With Shift, F5, F6, F12 and the exit wait for the next resize, so as to come under an overlay.
 _LATER = {f"\x1b[{n};2~": f"\x1b[{n}~" for n in (15, 17, 24)} | {"\x1b[24;6~": _EXIT}
 
@@ -114,6 +114,11 @@ def _answer(key: str, switched: set[str]) -> str:
             os.close(os.open(f"{os.environ['TMPDIR']}/{os.environ['TUIOS_WINDOW_ID']}", os.O_CREAT))
         drawn = _full_screen() if key == _ALTERNATE and key in switched else ""
         return _SWITCHES[key][key not in switched] + drawn
+    if key == _MENU:
+        switched.add(key)
+    elif _MENU in switched and key in ("1", "2", "3"):
+        switched.remove(_MENU)
+        return f"\x1b[H\x1b[2J{_PROMPT}"
     if key in _IMAGES:
         return _IMAGES[key].format(png=_png(), sixel=_sixel())
     return _OUTPUTS.get(key, "".join("^" if c < " " or "\x7f" <= c < "\xa0" else c for c in key))

@@ -7,6 +7,7 @@ import psutil
 import pytest
 from tuios_py.e2e.fuzz import dictionary, page, second_client
 from tuios_py.e2e.fuzz.campaign import options_for_tuios
+from tuios_py.e2e.fuzz.claims import SESSION
 from tuios_py.e2e.fuzz.world import SUBJECT, World
 from tuios_py.e2e.sandbox import Sandbox
 
@@ -111,13 +112,13 @@ def test_the_second_client_stays_inside_the_fence():
     with Sandbox() as box:
         world = World(box)
         second = second_client.SecondClient(world)
-        first = box.spawn([*SUBJECT, "attach"])
+        first = box.spawn([*SUBJECT, "attach", SESSION])
         first.wait_for_text("│")
         first.send(parse_tape(second_client.turn("Key Ctrl+b c"))[0].encode())
         second.take_turns(first)
-        box.wait_until(lambda: len(box.call("list-windows")["windows"]) == 4)
+        box.wait_until(lambda: len(box.call("list-windows", session=SESSION)["windows"]) == 4)
         # The subject refuses to run where the audit hook is not loaded.
-        assert psutil.Process(second.terminal.pid).cmdline() == [*SUBJECT, "attach"]
+        assert psutil.Process(second.terminal.pid).cmdline() == [*SUBJECT, "attach", "--", SESSION]
         assert {each.exe() for each in box.processes()} == {os.path.realpath(sys.executable)}
 
 
