@@ -18,6 +18,8 @@ from .world import SUBJECT, World
 _LOOSE_ENDS = b"\x1b[201~\x1b[<35;1;1M\x1b[I"
 _DEEPEST_OVERLAY = 8
 _LONGEST_REMARK = 2
+# A client that starts smaller cannot ask how its host draws clusters, and splits them to be safe.
+_LEAST_TO_MEASURE = (6, 4)
 
 
 def the_second_client_leaves_cleanly(second: Terminal) -> None:
@@ -50,8 +52,10 @@ def reattaching_changes_nothing(world: World, terminal: Terminal) -> None:
     terminal.send(keystrokes(ACTIONS["detach"]))
     terminal.wait_for_exit()
     (world.box.root / FILE).unlink()
-    fresh = world.box.spawn([*SUBJECT, "attach", "--", claims.scene.session], size=terminal.size)
+    size = tuple(map(max, terminal.size, _LEAST_TO_MEASURE))
+    fresh = world.box.spawn([*SUBJECT, "attach", "--", claims.scene.session], size=size)
     fresh.wait_for(lambda _: (world.box.root / FILE).exists(), "the first paint")
+    fresh.resize(*terminal.size)
     _, now = _come_to_rest(world, fresh)
     if (claims.origin, claims.pans) != (now.origin, now.pans):
         return  # which part shows on a screen too small for any desk depends on the past

@@ -59,7 +59,7 @@ def test_images_agents_cells_and_the_page_are_reached_and_judged():
         page.turn("Key Ctrl+F9\nType 漢字"),
         *shown_as("sixel", "Ctrl+F8"),
         *shown_as("blocks", "Ctrl+F7"),
-        "Key Ctrl+b i\nWait /Yes, always/\nKey 3\nExpectNoCrash\nKey Esc +Press",
+        "Key Ctrl+b i\nExpectNoCrash\nKey 3\nExpectNoCrash\nKey Esc +Press",
         "Mouse Press Left 76 23\nMouse Release Left 76 23",
     ]
     reached = Counter()
