@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from tuios_py.images.geometry import Patch
 from tuios_py.ui.drawing.desktop import PaneInSight
 from tuios_py.ui.drawing.state import PaneState
-from tuios_py.vt.cell import KIND, TEXT
+from tuios_py.vt.cell import KIND, TAIL, TEXT
 from tuios_py.wm import Rect
 
 
@@ -59,7 +59,7 @@ def _blank_parts(rect: Rect, pane: PaneState, left: int, top: int) -> Iterator[R
         row = pane.rows[y - top].row
         cells = (row.cells[x - left] for x in range(rect.x, min(rect.right, left + row.cols)))
         x = rect.x
-        for is_blank, run in groupby(cell & (TEXT | KIND) <= ord(" ") for cell in cells):
+        for is_blank, run in groupby(c & TEXT <= ord(" ") and c & KIND != TAIL for c in cells):
             width = len(list(run))
             if is_blank:
                 yield Rect(x, y, width, 1)
