@@ -70,7 +70,7 @@ def reattaching_changes_nothing(world: World, terminal: Terminal) -> None:
         fresh.wait_for(lambda t: not difference(t))
     assert not (found := difference(fresh)), f"{found}\n{fresh}"
     for window, pane in claims.panes.items():
-        if not (claims.scene.single or pane.scrollback):
+        if window in now.panes and not (claims.scene.single or pane.scrollback):
             images = now.panes[window].images
             assert pane.images == images, f"a pane had {pane.images}, and now has {images}"
 
