@@ -3,7 +3,8 @@
 import asyncio
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -91,14 +92,17 @@ def _note_claims(file: Path) -> None:
     async def start_and_watch(router: Router) -> None:
         await start(router)
         frontend = router._frontend
-        before_flush = frontend.desktop.before_flush
+        mouse: Any = router._mouse
 
-        def note() -> None:
-            before_flush()
-            draft.write_bytes(msgspec.msgpack.encode(_claims_of(frontend)))
-            draft.replace(file)
+        def note_after(step: Callable[[], None]) -> None:
+            step()
+            if frontend.state.scene:
+                draft.write_bytes(msgspec.msgpack.encode(_claims_of(frontend)))
+                draft.replace(file)
 
-        frontend.desktop.before_flush = note
+        frontend.desktop.before_flush = partial(note_after, frontend.desktop.before_flush)
+        # A press may hold the size and change nothing else, so that no paint follows.
+        mouse._hold_size = partial(note_after, mouse._hold_size)
 
     Router.start = start_and_watch  # type: ignore[assignment, method-assign]
 

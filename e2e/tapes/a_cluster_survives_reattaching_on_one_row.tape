@@ -1,4 +1,5 @@
 # A client that starts on one row cannot measure its host. That is no difference to report.
+Key Ctrl+b z
 Resize 80 1
 ExpectNoCrash
-Raw "🏳️\u200d🌈"
+Raw "a🏳️\u200d🌈b👋🏽c"
