@@ -86,6 +86,8 @@ def options_for_tuios(
 
     return Options(
         argv=(*SUBJECT, "attach", SESSION),
+        # A resize before the dock is drawn could spoil the client's measuring of its host.
+        ready="TERMINAL",
         emulator=emulator,
         fresh_state=fresh_world,
         guided=guided,
