@@ -11,6 +11,7 @@ from bench import (
     dragging,
     everyday,
     images,
+    saving,
     scaling,
     scripting,
     searching,
@@ -39,6 +40,9 @@ MEASURES = [
     images.images_slow_link,
     slow_link.slow_link,
     surviving.recovery,
+    saving.saving_a_flood,
+    saving.saving_a_resize,
+    saving.saving_busy_panes,
     browser.browser,
 ]
 _PEERS = ("tmux", "zellij")

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 import pytest
 
-from tuios_py.saved.store import Store
+from tuios_py.saved.store import ScreenUpdate, Store
 from tuios_py.vt import Terminal
 from tuios_py.vt.saving import HistoryLog, restore, snapshot
 
@@ -26,7 +26,8 @@ def test_a_save_cut_off_at_any_step_leaves_the_old_one_or_the_new(tmp_path, monk
     def save(count):
         terminal.feed(b"".join(b"%d\r\n" % next(numbers) for _ in range(count)))
         piece = log.take()
-        store.write_screen(SESSION, WINDOW, snapshot(terminal), piece.encode(), piece.whole)
+        update = ScreenUpdate(WINDOW, snapshot(terminal), piece.encode(), piece.whole)
+        store.write_screens(SESSION, [update])
 
     def failing(call):
         def step(*args, **options):

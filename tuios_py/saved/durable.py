@@ -14,6 +14,12 @@ def replace(path: Path, data: bytes) -> None:
     if not path.parent.is_dir():
         path.parent.mkdir(mode=0o700)
         sync_folder(path.parent.parent)
+    swap(path, data)
+    sync_folder(path.parent)
+
+
+def swap(path: Path, data: bytes) -> None:
+    """Until its folder is synced, a power cut may bring the old content back."""
     draft = Path(f"{path}{DRAFT}")
     try:
         _write(draft, data, os.O_CREAT | os.O_TRUNC)
@@ -22,7 +28,6 @@ def replace(path: Path, data: bytes) -> None:
         with suppress(OSError):
             draft.unlink()
         raise
-    sync_folder(path.parent)
 
 
 def append(path: Path, data: bytes) -> None:

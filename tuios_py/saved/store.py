@@ -10,13 +10,15 @@ Only the holder of the folder's lock may write.
 """
 
 import errno
+import os
 import re
 import shutil
 import time
-from collections.abc import Callable, Collection, Mapping
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from tuios_py.saved import durable
 from tuios_py.saved.format import Newer, SavedSession, Unreadable, encode, read_session
@@ -26,6 +28,7 @@ T = TypeVar("T")
 _RECORD = "session.json"
 _IMAGE = ".image"
 _ASIDE = ".set-aside"
+_SCREEN_ASIDE = f"screen{_ASIDE}"
 _ASIDE_FOLDER = "set-aside"
 _ID = "[0-9a-f-]{36}"
 _PANE_FILE = re.compile(rf"({_ID})\.(\d+)\.(.+)")
@@ -36,6 +39,15 @@ _READ_TRIES = 3
 
 class Inaccessible(Unreadable):
     """The file may well be sound."""
+
+
+class ScreenUpdate(NamedTuple):
+    window: str
+    snapshot: bytes
+    history: bytes
+    is_whole: bool
+    """Whether `history` is all of it, and not only what is new."""
+    pictures: Mapping[str, bytes] = {}
 
 
 def is_shortage(error: OSError) -> bool:
@@ -94,48 +106,49 @@ class Store:
                 raise
             return None
 
-    def add_pictures(self, session: str, window: str, pictures: Mapping[str, bytes]) -> None:
-        for key, data in pictures.items():
-            if not (path := self._picture(session, window, key)).exists():
-                durable.replace(path, data)
-
-    def keep_only_pictures(self, session: str, window: str, keys: Collection[str]) -> None:
-        self._delete(
-            session,
-            lambda p: p.suffix == _IMAGE and p.name.startswith(window) and p.stem[37:] not in keys,
-        )
-
     def has_record(self, session: str) -> bool:
         return (self.folder / session / _RECORD).exists()
 
     def write(self, session: str, record: bytes) -> None:
         durable.replace(self.folder / session / _RECORD, record)
 
-    def write_screen(
-        self, session: str, window: str, snapshot: bytes, history: bytes, whole: bool
-    ) -> None:
-        """`history` is all of it if `whole`, and else what is new."""
+    def write_screens(self, session: str, updates: Iterable[ScreenUpdate]) -> None:
+        """The folder is listed and synced once for them all."""
         self._finish_setting_aside(session)
-        if not whole:
-            screen, log = self._pair(session, window, self._latest(session, window))
-            durable.append(log, history)
-            durable.replace(screen, snapshot)
-            return
-        number = self._latest(session, window, ("screen", f"screen{_ASIDE}")) + 1
-        screen, log = self._pair(session, window, number)
+        folder, names = self.folder / session, defaultdict(list)
+        for name in _names(folder):
+            names[name[:36]].append(name)
+        is_synced = True
+        for update in updates:
+            old = names[update.window]
+            wanted, is_synced = self._write_screen(session, update, old), False
+            if unwanted := {name for name in old if not name.endswith(_ASIDE)} - wanted:
+                durable.sync_folder(folder)
+                _unlink(folder / name for name in unwanted)
+                is_synced = True
+        if not is_synced:
+            durable.sync_folder(folder)
+
+    def _write_screen(self, session: str, update: ScreenUpdate, old: list[str]) -> set[str]:
+        """Returns the names of the files that the window now needs."""
+        window = update.window
+        pictures = {self._picture(session, window, key): it for key, it in update.pictures.items()}
+        for path, data in pictures.items():
+            if path.name not in old:
+                durable.replace(path, data)
+        if update.is_whole:
+            screen, log = self._pair(session, window, _highest(old, ("screen", _SCREEN_ASIDE)) + 1)
+        else:
+            screen, log = self._pair(session, window, _highest(old))
         try:
-            durable.replace(log, history)
-            durable.replace(screen, snapshot)
+            (durable.replace if update.is_whole else durable.append)(log, update.history)
+            durable.swap(screen, update.snapshot)
         except OSError:
             with suppress(OSError):  # a full disk needs the room
                 if not screen.exists():
                     log.unlink()
             raise
-        spared = (_ASIDE, _IMAGE)
-        self._delete(
-            session,
-            lambda p: p.name[:36] == window and p.suffix not in spared and p not in (screen, log),
-        )
+        return {path.name for path in (screen, log, *pictures)}
 
     def keep_only(self, session: str, windows: Collection[str]) -> None:
         """Delete the screens of all other windows, and what a write that was cut off left."""
@@ -202,29 +215,41 @@ class Store:
             self._to_set_aside.discard((session, window))
 
     def _delete(self, session: str, is_unwanted: Callable[[Path], bool]) -> None:
-        """Screens first, since one without its history would count as damaged."""
-        unwanted = filter(is_unwanted, self._files(session))
-        for path in sorted(unwanted, key=lambda path: path.suffix != ".screen"):
-            path.unlink(missing_ok=True)
+        _unlink(filter(is_unwanted, self._files(session)))
 
     def _files(self, session: str) -> list[Path]:
         return _listing(self.folder / session)
 
-    def _latest(self, session: str, window: str, kinds: Collection[str] = ("screen",)) -> int:
-        names = filter(None, (_PANE_FILE.fullmatch(path.name) for path in self._files(session)))
-        return max((int(n[2]) for n in names if n[1] == window and n[3] in kinds), default=0)
+    def _latest(self, session: str, window: str) -> int:
+        return _highest(name for name in _names(self.folder / session) if name[:36] == window)
 
     def _picture(self, session: str, window: str, key: str) -> Path:
         return self.folder / session / f"{window}.{key}{_IMAGE}"
 
     def _pair(self, session: str, window: str, number: int) -> tuple[Path, Path]:
-        stem = self.folder / session / f"{window}.{number}"
+        stem = f"{self.folder}/{session}/{window}.{number}"
         return Path(f"{stem}.screen"), Path(f"{stem}.history")
 
 
+def _highest(names: Iterable[str], kinds: Collection[str] = ("screen",)) -> int:
+    """The highest N among the names of one window's files."""
+    parts = filter(None, map(_PANE_FILE.fullmatch, names))
+    return max((int(each[2]) for each in parts if each[3] in kinds), default=0)
+
+
+def _unlink(paths: Iterable[Path]) -> None:
+    """Screens first, since one without its history would count as damaged."""
+    for path in sorted(paths, key=lambda path: path.suffix != ".screen"):
+        path.unlink(missing_ok=True)
+
+
 def _listing(folder: Path) -> list[Path]:
+    return [folder / name for name in _names(folder)]
+
+
+def _names(folder: Path) -> list[str]:
     try:
-        return _retried(lambda: list(folder.iterdir()))
+        return _retried(lambda: os.listdir(folder))  # noqa: PTH208
     except FileNotFoundError:
         return []
 

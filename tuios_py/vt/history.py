@@ -64,6 +64,9 @@ class History:
         # For saving only what is new: how often old rows have changed, and how many have left.
         self.rewrites: i64 = 0
         self.taken_back: i64 = 0
+        # For deciding when to save: how many rows output has added, and how often all were erased.
+        self.pushed: i64 = 0
+        self.clears: i64 = 0
 
     def push(self, row: Row) -> None:
         """Add a row that has scrolled off.
@@ -72,6 +75,7 @@ class History:
         output then drops two rows for each that it adds.
         """
         self.keep(row)
+        self.pushed += 1
         if self.size > self.limit:
             self._drop_oldest()
             if self.size > self.limit:
@@ -107,6 +111,7 @@ class History:
         self.stale = []
         self.size = 0
         self.rewrites += 1
+        self.clears += 1
 
     def first(self) -> i64:
         """The number of the oldest row. To know it, every row has to be rewrapped."""

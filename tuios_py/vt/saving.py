@@ -47,6 +47,7 @@ _MODES = list(Mode)
 _PIECE_COST = 4
 _SMALL_LOG = 1000
 _ROWS_AT_ONCE = 1000
+_SAMPLE_ROWS = 200
 # MessagePack's array with a 32-bit length. Shorter ones have a head of 1 or 3 bytes.
 _LONG_ARRAY = b"\xdd"
 # Fields of `State` that are saved as they are.
@@ -97,41 +98,75 @@ class HistoryLog:
 
     def __init__(self, terminal: Terminal) -> None:
         self._history = terminal.state.main.history
-        self._mark: saved.Mark | None = None
+        self.held: saved.History | None = None
+        """What the pieces so far add up to."""
         self._logged = 0
 
     def take(self) -> Piece | None:
         """What is new. All of it at first, after a reflow or a clear, and to keep the log short."""
-        history, after = self._history, self._mark
-        mark = self._mark = _mark(history)
-        if mark == after:
+        history, count = self._history, self._rows_to_append()
+        before, self.held = self.held, _describe(history)
+        mark = self.held.mark
+        if before and mark == before.mark:
             return None
-        if after and after.rewrites == mark.rewrites:
-            count = mark.end - after.end + mark.taken_back - after.taken_back
+        if before and count is not None:
             self._logged += count + _PIECE_COST
-            if count < history.size and self._logged <= 2 * history.size + _SMALL_LOG:
-                return Piece(saved.Lines(mark, after, _newest(history, count)))
+            return Piece(saved.Lines(mark, before.mark, _newest(history, count)))
         self._logged = history.size
         return Piece(saved.Lines(mark, None, _newest(history, history.size)))
 
+    def next_size(self) -> int:
+        """About how many bytes `take` would give now."""
+        count = self._rows_to_append()
+        return size_of_newest(self._history, self._history.size if count is None else count)
 
-def snapshot(terminal: Terminal, hidden_text: bool = True) -> bytes:
+    def _rows_to_append(self) -> int | None:
+        """None if the log is to start afresh."""
+        history, mark = self._history, _mark(self._history)
+        if not self.held or (after := self.held.mark).rewrites != mark.rewrites:
+            return None
+        count = mark.end - after.end + mark.taken_back - after.taken_back
+        is_short = self._logged + count + _PIECE_COST <= 2 * history.size + _SMALL_LOG
+        return count if mark == after or (count < history.size and is_short) else None
+
+
+def size_of_newest(history: History, count: int) -> int:
+    """About how many bytes that many rows take, going by a sample."""
+    size = 0
+    for stretch in reversed((*history.stale, history.recent)):
+        if taken := min(count, stretch.size()):
+            sample = stretch.rows[-taken :: taken // _SAMPLE_ROWS + 1]
+            size += taken * sum(map(len, sample)) // len(sample)
+            count -= taken
+    return size
+
+
+def snapshot(
+    terminal: Terminal, hidden_text: bool = True, earlier: saved.History | None = None
+) -> bytes:
     """All but the lines of history. Equal states give equal bytes.
 
     Without `hidden_text`, an alternate screen that was left is blank: whoever quits a pager
     expects its text to be gone. So is an image that has not arrived in full.
+
+    `earlier` is what a log holds that has been let fall behind. The snapshot then goes with that.
     """
-    vt, history = terminal.state, terminal.state.main.history
-    stretches = [(stretch.cols, stretch.size()) for stretch in (*history.stale, history.recent)]
-    modes = bytes(vt.modes)
+    vt = terminal.state
+    main, history, modes = _save_screen(vt.main), _describe(vt.main.history), bytes(vt.modes)
+    if earlier:
+        # All of it counts as yet to be rewrapped, and its rows need numbers at any width.
+        stale = [(cols, size) for cols, size in earlier.stretches if size]
+        history = saved.History(history.limit, earlier.mark, [*stale, (vt.cols, 0)])
+        most = sum(size * (cols // max(vt.cols - 1, 1) + 1) for cols, size in stale)
+        main.top_line = max(main.top_line, most)
     alternate = _save_screen(vt.alternate) if vt.alternate else None
     if alternate and not terminal.alternate and not hidden_text:
         alternate.rows = [pack(Row(vt.cols))] * vt.rows
     state = saved.Terminal(
-        main=_save_screen(vt.main),
+        main=main,
         alternate=alternate,
         shows_alternate=terminal.alternate,
-        history=saved.History(history.limit, _mark(history), stretches),
+        history=history,
         held_frame=_save_frame(vt.held_frame) if vt.held_frame else None,
         parser=_save_parser(terminal.parser, hidden_text),
         tab_stops=[x for x, stop in enumerate(vt.tab_stops) if stop],
@@ -212,6 +247,11 @@ def _records(data: bytes, kind: type[T]) -> Iterator[T]:
 
 def _mark(history: History) -> saved.Mark:
     return saved.Mark(history.rewrites, history.taken_back, history.end)
+
+
+def _describe(history: History) -> saved.History:
+    stretches = [(stretch.cols, stretch.size()) for stretch in (*history.stale, history.recent)]
+    return saved.History(history.limit, _mark(history), stretches)
 
 
 def _newest(history: History, count: int) -> list[bytes]:

@@ -29,7 +29,7 @@ from tuios_py.daemon.persistence.state_lock import StateLock
 from tuios_py.panes.keeper_client import KeeperClient
 from tuios_py.protocol.ownership import Owned
 from tuios_py.saved.format import SavedSession, SavedWindow, Unreadable, encode
-from tuios_py.saved.store import Store
+from tuios_py.saved.store import ScreenUpdate, Store
 
 _FIRST_SECONDS = 0.2
 _ROUND_SECONDS = 1.0
@@ -202,15 +202,18 @@ class Saver:
                 self.ended.add(session)
                 self._schedule()
 
-    async def flush(self, look: bool = True) -> None:
-        """Save now. Without `look`, windows keep the folders and commands that they last had."""
+    async def flush(self, look: bool = True, may_lag: bool = False) -> None:
+        """Save now. Without `look`, windows keep the folders and commands that they last had.
+
+        With `may_lag`, a history that is flooded or being resized waits for a later round.
+        """
         async with self.between_rounds:
             if self._timer:
                 self._timer.cancel()
             self._timer, self._last_round = None, self._loop.time()
             self._killed.clear()
             if self._running and self._uses_disk:
-                await self._round(look)
+                await self._round(look, may_lag)
 
     async def flush_all(self) -> None:
         """Also what no output has announced, such as a change of folder."""
@@ -251,11 +254,11 @@ class Saver:
         self._timer = self._loop.call_at(max(due, now + postpone), self._begin_round)
 
     def _begin_round(self) -> None:
-        task = self._loop.create_task(self.flush())
+        task = self._loop.create_task(self.flush(may_lag=True))
         self._rounds.add(task)
         task.add_done_callback(self._rounds.discard)
 
-    async def _round(self, look: bool) -> None:
+    async def _round(self, look: bool, may_lag: bool) -> None:
         ours = self.claim_folder()
         had_output, self._had_output = self._had_output, set()
         printed = {window.session for window in had_output}
@@ -279,7 +282,7 @@ class Saver:
         batches, errors = [], {}
         for session in live:
             try:
-                batches.append(self._collect(session, had_output, look))
+                batches.append(self._collect(session, had_output, look, may_lag))
             except OSError as error:  # too few descriptors to look at a process
                 errors[session.model.id] = error
         ended, running = set(self.ended), self.active_ids()
@@ -310,7 +313,7 @@ class Saver:
         if errors:
             self._loop.call_later(_RETRY_SECONDS, self._schedule)
 
-    def _collect(self, session: LiveSession, had_output: set[LiveWindow], look: bool) -> _Batch:
+    def _collect(self, session: LiveSession, had_output: set[LiveWindow], look: bool, may_lag: bool) -> _Batch:
         progress = self._on_disk.setdefault(session.model.id, _Progress())
         saves_history = session.config.daemon.save_history
         known = progress.windows
@@ -339,8 +342,11 @@ class Saver:
         screens = {
             id: change
             for id, follower in progress.followers.items()
-            if (change := follower.take(windows[id] in had_output))
+            if (change := follower.take(windows[id] in had_output, may_lag))
         }
+        for id, follower in progress.followers.items():
+            if follower.is_behind:
+                self._pane_changed(windows[id])
         self._cleared.update(id for id, change in screens.items() if change.was_cleared)
         before, progress.record = progress.record, encode(snapshots.describe(session, described))
         record = b"" if progress.record == before else progress.record
@@ -379,13 +385,14 @@ class Saver:
         if record and not store.has_record(session):
             store.write(session, record)  # screens without one would count as damaged
             record = b""
-        for window, change in batch.screens.items():
-            store.add_pictures(session, window, change.pictures)
-            store.write_screen(session, window, change.snapshot, *change.history())
-            store.keep_only_pictures(session, window, change.pictures)
-            if window in self._cleared:
-                store.delete_set_aside_screens(session, window)
-                self._cleared.remove(window)
+        updates = (
+            ScreenUpdate(window, change.snapshot, *change.history(), change.pictures)
+            for window, change in batch.screens.items()
+        )
+        store.write_screens(session, updates)
+        for window in self._cleared & batch.screens.keys():
+            store.delete_set_aside_screens(session, window)
+            self._cleared.remove(window)
         if record:
             store.write(session, record)
         store.keep_only(session, batch.keep)
