@@ -39,13 +39,17 @@ class View:
         return text.live if self._top is None else min(text.nearest(self._top), text.live)
 
     @property
+    def follows_output(self) -> bool:
+        return self._top is None
+
+    @property
     def rows(self) -> range:
         return range(self.top, self.top + self.text.height)
 
     @property
     def offset(self) -> int:
         """How many rows above the live screen the view starts."""
-        return self.text.live - self.top
+        return 0 if self._top is None else self.text.live - self.top
 
     @property
     def history(self) -> int:

@@ -2,7 +2,7 @@
 
 from tuios_py.input.chords import chords_of, command_chord, key_for, parse_chord
 from tuios_py.input.decoder import Decoder
-from tuios_py.input.encoder import KittyFlags, encode_key
+from tuios_py.input.encoder import KittyFlags, encode_key, is_sent_as_text
 from tuios_py.input.events import (
     BACKGROUND,
     FOREGROUND,
@@ -64,6 +64,7 @@ __all__ = [
     "encode_key",
     "encode_mouse",
     "encode_paste",
+    "is_sent_as_text",
     "key_for",
     "parse_chord",
 ]

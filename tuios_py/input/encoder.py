@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from tuios_py.input.events import Key, KeyAction, Mod, NamedKey
 from tuios_py.input.keyboard import (
     APPLICATION_KEYPAD,
+    FUNCTIONAL,
     KEYPAD,
     LETTER_KEYS,
     TILDE_KEYS,
@@ -29,7 +30,19 @@ _CONTROLS = {
     **{chr(code): chr(code & 0x1F) for code in range(0x40, 0x7F)},
     **dict(zip(" 2345678/?-", "\0\0\x1b\x1c\x1d\x1e\x1f\x7f\x1f\x7f\x1f", strict=True)),
 }
+_ALL_KEYS = int(KittyFlags.ALL_KEYS)
 _SHELL_KEYS = (NamedKey.ENTER, NamedKey.TAB, NamedKey.BACKSPACE)
+
+
+def is_sent_as_text(key: Key, kitty_flags: int) -> bool:
+    """Whether its bytes are its text whatever the other modes, as for most of what is typed."""
+    if not key.text or key.raw or key.is_release or kitty_flags & _ALL_KEYS:
+        return False
+    return (
+        0x20 <= key.code < FUNCTIONAL.start
+        and key.code != 0x7F
+        and not (key.mods and key.text == " ")
+    )
 
 
 def encode_key(key: Key, modes: InputModes) -> bytes:

@@ -10,7 +10,16 @@ from typing import Protocol
 import psutil
 
 from tuios_py.errors import TuiosError
-from tuios_py.input import InputModes, Key, Mod, Mouse, encode_key, encode_mouse, encode_paste
+from tuios_py.input import (
+    InputModes,
+    Key,
+    Mod,
+    Mouse,
+    encode_key,
+    encode_mouse,
+    encode_paste,
+    is_sent_as_text,
+)
 from tuios_py.panes.children import Children, Program
 from tuios_py.panes.images import PaneImages
 from tuios_py.panes.pty import Pty
@@ -112,6 +121,9 @@ class Pane:
         self._listener.pane_input(self, data)
 
     def press(self, key: Key) -> None:
+        if is_sent_as_text(key, self.terminal.kitty_flags):
+            self.write(key.text.encode())
+            return
         self.write(encode_key(key, self._input_modes()))
         if key.mods & Mod.CTRL:  # in whichever protocol it went out
             self._anticipate(encode_key(key, InputModes()))
@@ -278,12 +290,13 @@ class Pane:
         self.bytes_read += len(data)
         if self.on_output and data:
             self.on_output(data)
-        self._handle(self.terminal.feed(data))
+        if events := self.terminal.feed(data):
+            self._handle(events)
+        self._listener.pane_changed(self)
         self._pty.pause(self.terminal.state.is_paused)
         self._pty.gathers = self.images.is_receiving
         self.images.collect_soon()
         self._watch_open_frame()
-        self._listener.pane_changed(self)
 
     def _resume(self) -> None:
         """An image has been decoded."""

@@ -130,6 +130,11 @@ class PaneStatus(_Data, frozen=True):
         """The part that shows beside the pane's rows, or over them."""
         return self.width, self.height, self.scrollback, self.reading, self.highlights, self.unread
 
+    @property
+    def modes(self) -> tuple[object, ...]:
+        """The part that the host is set up for."""
+        return self.mouse_tracking, self.kitty_flags, self.application_keypad, self.cursor_color
+
 
 class PaneUpdate(_Data, frozen=True):
     window: str

@@ -80,6 +80,7 @@ class Client(Channel):
 
     def scene_changed(self) -> None:
         self.feed.scene_changed()
+        self.input_log.scene_changed()
 
     def pane_changed(self, window: str) -> None:
         self.feed.pane_changed(window)

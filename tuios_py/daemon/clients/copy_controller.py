@@ -1,6 +1,7 @@
 """What a client's keys and mouse do while they read and copy text instead of reaching a pane."""
 
 import asyncio
+from operator import attrgetter
 
 from tuios_py.daemon.clients.channel import Channel
 from tuios_py.daemon.clients.feed import Feed
@@ -19,6 +20,7 @@ _COPY_LIMIT = 16 * 1024 * 1024
 # How often a drag that has left its pane scrolls it, by as many rows as it is away.
 _SCROLL_SECONDS = 0.04
 _QUOTED = 24
+_COPY_MODE = attrgetter("copy_mode")
 _END_HINTS = {"esc", "q", "ctrl+c", "ctrl+g", "enter"}
 
 
@@ -36,6 +38,10 @@ class CopyController:
     @property
     def shows_hints(self) -> bool:
         return self._hinting is not None
+
+    @property
+    def may_take_keys(self) -> bool:
+        return self._hinting is not None or any(map(_COPY_MODE, self._feed.views.values()))
 
     def stop(self) -> None:
         self.end_hints()

@@ -48,6 +48,7 @@ class Feed:
         self._visible: set[str] = set()
         self._stale: set[str] = set()
         self._busy_until: dict[str, float] = {}
+        self._echo_from = ""
         self._focus: str | None = None
         # After another client has moved this one's focus: where it was, and the frame that says so.
         self._old_focus: tuple[str, int] | None = None
@@ -85,7 +86,11 @@ class Feed:
     def pane_changed(self, window: str) -> None:
         if window in self._visible and window not in self._stale:
             self._stale.add(window)
-            self._schedule()
+            if window == self._echo_from and self._has_room and not self._scene_is_stale:
+                self._echo_from = ""
+                self._send(None, [window])  # without waiting for the next turn of the loop
+            else:
+                self._schedule()
 
     def view_changed(self, window: str) -> None:
         """The user did this, so it is never held back."""
@@ -96,6 +101,7 @@ class Feed:
 
     def expect_echo(self, window: str) -> None:
         self._busy_until.pop(window, None)
+        self._echo_from = window
         if self._images:
             self._images.expect_echo()
 
@@ -128,8 +134,12 @@ class Feed:
     def _interval(self) -> float:
         return 1 / self._client.session.config.appearance.max_fps
 
+    @property
+    def _has_room(self) -> bool:
+        return not self._stopped and self._in_flight < _IN_FLIGHT
+
     def _schedule(self) -> None:
-        if self._stopped or self._in_flight >= _IN_FLIGHT:
+        if not self._has_room or not (self._stale or self._scene_is_stale):
             return
         due = 0 if self._scene_is_stale else min(map(self._due, self._stale), default=math.inf)
         if due >= self._wake_time:
@@ -143,6 +153,8 @@ class Feed:
 
     def _flush(self) -> None:
         self._wake, self._wake_time = None, math.inf
+        if not self._has_room:
+            return
         now = self._loop.time()
         scene = self._next_scene()
         # Busy panes go together, or eight of them would make eight times the frames.
@@ -151,11 +163,13 @@ class Feed:
         # An echo goes ahead of a neighbour's whole screen, if that can follow at once.
         if not scene and self._in_flight + 1 < _IN_FLIGHT:
             due = [window for window in due if window not in self._busy_until] or due
+        self._send(scene, due)
+        self._schedule()
+
+    def _send(self, scene: Scene | None, windows: list[str]) -> None:
         updates = []
-        for window in due:
+        for window in windows:
             self._stale.remove(window)
-            busy_until = max(self._busy_until.get(window, 0), now) + self._interval
-            self._busy_until[window] = min(busy_until, now + _BURST * self._interval)
             unread = self._client.session.windows[window].unread.line
             if update := self.view(window).update(window, self.images, unread):
                 updates.append(update)
@@ -165,9 +179,12 @@ class Feed:
             self._in_flight += 1
             self._sent += 1
             self._client.send(Frame(scene, updates, self._client.received, roster))
+        now, interval = self._loop.time(), self._interval
+        for window in windows:
+            busy_until = max(self._busy_until.get(window, 0), now) + interval
+            self._busy_until[window] = min(busy_until, now + _BURST * interval)
         if self._images:
             self._images.frame_sent(self._visible)
-        self._schedule()
 
     def _next_scene(self) -> Scene | None:
         if not self._scene_is_stale:

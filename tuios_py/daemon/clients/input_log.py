@@ -4,8 +4,7 @@ It is a small file in the runtime folder, so that the next daemon finds it even 
 """
 
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 
 from msgspec import Struct
@@ -44,6 +43,7 @@ class InputLog:
         self._path = paths.runtime_folder() / f"input-{client.token}"
         self._file: int | None = None
         self._entry = _Entry(0)
+        self._view: View | None = None  # as it was when the scene last changed
 
     def open(self, resume: Resume) -> Resumed:
         """Put the client back where it was. The result tells it what to send again."""
@@ -62,14 +62,13 @@ class InputLog:
         self._write(self._now())
         return Resumed(old.received, not old.is_delivered, old.target != self._entry.target)
 
-    @contextmanager
-    def delivering(self) -> Iterator[None]:
+    def receive(self) -> None:
+        """Call this before a message takes effect, and `update` afterwards."""
         self._client.received += 1
         self._write(replace(self._entry, received=self._client.received, is_delivered=False))
-        try:
-            yield
-        finally:
-            self.update()
+
+    def scene_changed(self) -> None:
+        self._view = None
 
     def update(self) -> None:
         if self._file is not None and (entry := self._now()) != self._entry:
@@ -97,13 +96,15 @@ class InputLog:
         window = session.focused_by(client)
         pane = window.pane if window and not window.pane.has_exited else None
         views = self._feed.views.items()
+        if not (self._view or client.follows):
+            self._view = client.view or View.of(session.model)
         return _Entry(
             client.received,
             is_delivered=not (pane and pane.is_behind),
             target=_NOWHERE if self._copier.shows_hints else pane.pid if pane else 0,
             copy_modes={id: view.copy_mode.state() for id, view in views if view.copy_mode},
             session=session.model.id,
-            view=None if client.follows else client.view or View.of(session.model),
+            view=self._view,
             used_at=client.used_at,
         )
 

@@ -19,10 +19,11 @@ _CLOSING = {"q", "esc", "ctrl+c", "ctrl+d"}
 
 def press(client: Client, key: Key) -> None:
     typed = not (key.is_release or key.is_modifier)
-    if typed and client.copier.in_copy_mode() and not client.copier.shows_hints:
-        _use(client)
-    if client.copier.press(key):
-        return
+    if client.copier.may_take_keys:
+        if typed and client.copier.in_copy_mode() and not client.copier.shows_hints:
+            _use(client)
+        if client.copier.press(key):
+            return
     windows = _listeners(client, typed)
     if typed:
         client.session.shared.signals.typed.emit(client.session, key)

@@ -1,6 +1,8 @@
 """One client's view of one pane, and which of its rows the client already has."""
 
 from collections.abc import Callable, Iterator
+from itertools import compress, count
+from operator import ne
 from typing import TYPE_CHECKING
 
 from tuios_py.history.copy_mode import CopyMode
@@ -41,7 +43,9 @@ class PaneView(View):
     @property
     def is_live(self) -> bool:
         """Whether it shows just what the program believes to be on show."""
-        return not (self.offset or self.copy_mode) and self.shows_current_screen
+        if self.copy_mode:
+            return False
+        return self.follows_output or (not self.offset and self.shows_current_screen)
 
     def forget(self) -> None:
         """The client no longer has this pane's rows."""
@@ -51,9 +55,10 @@ class PaneView(View):
     def frame(self) -> Frame:
         if self.frozen:
             return self.frozen
-        top = self.top
+        if self.follows_output:
+            return self.terminal.frame()
         if self.shows_current_screen:
-            return self.terminal.frame(top)
+            return self.terminal.frame(self.top)
         return Frame(self.text.packed_rows(self.rows), 0, 0, False, 0)
 
     def highlights(self, span: Span, ink: Ink) -> Iterator[Highlight]:
@@ -66,15 +71,17 @@ class PaneView(View):
         self, window: str, image_feed: "Callable[[], ImageFeed]", unread: int | None = None
     ) -> PaneUpdate | None:
         terminal, mode = self.terminal, self.copy_mode
-        self.drop_stale_selection()
+        if self.selection:
+            self.drop_stale_selection()
         if mode:
             mode.follow_view()
         offset, frame = self.offset, self.frame()
         had = self._rows[: len(frame.rows)] + [b""] * (len(frame.rows) - len(self._rows))
-        cols, is_alternate = terminal.cols, self.text.screen is not terminal.state.main
-        rows = {y: text_only(row, cols) for y, row in enumerate(frame.rows) if row != had[y]}
+        cols, changed = terminal.cols, compress(count(), map(ne, frame.rows, had))
+        rows = {y: text_only(frame.rows[y], cols) for y in changed}
         patches = []
         if graphics := loaded_graphics(terminal):
+            is_alternate = self.text.screen is not terminal.state.main
             patches = image_feed().patches(window, graphics.view(frame, cols, is_alternate))
         status = PaneStatus(
             width=terminal.cols,
@@ -113,6 +120,8 @@ class PaneView(View):
 
     def _marked(self, frame: Frame) -> list[Highlight]:
         marked: list[Highlight] = []
+        if not (self.copy_mode or self.selection):
+            return marked
         for span in self._matches(frame):
             current = span.start <= (self.cursor or Point(0, 0)) < span.stop
             marked += self.highlights(span, "current" if current else "match")

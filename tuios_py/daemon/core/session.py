@@ -496,9 +496,9 @@ class LiveSession:
     # What its windows tell it
 
     def window_printed(self, window: LiveWindow) -> None:
-        self.shared.signals.pane_changed.emit(window)
         for client in self.views.everyone:
             client.pane_changed(window.id)
+        self.shared.signals.pane_changed.emit(window)
         if window.activity or window.id in self._visible:
             return
         if time.monotonic() > self._redrawing_until.get(window.id, 0):

@@ -60,8 +60,11 @@ class AttachedConnection(asyncio.Protocol):
                 if isinstance(message, _FROM_VIEWERS):
                     self._handle_message(message)
             elif isinstance(message, messages.Input):
-                with self._client.input_log.delivering():
+                self._client.input_log.receive()
+                try:
                     self._handle_message(message)
+                finally:
+                    self._client.input_log.update()
             else:
                 self._handle_message(message)
         except TuiosError as error:
@@ -74,6 +77,8 @@ class AttachedConnection(asyncio.Protocol):
         client = self._client
         session = client.session
         match message:
+            case Key():
+                pane_input.press(client, message)
             case messages.Shown():
                 client.feed.frame_shown()
                 client.input_log.update()
@@ -81,8 +86,6 @@ class AttachedConnection(asyncio.Protocol):
                 client.feed.images().part_taken()
             case messages.Pressed(refusal):
                 client.pressed(refusal)
-            case Key():
-                pane_input.press(client, message)
             case Paste(data):
                 pane_input.paste(client, data)
             case messages.Pointer(window):

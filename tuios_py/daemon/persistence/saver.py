@@ -313,7 +313,9 @@ class Saver:
         if errors:
             self._loop.call_later(_RETRY_SECONDS, self._schedule)
 
-    def _collect(self, session: LiveSession, had_output: set[LiveWindow], look: bool, may_lag: bool) -> _Batch:
+    def _collect(
+        self, session: LiveSession, had_output: set[LiveWindow], look: bool, may_lag: bool
+    ) -> _Batch:
         progress = self._on_disk.setdefault(session.model.id, _Progress())
         saves_history = session.config.daemon.save_history
         known = progress.windows

@@ -60,7 +60,9 @@ class ScreenChanges:
         self._allowance = min(earned, max(_BURST_BYTES, cost))
         was_cleared = now.clears != before.clears
         is_free_to_wait = may_lag and self._log.held is not None and not was_cleared
-        is_resizing = cost > _LONG_HISTORY_BYTES and (now.cols != before.cols or self._history.stale)
+        is_resizing = cost > _LONG_HISTORY_BYTES and (
+            now.cols != before.cols or self._history.stale
+        )
         is_flooded = cost > self._allowance and self._is_fast(before, now)
         self.is_behind = is_free_to_wait and bool(is_resizing or is_flooded)
         if not self.is_behind:

@@ -2,9 +2,9 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Iterable
+from itertools import count, repeat
 from typing import NamedTuple, Protocol
 
-from msgspec.structs import replace
 from textual.geometry import NULL_OFFSET, NULL_SPACING, Region, Size
 from textual.layout import ArrangeResult, Layout, WidgetPlacement
 from textual.strip import Strip
@@ -69,6 +69,7 @@ class Desktop(DirectScreen):
         self.state = state
         self.output = display
         self.cursor_override: Callable[[], Cursor | None] = lambda: None
+        # Not called for a frame in which only rows and cursors have changed.
         self.before_flush: Callable[[], None] = lambda: None
         self.on_frame: Callable[[Frame], None] = lambda frame: None  # before it is painted
         self.images: Images | None = None  # until the first picture comes
@@ -76,13 +77,15 @@ class Desktop(DirectScreen):
         self._surfaces: list[Surface] = []
         # The nth shows whichever window is nth from the back. Mounting is slow, so they stay.
         self._slots: list[PaneContent] = []
+        self._slot_of: dict[str, PaneContent] = {}
         self.tabs = WindowTabs(state)
         self._crop_mark = CropMark(state)
         self._numbered = 0  # how many windows have a surface for their number
         self._is_cropped = False
         self._mounting = 0
         self._all_is_stale = True
-        self._stale: list[tuple[PaneContent, Region]] = []
+        self._stale: list[tuple[PaneContent, PaneState, range]] = []  # rows, counted in the pane
+        self._modes_changed = False
         self._covered: dict[PaneContent, bool] = {}  # as of the last layout
         self._soon: asyncio.Handle | None = None
         self._when_shown: list[Callable[[], None]] = []
@@ -146,23 +149,19 @@ class Desktop(DirectScreen):
             if frame.scene.single:
                 self.include(self.tabs)
             while len(self._slots) < len(state.placements):
-                pane = PaneContent(state, len(self._slots))
-                self.add(WindowFrame(state, len(self._slots)), pane)
-                self._slots.append(pane)
-        updates = {update.window: update for update in frame.panes}
-        for slot, placement in zip(self._slots, state.placements, strict=False):
-            if update := updates.get(placement.window):
-                pane_state = state.panes[placement.window]
-                self._all_is_stale |= update.status.chrome != pane_state.status.chrome
-                pane_state.apply(update)
+                content = PaneContent(state, len(self._slots))
+                self.add(WindowFrame(state, len(self._slots)), content)
+                self._slots.append(content)
+            windows = [placement.window for placement in state.placements]
+            self._slot_of = dict(zip(windows, self._slots, strict=False))
+        for update in frame.panes:
+            if slot := self._slot_of.get(update.window):
+                pane = state.panes[update.window]
+                self._all_is_stale |= update.status.chrome != pane.status.chrome
+                self._modes_changed |= update.status.modes != pane.status.modes
+                pane.apply(update)
                 if update.rows:
-                    content = placement.content
-                    top, bottom = min(update.rows), max(update.rows) + 1
-                    x, y = state.origin
-                    y += content.y + top - pane_state.pan[1]
-                    self._stale.append(
-                        (slot, Region(x + content.x, y, content.width, bottom - top))
-                    )
+                    self._stale.append((slot, pane, range(min(update.rows), max(update.rows) + 1)))
         self.on_frame(frame)
         self._when_shown.append(when_shown)
         self.paint()
@@ -183,10 +182,12 @@ class Desktop(DirectScreen):
                 self.composite_all()
             else:
                 self._paint_rows()
-            self._all_is_stale = False
+            is_tuned = not (self._all_is_stale or self._modes_changed)
+            self._all_is_stale = self._modes_changed = False
             if self.images and (freed := self.images.arrange(self._panes_with_images())):
                 self.composite(Region(r.x, r.y, r.width, r.height) for r in freed)
-            self.before_flush()
+            if not is_tuned:
+                self.before_flush()
             (self.images or self.output).flush(self.cursor_override() or self._pane_cursor())
         self._stale.clear()
         if not self.output.is_busy:
@@ -196,12 +197,16 @@ class Desktop(DirectScreen):
     def _paint_rows(self) -> None:
         """Compositing is much of an echo's time, and a pane that nothing covers needs none."""
         covered = []
-        for slot, region in self._stale:
+        for slot, pane, rows in self._stale:
+            x, y, width, height = slot.area
+            top, stop = max(rows.start - pane.pan[1], 0), min(rows.stop - pane.pan[1], height)
+            if top >= stop:
+                continue
             if self._is_covered(slot):
-                covered.append(region)
-            elif part := region.intersection(slot.area):
-                strips = slot.render_lines(part.translate(-slot.area.offset))
-                self.composited((part.x, y, strip) for y, strip in enumerate(strips, part.y))
+                covered.append(Region(x, y + top, width, stop - top))
+            else:
+                strips = slot.lines(pane, 0, top, width, stop - top)
+                self.output.draw(zip(repeat(x), count(y + top), strips))
         if covered:
             self.composite(covered)
 
@@ -216,11 +221,11 @@ class Desktop(DirectScreen):
 
     def _panes_with_images(self) -> list[PaneInSight]:
         found = []
-        for slot, placement in zip(self._slots, self.state.placements, strict=False):
-            if (pane := self.state.panes[placement.window]).status.images:
+        for window, slot in self._slot_of.items():
+            if (pane := self.state.panes[window]).status.images:
                 stack = _back_to_front(self._surfaces) if self._is_covered(slot) else [slot]
                 covers = [Rect(*above.area) for above in stack[stack.index(slot) + 1 :]]
-                found.append(PaneInSight(placement.window, pane, Rect(*slot.area), covers))
+                found.append(PaneInSight(window, pane, Rect(*slot.area), covers))
         return found
 
     def _crop(self) -> None:
@@ -238,17 +243,13 @@ class Desktop(DirectScreen):
     def _pane_cursor(self) -> Cursor:
         """The focused pane's cursor in the host's cells, hidden if anything covers it."""
         state = self.state
-        for slot, placement in zip(self._slots, state.placements, strict=False):
-            if placement.window == state.focus:
-                cursor = state.focused_status.cursor
-                left, top = state.panes[placement.window].pan
-                if guess := state.panes[placement.window].guess:
-                    cursor = replace(cursor, x=guess.x)
-                x, y = slot.area.x + cursor.x - left, slot.area.y + cursor.y - top
-                in_view = slot.area.contains(x, y)
-                if in_view and self._is_covered(slot):
-                    in_view = (
-                        self.host_size().contains(x, y) and self.get_widget_at(x, y)[0] is slot
-                    )
-                return Cursor(x, y, cursor.visible and in_view, cursor.shape)
-        return Cursor()
+        if not (slot := self._slot_of.get(focus := state.focus or "")):
+            return Cursor()
+        pane, area = state.panes[focus], slot.area
+        cursor = pane.status.cursor
+        x = area.x + (pane.guess or cursor).x - pane.pan[0]
+        y = area.y + cursor.y - pane.pan[1]
+        in_view = area.contains(x, y)
+        if in_view and self._is_covered(slot):
+            in_view = self.host_size().contains(x, y) and self.get_widget_at(x, y)[0] is slot
+        return Cursor(x, y, cursor.visible and in_view, cursor.shape)

@@ -41,9 +41,10 @@ class PaneState:
         self._pad(content.height)
 
     def apply(self, update: PaneUpdate) -> None:
-        self.status = update.status
-        del self.rows[self.status.height :]
-        self._pad(max(self._content.height, self.status.height))
+        before, self.status = self.status, update.status
+        if (before.width, before.height) != (self.status.width, self.status.height):
+            del self.rows[self.status.height :]
+            self._pad(max(self._content.height, self.status.height))
         for y, packed in update.rows.items():
             self.rows[y] = RowStrip.of(packed, self.width)
 

@@ -223,14 +223,15 @@ class Host:
         if (timeout := self._decoder.timeout) is not None:
             self._waiting_for_more = self._loop.call_later(timeout, self._give_up_waiting)
         for event in events:
-            self._note_reply(event)
-            if isinstance(event, CellSizeReport) and event.width and event.height:
-                self._reported_cell = event.width, event.height
+            if not isinstance(event, Key):
+                self._note_reply(event)
             is_backtab = self.abilities.font == "console" and _is_alt_tab(event)
             self._on_event(Key(NamedKey.TAB, Mod.SHIFT) if is_backtab else event)
 
     def _note_reply(self, event: HostEvent) -> None:
         self.widths.take(event)
+        if isinstance(event, CellSizeReport) and event.width and event.height:
+            self._reported_cell = event.width, event.height
         if isinstance(event, DeviceAttributes):
             self._pacer.answered()
 

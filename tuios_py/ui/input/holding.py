@@ -27,6 +27,10 @@ class Holding:
         self._frontend = frontend
         self._held: Key | None = None
 
+    @property
+    def is_held(self) -> bool:
+        return self._held is not None
+
     def take(self, key: Key) -> Key | None:
         """The key as everything else should see it, or None if it was the held one."""
         held = self._held

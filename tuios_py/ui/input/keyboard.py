@@ -3,11 +3,13 @@
 import math
 import time
 from collections.abc import Sequence
+from functools import lru_cache
 
 from tuios_py.commands.actions import ACTIONS, Action
 from tuios_py.commands.verbs.shell import GetContext
-from tuios_py.config.keymap import Table, display
+from tuios_py.config.keymap import Keymap, Table, display
 from tuios_py.input import Key, NamedKey, Paste, chords_of
+from tuios_py.input.keyboard import is_character
 from tuios_py.protocol.frames import Notice
 from tuios_py.ui.core import reading
 from tuios_py.ui.core.frontend import Frontend
@@ -34,6 +36,15 @@ _TO_WINDOW_MODE = ACTIONS["enter_window_mode"]
 _WORD_SECONDS = 0.5
 
 
+@lru_cache(maxsize=512)
+def _is_free_text(keymap: Keymap, key: Key) -> bool:
+    """Whether it types a character that has no binding in terminal mode."""
+    if key.is_release or not is_character(key.code):
+        return False
+    chords = chords_of(key)
+    return keymap.leader not in chords and keymap.claims(Table.TERMINAL).keys().isdisjoint(chords)
+
+
 class Keyboard:
     def __init__(self, frontend: Frontend, which_key: WhichKey) -> None:
         self._frontend = frontend
@@ -46,8 +57,28 @@ class Keyboard:
         self._show_keys = RecentKeys(frontend)
 
     def press(self, key: Key) -> None:
-        if seen := self._holding.take(key):
+        if self._only_types(key):
+            self._frontend.link.send(key)
+            self._note_press(key)
+            self._kept.discard(key.code)
+        elif seen := self._holding.take(key):
             self._route(seen)
+
+    def _only_types(self, key: Key) -> bool:
+        """Whether the key can go to the pane at once. Routing it would be a tenth of its echo."""
+        state = self._state
+        if not (key.text and self._is_typing and state.scene) or self._holding.is_held:
+            return False
+        is_reading = state.keys_are_taken or state.borrowed_for or state.focused_status.reading
+        is_special = is_reading or state.scene.tape or self._repeat_until
+        return not is_special and _is_free_text(state.keymap, key)
+
+    def _note_press(self, key: Key) -> None:
+        self._show_keys.pressed(key)
+        state, now = self._state, time.monotonic()
+        earlier = state.letters_in_a_row if now < self._last_key_at + _WORD_SECONDS else 0
+        state.letters_in_a_row = earlier + 1 if key.text.isalpha() else 0
+        self._last_key_at = now
 
     def _route(self, key: Key) -> None:
         frontend, state = self._frontend, self._state
@@ -55,9 +86,8 @@ class Keyboard:
             if key.code not in self._kept and self._is_typing:
                 frontend.link.send(key)
             return
-        self._show_keys.pressed(key)
+        self._note_press(key)
         self._kept.add(key.code)
-        self._count_letters(key)
         chords = chords_of(key)
         if key.code == NamedKey.ESCAPE and self._dismiss_notices():
             return
@@ -75,12 +105,6 @@ class Keyboard:
             frontend.attempt(lambda: self._run_if_copying(in_copy_mode, key, chords))
         else:
             self._look_up(key, chords)
-
-    def _count_letters(self, key: Key) -> None:
-        state, now = self._state, time.monotonic()
-        earlier = state.letters_in_a_row if now < self._last_key_at + _WORD_SECONDS else 0
-        state.letters_in_a_row = earlier + 1 if key.text.isalpha() else 0
-        self._last_key_at = now
 
     def _look_up(self, key: Key, chords: Sequence[str]) -> None:
         frontend, state = self._frontend, self._state

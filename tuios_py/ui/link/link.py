@@ -38,6 +38,7 @@ _PAUSES = (0, 0.05, 0.1, 0.25, 0.5, 1, 2, 4)
 # However often a local daemon dies, its first redial comes no later than this pause.
 _QUICK_TRIES = 3
 _CHUNK = 1 << 18
+_STANDING = (Resized, HostColors, HostFocus)
 
 
 class Reader(Protocol):
@@ -140,7 +141,7 @@ class Link:
 
     def send(self, message: ClientMessage) -> None:
         """While the link is down, input waits and any other message is dropped."""
-        if isinstance(message, Resized | HostColors | HostFocus):
+        if isinstance(message, _STANDING):
             self._standing[type(message)] = message
         if self.is_remote:
             self._guard.note(message)
@@ -189,8 +190,10 @@ class Link:
 
     def _write(self, data: bytes) -> None:
         if self._writer:
-            with suppress(OSError):  # the reading side is about to notice
+            try:  # noqa: SIM105  (every key comes through here, and `suppress` is slow)
                 self._writer.write(data)
+            except OSError:
+                pass  # the reading side is about to notice
 
     async def call(self, verb: Verb[R]) -> R:
         """Waits a little for a link that is down, so that a restart does not cost the request."""

@@ -6,7 +6,7 @@ from textual.geometry import Region
 from textual.strip import Strip
 
 from tuios_py.ui.drawing.highlights import rows_of
-from tuios_py.ui.drawing.state import State
+from tuios_py.ui.drawing.state import PaneState, State
 from tuios_py.ui.drawing.surface import Depth, Surface
 from tuios_py.wm import Placement, Rect
 
@@ -37,9 +37,10 @@ class PaneContent(WindowPart):
 
     def render_lines(self, crop: Region) -> list[Strip]:
         # The rows are strips already, and always current, so there is nothing to draw or keep.
-        pane = self.state.panes[self.placement.window]
+        return self.lines(self.state.panes[self.placement.window], *crop)
+
+    def lines(self, pane: PaneState, x: int, y: int, width: int, height: int) -> list[Strip]:
         rows: Sequence[Strip] = rows_of(pane, self.state.look.colors)
-        x, y, width, height = crop
         x, y = x + pane.pan[0], y + pane.pan[1]
         if width == pane.width:
             return list(rows[y : y + height])
