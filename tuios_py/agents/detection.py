@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
+from functools import cached_property
 from pathlib import Path, PurePath
 
 import psutil
@@ -53,9 +54,15 @@ class Process:
                     return index
         return 0
 
-    @property
+    @cached_property
     def script(self) -> str:
         return self.argv[self.script_index] if self.argv else ""
+
+    @cached_property
+    def script_paths(self) -> str:
+        """As given and as resolved, since a package's command is often a link into its folder."""
+        real = os.path.realpath(Path(self.cwd, self.script)) if "/" in self.script else ""
+        return re.sub(r"(?<=[^/])@[^/]*", "", f"/{self.script}/ /{real}/")
 
     def environment(self) -> dict[str, str]:
         try:
@@ -99,17 +106,14 @@ def judge(detect: Detect, process: Process) -> tuple[bool, str]:
     """Whether it matches, and why."""
     if glob := _first_glob(detect.exe_glob, process.exe):
         return True, f"exe matches {glob}"
-    if detect.argv_path:
-        # A package's command is often a link into its folder.
-        real = os.path.realpath(Path(process.cwd, process.script)) if "/" in process.script else ""
-        spelled = re.sub(r"(?<=[^/])@[^/]*", "", f"/{process.script}/ /{real}/")
-        for part in detect.argv_path:
-            if f"/{part.strip('/')}/" in spelled:
-                return True, f"the program's path holds {part}"
-    name = _bare(PurePath(process.script).name)
+    for part in detect.argv_path:
+        if f"/{part.strip('/')}/" in process.script_paths:
+            return True, f"the program's path holds {part}"
+    file = process.script.rpartition("/")[2]
+    name = _bare(file)
     if _bare(process.comm) in detect.comm or process.comm in detect.comm:
         reason = f"comm is {process.comm}"
-    elif name in detect.argv0 or PurePath(process.script).name in detect.argv0:
+    elif name in detect.argv0 or file in detect.argv0:
         reason = f"argv0 is {name}"
     else:
         return False, "no name or path matches"

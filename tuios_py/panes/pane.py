@@ -1,9 +1,10 @@
 """A pane: a program on a PTY, and the emulator that keeps its screen."""
 
 import asyncio
+import os
 import zlib
 from collections.abc import Callable, Iterable
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Protocol
 
@@ -92,6 +93,7 @@ class Pane:
         self._ending: Callable[[], None] | None = None
         self.first_name = _name_of(self.pid)
         self._last_cwd = program.cwd
+        self._cwd_was_from = ("", "")
         self._pty = Pty(child.master, self._output, lambda: self._children.hung_up(self.id))
         self.suspension = Suspension(self.pid, self._pty, is_busy=lambda: bool(self.running()))
 
@@ -235,7 +237,7 @@ class Pane:
         """Cheap, and different once another job is in front or that job is in another folder."""
         leader = self._pty.foreground_group or self.pid
         try:
-            return leader, psutil.Process(leader).cwd()
+            return leader, _process(leader).cwd()
         except psutil.Error:
             return leader, ""
 
@@ -246,7 +248,7 @@ class Pane:
         if not self.is_shell:
             return list(self.program.argv)
         try:
-            argv = psutil.Process(self._pty.foreground_group or self.pid).cmdline()
+            argv = _process(self._pty.foreground_group or self.pid).cmdline()
         except psutil.Error:
             return []
         if argv[-2:] == ["", ""]:  # the padding after a title that the program gave itself
@@ -257,11 +259,15 @@ class Pane:
         """Where the user is: the foreground program's folder, else the shell's."""
         for pid in (self._pty.foreground_group or self.pid, self.pid):
             try:
-                real = Path(psutil.Process(pid).cwd())
+                sources = _process(pid).cwd(), self.terminal.state.directory_url
+                if sources == self._cwd_was_from and os.path.isdir(self._last_cwd):  # noqa: PTH112
+                    break
+                real = Path(sources[0])
                 # These know the way through symbolic links, but may be stale or another host's.
                 spellings = map(Path, filter(None, [self.terminal.cwd, self._last_cwd]))
                 if real.is_absolute() and real.is_dir():
                     self._last_cwd = str(next((p for p in spellings if p.resolve() == real), real))
+                    self._cwd_was_from = sources
                     break
             except (psutil.Error, OSError, ValueError, RuntimeError):
                 continue
@@ -350,8 +356,12 @@ class Pane:
             self._listener.pane_exited(self)
 
 
+# Making one costs as much as a reading. Names and folders are those of whoever has the pid now.
+_process = lru_cache(maxsize=1024)(psutil.Process)
+
+
 def _name_of(pid: int) -> str:
     try:
-        return printable(psutil.Process(pid).name(), REPLACEMENT)
+        return printable(_process(pid).name(), REPLACEMENT)
     except psutil.Error:
         return ""

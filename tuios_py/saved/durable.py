@@ -5,52 +5,82 @@ import fcntl
 import os
 from contextlib import suppress
 from pathlib import Path
+from typing import Self
 
 DRAFT = ".draft"
 _UNSUPPORTED = (errno.ENOTSUP, errno.EINVAL, errno.ENOTTY)
 
 
+class Batch:
+    """Writes in one folder that share their waits for the disk. Use it in a `with` block.
+
+    No file is replaced until all that was written before it has been synced.
+    """
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._written: list[Path] = []
+        self._drafts: dict[Path, Path] = {}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
+        try:
+            if kind is None:
+                self.commit()
+        finally:
+            for draft in self._drafts:
+                with suppress(OSError):
+                    draft.unlink()
+
+    def append(self, path: Path, data: bytes) -> None:
+        self._write(path, data, os.O_APPEND)
+
+    def replace(self, path: Path, data: bytes) -> None:
+        if not (self._drafts or self._folder.is_dir()):
+            self._folder.mkdir(mode=0o700)
+            sync(self._folder.parent)
+        draft = Path(f"{path}{DRAFT}")
+        self._drafts[draft] = path
+        self._write(draft, data, os.O_CREAT | os.O_TRUNC)
+
+    def commit(self) -> None:
+        while self._written:
+            sync(self._written.pop(0))
+        if self._drafts:
+            for draft, path in self._drafts.items():
+                draft.replace(path)
+            self._drafts.clear()
+            sync(self._folder)
+
+    def _write(self, path: Path, data: bytes, flags: int) -> None:
+        descriptor = os.open(path, os.O_WRONLY | flags, 0o600)
+        try:
+            rest = memoryview(data)
+            while rest:
+                rest = rest[os.write(descriptor, rest) :]
+        finally:
+            os.close(descriptor)
+        if data:
+            self._written.append(path)
+
+
 def replace(path: Path, data: bytes) -> None:
-    if not path.parent.is_dir():
-        path.parent.mkdir(mode=0o700)
-        sync_folder(path.parent.parent)
-    swap(path, data)
-    sync_folder(path.parent)
+    with Batch(path.parent) as batch:
+        batch.replace(path, data)
 
 
-def swap(path: Path, data: bytes) -> None:
-    """Until its folder is synced, a power cut may bring the old content back."""
-    draft = Path(f"{path}{DRAFT}")
+def sync(path: Path) -> None:
+    """A file or a folder."""
+    descriptor = os.open(path, os.O_RDONLY)
     try:
-        _write(draft, data, os.O_CREAT | os.O_TRUNC)
-        draft.replace(path)
-    except OSError:
-        with suppress(OSError):
-            draft.unlink()
-        raise
-
-
-def append(path: Path, data: bytes) -> None:
-    _write(path, data, os.O_APPEND)
-
-
-def sync_folder(folder: Path) -> None:
-    descriptor = os.open(folder, os.O_RDONLY)
-    try:
-        _sync(descriptor)
+        _sync_descriptor(descriptor)
     finally:
         os.close(descriptor)
 
 
-def _write(path: Path, data: bytes, flags: int) -> None:
-    with os.fdopen(os.open(path, os.O_WRONLY | flags, 0o600), "wb") as file:
-        if data:
-            file.write(data)
-            file.flush()
-            _sync(file.fileno())
-
-
-def _sync(descriptor: int) -> None:
+def _sync_descriptor(descriptor: int) -> None:
     """On macOS, fsync leaves the data in the drive's cache. Not every file system can do more."""
     if full_sync := getattr(fcntl, "F_FULLFSYNC", None):
         try:

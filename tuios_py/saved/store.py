@@ -113,23 +113,22 @@ class Store:
         durable.replace(self.folder / session / _RECORD, record)
 
     def write_screens(self, session: str, updates: Iterable[ScreenUpdate]) -> None:
-        """The folder is listed and synced once for them all."""
+        """The folder is listed once for them all, and they share their waits for the disk."""
         self._finish_setting_aside(session)
         folder, names = self.folder / session, defaultdict(list)
         for name in _names(folder):
             names[name[:36]].append(name)
-        is_synced = True
-        for update in updates:
-            old = names[update.window]
-            wanted, is_synced = self._write_screen(session, update, old), False
-            if unwanted := {name for name in old if not name.endswith(_ASIDE)} - wanted:
-                durable.sync_folder(folder)
-                _unlink(folder / name for name in unwanted)
-                is_synced = True
-        if not is_synced:
-            durable.sync_folder(folder)
+        with durable.Batch(folder) as batch:
+            for update in updates:
+                old = names[update.window]
+                wanted = self._write_screen(batch, session, update, old)
+                if unwanted := {name for name in old if not name.endswith(_ASIDE)} - wanted:
+                    batch.commit()
+                    _unlink(folder / name for name in unwanted)
 
-    def _write_screen(self, session: str, update: ScreenUpdate, old: list[str]) -> set[str]:
+    def _write_screen(
+        self, batch: durable.Batch, session: str, update: ScreenUpdate, old: list[str]
+    ) -> set[str]:
         """Returns the names of the files that the window now needs."""
         window = update.window
         pictures = {self._picture(session, window, key): it for key, it in update.pictures.items()}
@@ -138,16 +137,18 @@ class Store:
                 durable.replace(path, data)
         if update.is_whole:
             screen, log = self._pair(session, window, _highest(old, ("screen", _SCREEN_ASIDE)) + 1)
+            try:
+                durable.replace(log, update.history)
+                durable.replace(screen, update.snapshot)
+            except OSError:
+                with suppress(OSError):  # a full disk needs the room
+                    if not screen.exists():
+                        log.unlink()
+                raise
         else:
             screen, log = self._pair(session, window, _highest(old))
-        try:
-            (durable.replace if update.is_whole else durable.append)(log, update.history)
-            durable.swap(screen, update.snapshot)
-        except OSError:
-            with suppress(OSError):  # a full disk needs the room
-                if not screen.exists():
-                    log.unlink()
-            raise
+            batch.append(log, update.history)
+            batch.replace(screen, update.snapshot)
         return {path.name for path in (screen, log, *pictures)}
 
     def keep_only(self, session: str, windows: Collection[str]) -> None:
@@ -165,7 +166,7 @@ class Store:
         self.keep_only(session, ())
         with suppress(FileNotFoundError):
             shutil.rmtree(self.folder / session)
-            durable.sync_folder(self.folder)
+            durable.sync(self.folder)
 
     def scrub(self, session: str) -> None:
         """Delete the text of its panes and the arguments of its commands."""

@@ -22,6 +22,7 @@ from tuios_py.daemon.core.changes import Changes
 from tuios_py.daemon.core.environment import Environment
 from tuios_py.daemon.core.events import Events
 from tuios_py.daemon.core.holding import Hold
+from tuios_py.daemon.core.looks import Looks
 from tuios_py.daemon.core.paste_buffer import PasteBuffers
 from tuios_py.daemon.core.serials import Serials
 from tuios_py.daemon.core.signal import Signal
@@ -77,6 +78,7 @@ class Shared:
         self.paste_buffers = PasteBuffers(keeper_client)
         self.serials = Serials(keeper_client)
         self.variable_changes = VariableChanges(keeper_client)
+        self.looks = Looks()
         self.events = Events()
         self.signals = Signals()
 
@@ -156,6 +158,10 @@ class LiveSession:
     @property
     def children(self) -> Children:
         return self.shared.children
+
+    @property
+    def looks(self) -> Looks:
+        return self.shared.looks
 
     @property
     def shell_argv(self) -> Sequence[str]:

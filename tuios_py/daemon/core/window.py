@@ -15,6 +15,7 @@ from tuios_py.daemon.core.agent import Agent
 from tuios_py.daemon.core.agent_watch import AgentWatch
 from tuios_py.daemon.core.environment import ACTIVE_PANE
 from tuios_py.daemon.core.holding import Hold, command_name, is_held
+from tuios_py.daemon.core.looks import Looks
 from tuios_py.daemon.core.notifications import Notifications
 from tuios_py.daemon.core.pipe import Pipe
 from tuios_py.daemon.core.shell_commands import ShellCommands
@@ -37,10 +38,10 @@ from tuios_py.vt.events import (
 from tuios_py.wm import Session, Window
 from tuios_py.wording import REPLACEMENT, ending, printable
 
-# Nothing announces a new foreground process, so we look a moment after any output.
-_LOOK_SECONDS = 0.15
 # A command may end, or change folder, in silence. With a round of saving this is under 2 s.
 _WATCH_SECONDS = 0.75
+# For this long after input, a window does not wait behind other busy ones for its look.
+_IN_USE_SECONDS = 2
 # A pane gets at most one bell, and one notification, through to the host in this time.
 _ALERT_SECONDS = 0.5
 # A shell that fails this soon did so in its start-up files, whatever was typed ahead.
@@ -58,6 +59,8 @@ class WindowSession(Protocol):
     def config(self) -> Config: ...
     @property
     def children(self) -> Children: ...
+    @property
+    def looks(self) -> Looks: ...
     def publish(self, type: EventType, window: str = "", **fields: Any) -> None: ...
     def tell(self, message: DaemonMessage) -> None: ...
     def scene_changed(self) -> None: ...
@@ -103,7 +106,7 @@ class LiveWindow:
         self.running = "" if shell else self.title  # as `Pane.running` was at the last look
         self._branch = ""
         self._loop = asyncio.get_running_loop()
-        self._looking: asyncio.TimerHandle | None = None
+        self._looks = session.looks
         self._watching: asyncio.TimerHandle | None = None
         self._last_alert: dict[type, float] = {}
         self._notifications = Notifications()
@@ -197,8 +200,9 @@ class LiveWindow:
         for file in self.files:
             with suppress(OSError):
                 Path(file).unlink()
-        for timer in filter(None, (self._looking, self._watching)):
-            timer.cancel()
+        self._looks.cancel(self._look)
+        if self._watching:
+            self._watching.cancel()
 
     def agent_changed(self) -> None:
         self.session.scene_changed()
@@ -209,8 +213,7 @@ class LiveWindow:
     def pane_changed(self, pane: Pane) -> None:
         self.session.window_printed(self)
         self._announce_output()
-        if not self._looking:
-            self._looking = self._loop.call_later(_LOOK_SECONDS, self._look)
+        self._looks.schedule(self._look, self.printed_at < self.watch.typed_at + _IN_USE_SECONDS)
 
     def pane_event(self, pane: Pane, event: Event) -> None:
         if not self.is_listed:
@@ -336,6 +339,8 @@ class LiveWindow:
 
     def _watch(self, seen: tuple[int, str]) -> None:
         """Look again if anything has changed; go on only while a command is at work."""
+        if self._looks.is_due(self._look):
+            return
         if self.pane.foreground_job() != seen:
             self._look()
         elif self.pane.is_at_work():
@@ -347,9 +352,7 @@ class LiveWindow:
         self._watching = self._loop.call_later(_WATCH_SECONDS, self._watch, seen)
 
     def _look(self) -> None:
-        if self._looking:
-            self._looking.cancel()
-        self._looking = None
+        self._looks.cancel(self._look)
         self._watch_later(self.pane.foreground_job())
         name = self.pane.foreground_name()
         running, folder = self.pane.running(), self.pane.cwd()
