@@ -2,16 +2,15 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
 from functools import cached_property
 from pathlib import Path, PurePath
 
 import psutil
 
 from tuios_py.agents.manifests import Detect, Manifest, Proof
+from tuios_py.processes import members_of
 
 # On a wrapper's command line, it names an agent that runs out of sight, as in a container.
 HINT = "TUIOS_AGENT"
@@ -19,7 +18,6 @@ _INTERPRETER = re.compile(
     r"node(js)?|deno|bunx?|[Pp]ython[\d.]*|uvx?|npx|pnpm|yarn|(ba|z|da)?sh|fish|env"
 )
 _NOT_A_SCRIPT = ("run", "exec", "dlx", "x", "tool")
-_MOST_PROCESSES = 24
 
 
 @dataclass(frozen=True)
@@ -92,14 +90,7 @@ def find_agent(group: int, manifests: dict[str, Manifest]) -> Found | None:
 
 
 def processes_of(group: int) -> Iterator[Process]:
-    """The leader of a process group and its descendants there, the nearest first."""
-    pids = [group]
-    for pid in pids:
-        if process := Process.of(pid):
-            yield process
-            with suppress(OSError, psutil.Error):
-                pids += [child for child in _children(pid) if os.getpgid(child) == group]
-            del pids[_MOST_PROCESSES:]
+    return filter(None, map(Process.of, members_of(group)))
 
 
 def judge(detect: Detect, process: Process) -> tuple[bool, str]:
@@ -128,14 +119,6 @@ def judge(detect: Detect, process: Process) -> tuple[bool, str]:
 def _bare(name: str) -> str:
     """Without what Nix puts around a name, a version, or the ending of a script."""
     return re.sub(r"^\.|-wrap\w*$|(?<=.)@.*|\.(exe|[cm]?js|py)$", "", name)
-
-
-def _children(pid: int) -> list[int]:
-    """psutil reads every process of the system for this, which Linux can spare us."""
-    try:
-        return list(map(int, Path(f"/proc/{pid}/task/{pid}/children").read_text().split()))
-    except FileNotFoundError:
-        return [child.pid for child in psutil.Process(pid).children()]
 
 
 def _first_glob(globs: Iterable[str], path: str) -> str:

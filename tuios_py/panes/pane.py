@@ -4,7 +4,7 @@ import asyncio
 import os
 import zlib
 from collections.abc import Callable, Iterable
-from functools import lru_cache, partial
+from functools import partial
 from pathlib import Path
 from typing import Protocol
 
@@ -25,6 +25,7 @@ from tuios_py.panes.children import Children, Program
 from tuios_py.panes.images import PaneImages
 from tuios_py.panes.pty import Pty
 from tuios_py.panes.suspension import Suspension
+from tuios_py.processes import name_of, process
 from tuios_py.tty_settings import WindowSize
 from tuios_py.vt import Mode, Terminal
 from tuios_py.vt.events import Event, Reply
@@ -237,7 +238,7 @@ class Pane:
         """Cheap, and different once another job is in front or that job is in another folder."""
         leader = self._pty.foreground_group or self.pid
         try:
-            return leader, _process(leader).cwd()
+            return leader, process(leader).cwd()
         except psutil.Error:
             return leader, ""
 
@@ -248,7 +249,7 @@ class Pane:
         if not self.is_shell:
             return list(self.program.argv)
         try:
-            argv = _process(self._pty.foreground_group or self.pid).cmdline()
+            argv = process(self._pty.foreground_group or self.pid).cmdline()
         except psutil.Error:
             return []
         if argv[-2:] == ["", ""]:  # the padding after a title that the program gave itself
@@ -259,7 +260,7 @@ class Pane:
         """Where the user is: the foreground program's folder, else the shell's."""
         for pid in (self._pty.foreground_group or self.pid, self.pid):
             try:
-                sources = _process(pid).cwd(), self.terminal.state.directory_url
+                sources = process(pid).cwd(), self.terminal.state.directory_url
                 if sources == self._cwd_was_from and os.path.isdir(self._last_cwd):  # noqa: PTH112
                     break
                 real = Path(sources[0])
@@ -356,12 +357,5 @@ class Pane:
             self._listener.pane_exited(self)
 
 
-# Making one costs as much as a reading. Names and folders are those of whoever has the pid now.
-_process = lru_cache(maxsize=1024)(psutil.Process)
-
-
 def _name_of(pid: int) -> str:
-    try:
-        return printable(_process(pid).name(), REPLACEMENT)
-    except psutil.Error:
-        return ""
+    return printable(name_of(pid), REPLACEMENT)

@@ -12,15 +12,16 @@ _UNSUPPORTED = (errno.ENOTSUP, errno.EINVAL, errno.ENOTTY)
 
 
 class Batch:
-    """Writes in one folder that share their waits for the disk. Use it in a `with` block.
+    """Writes to the files of one folder that share their waits for the disk.
 
-    No file is replaced until all that was written before it has been synced.
+    Use it in a `with` block. No file is replaced until all that was written has been synced.
     """
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        self._written: list[Path] = []
-        self._drafts: dict[Path, Path] = {}
+        # Strings, since making paths would be a third of a round with hundreds of panes.
+        self._written: list[str] = []
+        self._replaced: list[str] = []
 
     def __enter__(self) -> Self:
         return self
@@ -30,31 +31,30 @@ class Batch:
             if kind is None:
                 self.commit()
         finally:
-            for draft in self._drafts:
+            for path in self._replaced:
                 with suppress(OSError):
-                    draft.unlink()
+                    Path(path + DRAFT).unlink()
 
-    def append(self, path: Path, data: bytes) -> None:
-        self._write(path, data, os.O_APPEND)
+    def append(self, name: str, data: bytes) -> None:
+        self._write(f"{self._folder}/{name}", data, os.O_APPEND)
 
-    def replace(self, path: Path, data: bytes) -> None:
-        if not (self._drafts or self._folder.is_dir()):
+    def replace(self, name: str, data: bytes) -> None:
+        if not (self._replaced or self._folder.is_dir()):
             self._folder.mkdir(mode=0o700)
             sync(self._folder.parent)
-        draft = Path(f"{path}{DRAFT}")
-        self._drafts[draft] = path
-        self._write(draft, data, os.O_CREAT | os.O_TRUNC)
+        self._replaced.append(path := f"{self._folder}/{name}")
+        self._write(path + DRAFT, data, os.O_CREAT | os.O_TRUNC)
 
     def commit(self) -> None:
         while self._written:
             sync(self._written.pop(0))
-        if self._drafts:
-            for draft, path in self._drafts.items():
-                draft.replace(path)
-            self._drafts.clear()
+        if self._replaced:
+            for path in self._replaced:
+                os.replace(path + DRAFT, path)  # noqa: PTH105
+            self._replaced.clear()
             sync(self._folder)
 
-    def _write(self, path: Path, data: bytes, flags: int) -> None:
+    def _write(self, path: str, data: bytes, flags: int) -> None:
         descriptor = os.open(path, os.O_WRONLY | flags, 0o600)
         try:
             rest = memoryview(data)
@@ -68,10 +68,10 @@ class Batch:
 
 def replace(path: Path, data: bytes) -> None:
     with Batch(path.parent) as batch:
-        batch.replace(path, data)
+        batch.replace(path.name, data)
 
 
-def sync(path: Path) -> None:
+def sync(path: Path | str) -> None:
     """A file or a folder."""
     descriptor = os.open(path, os.O_RDONLY)
     try:

@@ -103,6 +103,22 @@ class _Envelope(Struct):
     content: Any = None
 
 
+class Encoder:
+    """For one thing that is encoded again and again, and mostly has not changed."""
+
+    def __init__(self) -> None:
+        self._last: tuple[bytes, bytes] = (b"", b"")
+
+    def encode(self, content: Struct) -> bytes:
+        try:
+            key = msgspec.msgpack.encode(content)  # which takes a tenth of the time
+        except (ValueError, OverflowError):
+            return encode(content)
+        if key != self._last[0]:
+            self._last = key, encode(content)
+        return self._last[1]
+
+
 def encode(content: Struct) -> bytes:
     # Not msgspec's JSON, which refuses the lone surrogates that stand for a path's stray bytes.
     text = json.dumps(msgspec.to_builtins(content, str_keys=True))

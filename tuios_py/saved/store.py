@@ -71,7 +71,7 @@ class Store:
             try:
                 saved = read_session(_retried((self.folder / session / _RECORD).read_bytes))
             except FileNotFoundError:
-                if any(path.suffix == ".screen" for path in self._files(session)):
+                if any(name.endswith(".screen") for name in _names(self.folder / session)):
                     raise Unreadable("is damaged (its record is missing)") from None
                 return None
         except OSError as error:
@@ -135,31 +135,34 @@ class Store:
         for path, data in pictures.items():
             if path.name not in old:
                 durable.replace(path, data)
-        if update.is_whole:
-            screen, log = self._pair(session, window, _highest(old, ("screen", _SCREEN_ASIDE)) + 1)
-            try:
-                durable.replace(log, update.history)
-                durable.replace(screen, update.snapshot)
-            except OSError:
-                with suppress(OSError):  # a full disk needs the room
-                    if not screen.exists():
-                        log.unlink()
-                raise
-        else:
-            screen, log = self._pair(session, window, _highest(old))
-            batch.append(log, update.history)
-            batch.replace(screen, update.snapshot)
-        return {path.name for path in (screen, log, *pictures)}
+        wanted = {path.name for path in pictures}
+        if not update.is_whole:
+            stem = f"{window}.{_highest(old)}"
+            batch.append(f"{stem}.history", update.history)
+            batch.replace(f"{stem}.screen", update.snapshot)
+            return wanted | {f"{stem}.history", f"{stem}.screen"}
+        screen, log = self._pair(session, window, _highest(old, ("screen", _SCREEN_ASIDE)) + 1)
+        try:
+            durable.replace(log, update.history)
+            durable.replace(screen, update.snapshot)
+        except OSError:
+            with suppress(OSError):  # a full disk needs the room
+                if not screen.exists():
+                    log.unlink()
+            raise
+        return wanted | {screen.name, log.name}
 
     def keep_only(self, session: str, windows: Collection[str]) -> None:
         """Delete the screens of all other windows, and what a write that was cut off left."""
         self._delete(
             session,
-            lambda p: p.name != _RECORD and (p.name[:36] not in windows or p.suffix == ".draft"),
+            lambda name: (
+                name != _RECORD and (name[:36] not in windows or name.endswith(durable.DRAFT))
+            ),
         )
 
     def delete_set_aside_screens(self, session: str, window: str) -> None:
-        self._delete(session, lambda path: path.name.startswith(window) and path.suffix == _ASIDE)
+        self._delete(session, lambda name: name.startswith(window) and name.endswith(_ASIDE))
 
     def delete(self, session: str) -> None:
         """The record goes last, so that screens without one are a sign of damage."""
@@ -215,11 +218,9 @@ class Store:
                     path.rename(f"{path}{_ASIDE}")
             self._to_set_aside.discard((session, window))
 
-    def _delete(self, session: str, is_unwanted: Callable[[Path], bool]) -> None:
-        _unlink(filter(is_unwanted, self._files(session)))
-
-    def _files(self, session: str) -> list[Path]:
-        return _listing(self.folder / session)
+    def _delete(self, session: str, is_unwanted: Callable[[str], bool]) -> None:
+        folder = self.folder / session
+        _unlink(folder / name for name in _names(folder) if is_unwanted(name))
 
     def _latest(self, session: str, window: str) -> int:
         return _highest(name for name in _names(self.folder / session) if name[:36] == window)

@@ -13,6 +13,7 @@ from tuios_py.agents.resuming import conversation_of
 from tuios_py.config.options import Daemon
 from tuios_py.daemon.core.agent import seconds, variable
 from tuios_py.panes.pane import Pane
+from tuios_py.processes import members_of, name_of
 
 # A wrapper takes a moment to start its agent, so a new job is looked at on every output.
 _START_UP_SECONDS = 2
@@ -47,6 +48,7 @@ class Foreground:
         self.is_offered = False
         self._running: Conversation | None = None
         self._job: tuple[int | None, str] | None = None
+        self._members: list[tuple[int, str]] = []  # of the job, when it was last searched
         self._started_at = self._looked_at = 0.0
 
     def identify(self, pane: Pane, running: str, options: Daemon) -> str:
@@ -63,7 +65,13 @@ class Foreground:
             is_due = now == self._started_at or not psutil.pid_exists(self.found.process.pid)
         if is_due:
             self._looked_at = now
-            self._take(find_agent(job[0] or pane.pid, manifests()))
+            group = job[0] or pane.pid
+            before, self._members = (
+                self._members,
+                [(pid, name_of(pid)) for pid in members_of(group)],
+            )
+            if is_new or self.found or self._members != before:
+                self._take(find_agent(group, manifests()))
         if self.found:
             return self.found.manifest.id
         return running if running in (*_MORE_PROGRAMS, *options.agent_binaries) else ""

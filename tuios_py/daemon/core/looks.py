@@ -18,7 +18,9 @@ class Looks:
     def schedule(self, look: Callable[[], None], is_urgent: bool) -> None:
         loop = asyncio.get_running_loop()
         delay = max(_SOONEST_SECONDS, 0 if is_urgent else len(self._due) * _SECONDS_A_WINDOW)
-        if (timer := self._due.get(look)) and not (is_urgent and timer.when() > loop.time() + delay):
+        if (timer := self._due.get(look)) and not (
+            is_urgent and timer.when() > loop.time() + delay
+        ):
             return
         self.cancel(look)
         self._due[look] = loop.call_later(delay, look)

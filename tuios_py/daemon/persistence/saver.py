@@ -6,6 +6,7 @@ what has changed. No timer runs unless something is unsaved.
 
 import asyncio
 import os
+from collections import defaultdict
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -28,7 +29,7 @@ from tuios_py.daemon.persistence.screen_changes import ScreenChange, ScreenChang
 from tuios_py.daemon.persistence.state_lock import StateLock
 from tuios_py.panes.keeper_client import KeeperClient
 from tuios_py.protocol.ownership import Owned
-from tuios_py.saved.format import SavedSession, SavedWindow, Unreadable, encode
+from tuios_py.saved.format import Encoder, SavedSession, SavedWindow, Unreadable, encode
 from tuios_py.saved.store import ScreenUpdate, Store
 
 _FIRST_SECONDS = 0.2
@@ -45,6 +46,7 @@ class _Progress:
     """How much of a session is on disk."""
 
     record: bytes = b""
+    encoder: Encoder = field(default_factory=Encoder)
     windows: dict[str, SavedWindow] = field(default_factory=dict)
     followers: dict[str, ScreenChanges] = field(default_factory=dict)
     is_scrubbed: bool = False
@@ -84,6 +86,7 @@ class Saver:
         self._killed: set[str] = set()
         self._failed: set[LiveSession] = set()
         self._on_disk: dict[str, _Progress] = {}
+        self._note_encoders: defaultdict[str, Encoder] = defaultdict(Encoder)
         self._in_keeper: dict[str, ScreenChanges] = {}
         self._cleared: set[str] = set()  # windows whose set-aside copies are yet to be deleted
         # The windows that are not yet on disk in their new session, with the ids of the old ones.
@@ -198,6 +201,7 @@ class Saver:
         if self._running:
             self.keeper_client.drop(snapshots.SESSION + session)
             self._on_disk.pop(session, None)
+            self._note_encoders.pop(session, None)
             if self._uses_disk:
                 self.ended.add(session)
                 self._schedule()
@@ -240,9 +244,8 @@ class Saver:
         self.lock.release()
 
     def _note(self, session: LiveSession) -> None:
-        self.keeper_client.hold(
-            snapshots.SESSION + session.model.id, encode(snapshots.note_on(session))
-        )
+        note = self._note_encoders[session.model.id].encode(snapshots.note_on(session))
+        self.keeper_client.hold(snapshots.SESSION + session.model.id, note)
 
     def _schedule(self, postpone: float = 0) -> None:
         now = self._loop.time()
@@ -350,7 +353,10 @@ class Saver:
             if follower.is_behind:
                 self._pane_changed(windows[id])
         self._cleared.update(id for id, change in screens.items() if change.was_cleared)
-        before, progress.record = progress.record, encode(snapshots.describe(session, described))
+        before, progress.record = (
+            progress.record,
+            progress.encoder.encode(snapshots.describe(session, described)),
+        )
         record = b"" if progress.record == before else progress.record
         progress.is_scrubbed = _forbids_history(session.settings.current)
         keep = set() if progress.is_scrubbed else set(session.windows)
