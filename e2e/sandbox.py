@@ -253,11 +253,17 @@ class Sandbox:
         """Stop it as a user would, so that a fault on its way out reaches the log."""
 
         def running() -> bool:
-            return any(process.pid == pid for process in self.processes())
+            with contextlib.suppress(psutil.Error, OSError):
+                daemon = psutil.Process(pid)
+                return self._is_ours(daemon) and daemon.status() != psutil.STATUS_ZOMBIE
+            return False
 
         if (pid := self.daemon_pid) and running():
             with contextlib.suppress(subprocess.TimeoutExpired, WaitTimeout):
-                self.run("kill-server", "--force", code=None)
+                try:
+                    self.call("kill-server", force=True)  # which spares starting Python
+                except (OSError, ValueError, AssertionError):
+                    self.run("kill-server", "--force", code=None)
                 self.wait_until(lambda: not running(), timeout=5)
 
     def _is_ours(self, process: psutil.Process) -> bool:

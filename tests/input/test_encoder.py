@@ -1,3 +1,4 @@
+import itertools
 import re
 import subprocess
 
@@ -9,12 +10,15 @@ from tuios_py.input import (
     Button,
     Decoder,
     InputModes,
+    Key,
+    KeyAction,
     Mod,
     Mouse,
     MouseAction,
     encode_key,
     encode_mouse,
     encode_paste,
+    is_sent_as_text,
 )
 
 LEGACY = InputModes()
@@ -81,7 +85,7 @@ def test_any_text_arrives_as_it_came(data):
 def test_every_key_of_our_terminfo_entry(program):
     command = [program("infocmp"), "-1", "-x", "xterm-256color"]
     entry = subprocess.run(command, capture_output=True, check=True).stdout
-    keys = [b"\x1b" + key for key in re.findall(rb"\tk(?!mous)\w+=\\E(.+),", entry)]
+    keys = [b"\x1b" + key for key in re.findall(rb"\tk(?!mous|xIN|xOUT)\w+=\\E(.+),", entry)]
     assert len(keys) > 60
     assert [relay(key, APPLICATION) for key in keys] == keys
 
@@ -110,3 +114,22 @@ def test_a_paste_keeps_every_byte_but_its_markers():
 @example(b"\x1b\x1b[20\x1b[201~1~[201~")
 def test_no_paste_can_end_itself(data):
     assert encode_paste(data, InputModes(bracketed_paste=True)).count(b"\x1b[201~") == 1
+
+
+@given(
+    st.builds(
+        Key,
+        code=st.sampled_from([0, 9, 13, 27, 32, 97, 127, 233, 57352, 57400, 57414, 57441]),
+        mods=st.sampled_from([0, 1, 2, 4, 65, 128]).map(Mod),
+        text=st.sampled_from(["", " ", "a", "É"]),
+        action=st.sampled_from(KeyAction),
+        raw=st.sampled_from([b"", b"", b"\n"]),
+    )
+)
+@example(Key(32, Mod.SHIFT, text=" "))
+@example(Key(97, text="a"))
+def test_the_shortcut_for_text_gives_the_same_bytes_in_every_mode(key):
+    for flags, other_keys, is_on in itertools.product(range(32), range(3), (False, True)):
+        if is_sent_as_text(key, flags):
+            modes = InputModes(is_on, is_on, is_on, is_on, flags, other_keys)
+            assert encode_key(key, modes) == key.text.encode()

@@ -1,4 +1,4 @@
-"""A client whose files are deleted or replaced while it runs."""
+"""A client or a daemon whose files are deleted or replaced while it runs."""
 
 import shutil
 import sys
@@ -39,6 +39,16 @@ def reinstall(site):
 
 def edit(site):
     (site / "tuios_py/ui/overlays/help.py").write_text("1 / 0")
+
+
+def test_an_old_daemon_refuses_its_first_image_and_keeps_the_text(box, installed):
+    box.run("new", "-d", "main", env={"PYTHONPATH": str(installed)})
+    client = box.client("attach")
+    client.wait_for_text("$ ")
+    reinstall(installed)
+    enter(client, r"printf '\033Pq#1;2;100;0;0~~~\033\\\nafter%s\n' $?")
+    client.wait_for(lambda t: "after0" in t.text and "restart-server" in t.text)
+    assert not client.images
 
 
 @pytest.mark.parametrize("change", [delete, reinstall, edit])

@@ -35,6 +35,7 @@ from tuios_py.daemon.persistence import adoption, restoration
 from tuios_py.daemon.persistence.saver import Saver
 from tuios_py.daemon.tapes.projects import Projects
 from tuios_py.errors import TuiosError
+from tuios_py.installation import guard_late_imports
 from tuios_py.panes.keeper import raise_file_limit
 from tuios_py.panes.keeper_client import KeeperClient
 from tuios_py.protocol import discovery
@@ -61,6 +62,7 @@ def serve(
     """Run until `kill-server`, SIGTERM or SIGINT, or until the `lifeline` pipe is closed."""
     server = _Server(lifeline)
     os.chdir("/")  # so as not to keep a disk from being unmounted
+    guard_late_imports()
     gc.freeze()  # a collection then never walks the modules while somebody types
     gc.enable()
     asyncio.run(server.run(on_ready, restore, predecessor))

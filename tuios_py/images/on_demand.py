@@ -14,20 +14,29 @@ if TYPE_CHECKING:
 class Standby:
     """The image handler of a terminal until its first image, when `Graphics` takes its place."""
 
-    def __init__(self, on_loaded: "Callable[[Graphics], None] | None" = None) -> None:
-        self._on_loaded = on_loaded
+    def __init__(
+        self,
+        on_loaded: "Callable[[Graphics], None]" = lambda graphics: None,
+        on_refused: Callable[[], None] = lambda: None,
+    ) -> None:
+        """An image is refused if an upgrade has replaced the files that are yet to be loaded."""
+        self._on_loaded, self._on_refused = on_loaded, on_refused
 
     def kitty(self, vt: State, string: bytearray) -> None:
-        self._load(vt).kitty(vt, string)
+        if graphics := self._load(vt):
+            graphics.kitty(vt, string)
 
     def sixel(self, vt: State, string: bytearray) -> None:
-        self._load(vt).sixel(vt, string)
+        if graphics := self._load(vt):
+            graphics.sixel(vt, string)
 
     def iterm2(self, vt: State, string: bytearray) -> None:
-        self._load(vt).iterm2(vt, string)
+        if graphics := self._load(vt):
+            graphics.iterm2(vt, string)
 
     def report_sixel_limits(self, vt: State, item: int, action: int) -> None:
-        self._load(vt).report_sixel_limits(vt, item, action)
+        if graphics := self._load(vt):
+            graphics.report_sixel_limits(vt, item, action)
 
     def reset(self) -> None:
         pass
@@ -35,12 +44,14 @@ class Standby:
     def save(self, vt: State, hidden_too: bool) -> bytes:
         return b""
 
-    def _load(self, vt: State) -> "Graphics":
-        from tuios_py.images.graphics import Graphics
-
+    def _load(self, vt: State) -> "Graphics | None":
+        try:
+            from tuios_py.images.graphics import Graphics
+        except ImportError:
+            self._on_refused()
+            return None
         graphics = vt.images = Graphics()
-        if self._on_loaded:
-            self._on_loaded(graphics)
+        self._on_loaded(graphics)
         return graphics
 
 

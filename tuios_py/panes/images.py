@@ -25,7 +25,11 @@ class PaneImages:
     """While an image is decoded, the terminal is paused and its program's output must wait."""
 
     def __init__(
-        self, terminal: Terminal, on_resumed: Callable[[], None], on_changed: Callable[[], None]
+        self,
+        terminal: Terminal,
+        on_resumed: Callable[[], None],
+        on_changed: Callable[[], None],
+        on_refused: Callable[[], None],
     ) -> None:
         self._terminal = terminal
         self._on_resumed = on_resumed
@@ -37,7 +41,7 @@ class PaneImages:
         if graphics := loaded_graphics(terminal):
             self._adopt(graphics)
         else:
-            terminal.state.images = Standby(self._adopt)
+            terminal.state.images = Standby(self._adopt, on_refused)
 
     @property
     def is_receiving(self) -> bool:

@@ -53,6 +53,7 @@ class PaneListener(Protocol):
     def pane_event(self, pane: "Pane", event: Event) -> None: ...
     def pane_input(self, pane: "Pane", data: bytes) -> None: ...
     def pane_exited(self, pane: "Pane") -> None: ...
+    def image_refused(self) -> None: ...
 
 
 class Pane:
@@ -80,7 +81,9 @@ class Pane:
         self._redrawing: asyncio.Handle | None = None
         self._loop = asyncio.get_running_loop()
         self._start(program)
-        self.images = PaneImages(terminal, self._resume, lambda: self._listener.pane_changed(self))
+        self.images = PaneImages(
+            terminal, self._resume, partial(listener.pane_changed, self), listener.image_refused
+        )
 
     def _start(self, program: Program) -> None:
         child = self._children.start(self.id, program, self._size(), self._exited)

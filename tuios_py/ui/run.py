@@ -7,6 +7,8 @@ import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from rich.cells import cell_len
+
 import tuios_py.ui.commands.handlers
 import tuios_py.ui.commands.scripts  # noqa: F401  (these register the handlers)
 from tuios_py.commands.verbs import declared
@@ -14,11 +16,11 @@ from tuios_py.config import paths
 from tuios_py.config.keybindings import default_bindings
 from tuios_py.config.watch import WatchedSettings
 from tuios_py.errors import TuiosError
+from tuios_py.installation import changed_after, guard_late_imports, loaded_packages
 from tuios_py.protocol.frames import DaemonMessage, Goodbye
 from tuios_py.protocol.framing import Unpacker
 from tuios_py.protocol.launch import Launch
 from tuios_py.ui.core.frontend import Frontend
-from tuios_py.ui.core.installation import CHANGED, guard_late_imports, loaded_packages
 from tuios_py.ui.drawing.internals import DirectApp, preload_textual
 from tuios_py.ui.link.link import Link
 from tuios_py.ui.router import Router
@@ -30,7 +32,7 @@ def preload() -> None:
     default_bindings()
     Unpacker(DaemonMessage)  # msgspec keeps what it learns of the types
     preload_textual()
-    loaded_packages()
+    _note_what_is_loaded()
 
 
 def show_session(link: Link, settings: WatchedSettings, typed: bytes) -> Goodbye:
@@ -43,6 +45,7 @@ def show_session(link: Link, settings: WatchedSettings, typed: bytes) -> Goodbye
 def explaining_failures() -> Iterator[None]:
     """Around a frontend's whole life. Only a `TuiosError` comes out."""
     Launch.warns_of_config = False  # notices do, and standard error is the screen
+    _note_what_is_loaded()
     guard_late_imports()
     try:
         yield
@@ -50,7 +53,7 @@ def explaining_failures() -> Iterator[None]:
         raise
     except ImportError as error:
         raise TuiosError(
-            f"{CHANGED[:-1]} ({error}).",
+            f"{changed_after('this client')} ({error}).",
             "The session is unharmed. Reinstall tuios if it is gone, and run: tuios attach",
         ) from None
     except Exception as error:
@@ -60,6 +63,11 @@ def explaining_failures() -> Iterator[None]:
             f"The frontend failed with {error!r} (details in {report}).",
             "The session is unharmed: tuios attach",
         ) from None
+
+
+def _note_what_is_loaded() -> None:
+    cell_len("界")  # Rich imports its widths for the first such text, and drawing must not fail
+    loaded_packages()
 
 
 async def _attach(link: Link, settings: WatchedSettings, typed: bytes) -> Goodbye:

@@ -1,6 +1,7 @@
 """One client's view of one pane, and which of its rows the client already has."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from itertools import compress, count
 from operator import ne
 from typing import TYPE_CHECKING
@@ -82,7 +83,8 @@ class PaneView(View):
         patches = []
         if graphics := loaded_graphics(terminal):
             is_alternate = self.text.screen is not terminal.state.main
-            patches = image_feed().patches(window, graphics.view(frame, cols, is_alternate))
+            with suppress(ImportError):  # after an upgrade; the text must still get through
+                patches = image_feed().patches(window, graphics.view(frame, cols, is_alternate))
         status = PaneStatus(
             width=terminal.cols,
             height=len(frame.rows),

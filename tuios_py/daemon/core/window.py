@@ -23,9 +23,10 @@ from tuios_py.daemon.core.transcript import screen_rows, text_of
 from tuios_py.daemon.core.unread import Unread
 from tuios_py.errors import TuiosError
 from tuios_py.git import branch_of
+from tuios_py.installation import changed_after
 from tuios_py.panes.children import Children, Program
 from tuios_py.panes.pane import Pane
-from tuios_py.protocol.frames import DaemonMessage, WindowLabel
+from tuios_py.protocol.frames import DaemonMessage, Notice, WindowLabel
 from tuios_py.vt import Terminal
 from tuios_py.vt.events import (
     Bell,
@@ -223,7 +224,7 @@ class LiveWindow:
         match event:
             case PromptMark() if (status := self.commands.take_mark(event)) is not None:
                 self.publish(EventType.COMMAND_END, exit_code=status)
-            case Bell() | Notification() if self._may_alert(event):
+            case Bell() | Notification() if self._may_alert(type(event)):
                 self.session.window_asked(self, event)
             case NotificationPart() if whole := self._notifications.take(event):
                 self.pane_event(pane, whole)
@@ -240,6 +241,11 @@ class LiveWindow:
         if self.is_unused_restore and data.strip():
             self.is_unused_restore, self._was_restored = False, True
             self.session.scene_changed()
+
+    def image_refused(self) -> None:
+        if self._may_alert(Notice):
+            advice = "To see images, run: tuios restart-server"
+            self.session.tell(Notice(f"{changed_after('the daemon')}. {advice}", "warning"))
 
     def pane_exited(self, pane: Pane) -> None:
         status = _UNKNOWN_STATUS if self.exit_code is None else self.exit_code
@@ -330,11 +336,11 @@ class LiveWindow:
             self.printed_at = self._loop.time()
             self.publish(EventType.OUTPUT, bytes=count)
 
-    def _may_alert(self, event: Event) -> bool:
+    def _may_alert(self, kind: type) -> bool:
         now = self._loop.time()
-        if now < self._last_alert.get(type(event), 0) + _ALERT_SECONDS:
+        if now < self._last_alert.get(kind, 0) + _ALERT_SECONDS:
             return False
-        self._last_alert[type(event)] = now
+        self._last_alert[kind] = now
         return True
 
     def _watch(self, seen: tuple[int, str]) -> None:

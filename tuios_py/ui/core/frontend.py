@@ -15,9 +15,9 @@ from tuios_py.commands.verbs.inbox import UseSidebar
 from tuios_py.config.keymap import Table
 from tuios_py.config.watch import WatchedSettings
 from tuios_py.input import Mouse
+from tuios_py.installation import changed_after
 from tuios_py.protocol.frames import Goodbye, Notice
 from tuios_py.ui.core.inbox import Inbox
-from tuios_py.ui.core.installation import CHANGED
 from tuios_py.ui.drawing.desktop import Desktop
 from tuios_py.ui.drawing.display import Display
 from tuios_py.ui.drawing.look import Look
@@ -124,7 +124,9 @@ class Frontend:
                 yield
         except ImportError:
             advice = "To use this, reinstall tuios if it is gone, and attach again. To detach:"
-            self.notices.show(Notice(f"{CHANGED} {advice}", "warning", "detach"))
+            self.notices.show(
+                Notice(f"{changed_after('this client')}. {advice}", "warning", "detach")
+            )
 
     def leave_sidebar(self) -> None:
         if self.state.sidebar_has_keys:

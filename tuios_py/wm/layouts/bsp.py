@@ -217,18 +217,28 @@ def _can_halve(tile: Rect, side: Direction, stage: Stage) -> bool:
     return tile.length(side.axis) >= 2 * stage.desk.min_tile(side.axis)
 
 
-def _span(node: Node, split: Split, stage: Stage) -> int:
-    """How many tiles a subtree needs room for in a row (vertical) or a column (horizontal)."""
+def _span(
+    node: Node, split: Split, stage: Stage, known: dict[tuple[int, Split], int] | None = None
+) -> int:
+    """How many tiles a subtree needs room for in a row (vertical) or a column (horizontal).
+
+    `known` keeps the answers for its forks, for a caller that goes on to ask about those.
+    """
     if isinstance(node, str):
         return int(node in stage.shown)
-    first, second = _span(node.first, split, stage), _span(node.second, split, stage)
-    return first + second if node.split == split else max(first, second)
+    known = {} if known is None else known
+    if (key := (id(node), split)) not in known:
+        first = _span(node.first, split, stage, known)
+        second = _span(node.second, split, stage, known)
+        known[key] = first + second if node.split == split else max(first, second)
+    return known[key]
 
 
 def _lay_out(root: Node | None, whole: Rect, stage: Stage) -> tuple[dict[str, Rect], list[Cut]]:
     """The tiles of a subtree, and its cuts, outer ones before those within them."""
     tiles: dict[str, Rect] = {}
     cuts: list[Cut] = []
+    spans: dict[tuple[int, Split], int] = {}
     pending = [] if root is None else [(root, whole)]
     while pending:
         node, area = pending.pop()
@@ -238,7 +248,7 @@ def _lay_out(root: Node | None, whole: Rect, stage: Stage) -> tuple[dict[str, Re
             continue
         split, length = node.split, area.length(node.split)
         minimum = stage.desk.min_tile(split)
-        first, second = (_span(half, split, stage) * minimum for half in _halves(node))
+        first, second = (_span(half, split, stage, spans) * minimum for half in _halves(node))
         if not first or not second:
             pending.append((node.first if first else node.second, area))
             continue

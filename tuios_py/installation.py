@@ -1,4 +1,4 @@
-"""Our files, and those of our libraries, may be deleted or replaced while a client runs."""
+"""Our files, and those of our libraries, may be deleted or replaced while a process runs."""
 
 import os
 import sys
@@ -8,9 +8,9 @@ from functools import cache
 from importlib.machinery import ModuleSpec, PathFinder
 from types import ModuleType
 
-from rich.cells import cell_len
 
-CHANGED = "Files of tuios were deleted or replaced after this client started."
+def changed_after(process: str) -> str:
+    return f"Files of tuios were deleted or replaced after {process} started"
 
 
 def guard_late_imports() -> None:
@@ -20,7 +20,6 @@ def guard_late_imports() -> None:
 @cache
 def loaded_packages() -> dict[str, tuple[str, tuple[int, float] | None]]:
     """The first file of each, and its stamp as of the first call."""
-    cell_len("界")  # Rich imports its widths for the first such text, and drawing must not fail
     return {
         name: (file, _stamp(file))
         for name, module in list(sys.modules.items())
