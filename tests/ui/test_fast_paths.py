@@ -32,7 +32,7 @@ PLACEMENTS = [
     DESK.place("floating", Rect(40, 3, 20, 5), Layer.FLOATING),
 ]
 WINDOWS = [each.window for each in PLACEMENTS]
-CONFIG = '[bind]\n"q" = "zoom-window"\n"prefix+w" = { run = "next-window", repeat = true }\n'
+CONFIG = '[bind]\n"q" = "zoom-window"\n"prefix+w" = { run = "focus-window --direction left", repeat = true }\n'
 OUTPUT = ["a", "界😀", "\r\n", "\n" * 12, "\x1b[41m\x1b[K", "\x1b[3;9H", "\x1b[2J", "\x1b[?25l"]
 OUTPUT += [
     "\x1b[>9u",
@@ -88,6 +88,12 @@ async def play(steps, is_plain):
     link = Link(None, Attach(session="main", origin=Origin(b"", []), viewport=Viewport()))
     link._writer = SimpleNamespace(write=sent.append)
     link._is_up.set()
+
+    async def call(verb):
+        sent.append(verb.to_line())
+        return SimpleNamespace(windows=3, copy_mode=False)
+
+    link.call = call
     frontend = Frontend(link, WatchedSettings({"appearance.whichkey_enabled": False}), host)
     views = {p.window: PaneView(Terminal(p.content.width, p.content.height)) for p in PLACEMENTS}
     async with DirectApp().showing(frontend.desktop, pytest.fail):
@@ -105,7 +111,7 @@ async def play(steps, is_plain):
                 updates = filter(None, (view.update(id, None) for id, view in views.items()))
                 router.from_daemon(Frame(scene(text) if what == "focus" else None, [*updates]))
             await asyncio.sleep(0)
-            while frontend.desktop._mounting or frontend.desktop._soon:
+            while frontend.desktop._mounting or frontend.desktop._soon or frontend.inbox._holds:
                 await asyncio.sleep(0)
             seen.append((host.shown(), [*sent]))
     return seen

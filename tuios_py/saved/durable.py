@@ -60,6 +60,9 @@ class Batch:
             rest = memoryview(data)
             while rest:
                 rest = rest[os.write(descriptor, rest) :]
+            if self._written and hasattr(os, "posix_fadvise"):
+                # On Linux this starts the writing, so that the first sync commits all the files.
+                os.posix_fadvise(descriptor, 0, 0, os.POSIX_FADV_DONTNEED)
         finally:
             os.close(descriptor)
         if data:

@@ -109,7 +109,7 @@ class AgentWatch:
         agent, ends_line = self._agent, _ENDS_LINE.search(data[-64:])
         self.inputs += 1
         self.typed_at = self._loop.time()
-        self._typed = re.split(_ENDS_LINE, self._typed + data[-64:])[-1][-16:]
+        self._typed = _ENDS_LINE.split(self._typed + data[-64:])[-1][-16:]
         self.foreground.take_input()
         if not agent.claims:
             return True

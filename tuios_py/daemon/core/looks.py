@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 _SOONEST_SECONDS = 0.15
 # With many busy windows each waits longer, so that looking takes a bounded share of the time.
-_SECONDS_A_WINDOW = 0.012
+_SECONDS_A_WINDOW = 0.02
 
 
 class Looks:
