@@ -36,6 +36,7 @@ def test_a_screen_that_was_left_leaves_the_disk(box, world, viewer, quit):
     world.type(f"{viewer} file")
     box.wait_until(lambda: on_disk(box, "swordfish"))
     world.type(quit)
+    world.wait_for("file\n$")  # or the viewer would take what is typed next
     world.say("left")
     box.wait_until_saved("left\n")
     assert on_disk(box, "swordfish") == []

@@ -32,7 +32,10 @@ PLACEMENTS = [
     DESK.place("floating", Rect(40, 3, 20, 5), Layer.FLOATING),
 ]
 WINDOWS = [each.window for each in PLACEMENTS]
-CONFIG = '[bind]\n"q" = "zoom-window"\n"prefix+w" = { run = "focus-window --direction left", repeat = true }\n'
+CONFIG = """[bind]
+"q" = "zoom-window"
+"prefix+w" = { run = "focus-window --direction left", repeat = true }
+"""
 OUTPUT = ["a", "界😀", "\r\n", "\n" * 12, "\x1b[41m\x1b[K", "\x1b[3;9H", "\x1b[2J", "\x1b[?25l"]
 OUTPUT += [
     "\x1b[>9u",

@@ -29,6 +29,8 @@ BUSY = (
     "\x1b[?1s\x1b[>4;2m\x1b[?1049h\x1b[4 q\x1b[?69h\x1b[2;7s\x1b[2;3r\x1b[?2026h\x1b[y\x1b[4:3;5"
 ).encode()
 CACHES = {"recolorer", "packed", "end", "values", "start"}
+# Only ever compared with their own earlier values, within one process.
+TALLIES = {"pushed", "clears"}
 
 
 def busy():
@@ -62,7 +64,7 @@ def fields(value):
         return [fields(item) for item in value]
     if not kind.__module__.startswith("tuios_py"):
         return value
-    names = [name for name in dir(value) if name[0] != "_" and name not in CACHES]
+    names = [name for name in dir(value) if name[0] != "_" and name not in CACHES | TALLIES]
     return {name: fields(field) for name in names if not callable(field := getattr(value, name))}
 
 
