@@ -2,9 +2,9 @@
 
 import statistics
 import subprocess
-import sys
 import time
 
+from bench.scripting import SCRIPT, plain_python
 from bench.subjects import Run, Subject, wait_for_prompt
 from bench.timing import Readings
 
@@ -17,15 +17,20 @@ def attach(subject: Subject) -> Readings:
         return
     with subject.attached() as run:
         box, host = run.box, run.host
-        attaches, pythons = [], []
+        python, attaches, pythons = plain_python(box), [], []
+        command = (
+            [python, str(box.write(box.root / "venv/bin/tuios", SCRIPT))]
+            if subject.name == "tuios"
+            else []
+        )
         for _ in range(_TIMES):
             host.send("\x02d")
             host.wait_for_exit()
             started = time.perf_counter()
-            subprocess.run([sys.executable, "-c", "pass"], env=box.env, check=True)
+            subprocess.run([python, "-c", "pass"], env=box.env, check=True)
             pythons.append(time.perf_counter() - started)
             started = time.perf_counter()
-            host = subject.spawn(box, subject.attach_arguments(box))
+            host = subject.spawn(box, subject.attach_arguments(box), command)
             attaches.append(wait_for_prompt(host) - started)
             host.wait_for_stable()
         seconds = statistics.median(attaches)

@@ -16,7 +16,7 @@ from bench.timing import Readings
 
 _RUNS = 25
 # What pip writes for a command.
-_SCRIPT = "import re, sys; from tuios_py.cli.start import main; sys.exit(main())"
+SCRIPT = "import re, sys; from tuios_py.cli.start import main; sys.exit(main())"
 
 
 def send_text(subject: Subject) -> Readings:
@@ -24,14 +24,14 @@ def send_text(subject: Subject) -> Readings:
         return
     with subject.attached() as run:
         box = run.box
-        python = _plain_python(box)
-        command = [python, "-c", _SCRIPT, "send-text", " "]
+        python = plain_python(box)
+        command = [python, "-c", SCRIPT, "send-text", " "]
         if isinstance(subject, Tmux):
             command = ["tmux", "-S", f"{box.root}/tmux", "send-keys", "-l", " "]
         pairs = [
             (_cpu_ms(box, command), _cpu_ms(box, [python, "-c", "pass"])) for _ in range(_RUNS)
         ]
-        as_tmux = [python, "-c", _SCRIPT, "tmux", "send-keys", "-l", " "]
+        as_tmux = [python, "-c", SCRIPT, "tmux", "send-keys", "-l", " "]
         shimmed = [_cpu_ms(box, as_tmux) for _ in range(_RUNS * isinstance(subject, Tuios))]
     sending, starting = map(statistics.median, zip(*pairs, strict=True))
     yield "send text, CPU ms", sending
@@ -40,7 +40,7 @@ def send_text(subject: Subject) -> Readings:
         yield "send text through the tmux shim, CPU ms", statistics.median(shimmed)
 
 
-def _plain_python(box: Sandbox) -> str:
+def plain_python(box: Sandbox) -> str:
     """An editable install doubles the time of `python -c pass`, which would flatter us."""
     folder = box.root / "venv"
     venv.create(folder, symlinks=True)

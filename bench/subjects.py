@@ -3,7 +3,7 @@
 import ctypes
 import shutil
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import ClassVar
@@ -45,9 +45,12 @@ class Subject:
             host.wait_for_stable(quiet=0.5)
             yield Run(box, host, seconds)
 
-    def spawn(self, box: Sandbox, arguments: list[str]) -> Terminal:
+    def spawn(self, box: Sandbox, arguments: list[str], command: Sequence[str] = ()) -> Terminal:
+        """`command` is another way to start its program."""
         environment = {"COLORTERM": "truecolor", "TERM": "xterm-256color"}
-        host: Terminal = box.spawn([self.program, *arguments], size=(COLS, ROWS), env=environment)
+        host: Terminal = box.spawn(
+            [*(command or [self.program]), *arguments], size=(COLS, ROWS), env=environment
+        )
         return host
 
 

@@ -26,6 +26,7 @@ from tuios_py.commands.verbs.sessions import (
 from tuios_py.config import paths
 from tuios_py.errors import TuiosError
 from tuios_py.protocol.attach import Attach, How
+from tuios_py.protocol.event_loop import import_asyncio_without_tls
 from tuios_py.protocol.launch import Launch
 from tuios_py.wording import printable
 
@@ -148,6 +149,7 @@ def _open(
 
     # The daemon starts while the frontend loads.
     gc.disable()  # as in `_show`
+    import_asyncio_without_tls()
     from tuios_py.ui.link.local import LocalDial
 
     if not standalone:

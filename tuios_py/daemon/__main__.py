@@ -9,6 +9,7 @@ import sys
 
 from tuios_py.config import paths
 from tuios_py.errors import TuiosError
+from tuios_py.protocol.event_loop import import_asyncio_without_tls
 
 
 def _let_go_of_starter() -> None:
@@ -20,6 +21,7 @@ def _let_go_of_starter() -> None:
 
 if __name__ == "__main__":
     gc.disable()  # until it serves: imports leave no garbage to look for
+    import_asyncio_without_tls()
     from tuios_py.daemon.handover import Predecessor
     from tuios_py.daemon.server import AlreadyRunning, serve
 

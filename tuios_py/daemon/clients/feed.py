@@ -62,7 +62,7 @@ class Feed:
         if not self._images:
             from tuios_py.daemon.clients.image_feed import ImageFeed  # most sessions have none
 
-            self._images = ImageFeed(self._client, on_arrived=self.pane_changed)
+            self._images = ImageFeed(self._client, on_arrived=self._send_soon)
         return self._images
 
     def focused(self) -> LiveWindow | None:
@@ -95,9 +95,7 @@ class Feed:
     def view_changed(self, window: str) -> None:
         """The user did this, so it is never held back."""
         self.expect_echo(window)
-        if window in self._visible:
-            self._stale.add(window)
-            self._schedule()
+        self._send_soon(window)
 
     def expect_echo(self, window: str) -> None:
         self._busy_until.pop(window, None)
@@ -115,6 +113,13 @@ class Feed:
         self._stopped = True
         if self._wake:
             self._wake.cancel()
+
+    def _send_soon(self, window: str) -> None:
+        """Whatever max_fps says: the user, or the link that a picture crossed, sets the pace."""
+        self._busy_until.pop(window, None)
+        if window in self._visible:
+            self._stale.add(window)
+            self._schedule()
 
     def _note_focus(self) -> None:
         client, views = self._client, self._client.session.views
