@@ -18,6 +18,10 @@ def main() -> None:
         from tuios_py.cli.preloader import caller
 
         caller.try_preloader(_run)
+    if not sys.argv[1:]:
+        from tuios_py.protocol.starting import start_early
+
+        start_early()
     _run()
 
 

@@ -26,7 +26,7 @@ from tuios_py.daemon.tapes.tape_state import tapes_of
 from tuios_py.errors import TuiosError
 from tuios_py.images.on_demand import pictures_of
 from tuios_py.panes.keeper import receive, send
-from tuios_py.protocol.launch import daemon_command
+from tuios_py.protocol.starting import daemon_command
 from tuios_py.vt.saving import HistoryLog, snapshot
 
 _PATIENCE = RESTART_SECONDS / 3

@@ -158,10 +158,14 @@ def from_image(image: "Image") -> Picture:
 
 def open_file(data: bytes) -> "Image":
     """Reads only its header."""
-    from PIL import Image  # here, so that a session without images never loads it
+    from PIL import Image, PngImagePlugin  # here, so that a session without images never loads it
 
     warnings.filterwarnings("ignore", module="PIL")  # a program could fill the log with them
-    image = Image.open(BytesIO(data), formats=_FILE_FORMATS)
+    image: Image.Image
+    if data.startswith(PNG_SIGNATURE):  # `open` would first import the readers of other formats
+        image = PngImagePlugin.PngImageFile(BytesIO(data))
+    else:
+        image = Image.open(BytesIO(data), formats=_FILE_FORMATS)
     check_size(*image.size)
     return image
 

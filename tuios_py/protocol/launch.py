@@ -5,6 +5,7 @@ from typing import ClassVar
 
 from tuios_py.config import paths
 from tuios_py.protocol.client import DaemonSocket, NoDaemon, NoneRunning, keeper_runs
+from tuios_py.protocol.starting import start_daemon, started_early
 
 _PROBLEMS_SHOWN = 2
 
@@ -28,20 +29,12 @@ class Launch:
 
     def __init__(self, lifeline: int | None = None, restore: bool = True) -> None:
         """A daemon that is given a `lifeline` ends when that pipe's other end is closed."""
-        self._daemon = DaemonSocket.if_running()
+        self._daemon = None if started_early else DaemonSocket.if_running()
         if self._daemon:
             return
-        import subprocess  # only now, since every command loads this module
-
-        command = daemon_command(sys.executable, lifeline)
         try:
-            self._starter = subprocess.Popen(
-                command if restore else [*command, "--no-restore"],
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.DEVNULL,
-                stderr=subprocess.PIPE,
-                pass_fds=[] if lifeline is None else [lifeline],
-                start_new_session=True,
+            self._starter = (
+                started_early.pop() if started_early else start_daemon(lifeline, restore)
             )
         except OSError as error:
             raise NoDaemon(
@@ -76,9 +69,3 @@ def warn_of_config() -> None:
         lines.append(f"And {len(rest)} more. See: tuios config check")
     for line in lines if sys.stderr else []:
         print(f"tuios: warning: {line}", file=sys.stderr)
-
-
-def daemon_command(python: str, lifeline: int | None) -> list[str]:
-    # -P: a folder named like one of our imports must not be imported in its place.
-    command = [python, "-P", "-m", "tuios_py.daemon"]
-    return command if lifeline is None else [*command, f"--lifeline={lifeline}"]
