@@ -5,7 +5,7 @@ import time
 from functools import cache
 
 from bench import workloads
-from bench.subjects import Subject, wait_for_prompt
+from bench.subjects import Subject, Tuios, wait_for_prompt
 from bench.timing import Readings, echo_times, percentiles, time_command
 
 _IDLE_SECONDS = 5
@@ -26,6 +26,11 @@ def throughput(subject: Subject) -> Readings:
 def echo(subject: Subject) -> Readings:
     with subject.attached() as run:
         yield from percentiles("key echo", echo_times(run.host))
+        if isinstance(subject, Tuios):
+            run.host.send("\x02b")
+            run.host.wait_for(lambda screen: screen.cursor.x > 20)
+            run.host.wait_for_stable()
+        yield from percentiles("key echo with a sidebar", echo_times(run.host))
 
 
 def echo_beside_a_flood(subject: Subject) -> Readings:
