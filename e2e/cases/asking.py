@@ -51,7 +51,7 @@ def no_key_ends_a_session_unasked_and_enter_detaches(box):
         client.press("Enter")
         assert client.wait_for_exit().code == 0
         assert client.text == "[detached from session-0]"
-    for word in ("sqlite3", "query"):
+    for word in ("equate3", "query"):
         client = start(box)
         window_mode(client)
         enter(client, word)

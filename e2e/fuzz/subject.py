@@ -100,7 +100,15 @@ def _note_claims(file: Path) -> None:
                 draft.write_bytes(msgspec.msgpack.encode(_claims_of(frontend)))
                 draft.replace(file)
 
-        frontend.desktop.before_flush = partial(note_after, frontend.desktop.before_flush)
+        desktop: Any = frontend.desktop
+        find_cursor = desktop.cursor_override
+
+        def note_and_find_cursor() -> object:
+            """It is asked for just before every flush."""
+            note_after(lambda: None)
+            return find_cursor()
+
+        desktop.cursor_override = note_and_find_cursor
         # A press may hold the size and change nothing else, so that no paint follows.
         mouse._hold_size = partial(note_after, mouse._hold_size)
 

@@ -52,6 +52,13 @@ def site(box):
     return module
 
 
+def looks(client):
+    """A blank's foreground does not show, and depends on which frames were skipped."""
+    screen = client.screen()
+    cells = [cell for row in screen.cells for cell in row]
+    return [cell if cell.text.strip() else cell.style.bg for cell in cells], screen.cursor
+
+
 def test_a_fork_shows_what_a_plain_frontend_shows(box):
     leave_preloader(box, env={"TERM": "linux", "NO_COLOR": "1"})
     configure(box, '[appearance]\ntheme = "dracula"\n')
@@ -62,7 +69,7 @@ def test_a_fork_shows_what_a_plain_frontend_shows(box):
     for client in (fork, plain):
         client.resize(100, 30)
     fork.wait_for(lambda t: "║界-0" in t.text and t.line(28).endswith("╝"))
-    box.wait_until(lambda: fork.screen() == plain.screen(), "the same screens")
+    box.wait_until(lambda: looks(fork) == looks(plain), "the same screens")
     for client in (fork, plain):
         detach(client)
         assert client.text == "[detached from main]"
