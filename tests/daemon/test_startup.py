@@ -151,3 +151,10 @@ def test_the_daemon_imports_nothing_late(box):
     box.run("kill-server")
     daemon.wait_for_exit()
     assert b"import time" not in daemon.output.partition(b"Listening on")[2]
+
+
+def test_relative_xdg_folders_mean_the_same_to_the_daemon(box):
+    relative = {"XDG_RUNTIME_DIR": "../run", "XDG_STATE_HOME": "../state"}
+    box.run("new", "-d", "main", env=relative)
+    assert box.run("ls", env=relative).stdout.startswith("main:")
+    box.wait_until_saved("$")

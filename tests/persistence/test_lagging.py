@@ -59,6 +59,7 @@ def test_a_flood_writes_under_a_megabyte_a_second_and_keeps_the_screen_current(s
         assert saving.restored().lines() == saving.terminal.lines()
     assert 5e6 < sum(written) < 20e6
     assert saving.changes.is_behind
+    assert everything(saving.restored())[-6] == "[lines were lost here]"
     saving.round(had_output=False)
     assert saving.is_whole()
     assert not saving.changes.is_behind
@@ -111,7 +112,7 @@ def test_a_screen_that_scrolls_during_a_resize_opens_over_the_earlier_history(sa
     assert saving.round() < 10_000
     restored = saving.restored()
     assert restored.first_line >= 0
-    assert "".join(everything(restored)) == "".join(earlier) + "new" * 4
+    assert "".join(everything(restored)) == "".join(earlier) + "[lines were lost he]" + "new" * 4
 
 
 def test_the_daemon_catches_up_after_a_flood_with_no_further_output(box):

@@ -5,6 +5,13 @@ import sys
 
 
 def main() -> None:
+    try:
+        _start()
+    except KeyboardInterrupt:  # during the imports, before click can take it
+        sys.exit(130)
+
+
+def _start() -> None:
     # Imports leave no garbage, and looking for it takes a third of a short command's time.
     # The `tuios` group turns the collector on again once its command is loaded.
     gc.disable()

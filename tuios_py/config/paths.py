@@ -20,6 +20,13 @@ def expanded(path: str | Path) -> Path:
     return Path(os.path.expanduser(path))  # noqa: PTH111
 
 
+def make_absolute() -> None:
+    """Before a change of folder, which would give relative variables another meaning."""
+    for name in ("XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME", "XDG_RUNTIME_DIR"):
+        if value := os.environ.get(name):
+            os.environ[name] = str(Path(value).absolute())
+
+
 def config_folder() -> Path:
     return Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config") / "tuios"
 

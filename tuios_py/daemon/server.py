@@ -60,6 +60,7 @@ def serve(
     predecessor: Predecessor | None = None,
 ) -> None:
     """Run until `kill-server`, SIGTERM or SIGINT, or until the `lifeline` pipe is closed."""
+    paths.make_absolute()
     server = _Server(lifeline)
     os.chdir("/")  # so as not to keep a disk from being unmounted
     guard_late_imports()

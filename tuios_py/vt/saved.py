@@ -86,6 +86,8 @@ class History(Struct):
     mark: Mark
     stretches: Annotated[list[tuple[Extent, Count]], Meta(min_length=1)]
     """The width and number of each run of rows, oldest first."""
+    lags: bool = False
+    """Whether lines that came between it and the screen are missing."""
 
 
 class Frame(Struct):

@@ -48,6 +48,7 @@ _PIECE_COST = 4
 _SMALL_LOG = 1000
 _ROWS_AT_ONCE = 1000
 _SAMPLE_ROWS = 200
+_GAP = b"\x1b[?7l\x1b[2m[lines were lost here]"
 # MessagePack's array with a 32-bit length. Shorter ones have a head of 1 or 3 bytes.
 _LONG_ARRAY = b"\xdd"
 # Fields of `State` that are saved as they are.
@@ -156,7 +157,7 @@ def snapshot(
     if earlier:
         # All of it counts as yet to be rewrapped, and its rows need numbers at any width.
         stale = [(cols, size) for cols, size in earlier.stretches if size]
-        history = saved.History(history.limit, earlier.mark, [*stale, (vt.cols, 0)])
+        history = saved.History(history.limit, earlier.mark, [*stale, (vt.cols, 0)], lags=True)
         most = sum(size * (cols // max(vt.cols - 1, 1) + 1) for cols, size in stale)
         main.top_line = max(main.top_line, most)
     alternate = _save_screen(vt.alternate) if vt.alternate else None
@@ -286,6 +287,10 @@ def _load_history(history: History, state: saved.History, log: bytes) -> None:
         start += size
     *history.stale, history.recent = stretches
     _require(all(stretch.rows for stretch in history.stale), "a run of history is empty")
+    if state.lags:
+        notice = Terminal(history.recent.cols, 1)
+        notice.feed(_GAP)
+        history.keep(notice.row_at(0))
 
 
 def _load(state: saved.Terminal) -> Terminal:
