@@ -47,6 +47,8 @@ class Claims(Struct):
     roster: list[RosterSession]
     # The mark before the dock's count of questions. Empty while the sidebar lists them instead.
     asking_mark: str
+    # The settings page may have chosen another program's keys.
+    has_own_keys: bool
     # The sidebar's rows that tell an agent's age.
     ageing: list[Rect]
     # The overlays, modes, layouts and features that this client has ever painted.

@@ -49,7 +49,10 @@ def reattaching_changes_nothing(world: World, terminal: Terminal) -> None:
         before, claims = _come_to_rest(world, terminal)
     except ProgramExited:  # with its last pane
         return
-    terminal.send(keystrokes(ACTIONS["detach"]))
+    if claims.has_own_keys:
+        terminal.send(keystrokes(ACTIONS["detach"]))
+    else:
+        world.box.call("detach-client", session=claims.scene.session)
     terminal.wait_for_exit()
     (world.box.root / FILE).unlink()
     size = tuple(map(max, terminal.size, _LEAST_TO_MEASURE))

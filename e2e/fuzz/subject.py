@@ -74,6 +74,7 @@ def _claims_of(frontend: Frontend) -> claims.Claims:
         image_form="page" if is_page else getattr(frontend.desktop.images, "_form", ""),
         roster=state.roster,
         asking_mark=asking[0] if asking else "",
+        has_own_keys=state.config.keybindings.preset == "tuios",
         ageing=[*_agents_rows(surfaces)],
         reached=_reached,
     )

@@ -15,6 +15,8 @@ KNOWN = [
     "restoring: kill daemon at new daemon openpty - #2",
     "restoring: kill daemon at new daemon openpty - #3, kill daemon at new daemon openpty - #1",
     "replacing-the-keeper: EIO at new keeper listen - #1, EIO at old daemon send - #4",
+    # The new keeper runs, but its greeting fails.
+    "replacing-the-keeper: EIO at old daemon recv - #3",
     # As macOS fails it.
     "adopting: EMSGSIZE at old keeper sendmsg - #4",
     "adopting: EIO at new daemon read ID.N.history #1",

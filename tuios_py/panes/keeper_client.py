@@ -151,17 +151,19 @@ class KeeperClient:
         self._identity = _identity(self.keeper_pid)
 
     def _start(self, former: socket.socket | None = None) -> None:
+        starter = None
         try:
             ours, theirs = socket.socketpair()
             self._connect(ours)
             with theirs:
-                subprocess.run(
+                starter = subprocess.Popen(
                     [sys.executable, "-S", "-I", keeper.__file__, *self._arguments],
                     stdin=theirs.fileno(),
                     stdout=subprocess.DEVNULL,
                     stderr=subprocess.DEVNULL,
                     start_new_session=True,
                 )
+                starter.wait()
             for key, held in self.held.items():
                 keeper.send(ours, ("hold", key, held.note, held.pid), held.fds)
             if former:
@@ -170,6 +172,8 @@ class KeeperClient:
             self._greet()
         except OSError as error:
             self._disconnect()
+            if starter:  # the keeper may be running all the same, and holding the programs
+                self._abandoned.update(map(_identity, _group_of(starter.pid)))
             raise TuiosError(
                 f"Cannot start the keeper of the panes' programs: {error.strerror or error}.",
                 "If tuios was upgraded, run: tuios restart-server",
@@ -306,6 +310,15 @@ class KeeperClient:
             case "pong", pid, others:
                 self.keeper_pid, self.other_daemons = pid, others
         return message
+
+
+def _group_of(leader: int) -> list[int]:
+    members = []
+    with suppress(OSError):
+        for pid in psutil.pids():
+            with suppress(OSError):
+                members += [pid] if os.getpgid(pid) == leader else []
+    return members
 
 
 def _identity(pid: int) -> bytes:
