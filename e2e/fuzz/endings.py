@@ -46,13 +46,11 @@ def reattaching_changes_nothing(world: World, terminal: Terminal) -> None:
     if terminal.exit_status:
         return
     try:
+        _restore_the_keys(world, terminal)
         before, claims = _come_to_rest(world, terminal)
     except ProgramExited:  # with its last pane
         return
-    if claims.has_own_keys:
-        terminal.send(keystrokes(ACTIONS["detach"]))
-    else:
-        world.box.call("detach-client", session=claims.scene.session)
+    terminal.send(keystrokes(ACTIONS["detach"]))
     terminal.wait_for_exit()
     (world.box.root / FILE).unlink()
     size = tuple(map(max, terminal.size, _LEAST_TO_MEASURE))
@@ -87,6 +85,13 @@ def the_daemon_logs_no_exception(world: World, terminal: Terminal) -> None:
 def what_is_saved_can_be_read(world: World, terminal: Terminal) -> None:
     _, faults = Store(world.box.root / "state" / "tuios" / "saved").survey()
     assert not faults, faults
+
+
+def _restore_the_keys(world: World, terminal: Terminal) -> None:
+    """Those that follow are the default ones, which under another preset would reach the pane."""
+    if not (claims := world.claims()).has_own_keys:
+        world.box.run("set-config", "-s", claims.scene.session, "keybindings.preset", "tuios")
+        terminal.wait_for(lambda _: world.claims().has_own_keys, "the default keys")
 
 
 def _come_to_rest(world: World, terminal: Terminal) -> tuple[Screen, Claims]:
