@@ -127,7 +127,8 @@ def test_a_client_is_switched_and_copies(box, tmux):
     client.wait_for_text("hello there")
     enter(client, "tmux attach -t other")
     client.wait_for_text("one two")
-    tmux("bind -T prefix Y send-keys bound")
+    tmux("bind -T prefix Y send-keys bound ; display 'new key'")
+    client.wait_for_text("new key")  # which reaches the client after the binding does
     leader(client, "Y")
     client.wait_for_text("bound")
     tmux("neww -d -n far cat ; splitw -d cat ; setw -g synchronize-panes on")
