@@ -124,7 +124,8 @@ def test_one_window_scrolling_and_pinching_leave_the_desktop_alone(
     page.touchscreen.tap(*tab.point("example"))
     assert page.locator(".toast a").get_attribute("href") == "https://example.com/x"
 
-    touch(devtools, *[[(200, y)] for y in range(200, 560, 60)])
+    # Far enough with no glide, which needs the finger to lift within a moment.
+    touch(devtools, *[[(200, y)] for y in range(200, 700, 60)])
     tab.wait(lambda: "490" not in tab.pane() and int(tab.pane()[0]) < 460, "older lines")
 
     columns = len(tab.lines()[2])
