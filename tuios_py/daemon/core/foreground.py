@@ -48,7 +48,7 @@ class Foreground:
         self.is_offered = False
         self._running: Conversation | None = None
         self._job: tuple[int | None, str] | None = None
-        self._members: list[tuple[int, str]] = []  # of the job, when it was last searched
+        self._searched: object = None  # the manifests and processes of the last search
         self._started_at = self._looked_at = 0.0
 
     def identify(self, pane: Pane, running: str, options: Daemon) -> str:
@@ -66,12 +66,10 @@ class Foreground:
         if is_due:
             self._looked_at = now
             group = job[0] or pane.pid
-            before, self._members = (
-                self._members,
-                [(pid, name_of(pid)) for pid in members_of(group)],
-            )
-            if is_new or self.found or self._members != before:
-                self._take(find_agent(group, manifests()))
+            known, members = manifests(), [(pid, name_of(pid)) for pid in members_of(group)]
+            if is_new or self.found or (known, members) != self._searched:
+                self._searched = known, members
+                self._take(find_agent(group, known))
         if self.found:
             return self.found.manifest.id
         return running if running in (*_MORE_PROGRAMS, *options.agent_binaries) else ""
