@@ -19,7 +19,7 @@ class Batch:
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        # Strings, since making paths would be a third of a round with hundreds of panes.
+        # Strings, since making paths is a large part of a round with hundreds of panes.
         self._written: list[str] = []
         self._replaced: list[str] = []
 

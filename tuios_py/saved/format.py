@@ -111,7 +111,7 @@ class Encoder:
 
     def encode(self, content: Struct) -> bytes:
         try:
-            key = msgspec.msgpack.encode(content)  # which takes a tenth of the time
+            key = msgspec.msgpack.encode(content)  # which is much quicker
         except (ValueError, OverflowError):
             return encode(content)
         if key != self._last[0]:
