@@ -35,6 +35,16 @@ def members_of(group: int) -> list[int]:
     return pids
 
 
+def all_in_group(group: int | None) -> list[int]:
+    """Unlike `members_of`, it needs no leader, and so goes through every process of the system."""
+    pids = []
+    for pid in psutil.pids():
+        with suppress(OSError):
+            if os.getpgid(pid) == group:
+                pids.append(pid)
+    return pids
+
+
 def _children(pid: int) -> list[int]:
     """psutil reads every process of the system for this, which Linux can spare us."""
     try:

@@ -8,6 +8,7 @@ from pathlib import Path
 import psutil
 
 from tuios_py.panes.pane import Pane
+from tuios_py.processes import all_in_group
 from tuios_py.wording import REPLACEMENT, printable
 
 
@@ -36,11 +37,9 @@ def background_jobs(panes: Iterable[Pane]) -> dict[str, list[str]]:
 def foreground_programs(pane: Pane) -> list[str]:
     """Of every process that the pane's keys may reach, as the editor that `git commit` opens."""
     names: dict[str, None] = {}
-    group = pane.foreground_group
-    for pid in psutil.pids():
+    for pid in all_in_group(pane.foreground_group):
         with suppress(OSError, psutil.Error):
-            if os.getpgid(pid) == group:
-                process = psutil.Process(pid)
-                spelled = [Path(word).name for word in process.cmdline()[:1]]
-                names |= dict.fromkeys([process.name(), *spelled])
+            process = psutil.Process(pid)
+            spelled = [Path(word).name for word in process.cmdline()[:1]]
+            names |= dict.fromkeys([process.name(), *spelled])
     return [printable(name, REPLACEMENT) for name in names]

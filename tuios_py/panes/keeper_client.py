@@ -19,6 +19,7 @@ import psutil
 
 from tuios_py.errors import TuiosError
 from tuios_py.panes import keeper
+from tuios_py.processes import all_in_group
 
 _PATIENCE = 10.0
 _TRIES = 5
@@ -173,7 +174,8 @@ class KeeperClient:
         except OSError as error:
             self._disconnect()
             if starter:  # the keeper may be running all the same, and holding the programs
-                self._abandoned.update(map(_identity, _group_of(starter.pid)))
+                with suppress(OSError):
+                    self._abandoned.update(map(_identity, all_in_group(starter.pid)))
             raise TuiosError(
                 f"Cannot start the keeper of the panes' programs: {error.strerror or error}.",
                 "If tuios was upgraded, run: tuios restart-server",
@@ -310,15 +312,6 @@ class KeeperClient:
             case "pong", pid, others:
                 self.keeper_pid, self.other_daemons = pid, others
         return message
-
-
-def _group_of(leader: int) -> list[int]:
-    members = []
-    with suppress(OSError):
-        for pid in psutil.pids():
-            with suppress(OSError):
-                members += [pid] if os.getpgid(pid) == leader else []
-    return members
 
 
 def _identity(pid: int) -> bytes:
