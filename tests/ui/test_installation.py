@@ -51,6 +51,16 @@ def test_an_old_daemon_refuses_its_first_image_and_keeps_the_text(box, installed
     assert not client.images
 
 
+def test_an_old_daemon_says_so_when_a_client_first_needs_an_image(box, installed):
+    box.run("new", "-d", "main", env={"PYTHONPATH": str(installed)})
+    box.call("send-text", text="printf '\\033Pq#1;2;100;0;0~~~\\033\\\\\\nafter%s\\n' $?\n")
+    box.wait_until(lambda: "after0" in box.call("capture-pane")["content"])
+    reinstall(installed)
+    client = box.client("attach")
+    client.wait_for(lambda t: "after0" in t.text and "restart-server" in t.text)
+    assert not client.images
+
+
 @pytest.mark.parametrize("change", [delete, reinstall, edit])
 def test_the_client_goes_on_and_says_what_to_do(box, installed, change):
     configure(box, "[appearance]\nascii_only = true\n")  # so no table of widths is needed yet

@@ -1,6 +1,7 @@
 """What a session needs of images before it has one. The rest is loaded with the first."""
 
 from collections.abc import Callable
+from functools import partialmethod
 from typing import TYPE_CHECKING, cast
 
 from tuios_py.vt import Terminal
@@ -22,37 +23,26 @@ class Standby:
         """An image is refused if an upgrade has replaced the files that are yet to be loaded."""
         self._on_loaded, self._on_refused = on_loaded, on_refused
 
-    def kitty(self, vt: State, string: bytearray) -> None:
-        if graphics := self._load(vt):
-            graphics.kitty(vt, string)
+    def _hand_on(self, method: str, vt: State, *arguments: object) -> None:
+        try:
+            from tuios_py.images.graphics import Graphics
+        except ImportError:
+            self._on_refused()
+            return
+        graphics = vt.images = Graphics()
+        self._on_loaded(graphics)
+        getattr(graphics, method)(vt, *arguments)
 
-    def sixel(self, vt: State, string: bytearray) -> None:
-        if graphics := self._load(vt):
-            graphics.sixel(vt, string)
-
-    def iterm2(self, vt: State, string: bytearray) -> None:
-        if graphics := self._load(vt):
-            graphics.iterm2(vt, string)
-
-    def report_sixel_limits(self, vt: State, item: int, action: int) -> None:
-        if graphics := self._load(vt):
-            graphics.report_sixel_limits(vt, item, action)
+    kitty = partialmethod(_hand_on, "kitty")
+    sixel = partialmethod(_hand_on, "sixel")
+    iterm2 = partialmethod(_hand_on, "iterm2")
+    report_sixel_limits = partialmethod(_hand_on, "report_sixel_limits")
 
     def reset(self) -> None:
         pass
 
     def save(self, vt: State, hidden_too: bool) -> bytes:
         return b""
-
-    def _load(self, vt: State) -> "Graphics | None":
-        try:
-            from tuios_py.images.graphics import Graphics
-        except ImportError:
-            self._on_refused()
-            return None
-        graphics = vt.images = Graphics()
-        self._on_loaded(graphics)
-        return graphics
 
 
 def loaded_graphics(terminal: Terminal) -> "Graphics | None":

@@ -37,6 +37,7 @@ class Feed:
         self._roster: list[RosterSession] = []
         self._sent_roster: list[RosterSession] = []
         self._images: ImageFeed | None = None
+        self._refuses_images = False
         self.reset()
 
     def reset(self) -> None:
@@ -58,12 +59,21 @@ class Feed:
             self.views[window] = PaneView(self._client.session.windows[window].pane.terminal)
         return self.views[window]
 
-    def images(self) -> "ImageFeed":
-        if not self._images:
-            from tuios_py.daemon.clients.image_feed import ImageFeed  # most sessions have none
-
-            self._images = ImageFeed(self._client, on_arrived=self._send_soon)
+    def images(self, window: str) -> "ImageFeed | None":
+        """None after an upgrade, when only the text gets through."""
+        if not (self._images or self._refuses_images):
+            try:
+                from tuios_py.daemon.clients.image_feed import ImageFeed  # most sessions have none
+            except ImportError:
+                self._refuses_images = True
+                self._client.session.windows[window].image_refused()
+            else:
+                self._images = ImageFeed(self._client, on_arrived=self._send_soon)
         return self._images
+
+    def part_taken(self) -> None:
+        if self._images:
+            self._images.part_taken()
 
     def focused(self) -> LiveWindow | None:
         """The window that the client's keys are for: the one that its user sees as focused."""

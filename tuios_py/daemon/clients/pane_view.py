@@ -1,7 +1,6 @@
 """One client's view of one pane, and which of its rows the client already has."""
 
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from itertools import compress, count
 from operator import ne
 from typing import TYPE_CHECKING
@@ -69,7 +68,10 @@ class PaneView(View):
                 yield Highlight(row - rows.start, columns.start, columns.stop, ink)
 
     def update(
-        self, window: str, image_feed: "Callable[[], ImageFeed]", unread: int | None = None
+        self,
+        window: str,
+        image_feed: "Callable[[str], ImageFeed | None]",
+        unread: int | None = None,
     ) -> PaneUpdate | None:
         terminal, mode = self.terminal, self.copy_mode
         if self.selection:
@@ -81,10 +83,9 @@ class PaneView(View):
         cols, changed = terminal.cols, compress(count(), map(ne, frame.rows, had))
         rows = {y: text_only(frame.rows[y], cols) for y in changed}
         patches = []
-        if graphics := loaded_graphics(terminal):
+        if (graphics := loaded_graphics(terminal)) and (feed := image_feed(window)):
             is_alternate = self.text.screen is not terminal.state.main
-            with suppress(ImportError):  # after an upgrade; the text must still get through
-                patches = image_feed().patches(window, graphics.view(frame, cols, is_alternate))
+            patches = feed.patches(window, graphics.view(frame, cols, is_alternate))
         status = PaneStatus(
             width=terminal.cols,
             height=len(frame.rows),

@@ -83,7 +83,7 @@ class AttachedConnection(asyncio.Protocol):
                 client.feed.frame_shown()
                 client.input_log.update()
             case messages.PartTaken():
-                client.feed.images().part_taken()
+                client.feed.part_taken()
             case messages.Pressed(refusal):
                 client.pressed(refusal)
             case Paste(data):
