@@ -9,6 +9,7 @@ import re
 from pathlib import Path
 
 import pytest
+from msgspec.structs import asdict
 
 from tuios_py.agents.manifests import BUNDLED, read_manifest
 from tuios_py.agents.screens import Screen, read
@@ -56,7 +57,7 @@ def test_questions_and_choices_are_found():
 def test_no_mark_has_two_meanings(font):
     look = Look.of(load_settings(), Abilities(font=font), host_is_dark=True)
     others = "".join(
-        "".join(glyph) for name, glyph in vars(look.glyphs).items() if name != "agents"
+        "".join(glyph) for name, glyph in asdict(look.glyphs).items() if name != "agents"
     )
     marks = [look.agent_mark(s) for s in ("working", "needs_input", "idle", "done", "errored")]
     assert [len(set(part)) for part in zip(*marks, strict=True)] == [5, 5]

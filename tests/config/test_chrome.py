@@ -1,9 +1,9 @@
-from dataclasses import astuple
 from itertools import product
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from msgspec.structs import astuple
 
 from tuios_py.config.chrome import chrome_colors
 from tuios_py.config.colors import contrast

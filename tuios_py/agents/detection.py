@@ -3,11 +3,11 @@
 import os
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path, PurePath
 
 import psutil
+from msgspec import Struct
 
 from tuios_py.agents.manifests import Detect, Manifest, Proof
 from tuios_py.processes import members_of
@@ -20,8 +20,7 @@ _INTERPRETER = re.compile(
 _NOT_A_SCRIPT = ("run", "exec", "dlx", "x", "tool")
 
 
-@dataclass(frozen=True)
-class Process:
+class Process(Struct, frozen=True, dict=True):
     pid: int
     comm: str
     argv: list[str]
@@ -69,8 +68,7 @@ class Process:
             return {}
 
 
-@dataclass(frozen=True)
-class Found:
+class Found(Struct, frozen=True):
     manifest: Manifest
     process: Process
     leader: Process

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from tuios_py.agents import rules
 from tuios_py.agents.manifests import Manifest
@@ -25,8 +26,7 @@ _SECRET = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class Screen:
+class Screen(Struct, frozen=True):
     lines: Sequence[str]
     title: str = ""
     prompt: str = ""
@@ -35,16 +35,14 @@ class Screen:
     reads_lines: bool = False
 
 
-@dataclass(frozen=True)
-class Choice:
+class Choice(Struct, frozen=True):
     label: str
     keys: str = ""
     text: str = ""
     """Typed in place of keys, and then entered."""
 
 
-@dataclass(frozen=True)
-class Reading:
+class Reading(Struct, frozen=True):
     state: str = ""
     """Empty for no opinion."""
     source: str = "screen"

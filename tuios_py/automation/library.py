@@ -5,8 +5,9 @@ import re
 import shlex
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from tuios_py.automation import layout
 from tuios_py.automation.parser import MAX_STEPS, Tape, parse
@@ -22,8 +23,7 @@ _MOST_SOURCED = 32
 _PREVIEW_LINES = 40
 
 
-@dataclass(frozen=True)
-class Library:
+class Library(Struct, frozen=True):
     kind: str
     suffix: str
     folder: Callable[[], Path]

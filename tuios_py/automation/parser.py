@@ -3,8 +3,9 @@
 import re
 import shlex
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from typing import Any
+
+from msgspec import Struct, field
 
 from tuios_py.automation.syntax import CHORD, Fault, TapeError, Word, words_of
 from tuios_py.automation.verbs import ALIASES, KEY_NAMES, KINDS, PRESS, VERBS, Parameter, TapeVerb
@@ -21,8 +22,7 @@ _SPAWN = re.compile(r"^[^\S\n]*Spawn[^\S\n]", re.MULTILINE)
 _FILMS = (".gif", ".mp4", ".webm")
 
 
-@dataclass(frozen=True)
-class Step:
+class Step(Struct, frozen=True):
     verb: TapeVerb
     # One for each parameter: None if it was left out. A key's chord comes before them.
     arguments: tuple[Any, ...]
@@ -30,8 +30,7 @@ class Step:
     delay: float | None = None  # between characters or repeats
 
 
-@dataclass
-class Tape:
+class Tape(Struct):
     steps: list[Step] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
 

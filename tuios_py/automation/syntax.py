@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from tuios_py.errors import TuiosError
 from tuios_py.escaping import CONTROL
@@ -24,8 +25,7 @@ _ESCAPING = str.maketrans({"\\": "\\\\", '"': '\\"', "\n": "\\n", "\t": "\\t", "
 _EXCERPT = 100
 
 
-@dataclass(frozen=True)
-class Word:
+class Word(Struct, frozen=True):
     source: str  # without its quotes
     column: int = 0
     quoted: bool = False

@@ -6,7 +6,6 @@ Trust is a real path together with the SHA-256 of its bytes. The file is the Go 
 import hashlib
 import os
 import stat
-from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -22,8 +21,7 @@ from tuios_py.config.schema import to_toml
 MAX_BYTES = 64 * 1024
 
 
-@dataclass(frozen=True)
-class ProjectTape:
+class ProjectTape(Struct, frozen=True):
     folder: Path
     file: Path  # its real path
     digest: str

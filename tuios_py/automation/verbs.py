@@ -6,9 +6,10 @@ A command's usage is its grammar: each word names one of `KINDS`, `[X]` may be l
 
 import re
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
+
+from msgspec import Struct
 
 from tuios_py.commands.actions import ACTIONS, Action, lines_for
 from tuios_py.commands.line import parse
@@ -93,15 +94,13 @@ KINDS: dict[str, Callable[[str], Any]] = {
 }
 
 
-@dataclass(frozen=True)
-class Parameter:
+class Parameter(Struct, frozen=True):
     kind: str
     optional: bool
     repeats: bool
 
 
-@dataclass(frozen=True)
-class TapeVerb:
+class TapeVerb(Struct, frozen=True, dict=True):
     usage: str
     summary: str
     run: str | tuple[str, ...] = ()

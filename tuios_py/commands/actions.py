@@ -5,21 +5,21 @@ each `[keybindings]` entry that reaches it, as "section.name": "default keys".
 """
 
 from collections.abc import Iterator, Mapping
-from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from tuios_py.commands.groups import Group
 from tuios_py.commands.sidebar_keys import STEPS
 
 
-@dataclass(frozen=True)
-class Action:
+class Action(Struct, frozen=True):
     name: str
     title: str
     run: str | tuple[str, ...]
     """A command line, or several to run in order."""
-    bindings: Mapping[str, str] = field(default_factory=dict, compare=False)
-    _: KW_ONLY
+    bindings: Mapping[str, str] = {}
     group: Group = Group.CUSTOM
     in_tape: str = ""
     """What a tape runs instead, since nobody is there to be asked."""
@@ -32,6 +32,9 @@ class Action:
     family: str = ""
     """The title that the members of a numbered family share."""
     number: int = 0
+
+    def __hash__(self) -> int:
+        return hash(self.name)
 
     @property
     def lines(self) -> tuple[str, ...]:

@@ -5,10 +5,11 @@ import re
 import shlex
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import PurePosixPath
 from typing import Any
+
+from msgspec import Struct
 
 from tuios_py.commands import placeholders
 from tuios_py.commands.actions import ACTIONS
@@ -53,8 +54,7 @@ _SWITCH_WORDS = {
 Value = str | bool | list[str]
 
 
-@dataclass(frozen=True)
-class Line:
+class Line(Struct, frozen=True):
     """Each word has its place before any placeholder is filled in, so no value can move one."""
 
     verb: type[Verb[Any]]

@@ -1,7 +1,8 @@
 """As much of a shell's grammar as it takes to put a value into a script, and keep it text."""
 
 import re
-from dataclasses import dataclass, field
+
+from msgspec import Struct, field
 
 TRUE_SHELLS = {"ash", "bash", "csh", "dash", "fish", "ksh", "mksh", "rbash", "sh", "tcsh", "zsh"}
 # The others hand the word after -c to a shell.
@@ -40,8 +41,7 @@ def _evaluates(words: set[str]) -> bool:
     return bool(words & _EVALUATORS or ("-v" in words and words & {"[", "test", "printf"}))
 
 
-@dataclass
-class _Command:
+class _Command(Struct):
     """The simple command being read."""
 
     quote: str = ""

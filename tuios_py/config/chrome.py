@@ -1,6 +1,7 @@
 """The colours of borders, the dock and overlays, by what they are for."""
 
-from dataclasses import dataclass, replace
+from msgspec import Struct
+from msgspec.structs import replace
 
 from tuios_py.config.colors import MARK_CONTRAST, is_dark, legible, mix, parse_color
 from tuios_py.config.options import Config
@@ -10,8 +11,7 @@ from tuios_py.vt.style import DEFAULT, PALETTE, RGB
 BLACK, RED, GREEN, YELLOW, BLUE, PURPLE, CYAN, WHITE = range(8)
 
 
-@dataclass(frozen=True)
-class ChromeColors:
+class ChromeColors(Struct, frozen=True):
     """Each is a colour of `vt.style`: DEFAULT, `PALETTE | index` or `RGB | 0xRRGGBB`."""
 
     background: int

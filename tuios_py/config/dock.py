@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
+
+from msgspec import Struct
 
 from tuios_py.commands.actions import Action
 from tuios_py.config.bind import read_action
@@ -56,8 +57,7 @@ _SETTINGS = {
 }
 
 
-@dataclass(frozen=True)
-class Cell:
+class Cell(Struct, frozen=True):
     command: str
     on_click: str
     max_width: int

@@ -2,9 +2,10 @@
 
 import sys
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import fields, replace
 from functools import cache
 from itertools import chain
+
+from msgspec.structs import replace
 
 from tuios_py.commands.actions import ACTIONS, Action
 from tuios_py.config.keymap import Binding, Keymap, Rules, Table, Target
@@ -194,7 +195,7 @@ def _report_unknown_section(section: str, given: object, report: Report) -> None
     elif section in ("prefix", "prefix_key") and not isinstance(given, dict):
         report.add(path, "there is no such option. Did you mean leader_key?")
     else:
-        known = [*SECTIONS, "leader_key", "command", *(each.name for each in fields(Keybindings))]
+        known = [*SECTIONS, "leader_key", "command", *Keybindings.declared]
         longer = [name for name in known if name.startswith(section)]
         report.unknown(path, "section", section, longer or known)
 

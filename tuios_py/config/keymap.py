@@ -5,10 +5,11 @@ then the later section wins. An action that needs the other arrangement yields t
 """
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from enum import StrEnum
 from itertools import groupby
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from tuios_py.commands.actions import ACTIONS, Action
 from tuios_py.commands.groups import Group
@@ -64,8 +65,7 @@ _TITLES = {
 Target = Action | Table | None
 
 
-@dataclass(frozen=True)
-class Binding:
+class Binding(Struct, frozen=True):
     """One entry of a `[keybindings.<section>]` table, default or not, or of `[bind]`."""
 
     section: str
@@ -104,8 +104,7 @@ class Binding:
         return [self.table]
 
 
-@dataclass(frozen=True)
-class Entry:
+class Entry(Struct, frozen=True):
     """A row of which-key or help."""
 
     keys: tuple[str, ...]

@@ -1,16 +1,14 @@
 """The `[notify]` table: alerts that leave this machine."""
 
 import re
-from dataclasses import dataclass
 from typing import Literal
 
-from tuios_py.config.schema import Form, option
+from tuios_py.config.schema import Form, Table, option
 
 _URL = Form("an http:// or https:// address", re.compile(r"https?://[!-~]+").fullmatch)
 
 
-@dataclass(frozen=True)
-class Triggers:
+class Triggers(Table):
     approval: bool = option(True, "When something waits for a permission or a password.")
     question: bool = option(True, "When something waits for any other answer.")
     errored: bool = option(False, "When an agent fails.")
@@ -20,21 +18,18 @@ class Triggers:
     mail: bool = option(False, "When mail comes.", no_effect="there is no mail between agents")
 
 
-@dataclass(frozen=True)
-class Provider:
+class Provider(Table):
     url: str = option("", "Where to post alerts. Empty sends none.", form=_URL)
     token: str = option("", "A bearer token.")
     token_env: str = option("", "A variable that holds the token instead.")
     token_file: str = option("", "A file that holds the token instead.")
 
 
-@dataclass(frozen=True)
 class Ntfy(Provider):
     priority: int = option(4, "From 1 to 5.", range=(1, 5), zero_is_default=True)
 
 
-@dataclass(frozen=True)
-class Notify:
+class Notify(Table):
     enabled: bool = option(True, "Send alerts to each provider that has a url.")
     content: Literal["title", "summary"] = option(
         "title", "summary adds the question, which is text from the pane."

@@ -5,11 +5,10 @@ Validation, the settings page, the flags, the starter file and the manual all re
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import ClassVar, Literal
 
 from tuios_py.config.notify import Notify
-from tuios_py.config.schema import Form, Option, option, options_of
+from tuios_py.config.schema import Form, Option, Table, option, options_of
 from tuios_py.config.sidebar import Sidebar
 
 NO_ANIMATIONS = "there are no animations"
@@ -38,16 +37,14 @@ _EXTENT = Form('cells or a share, as "100" or "80%"', re.compile("[1-9][0-9]{0,4
 _HOURS = Form("a span as HH:MM-HH:MM", re.compile(f"{_TIME}-{_TIME}").fullmatch)
 
 
-@dataclass(frozen=True)
-class Scrollbar:
+class Scrollbar(Table):
     style: Literal["thin", "track"] = option("thin", "A thin bar, or a block on a track.")
     tint: str = option("quiet", "The colour of the bar.", form=_TINT)
     thumb: str = option("", "The character of the bar, in place of the style's.", form=_CELL)
     track: str = option("", "The character behind the bar, in place of the style's.", form=_TRACK)
 
 
-@dataclass(frozen=True)
-class Appearance:
+class Appearance(Table):
     theme: str = option("", "The id of a theme. Empty or none keeps your terminal's colours.")
     border_style: Literal[
         "rounded",
@@ -136,7 +133,7 @@ class Appearance:
     animations_enabled: bool = option(True, "Animate windows.", no_effect=NO_ANIMATIONS)
     hide_clock: bool = option(False, "Hide the clock whatever show_clock says. Deprecated.")
     scrollbar: Scrollbar = Scrollbar()
-    sidebar: Sidebar = Sidebar()  # noqa: RUF009  (it is frozen too)
+    sidebar: Sidebar = Sidebar()
 
     @property
     def borders(self) -> Literal["own", "shared", "none"]:
@@ -145,8 +142,7 @@ class Appearance:
         return "shared" if self.shared_borders else "own"
 
 
-@dataclass(frozen=True)
-class Startup:
+class Startup(Table):
     tiled: bool = option(True, "Tile the windows of a new session instead of floating them.")
     layout: Literal["bsp", "master-stack", "scrolling"] = option("bsp", "How windows are tiled.")
     start_in_terminal_mode: bool = option(True, "Start with keys going to the pane.")
@@ -156,8 +152,7 @@ class Startup:
     daemon: bool = option(True, "Bare tuios resumes a detached session instead of starting one.")
 
 
-@dataclass(frozen=True)
-class Keybindings:
+class Keybindings(Table):
     preset: Literal["tuios", "tmux", "screen", "zellij"] = option(
         "tuios", "Whose keys follow the leader."
     )
@@ -168,8 +163,7 @@ class Keybindings:
     repeat: tuple[str, ...] = option((), "Actions whose keys can be pressed again and again.")
 
 
-@dataclass(frozen=True)
-class Dock:
+class Dock(Table):
     left: tuple[str, ...] = option(
         ("mode", "session", "workspaces", "windows"), "The dock's cells from its left end."
     )
@@ -177,22 +171,19 @@ class Dock:
     right: tuple[str, ...] = option(("layout", "help"), "Those at its right end.")
 
 
-@dataclass(frozen=True)
-class Scratch:
+class Scratch(Table):
     width: str = option("80%", "The width of a new scratch terminal.", form=_EXTENT)
     height: str = option("80%", "Its height.", form=_EXTENT)
 
 
-@dataclass(frozen=True)
-class Clipboard:
+class Clipboard(Table):
     command: str = option(
         "", 'A command that is given each copy on its input. Empty finds one; "none" uses none.'
     )
     pane_writes: bool = option(True, "Let programs in panes set the clipboard with OSC 52.")
 
 
-@dataclass(frozen=True)
-class Host:
+class Host(Table):
     title: bool = option(True, "Give your terminal the focused window's title.")
     title_format: str = option(
         "",
@@ -211,8 +202,7 @@ class Host:
     )
 
 
-@dataclass(frozen=True)
-class AgentStates:
+class AgentStates(Table):
     needs_input: bool = option(True, "Alert when an agent waits for you.")
     errored: bool = option(True, "Alert when an agent fails.")
     done: bool = option(True, "Alert when an agent finishes.")
@@ -220,14 +210,12 @@ class AgentStates:
     working: bool = option(False, "Alert when an agent starts work.")
 
 
-@dataclass(frozen=True)
-class AgentSounds:
+class AgentSounds(Table):
     done: str = option("", "The sound file for a finished agent.")
     needs_input: str = option("", "The sound file for an agent that waits or has failed.")
 
 
-@dataclass(frozen=True)
-class AgentAlerts:
+class AgentAlerts(Table):
     enabled: bool = option(True, "Alert when an agent's state changes.")
     notify: bool = option(True, "Send the alert to your terminal as OSC 9.")
     dock: bool = option(True, "Show the alert in the dock.")
@@ -246,8 +234,7 @@ def _seconds_shown(default: int, what: str) -> int:
     return option(default, f"Seconds that {what} stays.", range=(1, 3600), zero_is_default=True)
 
 
-@dataclass(frozen=True)
-class Notifications:
+class Notifications(Table):
     duration: int = _seconds_shown(6, "a notice")
     warning_duration: int = _seconds_shown(8, "a warning")
     error_duration: int = _seconds_shown(15, "an error")
@@ -255,8 +242,7 @@ class Notifications:
     agent: AgentAlerts = AgentAlerts()
 
 
-@dataclass(frozen=True)
-class Hooks:
+class Hooks(Table):
     word_separator: ClassVar = "-"
 
     after_new_window: tuple[str, ...] = option((), "Commands to run when a window opens.")
@@ -271,8 +257,7 @@ class Hooks:
     after_agent_state: tuple[str, ...] = option((), "Commands to run on an agent's alert.")
 
 
-@dataclass(frozen=True)
-class Daemon:
+class Daemon(Table):
     log_level: Literal["off", "errors", "basic", "messages", "verbose", "trace"] = option(
         "off", "What the daemon logs besides its start, its stop and what goes wrong."
     )
@@ -286,27 +271,23 @@ class Daemon:
     agent_binaries: tuple[str, ...] = option((), "More process names that are agents.")
 
 
-@dataclass(frozen=True)
-class Tape:
+class Tape(Table):
     autorun: Literal["ask", "off", "auto"] = option("ask", "Whether a project's tape is run.")
     auto_review: bool = option(False, "Open the review of a project's tape without being asked.")
 
 
-@dataclass(frozen=True)
-class Tmux:
+class Tmux(Table):
     shim: bool = option(False, "Have programs in new panes reach tuios when they call tmux.")
     pane_base_index: int = option(
         0, "The number that such a call gives a workspace's first pane.", range=(0, 65_535)
     )
 
 
-@dataclass(frozen=True)
-class Debug:
+class Debug(Table):
     show_key_events: bool = option(False, "Show keys on the screen as they are typed.")
 
 
-@dataclass(frozen=True)
-class Config:
+class Config(Table):
     appearance: Appearance = Appearance()
     startup: Startup = Startup()
     dock: Dock = Dock()
@@ -314,7 +295,7 @@ class Config:
     clipboard: Clipboard = Clipboard()
     host: Host = Host()
     notifications: Notifications = Notifications()
-    notify: Notify = Notify()  # noqa: RUF009  (it is frozen too)
+    notify: Notify = Notify()
     debug: Debug = Debug()
     daemon: Daemon = Daemon()
     hooks: Hooks = Hooks()
@@ -323,4 +304,4 @@ class Config:
     tmux: Tmux = Tmux()
 
 
-OPTIONS: Mapping[str, Option] = {declared.path: declared for declared in options_of(Config)}
+OPTIONS: Mapping[str, Option] = {declared.path: declared for declared in options_of(Config())}

@@ -1,7 +1,8 @@
 """The keys of tmux, GNU screen and zellij, as `keybindings.preset` lays them over the defaults."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from tuios_py.config.keymap import Table
 
@@ -11,8 +12,7 @@ DISPLACED_KEY = "ctrl+t"
 SEND_LEADER = "send_leader"
 
 
-@dataclass(frozen=True)
-class Preset:
+class Preset(Struct, frozen=True):
     leader: str
     keys: Mapping[str, Mapping[str | Table, str]]
     """By section: the keys of each action, or of each menu."""

@@ -3,8 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from tuios_py.errors import did_you_mean
 from tuios_py.wording import printable, shorten
@@ -21,8 +22,7 @@ _KEY_PART = re.compile(rf"\s*({_QUOTED}|[^.]+)")
 Place = tuple[str, int]
 
 
-@dataclass(frozen=True)
-class Problem:
+class Problem(Struct, frozen=True):
     """Reads as one line. Bad TOML and bad key spellings are errors; the rest are warnings."""
 
     place: str

@@ -2,9 +2,13 @@
 
 import json
 import re
+from collections import ChainMap
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field, fields, is_dataclass, replace
-from typing import Any, Literal, TypeVar, get_args, get_origin
+from inspect import get_annotations
+from typing import Any, ClassVar, Literal, TypeVar, cast, dataclass_transform, get_args, get_origin
+
+from msgspec import Struct, StructMeta
+from msgspec.structs import replace
 
 from tuios_py.errors import TuiosError, did_you_mean
 from tuios_py.wording import printable, shorten
@@ -28,16 +32,14 @@ class BadValue(TuiosError):
         self.closest = closest
 
 
-@dataclass(frozen=True)
-class Form:
+class Form(Struct, frozen=True):
     """A shape that text must have, and the words for it."""
 
     description: str
     accepts: Callable[[str], object]
 
 
-@dataclass(frozen=True)
-class Option:
+class Option(Struct, frozen=True):
     path: str
     default: Value
     help: str
@@ -170,18 +172,36 @@ def option(
 ) -> T:
     """Declare a field of a config table. A `Literal` annotation gives its choices."""
     assert isinstance(default, bool | int | str | tuple)
-    declared = Option("", default, help, (), range, form, zero_is_default, no_effect)
-    return field(default=default, metadata={"option": declared})
+    return cast(T, Option("", default, help, (), range, form, zero_is_default, no_effect))
 
 
-def options_of(table: Any, prefix: str = "") -> Iterator[Option]:
-    for member in fields(table):
-        if is_dataclass(member.default):
-            yield from options_of(member.default, f"{prefix}{member.name}.")
+class _TableType(StructMeta):
+    """Puts each option's default in its place, and keeps its declaration."""
+
+    def __new__(cls, name: str, bases: tuple[type, ...], body: dict[str, Any], **more: Any) -> Any:
+        own = {key: value for key, value in body.items() if isinstance(value, Option)}
+        defaults = {key: declared.default for key, declared in own.items()}
+        declared = {**getattr(bases[0], "declared", {}), **own}
+        return super().__new__(cls, name, bases, body | defaults | {"declared": declared}, **more)
+
+
+@dataclass_transform(frozen_default=True)
+class Table(Struct, frozen=True, metaclass=_TableType):
+    """A table of config.toml, whose fields are options and further tables."""
+
+    declared: ClassVar[Mapping[str, Option]]
+    word_separator: ClassVar[str] = "_"
+
+
+def options_of(table: Table, prefix: str = "") -> Iterator[Option]:
+    types = ChainMap(*map(get_annotations, type(table).__mro__))
+    for name in table.__struct_fields__:
+        if declared := table.declared.get(name):
+            choices = get_args(types[name]) if get_origin(types[name]) is Literal else ()
+            path = prefix + name.replace("_", table.word_separator)
+            yield replace(declared, path=path, choices=choices)
         else:
-            key = member.name.replace("_", getattr(table, "word_separator", "_"))
-            choices = get_args(member.type) if get_origin(member.type) is Literal else ()
-            yield replace(member.metadata["option"], path=prefix + key, choices=choices)
+            yield from options_of(getattr(table, name), f"{prefix}{name}.")
 
 
 def with_values(config: T, values: Mapping[str, Value]) -> T:

@@ -5,10 +5,12 @@ import shlex
 import shutil
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from tuios_py.commands.actions import Action
 from tuios_py.config.bind import is_binding, read_bindings, read_one_binding, take_hook_actions
@@ -45,8 +47,7 @@ SHELL = "appearance.preferred_shell"
 _TABLES = {option.table for option in OPTIONS.values()}
 
 
-@dataclass(frozen=True)
-class Settings:
+class Settings(Struct, frozen=True):
     config: Config
     keymap: Keymap
     # None keeps the host's colours.

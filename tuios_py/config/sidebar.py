@@ -1,7 +1,6 @@
 """The sidebar's options, what it remembers of the user's choices, and the width that follows."""
 
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
@@ -10,7 +9,7 @@ from msgspec import Struct
 
 from tuios_py.config import paths
 from tuios_py.config.files import FileError, read_text, write_text
-from tuios_py.config.schema import option
+from tuios_py.config.schema import Table, option
 
 COLLAPSED = 3
 LEAST_WIDTH = 8
@@ -19,8 +18,7 @@ _PANES_KEEP = 30
 _LIMITS = ((40, 0), (60, COLLAPSED), (90, 16))
 
 
-@dataclass(frozen=True)
-class Sidebar:
+class Sidebar(Table):
     enabled: bool = option(False, "Show the sidebar.")
     position: Literal["left", "right", "hidden"] = option("left", "On which side.")
     width: int = option(

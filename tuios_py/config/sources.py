@@ -2,9 +2,10 @@
 
 import os
 from contextlib import suppress
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeGuard
+
+from msgspec import Struct, field
 
 from tuios_py.config.files import FileError, parse_toml, read_text
 from tuios_py.config.paths import config_path, expanded
@@ -16,8 +17,7 @@ MISPLACED_INCLUDE = "it belongs at the top of the file, above the first table."
 MOST_FILES = 64
 
 
-@dataclass
-class Sources:
+class Sources(Struct):
     tables: dict[Path, dict[str, Any]] = field(default_factory=dict)
     """Of each file, the weakest first."""
     texts: list[str] = field(default_factory=list)

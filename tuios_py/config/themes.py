@@ -3,8 +3,9 @@
 import json
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 import tuios_py
 from tuios_py.config import colors
@@ -31,8 +32,7 @@ COLOR_FIELDS = ("fg", "bg", "cursor", *PALETTE_FIELDS)
 _TEXT_FIELDS = ("id", "display_name", "credit")
 
 
-@dataclass(frozen=True)
-class Theme:
+class Theme(Struct, frozen=True):
     """Colours are 0xRRGGBB."""
 
     id: str

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 from copy import copy
-from dataclasses import dataclass
 from functools import partial
 from itertools import cycle, islice
+
+from msgspec import Struct
 
 from tuios_py.errors import TuiosError
 from tuios_py.history import motions, prompts
@@ -55,8 +56,7 @@ _UNITS = {"v": Unit.CELL, "V": Unit.LINE, "ctrl+v": Unit.BLOCK}
 _NAMES = {Unit.LINE: "V-LINE", Unit.BLOCK: "V-BLOCK"}
 
 
-@dataclass(frozen=True)
-class Outcome:
+class Outcome(Struct, frozen=True):
     """What a key asks of the world outside the view."""
 
     copied: str | None = None
@@ -64,8 +64,7 @@ class Outcome:
     start_typing: bool = False
 
 
-@dataclass
-class _Query:
+class _Query(Struct):
     """A search that is being typed, and what to go back to if it is given up."""
 
     step: int
@@ -76,8 +75,7 @@ class _Query:
     pattern: Pattern | None = None
 
 
-@dataclass(frozen=True)
-class CopyState:
+class CopyState(Struct, frozen=True):
     """All that decides what the next key does, as plain data."""
 
     alternate: bool

@@ -1,9 +1,10 @@
 """What lies between the place where a selection began and the place that it has reached."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from enum import Enum, auto
 from itertools import islice, takewhile
+
+from msgspec import Struct
 
 from tuios_py.errors import TuiosError
 from tuios_py.history.text import Point, Span, Text
@@ -19,8 +20,7 @@ class Unit(Enum):
     BLOCK = auto()
 
 
-@dataclass
-class Selection:
+class Selection(Struct):
     """Both ends are part of it, and either may come first."""
 
     anchor: Point

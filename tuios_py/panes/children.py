@@ -6,7 +6,8 @@ import shlex
 import termios
 import tty
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+
+from msgspec import Struct, field
 
 from tuios_py.errors import TuiosError
 from tuios_py.panes.keeper_client import KeeperClient
@@ -20,8 +21,7 @@ _IUTF8 = getattr(termios, "IUTF8", 0x4000)
 OnExit = Callable[[int | None], None]
 
 
-@dataclass(frozen=True)
-class Program:
+class Program(Struct, frozen=True):
     argv: Sequence[str]
     cwd: str
     environment: Mapping[str, str]
@@ -29,8 +29,7 @@ class Program:
     control_characters: Mapping[str, int] = field(default_factory=dict)
 
 
-@dataclass(frozen=True)
-class Child:
+class Child(Struct, frozen=True):
     pid: int
     master: int
     tty: str

@@ -11,11 +11,11 @@ import subprocess
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import psutil
+from msgspec import Struct
 
 from tuios_py.errors import TuiosError
 from tuios_py.panes import keeper
@@ -33,8 +33,7 @@ _FORMER_KEEPER = "former-keeper"
 log = logging.getLogger(__name__)
 
 
-@dataclass
-class Held:
+class Held(Struct):
     note: bytes
     fd: int | None = None
     pid: int = 0

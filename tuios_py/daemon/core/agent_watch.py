@@ -5,10 +5,10 @@ All of it is driven by output. A timer is set only while a new reading waits to 
 
 import asyncio
 import re
-from dataclasses import replace
 from typing import Protocol, cast
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from tuios_py.agents import screens, status
 from tuios_py.agents.conversation import Conversation

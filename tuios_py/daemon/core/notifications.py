@@ -2,7 +2,8 @@
 
 import binascii
 from contextlib import suppress
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from tuios_py.vt.events import Notification, NotificationPart
 from tuios_py.vt.titles import MAX_TEXT, displayable
@@ -12,8 +13,7 @@ _MOST_OPEN = 8
 _MOST_BYTES = 4 * MAX_TEXT
 
 
-@dataclass
-class _Text:
+class _Text(Struct):
     data: bytes = b""
     undecoded: bytes = b""  # base64 may be cut anywhere, and is read four digits at a time
 

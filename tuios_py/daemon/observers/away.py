@@ -5,10 +5,10 @@ import sys
 import tempfile
 import time
 from collections import deque
-from dataclasses import replace
 from weakref import WeakKeyDictionary
 
 import msgspec
+from msgspec.structs import replace
 
 from tuios_py.agents.alert import VARIABLE, Alert
 from tuios_py.commands.verbs.agents import WORDING

@@ -2,7 +2,8 @@
 
 from collections import deque
 from collections.abc import Iterator
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from tuios_py.commands.events import Event, EventType
 from tuios_py.daemon.core.session import Shared
@@ -13,8 +14,7 @@ _REMEMBERED = 256
 SHORT_ID = 8
 
 
-@dataclass(frozen=True)
-class ClosedWindow:
+class ClosedWindow(Struct, frozen=True):
     session: str
     id: str
     label: str

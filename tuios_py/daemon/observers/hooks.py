@@ -4,7 +4,9 @@ import asyncio
 import logging
 import time
 from collections.abc import Awaitable, Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from tuios_py.commands.actions import Action
 from tuios_py.commands.events import Event, EventType
@@ -46,8 +48,7 @@ RunLines = Callable[[Sequence[str], LiveSession, str], Awaitable[None]]
 log = logging.getLogger(__name__)
 
 
-@dataclass
-class _Streak:
+class _Streak(Struct):
     runs: int = 0
     latest: float = 0
 

@@ -10,8 +10,9 @@ import shlex
 import uuid
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
+
+from msgspec.structs import replace
 
 from tuios_py.commands.verbs.sessions import OFFERED_COMMAND, Origin, own_environment, own_umask
 from tuios_py.daemon.core.session import LiveSession

@@ -10,9 +10,9 @@ from collections import defaultdict
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import dataclass, field
 from functools import partial
 
+from msgspec import Struct, field
 from msgspec.structs import replace
 
 from tuios_py.config import paths
@@ -41,8 +41,7 @@ _GRACE_SECONDS = 0.7
 _SAVE_HISTORY = "daemon.save_history"
 
 
-@dataclass
-class _Progress:
+class _Progress(Struct):
     """How much of a session is on disk."""
 
     record: bytes = b""
@@ -52,8 +51,7 @@ class _Progress:
     is_scrubbed: bool = False
 
 
-@dataclass
-class _Batch:
+class _Batch(Struct):
     session: str
     record: bytes
     screens: dict[str, ScreenChange]

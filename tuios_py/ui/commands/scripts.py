@@ -1,8 +1,9 @@
 """Runs the user's own command lines, from a binding or the prompt."""
 
 import asyncio
-from dataclasses import replace
 from typing import Any
+
+from msgspec.structs import replace
 
 from tuios_py.commands.actions import lines_for
 from tuios_py.commands.line import Line, parse

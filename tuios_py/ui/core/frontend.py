@@ -4,9 +4,10 @@ import asyncio
 import os
 from collections.abc import Awaitable, Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, field
 from functools import singledispatch
 from typing import Any, Protocol
+
+from msgspec import Struct, field
 
 from tuios_py.commands.actions import ACTIONS, Action
 from tuios_py.commands.line import parse
@@ -28,8 +29,7 @@ from tuios_py.ui.host.terminal import Host
 from tuios_py.ui.link.link import Link
 
 
-@dataclass(frozen=True)
-class Script:
+class Script(Struct, frozen=True):
     """Command lines to run in order, about `window` or else the focused one."""
 
     lines: tuple[str, ...]

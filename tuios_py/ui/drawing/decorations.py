@@ -1,9 +1,9 @@
 """What sits on a window's border: title, buttons and scrollbar. Drawing and the mouse share it."""
 
-from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
+from msgspec import Struct
 from rich.cells import cell_len
 from rich.segment import Segment
 
@@ -18,8 +18,7 @@ TITLE = "title"
 _BUTTONS_FROM_WIDTH = 20
 
 
-@dataclass(frozen=True)
-class Decoration:
+class Decoration(Struct, frozen=True):
     """Text on the top or bottom border, `x` and `y` cells from the frame's corner."""
 
     x: int

@@ -1,10 +1,11 @@
 """The styles and characters that chrome is drawn with, as the settings decide them."""
 
 import re
-from dataclasses import dataclass, replace
 from functools import cache
 from zlib import crc32
 
+from msgspec import Struct
+from msgspec.structs import replace
 from rich.color import Color, ColorParseError
 from rich.style import Style
 
@@ -20,8 +21,7 @@ LEFT, RIGHT, UP, DOWN = 1, 2, 4, 8
 _ARROW_KEYS = ("Left", "Right", "Up", "Down")
 
 
-@dataclass(frozen=True)
-class Lines:
+class Lines(Struct, frozen=True):
     """A border style."""
 
     # Clockwise from the top left: corner, top, corner, right, corner, bottom, corner, left.
@@ -46,8 +46,7 @@ _LINES = {
 }
 
 
-@dataclass(frozen=True)
-class Glyphs:
+class Glyphs(Struct, frozen=True):
     """None needs a patched font. The defaults are what `--ascii-only` draws."""
 
     minimize: str = "_"
@@ -108,8 +107,7 @@ _CONSOLE = replace(
 _GLYPHS = {"unicode": _UNICODE, "console": _CONSOLE, "ascii": Glyphs()}
 
 
-@dataclass(frozen=True)
-class Look:
+class Look(Struct, frozen=True):
     colors: ChromeColors
     lines: Lines
     glyphs: Glyphs

@@ -1,8 +1,9 @@
 """What the host can show, as far as its environment tells."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Literal
+
+from msgspec import Struct
 
 from tuios_py.paint import ColorDepth
 
@@ -10,8 +11,7 @@ from tuios_py.paint import ColorDepth
 Font = Literal["unicode", "console", "ascii"]
 
 
-@dataclass(frozen=True)
-class Abilities:
+class Abilities(Struct, frozen=True):
     depth: ColorDepth = ColorDepth.TRUECOLOR
     font: Font = "unicode"
 

@@ -1,8 +1,8 @@
 """Choosing a theme, with the whole screen as the preview."""
 
-from dataclasses import replace
 from unicodedata import normalize
 
+from msgspec.structs import replace
 from rich.segment import Segment
 
 from tuios_py.config.settings import THEME

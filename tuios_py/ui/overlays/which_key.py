@@ -1,9 +1,10 @@
 """The keys that can follow the leader, shown to whoever hesitates after it."""
 
 import asyncio
-from dataclasses import dataclass, replace
 from itertools import groupby
 
+from msgspec import Struct
+from msgspec.structs import replace
 from rich.cells import cell_len
 from rich.segment import Segment
 from textual.geometry import Region
@@ -28,8 +29,7 @@ _FOCUS = [ACTIONS[f"focus_{way}"] for way in ("left", "down", "up", "right")]
 Row = Entry | str
 
 
-@dataclass
-class Column:
+class Column(Struct):
     rows: list[Row]
     key_width: int
     width: int

@@ -2,10 +2,11 @@ import os
 import tempfile
 from collections.abc import Awaitable
 from contextlib import suppress
-from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from typing import IO
+
+from msgspec.structs import replace
 
 from tuios_py.commands.envelope import invalid_param
 from tuios_py.commands.verbs.shell import Context, FolderList, GetContext, ListFolders, Shell

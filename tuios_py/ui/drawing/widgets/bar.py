@@ -1,7 +1,6 @@
 """A row of items that can be clicked: the base of the dock and of the window tabs."""
 
-from dataclasses import dataclass
-
+from msgspec import Struct
 from rich.segment import Segment
 from rich.style import Style
 from textual.strip import Strip
@@ -13,8 +12,7 @@ from tuios_py.ui.drawing.strips import line
 from tuios_py.ui.drawing.surface import Depth, Surface
 
 
-@dataclass(frozen=True)
-class Item:
+class Item(Struct, frozen=True):
     segments: list[Segment]
     # On a narrow screen the least important go first.
     importance: int = 0
