@@ -52,8 +52,8 @@ FAULTS = {
     ),
     "daemon-action-raises": Fault(
         "daemon/commands/verbs/layouts.py",
-        "model.equalize()",
-        "model.equalize(1)",
+        "equalize(model.desk_of())",
+        "equalize()",
         "the daemon logs",
     ),
     "first-client-keeps-the-size": Fault(

@@ -1,7 +1,8 @@
 """Operations as data, and the invariants that are checked after every one of them.
 
-A step is a `Session` method's name and its arguments, with a dict last for keywords. The one step
-that is no method, `desk`, assigns the desk.
+A step is a method's name and its arguments, with a dict last for keywords. The method is that of
+`Session` or else that of the current workspace. The one step that is no method, `desk`, assigns
+the desk.
 """
 
 from itertools import combinations
@@ -36,8 +37,12 @@ def apply(session, step):
     try:
         if name == "desk":
             session.desk = Desk(*args)
-        else:
+        elif hasattr(session, name):
             getattr(session, name)(*args, **keywords)
+        elif name in ("toggle_zoom", "preselect"):
+            getattr(session.workspace, name)(*args)
+        else:
+            getattr(session.workspace, name)(*args, session.desk_of())
     except TuiosError:
         assert msgspec.msgpack.encode(session) == before, "a refused operation changed something"
         raise

@@ -157,8 +157,14 @@ SCROLLING = {
         [None, WEST, EAST, OFF_EAST],
     ),
     "a horizontal split stacks": ([COLUMNS, *opened("a"), ("add", "b", BELOW)], [NW, SW]),
-    "consume": ([COLUMNS, *opened("abc"), ("focus", "a"), ("consume",)], [NW, SW, EAST]),
-    "expel": ([COLUMNS, *opened("a"), ("add", "b", BELOW), ("expel",)], [WEST, EAST]),
+    "consume": (
+        [COLUMNS, *opened("abc"), ("focus", "a"), ("change_column", "consume")],
+        [NW, SW, EAST],
+    ),
+    "expel": (
+        [COLUMNS, *opened("a"), ("add", "b", BELOW), ("change_column", "expel")],
+        [WEST, EAST],
+    ),
     "a column moves whole": (
         [COLUMNS, *opened("ab"), ("add", "c", BELOW), ("swap_toward", LEFT)],
         [EAST, NW, SW],
@@ -182,7 +188,7 @@ SCROLLING = {
     "panning stops at the end": ([COLUMNS, *opened("abc"), ("pan", -500)], [WEST, EAST, OFF_EAST]),
     **{
         f"width after {count} cycles": (
-            [COLUMNS, *opened("a"), *[("cycle_column_width",)] * count],
+            [COLUMNS, *opened("a"), *[("change_column", "cycle-width")] * count],
             row(0, width),
         )
         for count, width in enumerate([40, 44, 53, 72, 26, 40])
@@ -223,7 +229,7 @@ FLOATING = {
         [*ONE_FLOAT, ("snap", "a", Snap.BOTTOM_RIGHT), ("desk", 100, 30)],
         [(50, 15, 50, 15)],
     ),
-    "unsnap": ([*ONE_FLOAT, ("snap", "a", Snap.LEFT), ("unsnap", "a")], [FIRST_FLOAT]),
+    "unsnap": ([*ONE_FLOAT, ("snap", "a", Snap.LEFT), ("snap", "a", None)], [FIRST_FLOAT]),
     "dragging unsnaps": (
         [*ONE_FLOAT, ("snap", "a", Snap.LEFT), ("move_to", "a", 9, 5)],
         [(9, 5, 48, 14)],
@@ -290,6 +296,6 @@ def test_a_hidden_window_knows_the_frame_it_will_get():
 
 def test_master_ratio_is_the_divider():
     session = run([MASTER, *opened("ab"), ("move_edge", "b", LEFT, 60)])
-    assert session.workspace.master_ratio == 0.75
-    session.workspace.master_ratio = 0.25
+    assert session.workspace.master.ratio == 0.75
+    session.workspace.master.ratio = 0.25
     assert frames(session)["a"] == (0, 0, 20, 24)

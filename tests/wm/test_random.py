@@ -80,12 +80,12 @@ def random_step(rng, session, new_id):
             ("grow", side, cells),
             ("resize", window(), x, y),
             ("snap", window(), one_of(Snap)),
-            ("unsnap", window()),
+            ("snap", window(), None),
             ("drop", window(), x, y),
-            ("move_column", one_of([-2, -1, 1, 2])),
-            ("cycle_column_width",),
-            *[("consume",)] * 2,
-            ("expel",),
+            ("change_column", one_of(["move-left", "move-right"])),
+            ("change_column", "cycle-width"),
+            *[("change_column", "consume")] * 2,
+            ("change_column", "expel"),
             ("pan", cells * 3),
         ]
     )
@@ -161,8 +161,8 @@ def a_tiling_is_rebuilt_from_its_frames(session, window, rng):
 def a_popup_moves_nothing(session, window, rng):
     before = session.placements()
     session.add("popup", popup=Popup("50%", "9"))
-    session.toggle_zoom()
-    session.grow(Direction.LEFT, 3)
+    session.workspace.toggle_zoom()
+    session.workspace.grow(Direction.LEFT, 3, session.desk_of())
     assert session.placements()[:-1] == before
     session.remove("popup")
     assert session.placements() == before

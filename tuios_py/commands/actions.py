@@ -28,10 +28,13 @@ class Action(Struct, frozen=True):
     in_terminal: bool = False
     """Its window-mode chords work in terminal mode as well."""
     repeat: bool = False
+    """After the leader, its key can be pressed again and again."""
     unless: tuple[str, ...] = ()
+    """The programs that get its key instead, while they are in the foreground."""
     family: str = ""
     """The title that the members of a numbered family share."""
     number: int = 0
+    """Its place in that family, from 1."""
 
     def __hash__(self) -> int:
         return hash(self.name)

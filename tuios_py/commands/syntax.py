@@ -19,8 +19,12 @@ class Syntax(Struct, frozen=True):
     """Each option's spellings, by the name of its parameter. One may be a pair, `--on/--off`."""
     flags: dict[str, tuple[Parameter, bool | None]]
     """Each flag's parameter and, if it takes no value, the one that it stands for."""
-    arguments_end_options: bool
     dashes_start_command: bool
+
+    @property
+    def arguments_end_options(self) -> bool:
+        """Where the first argument is a program, all after it is that one's, even without `--`."""
+        return bool(self.arguments) and self.arguments[0].role == "argv"
 
     @property
     def usage(self) -> str:
@@ -34,14 +38,16 @@ class Syntax(Struct, frozen=True):
 
 @cache
 def syntax_of(verb: type[Verb[Any]]) -> Syntax:
-    cli = verb.cli or Cli()
+    cli = verb.cli or Cli(arguments=[])
     parameters = {parameter.name: parameter for parameter in parameters_of(verb)}
+    implied = [each for each in parameters.values() if each.required or each.role == "argv"]
+    arguments = implied if cli.arguments is None else [parameters[name] for name in cli.arguments]
     spellings = {name: f"--{name.replace('_', '-')}" for name in parameters}
     spellings |= _COMMON_FLAGS | dict(cli.flags)
     options = {
         name: spellings[name].split()
         for name in parameters
-        if name not in cli.arguments and spellings[name]
+        if parameters[name] not in arguments and spellings[name]
     }
     flags: dict[str, tuple[Parameter, bool | None]] = {}
     for name, spelled in options.items():
@@ -50,6 +56,6 @@ def syntax_of(verb: type[Verb[Any]]) -> Syntax:
             flags[on] = (parameter, True if off or parameter.default is False else None)
             if off:
                 flags[off] = (parameter, False)
-    arguments = [parameters[name] for name in cli.arguments]
-    endings = cli.arguments_end_options, cli.dashes_start_command
-    return Syntax(cli.name or verb.verb, parameters, arguments, options, flags, *endings)
+    return Syntax(
+        cli.name or verb.verb, parameters, arguments, options, flags, cli.dashes_start_command
+    )

@@ -1,6 +1,5 @@
 """What a verb is. It declares one command, whole: name, parameters, result, spelling and help."""
 
-import sys
 from collections.abc import Mapping, Sequence
 from enum import Flag, auto
 from typing import Annotated, Any, ClassVar, Generic, TypeVar, cast, get_args
@@ -9,7 +8,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from tuios_py.commands.envelope import ErrorCode, Hint, Reply, Request, VerbError
-from tuios_py.commands.groups import Group
+from tuios_py.commands.groups import MODULES, Group
 from tuios_py.commands.tables import columns
 
 
@@ -19,17 +18,16 @@ def about(description: str, **limits: Any) -> Meta:
 
 
 class Cli(Struct, frozen=True):
-    """How a verb is typed as a `tuios` command. A parameter not named here is an --option."""
+    """How a verb is typed as a `tuios` command. A parameter that is no argument is an --option."""
 
     name: str = ""
     """Where it differs from the verb's."""
-    arguments: Sequence[str] = ()
+    arguments: Sequence[str] | None = None
+    """By default the required parameters and any program to run, in the order of their fields."""
     flags: Mapping[str, str] = {}
     """Other spellings, as in "-l --literal" or "--on/--off". An empty one leaves it out."""
     bare_json: bool = False
     """--json prints the result as it came, and an error as plain text."""
-    arguments_end_options: bool = False
-    """All from the first argument on is a program's, even without `--`."""
     dashes_start_command: bool = False
     """All after `--` is the last argument, even if those before it were left out."""
 
@@ -112,8 +110,8 @@ class Verb(Struct, Generic[R], forbid_unknown_fields=True, omit_defaults=True, k
 
     @classmethod
     def group(cls) -> Group:
-        """Each module of declarations names one."""
-        return cast(Group, sys.modules[cls.__module__].GROUP)
+        """That of its module. The few that are declared elsewhere attach to a session."""
+        return MODULES.get(cls.__module__.rpartition(".")[2], Group.SESSIONS)
 
     def check(self) -> None:
         """Raise VerbError for what the types of its parameters cannot rule out."""

@@ -1,6 +1,7 @@
 """A session: its windows, and which workspace each is on. Arranging them is the workspace's job.
 
 A method that names a window acts on that window's workspace, and any other on the current one.
+What only rearranges the current one, such as rotating a split, is called on `workspace` itself.
 """
 
 from bisect import bisect_left
@@ -354,9 +355,6 @@ class Session(Struct):
 
     # The layout as a whole
 
-    def toggle_zoom(self) -> None:
-        self.workspace.toggle_zoom()
-
     def set_tiling(self, tiling: bool) -> None:
         self.workspace.set_layout(tiling, self.workspace.mode, self.desk_of())
 
@@ -379,35 +377,20 @@ class Session(Struct):
         for each in self.windows_in(number):
             each.minimized = each.id not in rects
 
-    def preselect(self, direction: Direction | None) -> None:
-        self.workspace.preselect(direction)
-
-    def rotate(self) -> None:
-        self.workspace.rotate(self.desk_of())
-
-    def equalize(self) -> None:
-        self.workspace.equalize(self.desk_of())
-
-    def swap(self, a: str, b: str) -> None:
-        first, second = self._showing(a), self._showing(b)
-        if self.popup_of(a) or self.popup_of(b):
+    def swap(self, a: str, b: str, other: "Session | None" = None) -> None:
+        """Let two windows change places. `other` is the session of `b`, if that is another."""
+        other = other or self
+        first, second = self._showing(a), other._showing(b)
+        if self.popup_of(a) or other.popup_of(b):
             raise TuiosError("A popup has no place to swap.", "Name another window.")
         if first is not second:
             first.trade(a, b)
             second.trade(a, b)
-            self.windows[a].workspace, self.windows[b].workspace = second.number, first.number
+            self.windows[a].workspace, other.windows[b].workspace = second.number, first.number
         elif a != b:
             first.swap(a, b, self._desk_under(a))
-
-    def trade_windows(self, own: str, other: "Session", theirs: str) -> None:
-        """As `swap`, with a window of another session."""
-        first, second = self._showing(own), other._showing(theirs)
-        if self.popup_of(own) or other.popup_of(theirs):
-            raise TuiosError("A popup has no place to swap.", "Name another window.")
-        first.trade(own, theirs)
-        second.trade(own, theirs)
-        self.windows[theirs], other.windows[own] = other.windows.pop(theirs), self.windows.pop(own)
-        self.windows[theirs].workspace, other.windows[own].workspace = first.number, second.number
+        if other is not self:
+            self.windows[b], other.windows[a] = other.windows.pop(b), self.windows.pop(a)
 
     def swap_next(self, window: str, step: int) -> None:
         """With the next tile, from left to right and from top to bottom."""
@@ -415,9 +398,6 @@ class Session(Struct):
         ring = sorted(frames, key=lambda each: (frames[each].x, frames[each].y))
         if window in ring:
             self.swap(window, ring[(ring.index(window) + step) % len(ring)])
-
-    def swap_toward(self, direction: Direction) -> None:
-        self.workspace.swap_toward(direction, self.desk_of())
 
     # Moving and resizing
 
@@ -432,22 +412,13 @@ class Session(Struct):
         """Move one border line right or down; negative, left or up."""
         self.workspace_of(window).shift_edge(window, edge, cells, self._desk_under(window))
 
-    def grow(self, edge: Direction, cells: int) -> None:
-        """Enlarge the focused window at one edge (or, if that is stuck, the opposite one).
-
-        A negative number shrinks it. Between master and stack, it is always the master that grows.
-        """
-        self.workspace.grow(edge, cells, self.desk_of())
-
     def resize(self, window: str, width: int, height: int) -> None:
         """Bring a window's frame as near to this size as its layout allows."""
         self._showing(window).resize(window, width, height, self._desk_under(window))
 
-    def snap(self, window: str, snap: Snap) -> None:
+    def snap(self, window: str, snap: Snap | None) -> None:
+        """None undoes it."""
         self._showing(window).snap(window, snap, self._desk_under(window))
-
-    def unsnap(self, window: str) -> None:
-        self._showing(window).snap(window, None, self._desk_under(window))
 
     def drop(self, window: str, x: int, y: int) -> None:
         """End a drag by the title bar, with the pointer on this cell."""
@@ -456,24 +427,6 @@ class Session(Struct):
     def drop_target(self, window: str, x: int, y: int) -> Rect | None:
         """The frame that `drop` would give the window, if it would do anything."""
         return self.workspace_of(window).drop_target(window, x, y, self._desk_under(window))
-
-    # Scrolling columns
-
-    def move_column(self, step: int) -> None:
-        self.workspace.move_column(step, self.desk_of())
-
-    def cycle_column_width(self) -> None:
-        self.workspace.cycle_column_width(self.desk_of())
-
-    def consume(self) -> None:
-        self.workspace.consume(self.desk_of())
-
-    def expel(self) -> None:
-        self.workspace.expel(self.desk_of())
-
-    def pan(self, cells: int) -> None:
-        """Look further right (negative: left). The focus moves on once it is half out of view."""
-        self.workspace.pan(cells, self.desk_of())
 
     def _require_unused(self, window: str) -> None:
         if window in self.windows:

@@ -98,16 +98,6 @@ class Workspace(Struct):
         return not self.tiling or (window is not None and self.layer_of(window) > Layer.BASE)
 
     @property
-    def master_ratio(self) -> float:
-        return self.master.ratio
-
-    @master_ratio.setter
-    def master_ratio(self, ratio: float) -> None:
-        if not 0 < ratio < 1:
-            raise TuiosError(f"The master ratio cannot be {ratio}.", "Give one between 0 and 1.")
-        self.master.ratio = ratio
-
-    @property
     def layout(self) -> Layout:
         return self._tiled(self.mode) if self.tiling else self.floating
 
@@ -376,7 +366,7 @@ class Workspace(Struct):
     def swap_toward(self, direction: Direction, desk: Desk) -> None:
         in_column = self.layout is self.scrolling and not self.floats(self.focus)
         if in_column and direction.axis == Split.VERTICAL:
-            self.move_column(direction.step, desk)
+            self.change_column(f"move-{direction}", desk)
         elif other := self.neighbour(direction, desk):
             self.swap(self.shown[-1], other, desk)
 
@@ -388,6 +378,10 @@ class Workspace(Struct):
             layout.shift_edge(window, edge, cells, stage)
 
     def grow(self, edge: Direction, cells: int, desk: Desk) -> None:
+        """Enlarge the focused window at one edge (or, if that is stuck, the opposite one).
+
+        A negative number shrinks it. Between master and stack, it is always the master that grows.
+        """
         if window := self.focus:
             layout, stage = self._layout_of(window, desk)
             with self._rearranging(desk, window):
@@ -456,27 +450,23 @@ class Workspace(Struct):
 
     # Scrolling columns
 
-    def move_column(self, step: int, desk: Desk) -> None:
+    def change_column(self, change: str, desk: Desk) -> None:
+        """`change` is as `change-column` takes it."""
         if window := self._column_focus():
             with self._rearranging(desk) as stage:
-                self.scrolling.move_column(window, step, stage)
-
-    def cycle_column_width(self, desk: Desk) -> None:
-        if window := self._column_focus():
-            with self._rearranging(desk):
-                self.scrolling.cycle_width(window)
-
-    def consume(self, desk: Desk) -> None:
-        if window := self._column_focus():
-            with self._rearranging(desk) as stage:
-                self.scrolling.consume(window, stage)
-
-    def expel(self, desk: Desk) -> None:
-        if window := self._column_focus():
-            with self._rearranging(desk) as stage:
-                self.scrolling.expel(window, stage)
+                match change:
+                    case "cycle-width":
+                        self.scrolling.cycle_width(window)
+                    case "consume":
+                        self.scrolling.consume(window, stage)
+                    case "expel":
+                        self.scrolling.expel(window, stage)
+                    case "move-left" | "move-right":
+                        step = -1 if change == "move-left" else 1
+                        self.scrolling.move_column(window, step, stage)
 
     def pan(self, cells: int, desk: Desk) -> None:
+        """Look further right (negative: left). The focus moves on once it is half out of view."""
         if (focus := self._column_focus()) and not self.zoomed:
             window = self.scrolling.pan(cells, self._stage(desk))
             if window != focus:

@@ -8,34 +8,8 @@ from collections.abc import Iterator
 from importlib import import_module
 from typing import Any
 
+from tuios_py.commands.groups import MODULES
 from tuios_py.commands.verb import VERBS, Verb
-
-# Those that scripts call most come first, since a command loads only as far as its own.
-MODULES = (
-    "panes",
-    "windows",
-    "agents",
-    "waits",
-    "workspaces",
-    "layouts",
-    "floating",
-    "arranging",
-    "sessions",
-    "clients",
-    "shell",
-    "copying",
-    "buffers",
-    "environment",
-    "channels",
-    "overview",
-    "options",
-    "dock",
-    "server",
-    "automation",
-    "finding",
-    "history",
-    "inbox",
-)
 
 
 def declared() -> Iterator[type[Verb[Any]]]:

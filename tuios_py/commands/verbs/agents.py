@@ -5,11 +5,8 @@ from typing import Annotated, Literal, get_args
 
 from msgspec import Struct
 
-from tuios_py.commands.groups import Group
 from tuios_py.commands.tables import columns
 from tuios_py.commands.verb import Cli, Name, Ok, Result, Trait, WindowVerb, about
-
-GROUP = Group.AGENTS
 
 # From the least urgent to the most.
 AgentState = Literal["none", "idle", "working", "done", "errored", "needs_input"]
@@ -49,7 +46,7 @@ class SetAgentState(WindowVerb[AgentStateSet], kw_only=True):
 
     verb = "set-agent-state"
     traits = Trait.PASSIVE
-    cli = Cli(arguments=["state"], flags={"message": "-m --message"})
+    cli = Cli(flags={"message": "-m --message"})
     examples = ({"state": "needs_input", "message": "May I push?"},)
     state: Annotated[AgentState, about("none clears it.")]
     message: Annotated[str, about("Shown in the alert.", max_length=4096)] = ""

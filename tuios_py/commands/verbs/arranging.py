@@ -4,7 +4,6 @@ from typing import Annotated, Literal
 
 from msgspec import field
 
-from tuios_py.commands.groups import Group
 from tuios_py.commands.verb import (
     Cli,
     Ok,
@@ -16,8 +15,6 @@ from tuios_py.commands.verb import (
 )
 from tuios_py.commands.verbs.overview import Area
 from tuios_py.commands.verbs.windows import Side, Size
-
-GROUP = Group.TILING
 
 Arrangement = Literal[
     "even-horizontal", "even-vertical", "main-horizontal", "main-vertical", "tiled"
@@ -87,7 +84,7 @@ class MoveWorkspace(SessionVerb[Ok], kw_only=True):
 
     verb = "move-workspace"
     traits = Trait.RECORDED
-    cli = Cli(arguments=["number"], flags={"follow": "--follow/--no-follow"})
+    cli = Cli(flags={"follow": "--follow/--no-follow"})
     examples = ({"number": 12},)
     number: WorkspaceNumber
     workspace: Workspace = 0

@@ -5,7 +5,6 @@ from typing import Annotated, Any, Literal
 import msgspec
 from msgspec import Struct, field
 
-from tuios_py.commands.groups import Group
 from tuios_py.commands.tables import columns
 from tuios_py.commands.verb import (
     Cli,
@@ -19,8 +18,6 @@ from tuios_py.commands.verb import (
     about,
 )
 from tuios_py.commands.verbs.windows import WindowRow
-
-GROUP = Group.AUTOMATION
 
 Kind = Annotated[Literal["tape", "layout"], about("Which folder.")]
 Standing = Literal["new", "changed", "trusted", "denied"]
@@ -126,7 +123,6 @@ class RecordTape(SessionVerb[Ok], kw_only=True):
     """Start recording what the session's clients do."""
 
     verb = "record-tape"
-    cli = Cli(arguments=["name"])
     examples = ({"name": "demo"},)
     name: Annotated[Name, about("What to save it as. It must be new.")]
 
@@ -160,7 +156,6 @@ class SaveLayout(SessionVerb[LayoutDone], kw_only=True):
     """Save the current workspace as a layout template."""
 
     verb = "save-layout"
-    cli = Cli(arguments=["name"])
     name: Annotated[str, about("What to save it as.", max_length=4096)]
 
 
@@ -169,7 +164,6 @@ class LoadLayout(SessionVerb[LayoutDone], kw_only=True):
 
     verb = "load-layout"
     traits = Trait.RECORDED
-    cli = Cli(arguments=["name"])
     name: Annotated[str, about("A saved one.", max_length=4096)]
 
 
@@ -199,7 +193,6 @@ class DeleteSaved(Verb[Ok], kw_only=True):
     """Delete a saved tape or layout template."""
 
     verb = "delete-saved"
-    cli = Cli(arguments=["kind", "name"])
     kind: Kind
     name: Annotated[Name, about("As list-saved gives it.")]
 
@@ -224,6 +217,7 @@ class DecideProjectTape(SessionVerb[Ok], kw_only=True):
     """Act on the last review. What runs is the text that it returned."""
 
     verb = "decide-project-tape"
+    cli = Cli(arguments=[])
     sha256: Annotated[str, about("From the review.")]
     decision: Annotated[
         Literal["once", "trust", "never"], about("Run it; trust and run it; or deny its path.")

@@ -4,12 +4,9 @@ from typing import Annotated, ClassVar
 
 from msgspec import Struct
 
-from tuios_py.commands.groups import Group
 from tuios_py.commands.tables import columns
 from tuios_py.commands.verb import Cli, Name, Ok, Result, Trait, Verb, about
 from tuios_py.wording import counted
-
-GROUP = Group.HISTORY
 
 BufferName = Annotated[Name, about("As list-buffers gives it. Default: the newest.")]
 
@@ -64,7 +61,6 @@ class SetBuffer(Verb[Ok], kw_only=True):
     """Add a text to the recent copies."""
 
     verb = "set-buffer"
-    cli = Cli(arguments=["text"])
     examples = ({"text": "make test", "name": "test"},)
     text: Annotated[str, about("The text.", min_length=1)]
     name: Annotated[Name, about("One with a name is not pushed out by newer copies.")] = ""

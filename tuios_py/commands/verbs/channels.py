@@ -2,10 +2,7 @@
 
 from typing import Annotated, Literal
 
-from tuios_py.commands.groups import Group
-from tuios_py.commands.verb import Cli, Name, Ok, Trait, Verb, about
-
-GROUP = Group.PANES
+from tuios_py.commands.verb import Name, Ok, Trait, Verb, about
 
 ChannelAction = Literal["wait", "signal", "lock", "unlock"]
 
@@ -18,7 +15,6 @@ class Channel(Verb[Ok], kw_only=True):
 
     verb = "channel"
     traits = Trait.PASSIVE
-    cli = Cli(arguments=["action", "name"])
     examples = ({"action": "signal", "name": "built"},)
     action: Annotated[ChannelAction, about("What to do.")]
     name: Annotated[Name, about("Any name that the scripts agree on.")]

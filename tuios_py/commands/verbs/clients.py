@@ -4,12 +4,9 @@ from typing import Annotated, Literal
 
 from msgspec import Struct
 
-from tuios_py.commands.groups import Group
 from tuios_py.commands.tables import columns
 from tuios_py.commands.verb import Cli, Ok, Result, SessionVerb, Trait, Verb, WindowVerb, about
 from tuios_py.commands.verbs.windows import Step
-
-GROUP = Group.GENERAL
 
 
 class ClientRow(Struct):
@@ -105,7 +102,6 @@ class ShowMessage(SessionVerb[Ok], kw_only=True):
 
     verb = "show-message"
     traits = Trait.PASSIVE
-    cli = Cli(arguments=["text"])
     examples = ({"text": "The build is done."},)
     text: Annotated[str, about("It is cut after 400 characters.")]
     level: Annotated[Literal["info", "warning", "error"], about("How it is shown.")] = "info"
@@ -138,7 +134,6 @@ class SetMode(SessionVerb[Ok], kw_only=True):
 
     verb = "set-mode"
     traits = Trait.IN_CLIENT
-    cli = Cli(arguments=["mode"])
     mode: Annotated[Literal["terminal", "window"], about("Which.")]
 
 
@@ -161,5 +156,4 @@ class HeldInput(SessionVerb[Ok], kw_only=True):
 
     verb = "held-input"
     traits = Trait.IN_CLIENT
-    cli = Cli(arguments=["decision"])
     decision: Annotated[Literal["send", "discard"], about("What to do with it.")]

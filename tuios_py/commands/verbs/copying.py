@@ -2,11 +2,8 @@
 
 from typing import Annotated, Literal
 
-from tuios_py.commands.groups import Group
 from tuios_py.commands.verb import Cli, Ok, Trait, WindowVerb, about
 from tuios_py.commands.verbs.buffers import BufferName
-
-GROUP = Group.HISTORY
 
 Row = Annotated[int, about("As search or list-commands gives it.", ge=-(1 << 60), le=1 << 60)]
 
@@ -30,7 +27,6 @@ class ScrollToPrompt(WindowVerb[Ok], kw_only=True):
     """Scroll to another of the shell's prompts. The shell must mark them with OSC 133."""
 
     verb = "scroll-to-prompt"
-    cli = Cli(arguments=["relative"])
     relative: Annotated[Literal["next", "prev"], about("Which one.")]
 
 
@@ -50,7 +46,6 @@ class CopyKeys(WindowVerb[Ok], kw_only=True):
 
     verb = "copy-keys"
     traits = Trait.TAKES_KEYS | Trait.COPIES
-    cli = Cli(arguments=["keys"])
     keys: Annotated[
         list[Annotated[str, about("", min_length=1, max_length=256)]],
         about("Each is a key, or text.", max_length=256, extra={"role": "code"}),
@@ -73,7 +68,6 @@ class OpenLink(WindowVerb[Ok], kw_only=True):
 
     verb = "open-link"
     traits = Trait.COPIES
-    cli = Cli(arguments=["target"])
     target: Annotated[str, about("A URL, or PATH[:LINE[:COLUMN]].", min_length=1, max_length=4096)]
 
 

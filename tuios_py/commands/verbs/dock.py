@@ -4,11 +4,8 @@ from typing import Annotated
 
 from msgspec import Struct
 
-from tuios_py.commands.groups import Group
 from tuios_py.commands.tables import columns
 from tuios_py.commands.verb import Cli, Name, Ok, Result, SessionVerb, Trait, about
-
-GROUP = Group.GENERAL
 
 
 class ComponentRow(Struct, omit_defaults=True):

@@ -2,10 +2,7 @@
 
 from typing import Annotated
 
-from tuios_py.commands.groups import Group
 from tuios_py.commands.verb import Cli, Ok, Result, SessionVerb, Trait, about
-
-GROUP = Group.SESSIONS
 
 
 class SetEnvironment(SessionVerb[Ok], kw_only=True):

@@ -4,10 +4,7 @@ from typing import Annotated
 
 from msgspec import Struct
 
-from tuios_py.commands.groups import Group
 from tuios_py.commands.verb import Result, SessionVerb, Trait, Verb, WindowVerb, about
-
-GROUP = Group.GENERAL
 
 
 class WindowOverview(Struct):

@@ -4,13 +4,10 @@ from typing import Annotated, ClassVar
 
 from msgspec import field
 
-from tuios_py.commands.groups import Group
 from tuios_py.commands.verb import Cli, Name, Ok, Result, SessionVerb, Trait, WindowVerb, about
 from tuios_py.commands.verbs.layouts import Position
 from tuios_py.commands.verbs.waits import Timeout, left_of, seconds_of
 from tuios_py.commands.verbs.windows import Argv, Folder, Held, Keep, Variables
-
-GROUP = Group.FLOATING
 
 STDOUT_LIMIT = 1 << 20
 # How the named pipe starts through which `tuios popup` passes on its own input.
@@ -59,7 +56,7 @@ class ToggleScratch(SessionVerb[Ok], kw_only=True):
 
     verb = "toggle-scratch"
     traits = Trait.RECORDED
-    cli = Cli(arguments=["command"], flags={"shown": "--show/--hide"}, arguments_end_options=True)
+    cli = Cli(flags={"shown": "--show/--hide"})
     examples = ({"shown": False},)
     name: Annotated[Name, about("Which of the session's.", min_length=1)] = "scratch"
     shown: Switch = None
@@ -104,11 +101,7 @@ class OpenPopup(WindowVerb[PopupResult], kw_only=True):
 
     verb = "popup"
     traits = Trait.RECORDED
-    cli = Cli(
-        arguments=["command"],
-        flags={"border": "--border/--no-border", "ticket": "", "rejoin": ""},
-        arguments_end_options=True,
-    )
+    cli = Cli(flags={"border": "--border/--no-border", "ticket": "", "rejoin": ""})
     command: Argv = field(default_factory=list)
     width: Extent = "80%"
     height: Extent = "60%"

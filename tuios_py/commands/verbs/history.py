@@ -4,12 +4,9 @@ from typing import Annotated
 
 from msgspec import Struct
 
-from tuios_py.commands.groups import Group
 from tuios_py.commands.tables import columns
 from tuios_py.commands.verb import Cli, Ok, Result, Trait, Verb, WindowVerb, about
 from tuios_py.wording import counted
-
-GROUP = Group.HISTORY
 
 SEARCH_SECONDS = 10
 
@@ -65,12 +62,11 @@ class Search(Verb[Hits], kw_only=True):
     verb = "search"
     traits = Trait.QUERY
     cli = Cli(
-        arguments=["pattern"],
         flags={
             "literal": "-F --literal",
             "ignore_case": "-i --ignore-case",
             "context": "-C --context",
-        },
+        }
     )
     examples = ({"pattern": "error|panic", "ignore_case": True},)
     pattern: Annotated[str, about("An RE2 regular expression.", min_length=1)]

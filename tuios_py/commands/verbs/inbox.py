@@ -5,12 +5,9 @@ from typing import Annotated, Literal
 
 from msgspec import Struct
 
-from tuios_py.commands.groups import Group
 from tuios_py.commands.tables import columns
 from tuios_py.commands.verb import Cli, Ok, Result, SessionVerb, Trait, Verb, WindowVerb, about
 from tuios_py.wording import age, shorten
-
-GROUP = Group.AGENTS
 
 
 class AgentRow(Struct):
@@ -94,7 +91,6 @@ class AnswerAgent(WindowVerb[Ok], kw_only=True):
 
     verb = "answer-agent"
     traits = Trait.PASSIVE
-    cli = Cli(arguments=["token"])
     token: Annotated[str, about("From list-inbox. It also tells which window is meant.")]
     choice: Annotated[int, about("Which of its choices, from 1.", ge=0, le=99)] = 0
     text: Annotated[str | None, about("One line to type and enter, where takes_text is true.")] = (

@@ -2,11 +2,8 @@
 
 from typing import Annotated, Literal
 
-from tuios_py.commands.groups import Group
 from tuios_py.commands.verb import Cli, Ok, Result, SessionVerb, Trait, WindowVerb, about
 from tuios_py.commands.verbs.windows import Side
-
-GROUP = Group.TILING
 
 Cells = Annotated[int, about("In cells, border included.", ge=1, le=10_000)]
 Position = Annotated[int, about("A column or row of the desk, from 0.", ge=-100_000, le=100_000)]
@@ -70,7 +67,6 @@ class Preselect(SessionVerb[Ok], kw_only=True):
 
     verb = "preselect"
     traits = Trait.RECORDED
-    cli = Cli(arguments=["direction"])
     examples = ({"direction": "down"},)
     direction: Annotated[Side, about("The side of the focused window.")]
 
@@ -92,7 +88,6 @@ class Resize(WindowVerb[WindowResized], kw_only=True):
 
     verb = "resize"
     traits = Trait.RECORDED
-    cli = Cli(arguments=["width", "height"])
     examples = ({"width": 120, "height": 40},)
     width: Cells
     height: Cells
@@ -127,7 +122,7 @@ class DragWindow(WindowVerb[Ok], kw_only=True):
 
     verb = "drag-window"
     traits = Trait.RECORDED
-    cli = Cli(arguments=["x", "y"], flags={"drop": "--drop/--hold"})
+    cli = Cli(flags={"drop": "--drop/--hold"})
     examples = ({"x": 10, "y": 5},)
     x: Position
     y: Position
@@ -141,7 +136,6 @@ class SnapWindow(WindowVerb[Ok], kw_only=True):
 
     verb = "snap-window"
     traits = Trait.RECORDED
-    cli = Cli(arguments=["place"])
     examples = ({"place": "fullscreen"},)
     place: Annotated[
         Literal[
@@ -157,7 +151,6 @@ class ChangeColumn(SessionVerb[Ok], kw_only=True):
 
     verb = "change-column"
     traits = Trait.RECORDED
-    cli = Cli(arguments=["change"])
     change: Annotated[
         Literal["cycle-width", "consume", "expel", "move-left", "move-right"],
         about("consume takes the next window in, and expel pushes the focused one out."),

@@ -4,11 +4,8 @@ from typing import Annotated
 
 from msgspec import Struct, field
 
-from tuios_py.commands.groups import Group
 from tuios_py.commands.tables import columns
 from tuios_py.commands.verb import Cli, Ok, Result, SessionVerb, Trait, about
-
-GROUP = Group.GENERAL
 
 Key = Annotated[str, about("As table.key. A bare key is one of appearance.", max_length=256)]
 
@@ -85,7 +82,7 @@ class UnsetOption(SessionVerb[Ok], kw_only=True):
 
     verb = "unset-option"
     traits = Trait.PASSIVE
-    cli = Cli("unset-config", arguments=["key"])
+    cli = Cli("unset-config")
     examples = ({"key": "border_style"},)
     key: Key
 
@@ -115,7 +112,7 @@ class GetOption(SessionVerb[OptionValue], kw_only=True):
 
     verb = "get-option"
     traits = Trait.QUERY
-    cli = Cli("get-config", arguments=["key"], bare_json=True)
+    cli = Cli("get-config", bare_json=True)
     examples = ({"key": "appearance.theme"},)
     key: Key
 

@@ -4,11 +4,8 @@ from typing import Annotated, Literal
 
 from msgspec import Struct, field
 
-from tuios_py.commands.groups import Group
 from tuios_py.commands.tables import columns
 from tuios_py.commands.verb import Cli, Name, Ok, Result, Trait, Verb, WindowVerb, about
-
-GROUP = Group.SESSIONS
 
 
 class Area(Struct, frozen=True, array_like=True):

@@ -5,11 +5,8 @@ from typing import Annotated, Literal
 from msgspec import Meta, field
 
 from tuios_py.commands.envelope import CLIENT_SECONDS
-from tuios_py.commands.groups import Group
 from tuios_py.commands.verb import Cli, Ok, Result, Trait, WindowVerb, about
 from tuios_py.commands.verbs.windows import Argv
-
-GROUP = Group.PANES
 
 ScreenRow = Annotated[int, Meta(ge=-(1 << 31), le=1 << 31)]
 
@@ -19,7 +16,6 @@ class SendText(WindowVerb[Ok], kw_only=True):
 
     verb = "send-text"
     traits = Trait.PASSIVE
-    cli = Cli(arguments=["text"])
     examples = ({"text": "echo hello\n"},)
     text: Annotated[str, about("End it with a newline to run it.", extra={"role": "typed"})]
     paste: Annotated[bool, about("As a paste, which the program may ask to have marked.")] = False
@@ -35,7 +31,7 @@ class SendKeys(WindowVerb[Ok], kw_only=True):
 
     verb = "send-keys"
     traits = Trait.PASSIVE
-    cli = Cli(arguments=["keys"], flags={"literal": "-l --literal", "raw": "-r --raw"})
+    cli = Cli(flags={"literal": "-l --literal", "raw": "-r --raw"})
     examples = ({"keys": "ctrl+c"}, {"keys": "ls space -l enter"})
     keys: Annotated[str, about("The keys.", min_length=1, extra={"role": "code"})]
     literal: Annotated[bool, about("Send them as text, straight to the pane.")] = False
@@ -50,7 +46,6 @@ class SendMouse(WindowVerb[Ok], kw_only=True):
 
     verb = "send-mouse"
     traits = Trait.PASSIVE
-    cli = Cli(arguments=["x", "y"])
     examples = ({"x": 0, "y": 0},)
     x: Annotated[int, about("The pane's column, from 0.", ge=0, le=10_000)]
     y: Annotated[int, about("The pane's row, from 0.", ge=0, le=10_000)]
@@ -99,7 +94,7 @@ class PipePane(WindowVerb[Ok], kw_only=True):
     """
 
     verb = "pipe-pane"
-    cli = Cli(arguments=["command"], flags={"toggle": "-o --toggle"}, arguments_end_options=True)
+    cli = Cli(flags={"toggle": "-o --toggle"})
     examples = ({"file": "/dev/null"},)
     file: Annotated[str, about("The file to append to.", extra={"path": True})] = ""
     toggle: Annotated[bool, about("If the pane has a pipe already, only stop that.")] = False

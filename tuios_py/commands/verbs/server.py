@@ -5,13 +5,10 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Struct, field
 
 from tuios_py.commands.envelope import PROTOCOL_VERSION
-from tuios_py.commands.groups import Group
 from tuios_py.commands.parameters import Parameter
 from tuios_py.commands.tables import columns
 from tuios_py.commands.verb import Cli, Ok, Result, Trait, Verb, about
 from tuios_py.wording import counted
-
-GROUP = Group.GENERAL
 
 RESTART_SECONDS = 60
 

@@ -6,12 +6,9 @@ from typing import Annotated
 
 from msgspec import Meta, Struct, field
 
-from tuios_py.commands.groups import Group
 from tuios_py.commands.verb import Cli, Name, Ok, Result, SessionVerb, Trait, Verb, about
 from tuios_py.commands.verbs.windows import Argv, Keep
 from tuios_py.wording import counted
-
-GROUP = Group.SESSIONS
 
 # In a restored pane, the variable that holds the command that was running there.
 OFFERED_COMMAND = "TUIOS_RESTORED_COMMAND"
@@ -120,7 +117,6 @@ class ResurrectSession(Verb[Ok], kw_only=True):
     """Bring a saved session back, unless it is running."""
 
     verb = "resurrect-session"
-    cli = Cli(arguments=["session"])
     examples = ({"session": "work"},)
     session: Annotated[str, about("Its name.", min_length=1)]
     origin: Annotated[Origin | None, about("Its environment. Default: the daemon's.")] = None
@@ -130,7 +126,6 @@ class KillSession(Verb[Ok], kw_only=True):
     """End a session and every program in it, and delete what was saved of it."""
 
     verb = "kill-session"
-    cli = Cli(arguments=["session"])
     session: Annotated[str, Meta(description="Its name.", min_length=1)]
 
 

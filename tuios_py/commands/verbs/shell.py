@@ -4,11 +4,8 @@ from typing import Annotated
 
 from msgspec import field
 
-from tuios_py.commands.groups import Group
-from tuios_py.commands.verb import Cli, Ok, Result, Trait, WindowVerb, about
+from tuios_py.commands.verb import Ok, Result, Trait, WindowVerb, about
 from tuios_py.commands.verbs.windows import Argv, Folder
-
-GROUP = Group.GENERAL
 
 
 class Shell(WindowVerb[Ok], kw_only=True):
@@ -19,7 +16,6 @@ class Shell(WindowVerb[Ok], kw_only=True):
 
     verb = "shell"
     traits = Trait.PASSIVE
-    cli = Cli(arguments=["command"], arguments_end_options=True)
     examples = ({"command": ["true"]},)
     command: Argv
     cwd: Folder = ""

@@ -5,9 +5,7 @@ from typing import Annotated, ClassVar, Literal
 from msgspec import Meta, field
 
 from tuios_py.commands.events import EventType
-from tuios_py.commands.groups import Group
 from tuios_py.commands.verb import (
-    Cli,
     Name,
     Ok,
     Result,
@@ -18,8 +16,6 @@ from tuios_py.commands.verb import (
     about,
 )
 from tuios_py.commands.verbs.windows import Argv, Folder
-
-GROUP = Group.PANES
 
 _LONGEST_MS = 1000 * 3600 * 1000
 Timeout = Annotated[int, about("In milliseconds. 0 waits for ever.", ge=0, le=_LONGEST_MS)]
@@ -97,7 +93,6 @@ class WaitFor(WindowVerb[WaitResult], kw_only=True):
 
     verb = "wait-for"
     traits = Trait.QUERY
-    cli = Cli(arguments=["condition"])
     examples = ({"condition": "window-idle", "idle": 50},)
     condition: Annotated[
         Literal[
@@ -166,7 +161,6 @@ class Run(SessionVerb[RunResult], kw_only=True):
 
     verb = "run"
     traits = Trait.PASSIVE
-    cli = Cli(arguments=["command"], arguments_end_options=True)
     examples = ({"command": ["uname", "-s"], "timeout": 60_000},)
     command: Argv
     name: Annotated[Name, about("What to call the window.")] = ""

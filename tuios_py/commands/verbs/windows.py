@@ -4,7 +4,6 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct, field
 
-from tuios_py.commands.groups import Group
 from tuios_py.commands.tables import columns
 from tuios_py.commands.verb import (
     Cli,
@@ -17,8 +16,6 @@ from tuios_py.commands.verb import (
     WorkspaceNumber,
     about,
 )
-
-GROUP = Group.WINDOWS
 
 Argv = Annotated[
     list[str],
@@ -147,7 +144,7 @@ class SplitWindow(WindowVerb[WindowSplit], kw_only=True):
 
     verb = "split-window"
     traits = Trait.RECORDED
-    cli = Cli(arguments=["direction", "command"], flags={"focus": "--focus/--no-focus"})
+    cli = Cli(flags={"focus": "--focus/--no-focus"})
     examples = ({"direction": "vertical", "name": "tests"},)
     direction: Annotated[
         Literal["horizontal", "vertical", "auto"],
@@ -275,7 +272,7 @@ class RespawnWindow(WindowVerb[Ok], kw_only=True):
 
     verb = "respawn-window"
     traits = Trait.RECORDED
-    cli = Cli(arguments=["command"], flags={"kill": "-k --kill"}, arguments_end_options=True)
+    cli = Cli(flags={"kill": "-k --kill"})
     examples = ({"kill": True},)
     kill: Annotated[bool, about("Hang up on the program if it is still running.")] = False
     cwd: Annotated[

@@ -4,12 +4,9 @@ from typing import Annotated
 
 from msgspec import Struct, field
 
-from tuios_py.commands.groups import Group
 from tuios_py.commands.tables import columns
 from tuios_py.commands.verb import Cli, Name, Ok, Result, SessionVerb, Trait, WorkspaceNumber, about
 from tuios_py.commands.verbs.windows import Argv, Folder, Step
-
-GROUP = Group.WORKSPACES
 
 
 class WorkspaceRow(Struct, omit_defaults=True):
@@ -65,7 +62,6 @@ class NewWorkspace(SessionVerb[WorkspaceSelected], kw_only=True):
 
     verb = "new-workspace"
     traits = Trait.RECORDED
-    cli = Cli(arguments=["command"], arguments_end_options=True)
     examples = ({"name": "logs"},)
     name: Annotated[Name, about("What to call the workspace.")] = ""
     cwd: Folder = ""
@@ -114,6 +110,5 @@ class SetWorkspaceOrder(SessionVerb[WorkspaceOrderSet], kw_only=True):
     """Choose the order in which workspaces are listed. Their numbers stay."""
 
     verb = "set-workspace-order"
-    cli = Cli(arguments=["order"])
     examples = ({"order": [3, 1]},)
     order: Annotated[list[WorkspaceNumber], about("Those left out follow.", max_length=99)]

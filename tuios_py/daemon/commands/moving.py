@@ -93,7 +93,6 @@ def _move_clients(
     for client in followers:
         client.switch_to(target, sessions)
         with target.seen_by(client):
-            target.model.focus(window.id)
-            target.settle()
+            target.focus_window(window.id)
     if not source.model.windows:
         source.end(Goodbye(f"[session {source.label} ended]"))

@@ -38,7 +38,7 @@ def capture(session: LiveSession, name: str, warn: Callable[[str], None]) -> Tem
         version=VERSION,
         auto_tiling=workspace.tiling,
         layout_mode=workspace.mode,
-        master_ratio=workspace.master_ratio,
+        master_ratio=workspace.master.ratio,
         screen_width=model.desk_of().width,
         screen_height=model.desk_of().height,
         windows=slots,
@@ -63,7 +63,7 @@ def apply(session: LiveSession, template: Template) -> list[str]:
     }
     model.arrange_as(model.current, frames, template.auto_tiling)
     if 0 < template.master_ratio < 1:
-        model.workspace.master_ratio = template.master_ratio
+        model.workspace.master.ratio = template.master_ratio
     if template.auto_tiling:
         model.workspace.tile_as(template.layout_mode, frames, model.desk_of())
     for slot, window in zip(slots, windows, strict=True):

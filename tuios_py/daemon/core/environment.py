@@ -116,13 +116,18 @@ class Environment:
         # Resolved, since a client inside a pane names one of these links.
         target = Path(os.path.realpath(agent)) if agent else self.agent_link
         if target.name != self.agent_link.name:
-            draft = paths.runtime_folder() / "agent-draft"
-            try:
-                draft.unlink(missing_ok=True)
-                draft.symlink_to(target)
-                draft.replace(self.agent_link)
-            except OSError as error:
-                log.warning("cannot link to the ssh-agent: %s", error)
+            point_link(self.agent_link, target)
+
+
+def point_link(link: Path, target: Path | str) -> None:
+    """In one step, so that the link is never missing. A failure is only logged."""
+    draft = link.with_name("link-draft")
+    try:
+        draft.unlink(missing_ok=True)
+        draft.symlink_to(target)
+        draft.replace(link)
+    except OSError as error:
+        log.warning("cannot make %s: %s", link, error)
 
 
 def _variables(origin: Origin) -> dict[str, str]:

@@ -42,7 +42,7 @@ from tuios_py.protocol.tmux_link import tmux_variables
 from tuios_py.shells import Shell, integrated, with_default_arguments
 from tuios_py.vt import Terminal
 from tuios_py.vt.events import Event
-from tuios_py.wm import Layer, LayoutMode, Popup, Removed, Session, Share, Split
+from tuios_py.wm import Layer, LayoutMode, Popup, Rect, Removed, Session, Share, Split
 
 UNDO_SECONDS = 10
 # Output this soon after a resize is taken for the program drawing itself again.
@@ -263,14 +263,20 @@ class LiveSession:
         program = self.environment.program(window.id, command, cwd or pane.cwd())
         window.respawn(program, is_shell=not argv)
 
-    def resize_window(self, window: LiveWindow, cols: int, rows: int) -> None:
+    def focus_window(self, window: str) -> None:
+        """For those whom `execute` does not settle after, or not soon enough."""
+        self.model.focus(window)
+        self.settle()
+
+    def resize_window(self, window: LiveWindow, content: Rect) -> None:
         """Whoever is reading its history keeps their place."""
-        if (cols, rows) != (window.pane.terminal.cols, window.pane.terminal.rows):
+        size, terminal = (content.width, content.height), window.pane.terminal
+        if not content.is_empty and size != (terminal.cols, terminal.rows):
             with ExitStack() as stack:
                 for client in self.views.everyone:
                     stack.enter_context(client.keeping_place(window.id))
                 stack.enter_context(window.unread.keeping_place())
-                window.pane.resize(cols, rows)
+                window.pane.resize(*size)
             if len(self.clients) > 1 and window.id not in self._visible:
                 self._redrawing_until[window.id] = time.monotonic() + _REDRAW_SECONDS
 
@@ -456,8 +462,7 @@ class LiveSession:
         was_in_sight = self._visible if self._told_of_focus else set()
         self._visible = {each.window for each in views.arrangement_for(views.active).placements}
         for id, content in views.size_panes().items():
-            if not content.is_empty:
-                self.resize_window(self.windows[id], content.width, content.height)
+            self.resize_window(self.windows[id], content)
 
         watched = (self.focused_by(client) for client in self.clients if client.has_focus)
         focused = set(filter(None, watched))

@@ -88,8 +88,7 @@ class Player:
         # The user may have clicked elsewhere meanwhile, and the tape must not go on there.
         if self._focus in session.model.windows and self._focus != self._focus_now():
             with session.seen_by(self.client):
-                session.model.focus(self._focus)
-                session.settle()
+                session.focus_window(self._focus)
         self._focus = self._focus_now()
         result = HANDLERS.get(step.verb.name, _run_row)(self, *step.arguments)
         return await result if inspect.isawaitable(result) else result

@@ -45,8 +45,7 @@ def join_window(verb: JoinWindow, session: LiveSession, window: LiveWindow, call
     else:
         move_to_session(caller.sessions, window, target, None, None, other.id, share)
     if verb.follow:
-        target.model.focus(window.id)
-        target.settle()
+        target.focus_window(window.id)
 
 
 @handle.register
@@ -104,6 +103,4 @@ def resize_session(verb: ResizeSession, session: LiveSession) -> None:
     shown = {session.views.workspace_of(client).number for client in session.clients}
     for number in session.model.occupied() - shown:
         for placed in session.model.placements(number):
-            if not placed.content.is_empty:
-                window = session.windows[placed.window]
-                session.resize_window(window, placed.content.width, placed.content.height)
+            session.resize_window(session.windows[placed.window], placed.content)

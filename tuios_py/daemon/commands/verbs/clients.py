@@ -73,8 +73,7 @@ def switch_session(verb: SwitchSession, caller: Caller) -> SessionSwitched:
     result = SessionSwitched(session.name, client.id, is_new, session is client.session)
     client.switch_to(session, sessions)
     if window:
-        session.model.focus(window.id)
-        session.settle()
+        session.focus_window(window.id)
     return result
 
 
@@ -91,8 +90,7 @@ def focus_alert(verb: FocusAlert, client: Client, caller: Caller) -> None:
     sessions = caller.sessions
     window = next_in_need(sessions, client.session.focused_by(client), client.origin)
     client.switch_to(session := sessions.find(window.session.model.name), sessions)
-    session.model.focus(window.id)
-    session.settle()
+    session.focus_window(window.id)
 
 
 @handle.register

@@ -65,8 +65,7 @@ def copy_mode(
     # Going there may resize the pane, which numbers its rows anew.
     bookmark = None if verb.row is None else Bookmark.at(text, Point(verb.row, verb.column))
     client.switch_to(session, caller.sessions)
-    session.model.focus(window.id)
-    session.settle()
+    session.focus_window(window.id)
 
     view, mode = client.feed.view(window.id), client.copier.enter_copy_mode(window.id)
     if bookmark:

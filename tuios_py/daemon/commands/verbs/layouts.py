@@ -38,9 +38,9 @@ def set_layout(verb: SetLayout, model: Session) -> Layout:
     if verb.tiling is not None:
         model.set_tiling(verb.tiling)
     if verb.rotate:
-        model.rotate()
+        model.workspace.rotate(model.desk_of())
     if verb.equalize:
-        model.equalize()
+        model.workspace.equalize(model.desk_of())
     return layout_of(model.workspace)
 
 
@@ -48,27 +48,27 @@ def set_layout(verb: SetLayout, model: Session) -> Layout:
 def zoom_window(verb: ZoomWindow, model: Session, window: LiveWindow) -> None:
     model.focus(window.id)
     if verb.zoomed != model.workspace.is_focus_zoomed:
-        model.toggle_zoom()
+        model.workspace.toggle_zoom()
 
 
 @handle.register
 def swap_window(verb: SwapWindow, session: LiveSession, window: LiveWindow, caller: Caller) -> None:
     if verb.direction:
         session.model.focus(window.id)
-        session.model.swap_toward(Direction(verb.direction))
+        session.model.workspace.swap_toward(Direction(verb.direction), session.model.desk_of())
     elif verb.relative:
         session.model.swap_next(window.id, 1 if verb.relative == "next" else -1)
     elif verb.to_session and (target := caller.sessions.find(verb.to_session)) is not session:
         other = find_window(target, verb.other)
         with exchange(caller.sessions, session, [window], target, [other]):
-            session.model.trade_windows(window.id, target.model, other.id)
+            session.model.swap(window.id, other.id, target.model)
     else:
         session.model.swap(window.id, find_window(session, verb.other).id)
 
 
 @handle.register
 def preselect(verb: Preselect, model: Session) -> None:
-    model.preselect(Direction(verb.direction))
+    model.workspace.preselect(Direction(verb.direction))
 
 
 @handle.register
@@ -82,17 +82,16 @@ def resize(verb: Resize, session: LiveSession, window: LiveWindow) -> WindowResi
         session.take_viewport(msgspec.structs.replace(old, cols=cols, rows=rows))
     model.resize(window.id, verb.width, verb.height)
     placement = model.placement_of(window.id)
-    frame, content = placement.frame, placement.content
-    if not content.is_empty:  # `settle` leaves out the panes that are not on show
-        session.resize_window(window, content.width, content.height)
-    return WindowResized(frame.width, frame.height)
+    # `settle` leaves out the panes that are not on show.
+    session.resize_window(window, placement.content)
+    return WindowResized(placement.frame.width, placement.frame.height)
 
 
 @handle.register
 def grow_window(verb: GrowWindow, model: Session) -> None:
     edge = Direction(verb.edge)
     cells = verb.cells or (_COLUMNS_A_STEP if edge.axis is Split.VERTICAL else _ROWS_A_STEP)
-    model.grow(edge, -cells if verb.shrink else cells)
+    model.workspace.grow(edge, -cells if verb.shrink else cells, model.desk_of())
 
 
 @handle.register
@@ -121,30 +120,19 @@ def drag_window(
 
 @handle.register
 def snap_window(verb: SnapWindow, model: Session, window: LiveWindow) -> None:
-    if verb.place == "none":
-        model.unsnap(window.id)
-    else:
-        model.snap(window.id, Snap(verb.place.replace("-", "_")))
+    model.snap(window.id, None if verb.place == "none" else Snap(verb.place.replace("-", "_")))
 
 
 @handle.register
 def change_column(verb: ChangeColumn, model: Session) -> None:
-    match verb.change:
-        case "cycle-width":
-            model.cycle_column_width()
-        case "consume":
-            model.consume()
-        case "expel":
-            model.expel()
-        case _:
-            model.move_column(-1 if verb.change == "move-left" else 1)
+    model.workspace.change_column(verb.change, model.desk_of())
 
 
 @handle.register
 def pan_columns(verb: PanColumns, model: Session) -> None:
-    model.pan(-verb.cells if verb.direction == "left" else verb.cells)
+    model.workspace.pan(-verb.cells if verb.direction == "left" else verb.cells, model.desk_of())
 
 
 def layout_of(workspace: Workspace) -> Layout:
     tiling_mode = "tiling" if workspace.tiling else "floating"
-    return Layout(tiling_mode, workspace.mode.value, workspace.master_ratio)
+    return Layout(tiling_mode, workspace.mode.value, workspace.master.ratio)

@@ -49,8 +49,7 @@ def send_keys(
     # A binding's keys skip the bindings, or one that sends its own key would never end.
     if client and (has_leader(words) or not (verb.window or client.is_remote or caller.client)):
         if verb.window:
-            session.model.focus(caller.window(verb).id)
-            session.settle()
+            session.focus_window(caller.window(verb).id)
         return client.press(keys)
     if has_leader(words):
         hint = Hint(command=shlex.join(["tuios", "attach", session.name]), param="keys")
