@@ -11,8 +11,8 @@ from mypyc.build import mypycify
 from setuptools import find_packages, setup
 
 CORE_PACKAGES = ["tuios_py/vt", "tuios_py/paint"]
-# msgspec reads the annotations of the last two, which compiling would erase.
-INTERPRETED = ["__init__.py", "saved.py", "saving.py"]
+# msgspec reads the annotations of all but the first, which compiling would erase.
+INTERPRETED = ["__init__.py", "events.py", "saved.py", "saving.py"]
 
 
 def can_compile() -> bool:

@@ -1,40 +1,34 @@
 """What a terminal asks of its owner. Text in an event is bounded and free of control characters."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 
-@dataclass(frozen=True)
-class Reply:
+class Reply(Struct, frozen=True):
     """Bytes to write to the program. They never hold text that the program chose."""
 
     payload: bytes
 
 
-@dataclass(frozen=True)
-class Bell:
+class Bell(Struct, frozen=True):
     pass
 
 
-@dataclass(frozen=True)
-class TitleChanged:
+class TitleChanged(Struct, frozen=True):
     title: str
 
 
-@dataclass(frozen=True)
-class ClipboardWrite:
+class ClipboardWrite(Struct, frozen=True):
     selection: str
     """As in OSC 52: "c" for the clipboard, "p" for the primary selection, or several."""
     data: bytes
 
 
-@dataclass(frozen=True)
-class Notification:
+class Notification(Struct, frozen=True):
     title: str
     body: str
 
 
-@dataclass(frozen=True)
-class NotificationPart:
+class NotificationPart(Struct, frozen=True):
     """OSC 99 sends a notification in parts, which may end in the middle of a character."""
 
     id: str
@@ -45,21 +39,18 @@ class NotificationPart:
     is_last: bool
 
 
-@dataclass(frozen=True)
-class Progress:
+class Progress(Struct, frozen=True):
     state: int
     """As in OSC 9;4: 0 none, 1 running, 2 failed, 3 indeterminate, 4 paused."""
     percent: int
 
 
-@dataclass(frozen=True)
-class ProgramStatus:
+class ProgramStatus(Struct, frozen=True):
     report: str
     """As in OSC 7501: key=value pairs, between colons."""
 
 
-@dataclass(frozen=True)
-class PromptMark:
+class PromptMark(Struct, frozen=True):
     kind: str
     """As in OSC 133: "A" prompt, "B" command line, "C" output, "D" finished."""
     exit_code: int | None

@@ -1,7 +1,6 @@
 """What a terminal shows at one moment."""
 
-from dataclasses import dataclass
-from typing import final
+from typing import NamedTuple, final
 
 from mypy_extensions import i64
 
@@ -22,8 +21,7 @@ from tuios_py.vt.style import (
 )
 
 
-@dataclass(frozen=True)
-class Frame:
+class Frame(NamedTuple):
     rows: list[bytes]
     """Packed, with the colours that the program has redefined spelled out."""
     cursor_x: int

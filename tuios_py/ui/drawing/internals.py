@@ -5,13 +5,14 @@ nor writes to it, because it resends whole rows and only on a 60 Hz timer.
 """
 
 import asyncio
+import sys
 from collections.abc import AsyncIterator, Callable, Iterable, Iterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, contextmanager
 from importlib import import_module
+from types import ModuleType
 
 from rich.console import RenderableType
 from textual._compositor import ChopsUpdate, LayoutUpdate
-from textual.app import App
 from textual.css.stylesheet import Stylesheet
 from textual.driver import Driver
 from textual.geometry import Region, Size
@@ -20,6 +21,24 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 Piece = tuple[int, int, Strip]
+
+
+@contextmanager
+def _without_command_palette() -> Iterator[None]:
+    """We never open Textual's, and the widgets that it imports are a fifteenth of a start."""
+    stand_in = ModuleType("textual.command")
+    names = "CommandListItem CommandPalette DiscoveryHit Hit Hits Provider SimpleProvider"
+    vars(stand_in).update(dict.fromkeys(names.split(), object))
+    is_used = sys.modules.setdefault(stand_in.__name__, stand_in) is stand_in
+    try:
+        yield
+    finally:
+        if is_used:
+            del sys.modules[stand_in.__name__]
+
+
+with _without_command_palette():
+    from textual.app import App
 
 
 class _SilentDriver(Driver):
