@@ -1,6 +1,7 @@
 """The one kind of failure that is shown to people: what went wrong, and what to do next."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 
 
@@ -11,6 +12,15 @@ class TuiosError(Exception):
 
     def __init__(self, problem: str, next_step: str = "") -> None:
         super().__init__(f"{problem} {next_step}".rstrip())
+
+
+@contextmanager
+def failing_as(problem: str, next_step: str = "") -> Iterator[None]:
+    """An OSError becomes a TuiosError, with the system's reason after `problem`."""
+    try:
+        yield
+    except OSError as error:
+        raise TuiosError(f"{problem}: {error.strerror}.", next_step) from None
 
 
 def nearest(word: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:

@@ -1,8 +1,7 @@
 """Operations as data, and the invariants that are checked after every one of them.
 
 A step is a method's name and its arguments, with a dict last for keywords. The method is that of
-`Session` or else that of the current workspace. The one step that is no method, `desk`, assigns
-the desk.
+`Session` or else that of a workspace. The one step that is no method, `desk`, assigns the desk.
 """
 
 from itertools import combinations
@@ -39,6 +38,9 @@ def apply(session, step):
             session.desk = Desk(*args)
         elif hasattr(session, name):
             getattr(session, name)(*args, **keywords)
+        elif name in ("move_to", "drop"):
+            space = session.workspace_of(args[0])
+            getattr(space, name)(*args, session.desk_of(space.number))
         elif name in ("toggle_zoom", "preselect"):
             getattr(session.workspace, name)(*args)
         else:

@@ -278,14 +278,18 @@ def test_frames(name):
 )
 def test_a_dropped_floating_window_goes_where_the_preview_said(x, y, expected):
     session = run(ONE_FLOAT)
-    assert session.drop_target("a", x, y) == (expected and Rect(*expected))
-    session.drop("a", x, y)
+    assert session.workspace.drop_target("a", x, y, session.desk) == (expected and Rect(*expected))
+    session.workspace.drop("a", x, y, session.desk)
     assert frames(session) == {"a": expected or FIRST_FLOAT}
 
 
 def test_a_dragged_tile_previews_any_tile_but_itself():
     session = run(opened("ab"))
-    assert [session.drop_target("a", x, 5) for x in (5, 45, 85)] == [None, Rect(*EAST), None]
+    assert [session.workspace.drop_target("a", x, 5, session.desk) for x in (5, 45, 85)] == [
+        None,
+        Rect(*EAST),
+        None,
+    ]
 
 
 def test_a_hidden_window_knows_the_frame_it_will_get():

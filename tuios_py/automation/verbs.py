@@ -43,14 +43,6 @@ def _one_of(choices: Iterable[str], **short: str) -> Callable[[str], str]:
     return convert
 
 
-def _timeout(word: str) -> float:
-    return parse_duration(f"{word}ms" if word.isdecimal() else word)
-
-
-def _pattern(word: str) -> str:
-    return compile_pattern(word).pattern
-
-
 def _action(word: str) -> Action:
     if word not in ACTIONS:
         guess = nearest(word, ACTIONS)
@@ -87,9 +79,9 @@ KINDS: dict[str, Callable[[str], Any]] = {
     "LEVEL": _one_of(["info", "warning", "error"], success="info", warn="warning"),
     "LINE": _command_line,
     "MODE": _one_of([*LayoutMode, FLOATING]),
-    "PATTERN": _pattern,
+    "PATTERN": lambda word: compile_pattern(word).pattern,
     "SCOPE": _one_of(["session", "current"]),
-    "TIMEOUT": _timeout,
+    "TIMEOUT": lambda word: parse_duration(f"{word}ms" if word.isdecimal() else word),
     "WORKSPACE": _number(1, 99),
 }
 

@@ -15,7 +15,7 @@ from tuios_py.agents.hooks import EVENTS, event_of
 from tuios_py.cli import remote
 from tuios_py.cli.names import complete_window, session_option
 from tuios_py.cli.replacing import replace_process
-from tuios_py.errors import TuiosError
+from tuios_py.errors import TuiosError, failing_as
 from tuios_py.escaping import as_text
 
 _THEIR_NAMES = {ours: theirs for theirs, ours in protocol.STATES.items()}
@@ -56,11 +56,8 @@ def status(
     if stdout:
         click.echo(report, nl=False)
         return
-    try:
+    with failing_as("Cannot write to the terminal", "Use --stdout, or: tuios set-agent-state"):
         Path("/dev/tty").write_bytes(report)
-    except OSError as error:
-        advice = "Use --stdout, or: tuios set-agent-state"
-        raise TuiosError(f"Cannot write to the terminal: {error.strerror}.", advice) from None
 
 
 @click.command(hidden=True, context_settings={"ignore_unknown_options": True})

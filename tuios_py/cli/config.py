@@ -16,7 +16,7 @@ from tuios_py.config.saving import starter_text
 from tuios_py.config.settings import load_settings
 from tuios_py.config.sources import read_sources
 from tuios_py.config.themes import scan_themes
-from tuios_py.errors import TuiosError
+from tuios_py.errors import TuiosError, failing_as
 from tuios_py.wording import printable
 
 _EDITORS = ("vim", "vi", "nano", "emacs")
@@ -49,12 +49,8 @@ def edit(context: click.Context) -> None:
     """Open the file in $EDITOR, then check it."""
     editor = _editor()
     _create_if_absent()
-    try:
+    with failing_as(f"Cannot run the editor {editor[0]!r}", "Set EDITOR to another."):
         status = subprocess.run([*editor, config_path().absolute()], check=False).returncode
-    except OSError as error:
-        raise TuiosError(
-            f"Cannot run the editor {editor[0]!r}: {error.strerror}.", "Set EDITOR to another."
-        ) from None
     if status:
         raise TuiosError(f"{editor[0]} ended with status {status}.", "Run: tuios config check")
     context.invoke(check)

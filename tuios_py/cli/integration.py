@@ -9,6 +9,7 @@ from pathlib import Path
 import click
 
 from tuios_py.agents.integrations import INTEGRATIONS, Change, Integration, backup_of
+from tuios_py.cli.decorators import stacked
 from tuios_py.cli.remote import print_json
 from tuios_py.commands.tables import columns
 from tuios_py.errors import TuiosError, did_you_mean
@@ -17,19 +18,16 @@ from tuios_py.escaping import as_text
 _SHORT_NAMES = {"claude": "claude-code", "gemini": "gemini-cli"}
 
 
-def _choosing(command: Callable[..., None]) -> Callable[..., None]:
-    for decorate in (
-        click.argument("names", nargs=-1, shell_complete=_complete),
-        click.option("--all", "everything", is_flag=True, help="Every agent that is set up here."),
-        click.option("-y", "--yes", is_flag=True, help="Do not ask."),
-        click.option("-n", "--dry-run", is_flag=True, help="Only show what would change."),
-    ):
-        command = decorate(command)
-    return command
-
-
 def _complete(context: click.Context, parameter: click.Parameter, start: str) -> list[str]:
     return [name for name in INTEGRATIONS if name.startswith(start)]
+
+
+_choosing = stacked(
+    click.option("-n", "--dry-run", is_flag=True, help="Only show what would change."),
+    click.option("-y", "--yes", is_flag=True, help="Do not ask."),
+    click.option("--all", "everything", is_flag=True, help="Every agent that is set up here."),
+    click.argument("names", nargs=-1, shell_complete=_complete),
+)
 
 
 @click.group()
@@ -51,8 +49,7 @@ def install(names: list[str], everything: bool, yes: bool, dry_run: bool, progra
 @_choosing
 def uninstall(names: list[str], everything: bool, yes: bool, dry_run: bool) -> None:
     """Take the hooks out again. A file that was not edited meanwhile is exactly as before."""
-    chosen = _chosen(names, everything)
-    _carry_out(chosen, Integration.uninstall, "uninstalled", yes, dry_run)
+    _carry_out(_chosen(names, everything), Integration.uninstall, "uninstalled", yes, dry_run)
 
 
 @integration.command()

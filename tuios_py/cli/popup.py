@@ -12,7 +12,7 @@ import click
 from tuios_py.cli import remote
 from tuios_py.commands.verbs.floating import INPUT_PIPE, OpenPopup
 from tuios_py.config import paths
-from tuios_py.errors import TuiosError
+from tuios_py.errors import failing_as
 
 # Opening a named pipe waits for its reader. From then on it needs no name.
 _FEED = ["/bin/sh", "-c", 'exec >"$0"; rm -f -- "$0"; exec cat']
@@ -23,15 +23,13 @@ def _run(as_json: bool, **given: Any) -> int:
     if verb.stdin or not verb.command or not _has_input():
         return _call(verb, as_json)
     pipe = paths.runtime_folder() / f"{INPUT_PIPE}{os.getpid()}"
-    try:
+    with failing_as("Cannot pass on the input"):
         pipe.unlink(missing_ok=True)
         os.mkfifo(pipe, 0o600)
         # A process, so that the input goes on flowing if we do not wait.
         feeder = subprocess.Popen(
             [*_FEED, pipe], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
         )
-    except OSError as error:
-        raise TuiosError(f"Cannot pass on the input: {error.strerror}.") from None
     verb.stdin, is_needed = str(pipe), False
     try:
         status = _call(verb, as_json)

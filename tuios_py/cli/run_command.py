@@ -18,11 +18,11 @@ from tuios_py.errors import TuiosError
 @click.option("--list", "as_list", is_flag=True, help="List the commands.")
 def run_command(
     name: str, args: list[str], session: str, client: str, as_json: bool, as_list: bool
-) -> int:
+) -> None:
     """Run one command of the tape language, such as NewWindow."""
     if as_list:
         _list_commands(as_json)
-        return 0
+        return
     if not name:
         raise TuiosError("Name a command.", "See: tuios run-command --list")
     with remote.failing_in_json(as_json):
@@ -31,10 +31,9 @@ def run_command(
         )
     if as_json:
         remote.print_json(result.as_json())
-        return 0
-    remote.print_warnings(result.warnings)
-    click.echo(result.plain())
-    return 0
+    else:
+        remote.print_warnings(result.warnings)
+        click.echo(result.plain())
 
 
 def _list_commands(as_json: bool) -> None:

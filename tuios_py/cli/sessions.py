@@ -19,7 +19,7 @@ from tuios_py.commands.verbs.sessions import (
     SessionRow,
 )
 from tuios_py.config import paths
-from tuios_py.errors import TuiosError, nearest
+from tuios_py.errors import TuiosError, failing_as, nearest
 from tuios_py.escaping import as_text
 from tuios_py.protocol import ownership
 from tuios_py.protocol.client import NoDaemon, NoneRunning
@@ -84,10 +84,8 @@ def rerun() -> None:
         raise TuiosError(
             "There is no command to run again here.", "Only a restored pane offers one."
         )
-    try:
+    with failing_as(f"Cannot run {argv[0]!r}", "Type it anew."):
         replace_process(argv)
-    except OSError as error:
-        raise TuiosError(f"Cannot run {argv[0]!r}: {error.strerror}.", "Type it anew.") from None
 
 
 def _show(rows: list[SessionRow], as_json: bool) -> None:
@@ -121,10 +119,8 @@ def _delete_saved(name: str) -> bool:
         guess = nearest(name, [row.label for row in rows])
         advice = f"Did you mean {guess!r}?" if guess else "See: tuios resurrect"
         raise NoDaemon(f"No daemon is running, and no session named {name!r} is saved.", advice)
-    try:
+    with failing_as(f"Cannot delete in {store.folder}"):
         lock = ownership.acquire(store.folder)
         store.delete(named[-1].id)
         ownership.release(lock)
-    except OSError as error:
-        raise TuiosError(f"Cannot delete in {store.folder}: {error.strerror}.") from None
     return True

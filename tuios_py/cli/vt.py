@@ -5,14 +5,13 @@ import shlex
 import shutil
 import sys
 import time
-from collections.abc import Callable
 from importlib.util import find_spec
 from pathlib import Path
-from typing import TypeVar
 
 import click
 
-from tuios_py.errors import TuiosError
+from tuios_py.cli.decorators import stacked
+from tuios_py.errors import TuiosError, failing_as
 from tuios_py.escaping import as_text
 from tuios_py.fuzz.vt import campaign
 from tuios_py.fuzz.vt.campaign import SELF, Plan, Tally, open_oracle
@@ -24,8 +23,6 @@ from tuios_py.fuzz.vt.verdict import Oracle, Outcome, Verdict, minimize
 from tuios_py.fuzz.vt.worker import dumps_after
 from tuios_py.harness.emulators import INSTALL_GHOSTTY
 from tuios_py.vt import COMPILED
-
-Command = TypeVar("Command", bound=Callable[..., None])
 
 PROGRESS_SECONDS = 10
 # Of failures and aborts with one signature, the first few say all that there is to say.
@@ -49,47 +46,34 @@ def _require(reference: str) -> None:
         raise TuiosError("tmux is not installed.", "Install it, or use: --against pyte")
 
 
-def _options(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
-    def add(command: Command) -> Command:
-        for option in reversed(options):
-            command = option(command)
-        return command
-
-    return add
-
-
-def _geometry(command: Command) -> Command:
-    history = click.IntRange(0, 10_000_000)
-    return _options(
-        click.option("--size", metavar="CxR", callback=_parse_size, help="Columns and rows."),
-        click.option("--scrollback", type=history, metavar="N", help="Lines of history."),
-    )(command)
+_geometry = stacked(
+    click.option("--size", metavar="CxR", callback=_parse_size, help="Columns and rows."),
+    click.option(
+        "--scrollback", type=click.IntRange(0, 10_000_000), metavar="N", help="Lines of history."
+    ),
+)
 
 
-def _campaign(command: Command) -> Command:
-    count, folder = click.IntRange(1), click.Path(file_okay=False, path_type=Path)
-    return _options(
-        click.option("--seed", default=0, help="The first case's seed; the others follow it."),
-        click.option("--cases", type=count, default=1000, show_default=True),
-        _geometry,
-        click.option(
-            "--tokens",
-            type=click.IntRange(1, 100_000),
-            default=TOKENS,
-            show_default=True,
-            help="Length of a case.",
-        ),
-        click.option(
-            "--jobs", type=click.IntRange(1, 256), default=1, help="Cases to run at once."
-        ),
-        click.option(
-            "--out",
-            type=folder,
-            default="vt-findings",
-            show_default=True,
-            help="Where failures are saved.",
-        ),
-    )(command)
+_campaign = stacked(
+    click.option("--seed", default=0, help="The first case's seed; the others follow it."),
+    click.option("--cases", type=click.IntRange(1), default=1000, show_default=True),
+    _geometry,
+    click.option(
+        "--tokens",
+        type=click.IntRange(1, 100_000),
+        default=TOKENS,
+        show_default=True,
+        help="Length of a case.",
+    ),
+    click.option("--jobs", type=click.IntRange(1, 256), default=1, help="Cases to run at once."),
+    click.option(
+        "--out",
+        type=click.Path(file_okay=False, path_type=Path),
+        default="vt-findings",
+        show_default=True,
+        help="Where failures are saved.",
+    ),
+)
 
 
 _file = click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
@@ -196,10 +180,8 @@ def _oracle_for(file: Path, against: str | None) -> str:
 
 
 def _read(file: Path, size: Size | None, history: int | None) -> Case:
-    try:
+    with failing_as(f"Cannot read {file}"):
         case = Case.decode(file.read_bytes())
-    except OSError as error:
-        raise TuiosError(f"Cannot read {file}: {error.strerror}.") from error
     return Case(case.steps, size or case.size, case.history if history is None else history)
 
 
@@ -214,10 +196,8 @@ def _minimize(file: Path, case: Case, oracle: Oracle) -> Verdict:
         case = minimize(case, oracle)
         verdict = oracle(case)
         file = file.with_suffix(".min.vt")
-        try:
+        with failing_as(f"Cannot write {file}"):
             file.write_bytes(case.encode())
-        except OSError as error:
-            raise TuiosError(f"Cannot write {file}: {error.strerror}.") from error
         click.echo(as_text(f"{file}: {case}"))
     click.echo(as_text(f"{file}: {_describe(verdict)}"), nl=False)
     return verdict
@@ -230,11 +210,10 @@ def _run(plan: Plan, seeds: range, jobs: int, out: Path) -> None:
         outcome, signature = result.verdict[:2]
         is_new = tally.signatures[outcome][signature] <= SAVED_OF_A_KIND
         if is_new and outcome in (Outcome.FAILED, Outcome.ABORTED):
-            try:
+            with failing_as(
+                f"Cannot save seed {result.seed} in {out}", "Name another folder with --out."
+            ):
                 path = campaign.save(result, plan.against, out)
-            except OSError as error:
-                problem = f"Cannot save seed {result.seed} in {out}: {error.strerror}."
-                raise TuiosError(problem, "Name another folder with --out.") from error
             click.echo(as_text(f"{path}: {outcome.value}: {signature}"))
         if time.monotonic() - shown > PROGRESS_SECONDS:
             shown, failed = time.monotonic(), tally.count(Outcome.FAILED)

@@ -2,23 +2,21 @@
 
 import io
 import time
-from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 import click
 
+from tuios_py.cli.decorators import stacked
 from tuios_py.commands.tables import columns
 from tuios_py.config import paths
 from tuios_py.durations import parse_duration
-from tuios_py.errors import TuiosError
+from tuios_py.errors import TuiosError, failing_as
 from tuios_py.wording import counted
 
 if TYPE_CHECKING:
     from tuios_py.web.tokens import Token
-
-F = TypeVar("F", bound=Callable[..., None])
 
 _cert_dir = click.option(
     "--cert-dir",
@@ -30,11 +28,13 @@ _cert_dir = click.option(
 _force = click.option("-f", "--force", is_flag=True, help="Do not ask.")
 
 
-def cert_options(command: F) -> F:
-    days = click.IntRange(1, 3650)
-    click.option("--cert-days", default=365, type=days, help="How long a new one lasts.")(command)
-    click.option("--cert-host", multiple=True, metavar="NAME", help="A name for it.")(command)
-    return _cert_dir(command)
+cert_options = stacked(
+    _cert_dir,
+    click.option("--cert-host", multiple=True, metavar="NAME", help="A name for it."),
+    click.option(
+        "--cert-days", default=365, type=click.IntRange(1, 3650), help="How long a new one lasts."
+    ),
+)
 
 
 def remember_address(url: str) -> None:
@@ -169,10 +169,8 @@ def _delete_certificate(folder: Path, force: bool) -> None:
     if not force and any(file.exists() for file in kept):
         click.confirm(f"Delete {kept.path} and its key?", abort=True)
     for file in kept:
-        try:
+        with failing_as(f"Cannot delete {file}"):
             file.unlink(missing_ok=True)
-        except OSError as error:
-            raise TuiosError(f"Cannot delete {file}: {error.strerror}.") from None
 
 
 def _address_file() -> Path:

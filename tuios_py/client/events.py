@@ -1,9 +1,8 @@
 """The iterator of events."""
 
 import socket
-from collections.abc import Sequence
-from contextlib import ExitStack, suppress
-from typing import Self
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, ExitStack, suppress
 
 import msgspec
 
@@ -19,7 +18,7 @@ from tuios_py.protocol.client import DaemonSocket, HungUp, NoneRunning
 from tuios_py.protocol.launch import connect
 
 
-class EventStream:
+class EventStream(Iterator[Event | Gap], AbstractContextManager["EventStream"]):
     """Events in order, on a connection of their own. Use it in a `with` block, or `close` it.
 
     A `Gap` stands for events that were missed. After a restart of the daemon its `dropped` is 0,
@@ -47,14 +46,8 @@ class EventStream:
         self._daemon = self._subscribe()
         self._is_closed = False
 
-    def __enter__(self) -> Self:
-        return self
-
     def __exit__(self, *_: object) -> None:
         self.close()
-
-    def __iter__(self) -> Self:
-        return self
 
     def __next__(self) -> Event | Gap:
         if self._is_closed:

@@ -100,6 +100,7 @@ def _under(preset: Preset, leader: str) -> list[Binding]:
         SEND_LEADER: Action(SEND_LEADER, "Send the leader", f"send-keys {leader}"),
     }
     bindings, displaced = {each.path: each for each in default_bindings()}, []
+    menu = Table.DISPLACED_MENU
     for section, entries in preset.keys.items():
         table = SECTIONS[section]
         wanted = {
@@ -113,7 +114,6 @@ def _under(preset: Preset, leader: str) -> list[Binding]:
             kept = tuple(chord for chord in old.chords if chord not in taken)
             bindings[old.path] = replace(old, defaults=kept, chords=kept)
             if table is Table.LEADER and (lost := tuple(c for c in old.chords if c in taken)):
-                menu = Table.DISPLACED_MENU
                 displaced.append(
                     Binding("displaced_prefix", old.name, menu, old.target, lost, lost)
                 )
@@ -127,7 +127,6 @@ def _under(preset: Preset, leader: str) -> list[Binding]:
             bindings[known.path] = replace(known, defaults=keys, chords=keys)
     if displaced:
         key = (DISPLACED_KEY,)
-        menu = Table.DISPLACED_MENU
         displaced.append(Binding("prefix_mode", "prefix_displaced", Table.LEADER, menu, key, key))
     return [*bindings.values(), *displaced]
 

@@ -5,6 +5,7 @@ import re
 from collections import ChainMap
 from collections.abc import Callable, Iterator, Mapping
 from inspect import get_annotations
+from operator import attrgetter
 from typing import Any, ClassVar, Literal, TypeVar, cast, dataclass_transform, get_args, get_origin
 
 from msgspec import Struct, StructMeta
@@ -85,11 +86,7 @@ class Option(Struct, frozen=True):
         return words.get(self.kind, "text")
 
     def get(self, config: object) -> Value:
-        value: Any = config
-        for name in self.path.replace("-", "_").split("."):
-            value = getattr(value, name)
-        assert isinstance(value, bool | int | str | tuple)
-        return value
+        return cast(Value, attrgetter(self.path.replace("-", "_"))(config))
 
     def check(self, given: object) -> Value:
         """The value that `given` stands for. Any kind of value may be given as text."""

@@ -1,7 +1,7 @@
 """A session: its windows, and which workspace each is on. Arranging them is the workspace's job.
 
 A method that names a window acts on that window's workspace, and any other on the current one.
-What only rearranges the current one, such as rotating a split, is called on `workspace` itself.
+What needs nothing of the session, such as rotating a split or a drag, is called on the workspace.
 """
 
 from bisect import bisect_left
@@ -401,9 +401,6 @@ class Session(Struct):
 
     # Moving and resizing
 
-    def move_to(self, window: str, x: int, y: int) -> None:
-        self.workspace_of(window).move_to(window, x, y, self._desk_under(window))
-
     def move_edge(self, window: str, edge: Direction, position: int) -> None:
         """Put one border line of a window on this column or row, or as near as it can get."""
         self.nudge_edge(window, edge, position - self.placement_of(window).frame.border(edge))
@@ -419,14 +416,6 @@ class Session(Struct):
     def snap(self, window: str, snap: Snap | None) -> None:
         """None undoes it."""
         self._showing(window).snap(window, snap, self._desk_under(window))
-
-    def drop(self, window: str, x: int, y: int) -> None:
-        """End a drag by the title bar, with the pointer on this cell."""
-        self.workspace_of(window).drop(window, x, y, self._desk_under(window))
-
-    def drop_target(self, window: str, x: int, y: int) -> Rect | None:
-        """The frame that `drop` would give the window, if it would do anything."""
-        return self.workspace_of(window).drop_target(window, x, y, self._desk_under(window))
 
     def _require_unused(self, window: str) -> None:
         if window in self.windows:

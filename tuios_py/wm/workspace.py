@@ -427,12 +427,14 @@ class Workspace(Struct):
             self.floating.floats[window].snap = snap
 
     def drop_target(self, window: str, x: int, y: int, desk: Desk) -> Rect | None:
+        """The frame that `drop` would give the window, if it would do anything."""
         target = self._dropped_on(window, x, y, desk)
         if isinstance(target, Snap):
             return snap_frame(target, desk)
         return target.frame if target else None
 
     def drop(self, window: str, x: int, y: int, desk: Desk) -> None:
+        """End a drag by the title bar, with the pointer on this cell."""
         target = self._dropped_on(window, x, y, desk)
         if isinstance(target, Snap):
             self.snap(window, target, desk)

@@ -94,7 +94,9 @@ class Caller:
 
     def _named_client(self, name: str) -> Client:
         clients = clients_of(*self.sessions)
-        found = [c for c in clients if c.id.startswith(name) or name in _tty_names(c)]
+        found = [
+            c for c in clients if c.id.startswith(name) or c.origin.tty in (name, f"/dev/{name}")
+        ]
         if len(found) == 1:
             return found[0]
         hint = Hint(
@@ -102,10 +104,6 @@ class Caller:
         )
         problem = f"{'More than one' if found else 'No'} client matches {name[:80]!r}."
         raise VerbError(ErrorCode.NEEDS_CLIENT, problem, hint)
-
-
-def _tty_names(client: Client) -> tuple[str, str]:
-    return client.origin.tty, client.origin.tty.removeprefix("/dev/")
 
 
 @singledispatch

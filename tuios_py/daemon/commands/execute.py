@@ -3,7 +3,6 @@
 import inspect
 import time
 from collections.abc import Awaitable, Sequence
-from contextlib import suppress
 from importlib import import_module
 from pkgutil import iter_modules
 from typing import Any
@@ -38,10 +37,9 @@ def execute(verb: Verb[Any], caller: Caller) -> Result | Awaitable[Result]:
         return run_handler(verb, caller)
     if Trait.IN_CLIENT in verb.traits:
         return _in_client(verb, caller)
-    session = None
-    with suppress(VerbError):  # its handler knows whether it can do without
+    try:
         session = caller.session(verb)
-    if session is None:
+    except VerbError:  # its handler knows whether it can do without
         return run_handler(verb, caller)
 
     client, changes = caller.target(verb), not verb.traits & (Trait.QUERY | Trait.PASSIVE)

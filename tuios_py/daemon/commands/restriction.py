@@ -28,15 +28,14 @@ def confine(verb: Verb[Any], limits: Restrict, caller: Caller) -> Verb[Any]:
     if not is_within_reach(type(verb), limits.write, everywhere):
         raise _forbidden(f"This connection may not use {verb.verb}.", _advice(type(verb), limits))
     own = next((each for each in caller.sessions if limits.window in each.windows), None)
-    aimed: Any = replace(verb)
+    aimed = replace(verb)
     if not everywhere:
         if own is None:
             raise _forbidden("This connection is from outside any pane.", "It needs --scope all.")
         _keep_within(aimed, own, limits, caller)
     elif own:
         aimed.default_to(own.name, limits.window)
-    result: Verb[Any] = aimed
-    return result
+    return aimed
 
 
 def _advice(verb: type[Verb[Any]], limits: Restrict) -> str:

@@ -19,6 +19,7 @@ from tuios_py.daemon.core.agent import Agent, Claim
 from tuios_py.daemon.core.foreground import Foreground, may_look
 from tuios_py.daemon.core.shell_commands import ShellCommands
 from tuios_py.panes.pane import Pane
+from tuios_py.timers import Timer
 from tuios_py.vt.events import Bell, Event, Notification, ProgramStatus, Progress, PromptMark
 from tuios_py.vt.packing import joined_text, packed_flags, packed_text
 from tuios_py.vt.row import WRAPPED
@@ -71,7 +72,7 @@ class AgentWatch:
         self._rang: str | None = None
         self._pending = (Reading(), 0.0)
         self._timer: asyncio.TimerHandle | None = None
-        self._ending: asyncio.TimerHandle | None = None
+        self._ending = Timer()
         self._was_running = self._has_worked = False
         self._typed = b""  # the end of the line that the user is typing
         self._asking_modes = (False, False)  # the terminal's, before a prompt's answer began
@@ -116,7 +117,7 @@ class AgentWatch:
         if self.reading.line:
             self._take_answer(bool(ends_line))
         if agent.state == "done":
-            self._forget_ending()
+            self._ending.cancel()
         if agent.state == "needs_input" and agent.is_read:
             agent.is_read = False  # the next question may have the very words of the dismissed one
             self._window.agent_changed()
@@ -148,12 +149,12 @@ class AgentWatch:
             return False
         self._hooked_at = at
         self.foreground.take_id(id)
-        self._forget_ending()
+        self._ending.cancel()
         if claim and claim.state != "idle":
             self.foreground.take_turn()
         if claim and claim.state == "done" and self.reading.state == "working":
             # aider's hook says the same when it is about to ask.
-            self._ending = self._loop.call_later(_CALM_SECONDS, self._end_turn, claim)
+            self._ending.start(_CALM_SECONDS, self._end_turn, claim)
         elif claim:
             self._agent.update({"hook": claim})
         else:
@@ -196,16 +197,12 @@ class AgentWatch:
             self._timer = self._loop.call_later(0, self._identify, self._window.pane.running())
 
     def close(self) -> None:
-        self._forget_ending()
+        self._ending.cancel()
         if self._timer:
             self._timer.cancel()
 
     def _end_turn(self, claim: Claim) -> None:
         self._agent.update({"hook": None if self.read_now().state == "needs_input" else claim})
-
-    def _forget_ending(self) -> None:
-        if self._ending:
-            self._ending.cancel()
 
     # Reading the screen
 

@@ -1,10 +1,10 @@
 """Turns each change of a session into events, whoever made it: key, mouse or verb."""
 
-import asyncio
 from typing import Any, NamedTuple, Protocol
 
 from tuios_py.commands.events import EventType
 from tuios_py.daemon.core.window import LiveWindow
+from tuios_py.timers import Timer
 from tuios_py.wm import Session, Workspace
 
 # A drag resizes a window many times a second. Only the size at which it rests is news.
@@ -35,7 +35,7 @@ class Changes:
         self._workspace = session.model.current
         self._focus = ""
         self._clients = 0
-        self._resting: asyncio.TimerHandle | None = None
+        self._resting = Timer()
         self._session.publish(EventType.SESSION_CREATED)
 
     def take_as_known(self) -> None:
@@ -63,15 +63,10 @@ class Changes:
         self._announce_clients(clients)
         for id in self._windows.keys() - self._sizes.keys():
             self._sizes[id] = self._size_of(id)
-        if self._resting:
-            self._resting.cancel()
-        self._resting = asyncio.get_running_loop().call_later(
-            _RESTING_SECONDS, self._announce_sizes
-        )
+        self._resting.start(_RESTING_SECONDS, self._announce_sizes)
 
     def announce_end(self) -> None:
-        if self._resting:
-            self._resting.cancel()
+        self._resting.cancel()
         self._announce_windows({})
         self._announce_clients(0)
         self._session.publish(EventType.SESSION_CLOSED)

@@ -6,7 +6,6 @@ from msgspec.structs import replace
 
 from tuios_py.commands.envelope import ErrorCode, Hint, VerbError
 from tuios_py.commands.events import ON_REQUEST, EventType
-from tuios_py.commands.verb import Ok
 from tuios_py.commands.verbs.server import Restarted, RestartServer
 from tuios_py.commands.verbs.waits import Subscribe, Subscribed, Unsubscribe, Unsubscribed
 from tuios_py.daemon.clients.client import Client, clients_of
@@ -67,11 +66,10 @@ def attach(verb: Attach, caller: Peer) -> Attached:
 
 
 @handle.register
-def bridge(verb: Bridge, caller: Peer) -> Ok:
+def bridge(verb: Bridge, caller: Peer) -> None:
     if caller.bridge or caller.client:
         raise TuiosError("Only a connection's first request can make it a bridge.")
     caller.bridge = verb
-    return Ok()
 
 
 @handle.register

@@ -8,7 +8,6 @@ from collections import deque
 from weakref import WeakKeyDictionary
 
 import msgspec
-from msgspec.structs import replace
 
 from tuios_py.agents.alert import VARIABLE, Alert
 from tuios_py.commands.verbs.agents import WORDING
@@ -17,6 +16,7 @@ from tuios_py.daemon.core.sessions import Sessions
 from tuios_py.daemon.core.window import LiveWindow
 from tuios_py.daemon.observers import unseen
 from tuios_py.daemon.observers.warnings import Warnings
+from tuios_py.shells import Shell
 
 _HOUR = 3600
 _POSTING = [sys.executable, "-P", "-m", "tuios_py.agents.push"]
@@ -54,7 +54,7 @@ class AwayAlerts:
         self._sent.append(now)
         self._sent_for[window] = now
         given = msgspec.json.encode((options, _alert(window, session.label, event, options)))
-        program = session.environment.program("", _POSTING, "/")
+        program = session.environment.program("", Shell(_POSTING, {VARIABLE: given.decode()}), "/")
         errors = tempfile.TemporaryFile()  # noqa: SIM115  (closed when the program has ended)
 
         def report(_: object) -> None:
@@ -62,11 +62,8 @@ class AwayAlerts:
                 errors.seek(0)
                 self._report(errors.read().decode(errors="replace").strip()[-300:])
 
-        environment = {**program.environment, VARIABLE: given.decode()}
         try:
-            unseen.start(replace(program, environment=environment), errors).add_done_callback(
-                report
-            )
+            unseen.start(program, errors).add_done_callback(report)
         except OSError as error:
             errors.close()
             self._report(str(error.strerror))

@@ -5,9 +5,6 @@ import logging
 import time
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 
-from msgspec import Struct
-from msgspec.structs import replace
-
 from tuios_py.commands.actions import Action
 from tuios_py.commands.events import Event, EventType
 from tuios_py.commands.line import parse
@@ -20,6 +17,7 @@ from tuios_py.daemon.core.window import LiveWindow
 from tuios_py.daemon.observers.unseen import Queues
 from tuios_py.errors import TuiosError
 from tuios_py.protocol.frames import Happened, Notice
+from tuios_py.shells import Shell
 
 _HOOKS = {
     EventType.WINDOW_CREATED: "after-new-window",
@@ -48,18 +46,14 @@ RunLines = Callable[[Sequence[str], LiveSession, str], Awaitable[None]]
 log = logging.getLogger(__name__)
 
 
-class _Streak(Struct):
-    runs: int = 0
-    latest: float = 0
-
-
 class Hooks:
     def __init__(self, sessions: Sessions, run_lines: RunLines) -> None:
         self._sessions = sessions
         self._run_lines = run_lines
         self._queues = Queues()
         self._tasks: set[asyncio.Task[object]] = set()
-        self._streaks: dict[tuple[str, Action], _Streak] = {}
+        # By session and hook: how often in a row it has run, and when last.
+        self._streaks: dict[tuple[str, Action], tuple[int, float]] = {}
         sessions.events.listen(_HOOKS, self._take)
         sessions.shared.signals.alerted.connect(self._alerted)
 
@@ -100,10 +94,11 @@ class Hooks:
         told = {**_NOT_APPLICABLE, **common, **values}
         window = str(told["window_id"])
         for command in filter(None, [*getattr(session.config.hooks, hook.replace("-", "_")), also]):
-            program = session.environment.program(window, ["/bin/sh", "-c", command], "")
             variables = {f"TUIOS_{name.upper()}": str(value) for name, value in told.items()}
-            environment = {**program.environment, **variables}
-            self._queues.run(f"hook {hook} {command!r}", replace(program, environment=environment))
+            shell = Shell(["/bin/sh", "-c", command], variables)
+            self._queues.run(
+                f"hook {hook} {command!r}", session.environment.program(window, shell, "")
+            )
         # What a hook's own command causes starts no further one, or two could feed each other.
         if asyncio.current_task() not in self._tasks:
             for action in session.settings.current.hook_actions.get(hook, ()):
@@ -118,17 +113,18 @@ class Hooks:
         now = time.time()
         used_at = max((client.used_at for client in session.clients), default=0)
         self._streaks = {
-            key: each for key, each in self._streaks.items() if now - each.latest < _PAUSE_SECONDS
+            key: each for key, each in self._streaks.items() if now - each[1] < _PAUSE_SECONDS
         }
-        streak = self._streaks.setdefault((session.model.id, action), _Streak())
-        streak.runs, streak.latest = 1 if used_at > streak.latest else streak.runs + 1, now
-        if streak.runs == _LONGEST_STREAK + 1:
+        runs, latest = self._streaks.get((session.model.id, action), (0, 0))
+        runs = 1 if used_at > latest else runs + 1
+        self._streaks[session.model.id, action] = runs, now
+        if runs == _LONGEST_STREAK + 1:
             problem = (
                 f"{action.name} ran {_LONGEST_STREAK} times in a row, so it is skipped for now."
             )
             log.warning("%s", problem)
             session.tell(Notice(f"{problem} Does it set itself off?", "warning"))
-        return streak.runs > _LONGEST_STREAK
+        return runs > _LONGEST_STREAK
 
     async def _run(self, action: Action, session: LiveSession, window: str) -> None:
         try:

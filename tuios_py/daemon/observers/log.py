@@ -3,11 +3,10 @@
 import logging
 import logging.handlers
 import os
-from functools import partial
 
 import msgspec
 
-from tuios_py.commands.events import Event, EventType
+from tuios_py.commands.events import EventType
 from tuios_py.config import paths
 from tuios_py.config.options import OPTIONS
 from tuios_py.config.settings import load_settings
@@ -54,11 +53,7 @@ def note_events(events: Events) -> None:
     levels = dict.fromkeys(EventType, "verbose") | {EventType.OUTPUT: "trace"}
     levels |= dict.fromkeys(_BASIC_EVENTS, "basic")
     types = [type for type in levels if _traffic.isEnabledFor(_number(levels[type]))]
-    events.listen(types, partial(_note_event, levels))
-
-
-def _note_event(levels: dict[EventType, str], event: Event) -> None:
-    note(levels[event.type], "%s", msgspec.json.encode(event).decode())
+    events.listen(types, lambda e: note(levels[e.type], "%s", msgspec.json.encode(e).decode()))
 
 
 def _number(level: str) -> int:

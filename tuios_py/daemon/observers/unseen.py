@@ -5,7 +5,7 @@ import logging
 import subprocess
 import threading
 from collections import Counter, deque
-from contextlib import suppress
+from concurrent.futures import Future
 from typing import IO
 
 from tuios_py.panes.children import Program
@@ -35,21 +35,11 @@ def start(
         stderr=stderr or subprocess.DEVNULL,
         start_new_session=True,
     )
-    loop = asyncio.get_running_loop()
-    ended: asyncio.Future[int] = loop.create_future()
-
-    def finish(status: int) -> None:
-        if not ended.cancelled():
-            ended.set_result(status)
-
-    def wait() -> None:
-        status = process.wait()
-        with suppress(RuntimeError):  # the loop is closed
-            loop.call_soon_threadsafe(finish, status)
-
+    ended: Future[int] = Future()
+    ended.set_running_or_notify_cancel()  # it is reaped even if whoever waits is cancelled
     # Not the loop's pool, whose threads would keep the daemon from ending.
-    threading.Thread(target=wait, daemon=True).start()
-    return ended
+    threading.Thread(target=lambda: ended.set_result(process.wait()), daemon=True).start()
+    return asyncio.wrap_future(ended)
 
 
 class Queues:

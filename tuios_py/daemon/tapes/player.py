@@ -61,7 +61,7 @@ class Player:
         self.output: Path | None = None
         self.is_playing = False  # a whole tape, not one command
         self.is_done = False
-        self._step: Step | None = None
+        self.step: Step  # the one being performed
         self._focus: str | None = None
 
     async def play(self, tape: Tape) -> None:
@@ -84,7 +84,7 @@ class Player:
         self.finish()
 
     async def perform(self, step: Step) -> Result | None:
-        self._step, session = step, self.session
+        self.step, session = step, self.session
         # The user may have clicked elsewhere meanwhile, and the tape must not go on there.
         if self._focus in session.model.windows and self._focus != self._focus_now():
             with session.seen_by(self.client):
@@ -104,11 +104,6 @@ class Player:
             write_text(self.output, self.screen(self.window()).rstrip() + "\n")
 
     # For handlers
-
-    @property
-    def step(self) -> Step:
-        assert self._step
-        return self._step
 
     @property
     def client(self) -> Client | None:

@@ -49,7 +49,6 @@ class TapeState:
             )
         self.unpaused.set()
         self._playing = self.start(playback())
-        self._playing.add_done_callback(self._played)
         self.show_status()
         return self._playing
 
@@ -102,16 +101,15 @@ class TapeState:
         except TuiosError as error:
             log.warning("lost a recording: %s", error)
 
-    def _played(self, task: asyncio.Task[None]) -> None:
-        self._playing = None
-        self.show_status()
-
     def _finished(self, task: asyncio.Task[None]) -> None:
         self._tasks.discard(task)
         if not task.cancelled() and (error := task.exception()):
             if not isinstance(error, TuiosError):
                 log.error("a tape failed", exc_info=error)
             self._session.tell(Notice(str(error), "error"))
+        if task is self._playing:
+            self._playing = None
+            self.show_status()
 
 
 class Tapes:

@@ -16,8 +16,6 @@ from tuios_py.errors import TuiosError
 from tuios_py.ui.core.frontend import Frontend, Script, handle
 from tuios_py.ui.overlays import questions
 
-_running: set[asyncio.Task[None]] = set()
-
 
 @handle.register
 async def run_script(script: Script, frontend: Frontend) -> None:
@@ -36,9 +34,7 @@ async def run_script(script: Script, frontend: Frontend) -> None:
     verbs = [_build(line, values, script.window) for line in lines]
     for index, verb in enumerate(verbs):
         if verb.seconds_to_wait() != 0:
-            rest = _finish(verbs[index:], await _place(frontend), script, frontend)
-            _running.add(task := asyncio.create_task(rest))
-            task.add_done_callback(_running.discard)
+            frontend.in_background(_finish(verbs[index:], await _place(frontend), script, frontend))
             await asyncio.sleep(0)  # so that it is sent ahead of the keys that waited
             return
         if not await _step(verb, script, frontend):
@@ -71,21 +67,20 @@ async def _finish(
     verbs: list[Verb[Any]], place: tuple[str, str], script: Script, frontend: Frontend
 ) -> None:
     """The user may move on meanwhile. Only the list's own steps change where it acts."""
-    with frontend.showing_errors():
-        for verb in verbs:
-            if isinstance(verb, SessionVerb) and not _is_for_this_client(verb):
-                verb.default_to(*place)
-            may_move = verb is not verbs[-1] and verb.seconds_to_wait() == 0
-            sessions = (place[0], "") if may_move else ()
-            before = [await _place(frontend, each) for each in sessions]
-            if not await _step(verb, script, frontend):
-                if verb is not verbs[-1] and not frontend.link.is_up:
-                    cut_short = "The daemon went away, so the rest of a binding did not run."
-                    frontend.notices.say(cut_short, "error")
-                return
-            for session, earlier in zip(sessions, before, strict=True):
-                if (now := await _place(frontend, session)) != earlier:
-                    place = now
+    for verb in verbs:
+        if isinstance(verb, SessionVerb) and not _is_for_this_client(verb):
+            verb.default_to(*place)
+        may_move = verb is not verbs[-1] and verb.seconds_to_wait() == 0
+        sessions = (place[0], "") if may_move else ()
+        before = [await _place(frontend, each) for each in sessions]
+        if not await _step(verb, script, frontend):
+            if verb is not verbs[-1] and not frontend.link.is_up:
+                cut_short = "The daemon went away, so the rest of a binding did not run."
+                frontend.notices.say(cut_short, "error")
+            return
+        for session, earlier in zip(sessions, before, strict=True):
+            if (now := await _place(frontend, session)) != earlier:
+                place = now
 
 
 def _is_for_this_client(verb: Verb[Any]) -> bool:

@@ -84,6 +84,7 @@ class Frontend:
         self.desktop = Desktop(self.state, self.display)
         self.notices = Notices(self.state, self.desktop.redraw)
         self.inbox = Inbox()
+        self._tasks: set[asyncio.Task[None]] = set()
         self.overlays: list[Modal] = []
         self.sidebar: SidebarPart | None = None  # until it is first shown
         # Called after the settings or the host's colours have changed.
@@ -109,13 +110,18 @@ class Frontend:
     def attempt(self, work: Callable[[], Awaitable[None] | None]) -> None:
         """Do something for the user, showing a refusal. If it must wait, so does later input."""
 
-        async def finish(waiting: Awaitable[None]) -> None:
-            with self.showing_errors():
-                await waiting
-
         with self.showing_errors():
             if (waiting := work()) is not None:
-                self.inbox.hold_during(finish(waiting))
+                self.inbox.hold_during(self._await(waiting))
+
+    def in_background(self, work: Awaitable[None]) -> None:
+        """As `attempt`, but input goes on meanwhile."""
+        self._tasks.add(task := asyncio.create_task(self._await(work)))
+        task.add_done_callback(self._tasks.discard)
+
+    async def _await(self, work: Awaitable[None]) -> None:
+        with self.showing_errors():
+            await work
 
     @contextmanager
     def showing_errors(self) -> Iterator[None]:

@@ -1,9 +1,9 @@
 """The clock, and the load and battery of this machine, for the dock."""
 
-import asyncio
 import time
 
 from tuios_py.config.dock import cells_of
+from tuios_py.timers import Timer
 from tuios_py.ui.core.frontend import Frontend
 
 _GAUGES = ("cpu", "ram", "battery", "clock")
@@ -16,7 +16,7 @@ class Gauges:
     def __init__(self, frontend: Frontend) -> None:
         self._frontend = frontend
         self._wanted: set[str] = set()
-        self._timer: asyncio.TimerHandle | None = None
+        self._timer = Timer()
         self._cpu_is_primed = False
         frontend.on_restyle.append(self._follow_settings)
 
@@ -36,11 +36,10 @@ class Gauges:
         if others | readings != state.readings:
             state.readings = others | readings
             self._frontend.desktop.redraw()
-        if self._timer:
-            self._timer.cancel()
+        self._timer.cancel()
         if readings:
             wait = _LOAD_SECONDS if wanted & {"cpu", "ram"} else 60 - time.time() % 60
-            self._timer = asyncio.get_running_loop().call_later(wait, self._read)
+            self._timer.start(wait, self._read)
 
     def _reading(self, name: str) -> str:
         if name == "clock":

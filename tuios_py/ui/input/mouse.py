@@ -1,6 +1,5 @@
 """What is under the mouse, and so which gesture a press begins."""
 
-import asyncio
 import time
 from functools import partial
 
@@ -13,6 +12,7 @@ from tuios_py.commands.verbs.windows import FocusWindow, SetWindow
 from tuios_py.config.keymap import Table
 from tuios_py.input import Button, Mod, Mouse, MouseAction
 from tuios_py.input.mouse import MULTIPLE_CLICK_SECONDS
+from tuios_py.timers import Timer
 from tuios_py.ui.core.frontend import Frontend, SidebarPart
 from tuios_py.ui.drawing.cropping import has_own_size
 from tuios_py.ui.drawing.decorations import TITLE, decorations, scrollbar_thumb, shares_borders
@@ -35,8 +35,8 @@ class MouseRouter:
         self._gesture: Gesture | None = None
         self._button = Button.NONE
         self._last_click = (0.0, 0, 0)
-        self._release_timer: asyncio.TimerHandle | None = None
-        self._rest_timer: asyncio.TimerHandle | None = None
+        self._release_timer = Timer()
+        self._rest_timer = Timer()
 
     @property
     def wants_motion(self) -> bool:
@@ -64,7 +64,8 @@ class MouseRouter:
             gesture = self._gesture
             if lost or (mouse.action, mouse.button) == (MouseAction.RELEASE, self._button):
                 self._gesture = None
-                self._release_size_soon()
+                if self._state.holds_still:  # not at once: this may be the first click of two
+                    self._release_timer.start(MULTIPLE_CLICK_SECONDS, self._release_size)
             gesture.follow(ended if lost else mouse, x, y)
             if not lost:
                 return
@@ -94,17 +95,10 @@ class MouseRouter:
 
     def _hold_size(self) -> None:
         """Using a client gives its windows its size, which must not happen under the pointer."""
-        if self._release_timer:
-            self._release_timer.cancel()
+        self._release_timer.cancel()
         if not has_own_size(self._state):
             self._state.holds_still = True
             self._frontend.execute(HoldSize())
-
-    def _release_size_soon(self) -> None:
-        """Not at once, because this may be the first click of two."""
-        if self._state.holds_still:
-            loop = asyncio.get_running_loop()
-            self._release_timer = loop.call_later(MULTIPLE_CLICK_SECONDS, self._release_size)
 
     def _release_size(self) -> None:
         if self._state.holds_still:
@@ -172,26 +166,23 @@ class MouseRouter:
         frontend = self._frontend
         if frontend.notices.area.contains(mouse.x, mouse.y) and frontend.notices.dismiss_all():
             return None
+        placement = self._window_at(x, y)
         if mouse.y == self._state.dock_row:
             self._press_dock(mouse)
-            return None
-        if frontend.desktop.tabs.area.contains(mouse.x, mouse.y):
+        elif frontend.desktop.tabs.area.contains(mouse.x, mouse.y):
             self._press_tab(mouse)
-            return None
-        placement = self._window_at(x, y)
-        if (popup := self._state.popup) and placement != popup:
+        elif (popup := self._state.popup) and placement != popup:
             frontend.execute(SetWindow(window=popup.window, minimized=True))
-            return None
-        if placement is None:
+        elif placement is None:
             if mouse.button is Button.RIGHT:
                 menus.for_desktop(frontend, mouse)
-            return None
-        if mouse.button is Button.LEFT and Mod.CTRL | Mod.SHIFT in mouse.mods:
+        elif mouse.button is Button.LEFT and Mod.CTRL | Mod.SHIFT in mouse.mods:
             frontend.run(ACTIONS["toggle_broadcast"], placement.window)
-            return None
-        if placement.content.contains(x, y):
+        elif placement.content.contains(x, y):
             return self._press_content(placement, mouse, x, y)
-        return self._press_border(placement, mouse, x, y)
+        else:
+            return self._press_border(placement, mouse, x, y)
+        return None
 
     def _press_dock(self, mouse: Mouse) -> None:
         found = self._dock.item_at(mouse.x)
@@ -274,11 +265,8 @@ class MouseRouter:
     def _note_motion(self) -> None:
         if self._state.appearance.zen_mode != "mouse":
             return
-        if self._rest_timer:
-            self._rest_timer.cancel()
         self._set_moving(True)
-        loop = asyncio.get_running_loop()
-        self._rest_timer = loop.call_later(_ZEN_SECONDS, self._set_moving, False)
+        self._rest_timer.start(_ZEN_SECONDS, self._set_moving, False)
 
     def _set_moving(self, moving: bool) -> None:
         if moving != self._state.mouse_is_moving:

@@ -1,8 +1,8 @@
 """Choosing the colour that a window's title or a session's name is known by."""
 
-from collections.abc import Callable
 from typing import Any
 
+from msgspec.structs import replace
 from rich.segment import Segment
 
 from tuios_py.commands.verb import Verb
@@ -19,23 +19,23 @@ _HUES = ("red", "green", "yellow", "blue", "magenta", "cyan")
 
 
 def set_accent(frontend: Frontend, verb: OpenOverlay) -> None:
-    frontend.open(
-        Accents(frontend, "Window colour", lambda it: SetWindow(window=verb.window, accent=it))
-    )
+    frontend.open(Accents(frontend, SetWindow(window=verb.window)))
 
 
 def set_session_accent(frontend: Frontend, verb: OpenOverlay) -> None:
-    frontend.open(Accents(frontend, "Session colour", lambda it: SetSessionAccent(accent=it)))
+    frontend.open(Accents(frontend, SetSessionAccent()))
 
 
 class Accents(Picker[str]):
     WIDTH, HEIGHT = 36, 2 * len(_HUES) + 3
 
-    def __init__(self, frontend: Frontend, heading: str, verb: Callable[[str], Verb[Any]]) -> None:
+    def __init__(self, frontend: Frontend, verb: SetWindow | SetSessionAccent) -> None:
+        """`verb` is sent with the colour that is chosen as its `accent`."""
+        heading = "Window colour" if isinstance(verb, SetWindow) else "Session colour"
         accents = [*_HUES, *(f"bright_{hue}" for hue in _HUES)]
         items = [Item(accent, accent.replace("_", " ").capitalize()) for accent in accents]
         super().__init__(frontend, heading, [Item("", "Default"), *items], "A name, or #rrggbb")
-        self._verb = verb
+        self._verb: Verb[Any] = verb
 
     def find(self, query: str) -> list[Item[str]]:
         color = parse_color(query.strip()) if "#" in query else None
@@ -49,4 +49,4 @@ class Accents(Picker[str]):
         return [*pens.row(item, width - 4), swatch]
 
     async def choose(self, item: Item[str]) -> None:
-        await self.frontend.link.call(self._verb(item.value))
+        await self.frontend.link.call(replace(self._verb, accent=item.value))

@@ -16,7 +16,7 @@ from tuios_py.input import Key
 from tuios_py.ui.core.frontend import Frontend, Script, handle
 from tuios_py.ui.drawing.modal import Outcome
 from tuios_py.ui.drawing.strips import shorten
-from tuios_py.ui.drawing.widgets.box import EXTRA_HEIGHT, EXTRA_WIDTH, wrapped
+from tuios_py.ui.drawing.widgets.box import EXTRA_HEIGHT, EXTRA_WIDTH
 from tuios_py.ui.overlays import command_history
 from tuios_py.ui.overlays.command_names import fetch
 from tuios_py.ui.overlays.editor import LineEditor
@@ -60,11 +60,6 @@ class CommandPrompt(Picker[Candidate]):
         self._recalled: list[str] = []
         self._recalled_at = 0
         self._list_candidates()
-
-    def close(self) -> None:
-        if self._fetching:
-            self._fetching.cancel()
-        super().close()
 
     def press(self, key: Key, chords: Sequence[str]) -> Outcome:
         if "enter" in chords:
@@ -143,7 +138,7 @@ class CommandPrompt(Picker[Candidate]):
         self._head, self._is_cycling = self.editor.head, False
         self._spot = spot = locate(self._head)
         if spot.source and spot.source not in self._fetched and not self._fetching:
-            self._fetching = asyncio.create_task(self._fetch(spot.source))
+            self._fetching = self.while_open(self._fetch(spot.source))
         found = spot.candidates(self._fetched.get(spot.source, []) if spot.source else [])
         self.listing.fill(Item(it, printable(it.word), printable(it.detail)) for it in found)
 
@@ -185,8 +180,7 @@ class CommandPrompt(Picker[Candidate]):
         """The mistake; or else the command's usage, and what the word being typed is for."""
         look, spot = self.state.look, self._spot
         if problem := self._mistake or spot.problem:
-            style = look.on_surface(look.colors.error)
-            return [[Segment(text, style)] for text in wrapped(printable(problem), width)]
+            return self.paragraph(printable(problem), width, look.colors.error)
         if spot.verb is None:
             return []
         usage = shorten(syntax_of(spot.verb).usage, width, look.glyphs.ellipsis)
@@ -195,8 +189,7 @@ class CommandPrompt(Picker[Candidate]):
             notes.append(f"{spot.parameter.name}: {spot.parameter.description}")
         if self.state.rows < 16 or self.state.cols - EXTRA_WIDTH < 50:
             notes = [shorten(notes[-1], width, look.glyphs.ellipsis)]
-        muted = look.on_surface(look.colors.muted)
         return [
             [Segment(usage, look.on_surface(look.colors.accent))],
-            *([Segment(text, muted)] for note in notes for text in wrapped(note, width)),
+            *(row for note in notes for row in self.paragraph(note, width, look.colors.muted)),
         ]

@@ -50,14 +50,12 @@ class Confirm(Dialog):
 
     def body(self, width: int, height: int) -> Lines:
         look, colors = self.state.look, self.state.look.colors
-        plain = look.on_surface()
         buttons = []
         for label, effect in self._buttons.items():
             color = colors.error if effect is self._on_yes else colors.accent
             buttons += [Segment(label, look.pill(color if effect else colors.muted))]
-            buttons += [Segment(_GAP, plain)]
-        question = [[Segment(text, plain)] for text in wrapped(self._question, width)]
-        return [*question, [], buttons[:-1]]
+            buttons += [Segment(_GAP, look.on_surface())]
+        return [*self.paragraph(self._question, width), [], buttons[:-1]]
 
     def press(self, key: Key, chords: Sequence[str]) -> None:
         if self._pending_yes and key.text:

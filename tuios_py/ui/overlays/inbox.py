@@ -19,7 +19,7 @@ from tuios_py.input import Key, Mouse
 from tuios_py.ui.core.frontend import Frontend
 from tuios_py.ui.drawing.modal import Outcome
 from tuios_py.ui.drawing.strips import RowStrip, as_row, inlay, line, shorten
-from tuios_py.ui.drawing.widgets.box import EXTRA_HEIGHT, EXTRA_WIDTH, wrapped
+from tuios_py.ui.drawing.widgets.box import EXTRA_HEIGHT, EXTRA_WIDTH
 from tuios_py.ui.overlays.listing import Item, Listing, Pens
 from tuios_py.ui.overlays.overlay import WHEEL_ROWS, Dialog, Lines, is_click
 from tuios_py.ui.overlays.prompt import Prompt
@@ -56,15 +56,11 @@ class InboxPage(Dialog):
         self._has_moved = asyncio.Event()
         self._fill(items)
         self._changed_at = 0.0  # the first question may be answered at once
-        self._watching = asyncio.create_task(self._watch())
+        self.while_open(self._watch())
 
     @property
     def _chosen(self) -> InboxItem | None:
         return self._items[chosen.value] if (chosen := self._listing.chosen) else None
-
-    def close(self) -> None:
-        self._watching.cancel()
-        super().close()
 
     # Keeping it current
 
@@ -186,8 +182,8 @@ class InboxPage(Dialog):
         look, item = self.state.look, self._chosen
         if item is None:
             return []
-        style = look.on_surface(look.colors.error if self._refusal else None, bold=True)
-        lines = [[Segment(text, style)] for text in wrapped(self._refusal or item.message, width)]
+        color = look.colors.error if self._refusal else None
+        lines = self.paragraph(self._refusal or item.message, width, color, bold=True)
         return lines[:3] + [
             [
                 Segment(f" {number} ", look.pill(look.colors.accent)),
@@ -211,8 +207,7 @@ class InboxPage(Dialog):
             edge = Segment(look.glyphs.chosen if pens.chosen else " ", pens.of())
             row = pens.row(listing.items[int(index)], max(0, width - 2))
             lines.append(list(line([edge, *row], width, pens.of())))
-        rule = [Segment(look.glyphs.rule * width, look.on_surface(look.colors.border))]
-        return [*lines, rule, *self._question(width), rule]
+        return [*lines, self.rule(width), *self._question(width), self.rule(width)]
 
     def draw(self, width: int, height: int) -> list[Strip]:
         strips = super().draw(width, height)

@@ -11,7 +11,7 @@ from subprocess import DEVNULL, Popen
 from urllib.parse import unquote, urlsplit
 
 from tuios_py.commands.verbs.copying import OpenLink
-from tuios_py.errors import TuiosError
+from tuios_py.errors import TuiosError, failing_as
 from tuios_py.protocol.frames import OpenUrl
 from tuios_py.ui.core.clipboard import osc_52
 from tuios_py.ui.core.frontend import Frontend
@@ -30,8 +30,6 @@ _OPENERS = (
 _LAUNCHERS = {".app", ".appimage", ".command", ".desktop", ".exe", ".fileloc", ".jar", ".terminal"}
 _LOOKS, _LOOK_SECONDS = 20, 0.1
 _ADVICE = "Check host.open_command in config.toml."
-
-_running: set[asyncio.Task[None]] = set()
 
 
 def open_url(frontend: Frontend, request: OpenUrl) -> None:
@@ -70,35 +68,31 @@ def _local_file(url: str) -> Path:
 
 
 def _open(frontend: Frontend, url: str) -> None:
-    _running.add(task := asyncio.create_task(_run_opener(frontend, url)))
-    task.add_done_callback(_running.discard)
+    frontend.in_background(_run_opener(frontend, url))
 
 
 async def _run_opener(frontend: Frontend, url: str) -> None:
-    with frontend.showing_errors():
-        if not (opener := _opener(frontend)):
-            frontend.host.write(osc_52("c", url.encode()))
-            frontend.notices.say("No browser is within reach, so the link was copied.")
-            return
-        try:
-            # Not asyncio's, which would kill the browser when we end.
-            process = Popen(
-                [*opener, url],
-                stdin=DEVNULL,
-                stdout=DEVNULL,
-                stderr=DEVNULL,
-                start_new_session=True,
-            )
-        except OSError as error:
-            raise TuiosError(f"Cannot start {opener[0]}: {error.strerror}.", _ADVICE) from None
-        frontend.notices.say(f"Opening {url}")
-        # One that fails does so at once. One that stays is the browser itself.
-        for _ in range(_LOOKS):
-            if process.poll() is not None:
-                break
-            await asyncio.sleep(_LOOK_SECONDS)
-        if status := process.returncode:
-            raise TuiosError(f"{opener[0]} {ending(status)}.", _ADVICE)
+    if not (opener := _opener(frontend)):
+        frontend.host.write(osc_52("c", url.encode()))
+        frontend.notices.say("No browser is within reach, so the link was copied.")
+        return
+    with failing_as(f"Cannot start {opener[0]}", _ADVICE):
+        # Not asyncio's, which would kill the browser when we end.
+        process = Popen(
+            [*opener, url],
+            stdin=DEVNULL,
+            stdout=DEVNULL,
+            stderr=DEVNULL,
+            start_new_session=True,
+        )
+    frontend.notices.say(f"Opening {url}")
+    # One that fails does so at once. One that stays is the browser itself.
+    for _ in range(_LOOKS):
+        if process.poll() is not None:
+            break
+        await asyncio.sleep(_LOOK_SECONDS)
+    if status := process.returncode:
+        raise TuiosError(f"{opener[0]} {ending(status)}.", _ADVICE)
 
 
 def _opener(frontend: Frontend) -> list[str]:

@@ -9,7 +9,6 @@ from rich.segment import Segment
 from tuios_py.commands.verbs.clients import OpenOverlay
 from tuios_py.commands.verbs.finding import ReadLog
 from tuios_py.ui.core.frontend import Frontend
-from tuios_py.ui.drawing.widgets.box import wrapped
 from tuios_py.ui.overlays.listing import Item, Pens, contains
 from tuios_py.ui.overlays.overlay import Lines
 from tuios_py.ui.overlays.picker import Picker
@@ -66,8 +65,7 @@ class LogViewer(Picker[str]):
         ]
 
     def note(self, item: Item[str], width: int) -> Lines:
-        plain = self.state.look.on_surface()
-        return [[Segment(text, plain)] for text in wrapped(item.label, width)]
+        return self.paragraph(item.label, width)
 
 
 def _places(query: str, text: str) -> set[int]:

@@ -11,30 +11,26 @@ from tuios_py.input import Key, Mouse, MouseAction
 from tuios_py.ui.core.frontend import Frontend
 from tuios_py.ui.overlays.overlay import Dialog, Lines
 
-_WINDOW = (
+FOR_WINDOW = [ACTIONS[name] for name in (
     "split_vertical", "split_horizontal", "toggle_zoom", "float_window", "minimize_window",
     "rename_window", "set_accent", "copy_mode", "paste_buffer", "toggle_broadcast",
     "close_window",
-)  # fmt: skip
+)]  # fmt: skip
 _DESKTOP = ("new_window", "launcher", "toggle_tiling", "restore_all", "command_palette")
 _DOCK = ("new_window", "session_switcher", "theme_picker", "open_settings", "toggle_help", "detach")
 _STEPS = {"up": -1, "k": -1, "shift+tab": -1, "down": 1, "j": 1, "tab": 1}
 
 
 def for_window(frontend: Frontend, mouse: Mouse, window: str) -> None:
-    frontend.open(Menu(frontend, mouse, window_choices(), window))
-
-
-def window_choices() -> list[Action]:
-    return _choices(_WINDOW)
+    frontend.open(Menu(frontend, mouse, FOR_WINDOW, window))
 
 
 def for_desktop(frontend: Frontend, mouse: Mouse) -> None:
-    frontend.open(Menu(frontend, mouse, _choices(_DESKTOP)))
+    frontend.open(Menu(frontend, mouse, [ACTIONS[name] for name in _DESKTOP]))
 
 
 def for_dock(frontend: Frontend, mouse: Mouse, clicked: Action | None) -> None:
-    choices = _choices(_DOCK)
+    choices = [ACTIONS[name] for name in _DOCK]
     if clicked and clicked.name.startswith("switch_workspace_"):
         number = clicked.number
         families = ("switch_workspace", "move_to_workspace", "move_and_follow")
@@ -42,10 +38,6 @@ def for_dock(frontend: Frontend, mouse: Mouse, clicked: Action | None) -> None:
         choices = [for_workspace(family, number) for family in families]
         choices.append(Action("rename", f"Rename workspace {number}", rename))
     frontend.open(Menu(frontend, mouse, choices))
-
-
-def _choices(names: Sequence[str]) -> list[Action]:
-    return [ACTIONS[name] for name in names]
 
 
 class Menu(Dialog):

@@ -4,7 +4,8 @@ They handle input at once and in order, rather than through Textual's message qu
 what is typed after the Enter that closes one reaches the pane.
 """
 
-from collections.abc import Sequence
+import asyncio
+from collections.abc import Coroutine, Sequence
 
 from rich.segment import Segment
 from textual.geometry import Offset, Region
@@ -13,7 +14,7 @@ from textual.strip import Strip
 from tuios_py.input import Button, Mouse, MouseAction
 from tuios_py.ui.core.frontend import Frontend
 from tuios_py.ui.drawing.modal import Modal, Outcome
-from tuios_py.ui.drawing.widgets.box import EXTRA_HEIGHT, EXTRA_WIDTH, boxed
+from tuios_py.ui.drawing.widgets.box import EXTRA_HEIGHT, EXTRA_WIDTH, boxed, wrapped
 
 Lines = Sequence[Sequence[Segment]]
 
@@ -28,6 +29,13 @@ class Overlay(Modal):
     def __init__(self, frontend: Frontend) -> None:
         super().__init__(frontend.state)
         self.frontend = frontend
+        self._tasks: set[asyncio.Task[None]] = set()
+
+    def while_open(self, work: Coroutine[None, None, None]) -> asyncio.Task[None]:
+        """Start work that is cancelled when the overlay closes."""
+        self._tasks.add(task := asyncio.create_task(work))
+        task.add_done_callback(self._tasks.discard)
+        return task
 
     def point(self, mouse: Mouse) -> Outcome:
         if mouse.action is MouseAction.PRESS and not mouse.button.is_wheel:
@@ -35,6 +43,8 @@ class Overlay(Modal):
         return None
 
     def close(self) -> None:
+        for task in self._tasks:
+            task.cancel()
         self.frontend.close(self)
 
     def cancel(self) -> None:
@@ -64,6 +74,16 @@ class Dialog(Overlay):
 
     def hints(self, *hints: str) -> str:
         return f" {self.state.look.glyphs.separator} ".join(filter(None, hints))
+
+    def paragraph(
+        self, text: str, width: int, color: int | None = None, bold: bool = False
+    ) -> list[list[Segment]]:
+        style = self.state.look.on_surface(color, bold)
+        return [[Segment(row, style)] for row in wrapped(text, width)]
+
+    def rule(self, width: int) -> Sequence[Segment]:
+        look = self.state.look
+        return [Segment(look.glyphs.rule * width, look.on_surface(look.colors.border))]
 
     def position(self, width: int, height: int) -> Offset:
         return Offset((self.state.cols - width) // 2, (self.state.rows - height) // 2)

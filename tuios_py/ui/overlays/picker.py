@@ -14,7 +14,7 @@ from tuios_py.ui.core.frontend import Frontend
 from tuios_py.ui.drawing.look import ink
 from tuios_py.ui.drawing.modal import Outcome
 from tuios_py.ui.drawing.strips import as_row, inlay, line
-from tuios_py.ui.drawing.widgets.box import EXTRA_HEIGHT, EXTRA_WIDTH, wrapped
+from tuios_py.ui.drawing.widgets.box import EXTRA_HEIGHT, EXTRA_WIDTH
 from tuios_py.ui.overlays.listing import Item, Listing, Pens, T, ranked
 from tuios_py.ui.overlays.overlay import WHEEL_ROWS, Lines, is_click
 from tuios_py.ui.overlays.prompt import Field
@@ -79,10 +79,6 @@ class Picker(Field, Generic[T]):
         found, total = len(self.listing.items), len(self.items)
         return f"{found}/{total}" if total else str(found or "")
 
-    def rule(self, width: int) -> Sequence[Segment]:
-        look = self.state.look
-        return [Segment(look.glyphs.rule * width, look.on_surface(look.colors.border))]
-
     def accept(self) -> Outcome:
         if (item := self.listing.chosen) is None:
             return None
@@ -101,14 +97,9 @@ class Picker(Field, Generic[T]):
         if self._finding is None:
             found = self.find(self.editor.text)
             if isinstance(found, Awaitable):
-                self._finding = asyncio.create_task(self._catch_up(self.editor.text, found))
+                self._finding = self.while_open(self._catch_up(self.editor.text, found))
             else:
                 self._show(found)
-
-    def close(self) -> None:
-        if self._finding:
-            self._finding.cancel()
-        super().close()
 
     async def _catch_up(self, query: str, finding: Awaitable[Sequence[Item[T]]]) -> None:
         try:
@@ -240,10 +231,8 @@ class Picker(Field, Generic[T]):
             shown += self.row(listing.items[row], max(0, inner - 2), pens)
             rows.append(list(line(shown, inner, pens.of())))
         if not rows and not self._finding:
-            style = look.on_surface(look.colors.error if self._refusal else look.colors.muted)
-            rows = [
-                [Segment(text, style)] for text in wrapped(self._refusal or self.NOTHING, width)
-            ]
+            color = look.colors.error if self._refusal else look.colors.muted
+            rows += self.paragraph(self._refusal or self.NOTHING, width, color)
         bar = look.on_surface(look.colors.scrollbar)
         return [
             [

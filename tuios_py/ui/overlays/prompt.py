@@ -10,7 +10,7 @@ from tuios_py.protocol.frames import Cursor
 from tuios_py.ui.core.frontend import Frontend
 from tuios_py.ui.drawing.modal import Outcome
 from tuios_py.ui.drawing.strips import line, shorten
-from tuios_py.ui.drawing.widgets.box import EXTRA_WIDTH, wrapped
+from tuios_py.ui.drawing.widgets.box import EXTRA_WIDTH
 from tuios_py.ui.overlays.editor import LineEditor
 from tuios_py.ui.overlays.overlay import Dialog, Lines, is_click
 
@@ -96,9 +96,7 @@ class Prompt(Field):
         return _WIDTH, 1 + len(self._remarks(min(_WIDTH, self.state.cols - EXTRA_WIDTH)))
 
     def body(self, width: int, height: int) -> Lines:
-        look = self.state.look
-        style = look.on_surface(look.colors.error if self._refusal else look.colors.muted)
-        return [self.field(width), *([Segment(text, style)] for text in self._remarks(width))]
+        return [self.field(width), *self._remarks(width)]
 
     def edited(self) -> None:
         self._refusal = ""
@@ -106,9 +104,10 @@ class Prompt(Field):
     def press(self, key: Key, chords: Sequence[str]) -> Outcome:
         return self._accept() if "enter" in chords else super().press(key, chords)
 
-    def _remarks(self, width: int) -> list[str]:
-        remark = self._refusal or self._note
-        return wrapped(remark, width) if remark else []
+    def _remarks(self, width: int) -> Lines:
+        remark, colors = self._refusal or self._note, self.state.look.colors
+        color = colors.error if self._refusal else colors.muted
+        return self.paragraph(remark, width, color) if remark else []
 
     async def _accept(self) -> None:
         try:

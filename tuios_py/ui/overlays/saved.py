@@ -46,7 +46,12 @@ class _LibraryPicker(Picker[SavedFile]):
     async def load(self) -> None:
         files = (await self.frontend.link.call(ListSaved(kind=self.KIND))).files
         self.NOTHING = Picker.NOTHING if files else f"No {self.KIND}s are saved yet."
-        self.refill([Item(file, file.name, aside=_day(file.modified)) for file in files])
+        self.refill(
+            [
+                Item(file, file.name, aside=time.strftime("%b %d", time.localtime(file.modified)))
+                for file in files
+            ]
+        )
 
     def preview(self, item: Item[SavedFile], width: int, height: int) -> Sequence[Strip]:
         look = self.state.look
@@ -124,7 +129,3 @@ def save_layout(frontend: Frontend, verb: OpenOverlay) -> None:
 async def _call_and_warn(frontend: Frontend, verb: LoadLayout | SaveLayout) -> None:
     for warning in (await frontend.link.call(verb)).warnings:
         frontend.notices.say(warning, "warning")
-
-
-def _day(seconds: int) -> str:
-    return time.strftime("%b %d", time.localtime(seconds))

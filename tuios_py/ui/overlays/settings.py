@@ -19,7 +19,6 @@ from tuios_py.ui.core.frontend import Frontend
 from tuios_py.ui.core.saving import change_option
 from tuios_py.ui.drawing.modal import Outcome
 from tuios_py.ui.drawing.strips import line
-from tuios_py.ui.drawing.widgets.box import wrapped
 from tuios_py.ui.overlays.listing import Item, Pens, ranked
 from tuios_py.ui.overlays.overlay import Lines
 from tuios_py.ui.overlays.picker import Picker
@@ -100,8 +99,7 @@ class SettingsPage(Picker[Option]):
         look, option = self.state.look, item.value
         help = f"It has no effect: {option.no_effect}." if option.no_effect else option.help
         facts = f"{option.path}, by default {_shown(option.default)}"
-        lines = [[Segment(text, look.on_surface())] for text in wrapped(help, width)]
-        return [*lines, [Segment(facts, look.on_surface(look.colors.muted))]]
+        return [*self.paragraph(help, width), [Segment(facts, look.on_surface(look.colors.muted))]]
 
     def _values(self, option: Option) -> Sequence[Value]:
         """What the arrows step through."""

@@ -1,13 +1,12 @@
 """The last few keys, shown for an audience."""
 
-import asyncio
-
 from rich.segment import Segment
 from textual.geometry import Region
 from textual.strip import Strip
 
 from tuios_py.config.keymap import display
 from tuios_py.input import Key, chords_of
+from tuios_py.timers import Timer
 from tuios_py.ui.core.frontend import Frontend
 from tuios_py.ui.drawing.strips import line
 from tuios_py.ui.drawing.surface import Depth, Surface
@@ -24,7 +23,7 @@ class RecentKeys(Surface):
         self._desktop = frontend.desktop
         # Each with how many times in a row it was pressed.
         self._keys: list[tuple[str, int]] = []
-        self._fading: asyncio.TimerHandle | None = None
+        self._fading = Timer()
 
     def pressed(self, key: Key) -> None:
         if not self.state.config.debug.show_key_events:
@@ -33,9 +32,7 @@ class RecentKeys(Surface):
         name = key.text.strip() or self.state.look.spelled(display(chords[0]) if chords else "?")
         times = self._keys.pop()[1] if self._keys and self._keys[-1][0] == name else 0
         self._keys = [*self._keys, (name, times + 1)][-_MOST_KEYS:]
-        if self._fading:
-            self._fading.cancel()
-        self._fading = asyncio.get_running_loop().call_later(_SECONDS, self._fade)
+        self._fading.start(_SECONDS, self._fade)
         self._desktop.include(self)
         self._desktop.redraw()
 

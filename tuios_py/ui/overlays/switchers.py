@@ -64,7 +64,7 @@ class Switcher(Picker[Place]):
         self.sessions = sessions
         self.refill(list(self.places()))
         self.listing.select(self.first_choice())
-        self._watching = asyncio.create_task(self._watch())
+        self.while_open(self._watch())
 
     def places(self) -> Iterator[Item[Place]]:
         raise NotImplementedError
@@ -98,10 +98,6 @@ class Switcher(Picker[Place]):
 
     def preview(self, item: Item[Place], width: int, height: int) -> Sequence[Strip]:
         return miniature(self.state.look, self._picture, width, height) if self._picture else []
-
-    def close(self) -> None:
-        self._watching.cancel()
-        super().close()
 
     async def reload(self) -> None:
         self.sessions = (await self.frontend.link.call(Overview())).sessions

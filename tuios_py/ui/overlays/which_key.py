@@ -1,6 +1,5 @@
 """The keys that can follow the leader, shown to whoever hesitates after it."""
 
-import asyncio
 from itertools import groupby
 
 from msgspec import Struct
@@ -13,6 +12,7 @@ from textual.strip import Strip
 from tuios_py.commands.actions import ACTIONS
 from tuios_py.config.keymap import Entry, Table
 from tuios_py.input import Mouse, MouseAction
+from tuios_py.timers import Timer
 from tuios_py.ui.core.frontend import Frontend
 from tuios_py.ui.drawing.strips import line, shorten
 from tuios_py.ui.drawing.surface import Surface
@@ -47,7 +47,7 @@ class WhichKey(Surface):
         super().__init__(frontend.state)
         self._frontend = frontend
         self._is_due = False
-        self._timer: asyncio.TimerHandle | None = None
+        self._timer = Timer()
         self._columns: list[Column] = []
         self._left_out = 0
 
@@ -57,14 +57,13 @@ class WhichKey(Surface):
             return
         self.state.menu = menu
         self._frontend.desktop.redraw()
-        if self._timer:
-            self._timer.cancel()
+        self._timer.cancel()
         self._frontend.desktop.show_numbers(False)
         self.state.key_list = Region()
         if menu is None:
             self._is_due = False
         elif not self._is_due:
-            self._timer = asyncio.get_running_loop().call_later(_HESITATION_SECONDS, self._appear)
+            self._timer.start(_HESITATION_SECONDS, self._appear)
 
     def point(self, mouse: Mouse) -> bool:
         """Say whether the event was for this. A click elsewhere only abandons the menu."""

@@ -125,7 +125,7 @@ class Control:
             steps = {"activate": "Go to", "rename": "Rename", "accent": "Colour", "end": verb}
             actions = [Action(f"row {s}", f"{t} {noun}", f"sidebar {s}") for s, t in steps.items()]
             if self.state.label(place.window):  # it is on show, so all else works on it too
-                actions, window = menus.window_choices(), place.window
+                actions, window = menus.FOR_WINDOW, place.window
         menu = menus.Menu(self.frontend, mouse, [*actions, _SETTINGS], window)
         menu.chosen = len(actions) - 1 if ending else 0
         self.frontend.open(menu)
@@ -203,8 +203,7 @@ class Control:
             label = "" if session.label == session.name else session.label
             naming.ask_session_name(frontend, session.name, label)
         elif session and step == "accent":
-            verb = partial(SetSessionAccent, session=session.name)
-            frontend.open(Accents(frontend, "Session colour", lambda it: verb(accent=it)))
+            frontend.open(Accents(frontend, SetSessionAccent(session=session.name)))
         elif session:
             titles = shorten(", ".join(window.title for window in session.windows), 200)
             lost = f"Its windows close, and their history is deleted: {titles}."
@@ -218,8 +217,7 @@ class Control:
         if step == "rename":
             naming.ask_window_name(frontend, name, window, row.custom_name, row.title)
         elif step == "accent":
-            verb = partial(SetWindow, session=name, window=window)
-            frontend.open(Accents(frontend, "Window colour", lambda it: verb(accent=it)))
+            frontend.open(Accents(frontend, SetWindow(session=name, window=window)))
         else:
             lost = [f"{row.running} is still running."] * bool(row.running)
             lost += [f"Session {session.label} ends with it."] * (len(session.windows) == 1)

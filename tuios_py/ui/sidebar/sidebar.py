@@ -1,11 +1,11 @@
 """The sidebar as the rest of the frontend sees it, and its mouse."""
 
-import asyncio
 from collections.abc import Callable
 
 from tuios_py.commands.verbs.inbox import UseSidebar
 from tuios_py.config.sidebar import COLLAPSED, LEAST_WIDTH
 from tuios_py.input import Button, Mouse, MouseAction
+from tuios_py.timers import Timer
 from tuios_py.ui.core.frontend import Frontend
 from tuios_py.ui.drawing.modal import Outcome
 from tuios_py.ui.sidebar.control import Control
@@ -23,7 +23,7 @@ class Sidebar:
         self._control = control = Control(frontend)
         self._view, self._pointing = control.view, control.pointing
         self._tip = SidebarTip(self._view)
-        self._resting: asyncio.TimerHandle | None = None
+        self._resting = Timer()
         self._drag: Callable[[Mouse], None] | None = None
         self._has_dragged = False
 
@@ -104,13 +104,12 @@ class Sidebar:
             return
         self._pointing.hovered, self._view.marquee, self._tip.tip = place, 0, None
         self._frontend.desktop.redraw()
-        if self._resting:
-            self._resting.cancel()
-        options, later = self._state.appearance.sidebar, asyncio.get_running_loop().call_later
+        self._resting.cancel()
+        options = self._state.appearance.sidebar
         if place and self._view.is_collapsed and options.tooltips:
-            self._resting = later(_TIP_SECONDS, self._show_tip, place, y)
+            self._resting.start(_TIP_SECONDS, self._show_tip, place, y)
         elif place and options.marquee:
-            self._resting = later(_MARQUEE_WAIT_SECONDS, self._scroll_name)
+            self._resting.start(_MARQUEE_WAIT_SECONDS, self._scroll_name)
 
     def _show_tip(self, place: Place, y: int) -> None:
         for line in self._view.arranged().lines:
@@ -123,5 +122,4 @@ class Sidebar:
         if self._view.has_more_to_show and self._state.sidebar_cols:
             self._view.marquee += 1
             self._frontend.desktop.redraw()
-            later = asyncio.get_running_loop().call_later
-            self._resting = later(_MARQUEE_STEP_SECONDS, self._scroll_name)
+            self._resting.start(_MARQUEE_STEP_SECONDS, self._scroll_name)

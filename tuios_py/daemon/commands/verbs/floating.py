@@ -25,7 +25,7 @@ from tuios_py.daemon.commands.verbs.waits import rejoin
 from tuios_py.daemon.core.holding import Hold, command_name
 from tuios_py.daemon.core.session import LiveSession
 from tuios_py.daemon.core.window import LiveWindow
-from tuios_py.errors import TuiosError
+from tuios_py.errors import TuiosError, failing_as
 from tuios_py.panes.children import cannot_start
 from tuios_py.wm import Layer, Popup, Session
 from tuios_py.wm.layouts.popup import EXTENT
@@ -158,10 +158,8 @@ def _take_output(window: LiveWindow, result: PopupResult) -> None:
 
 def _file_for_output() -> str:
     """Not a pipe, which would end the command if the daemon were restarted."""
-    try:
+    with failing_as("Cannot make a file for the output"):
         fd, name = tempfile.mkstemp(prefix=_OUTPUT, dir=paths.runtime_folder())
-    except OSError as error:
-        raise TuiosError(f"Cannot make a file for the output: {error.strerror}.") from None
     os.close(fd)
     return name
 

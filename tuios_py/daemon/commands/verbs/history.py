@@ -22,7 +22,7 @@ from tuios_py.daemon.commands.searching import Searcher
 from tuios_py.daemon.core.editor import editor_command
 from tuios_py.daemon.core.session import LiveSession
 from tuios_py.daemon.core.window import LiveWindow
-from tuios_py.errors import TuiosError
+from tuios_py.errors import TuiosError, failing_as
 from tuios_py.history import prompts
 from tuios_py.history.search import Pattern
 from tuios_py.history.text import Text
@@ -51,18 +51,16 @@ async def search(verb: Search, caller: Caller) -> Hits:
 
 def _scope(verb: Search, caller: Caller) -> list[LiveWindow]:
     """Nearest first: the session in use, and in each session the focused window."""
-    sessions = caller.sessions.by_recency()
-    if caller.client:
-        sessions.sort(key=lambda session: caller.client not in session.clients)
+    sessions = sorted(caller.sessions.by_recency(), key=lambda s: caller.client not in s.clients)
     if verb.session:
         sessions = [caller.sessions.find(verb.session)]
     if verb.window:
         return [find_window(sessions[0] if sessions else caller.sessions.find(""), verb.window)]
-    return [window for session in sessions for window in _focused_first(session)]
-
-
-def _focused_first(session: LiveSession) -> list[LiveWindow]:
-    return sorted(session.listed(), key=lambda window: window is not session.focused)
+    return [
+        window
+        for session in sessions
+        for window in sorted(session.listed(), key=lambda each: each is not session.focused)
+    ]
 
 
 @handle.register
@@ -93,7 +91,7 @@ def edit_history(
     start = min(text.rows_of_line(text.nearest(row)).start, text.last)
     before = joined_text(text.packed_rows(range(first, start)), True)
     rest = joined_text(text.packed_rows(range(start, text.last + 1)), True)
-    try:
+    with failing_as("Cannot write the history out"):
         fd, name = tempfile.mkstemp(".txt", "history-", paths.runtime_folder())
         try:
             with os.fdopen(fd, "wb") as stream:
@@ -107,8 +105,6 @@ def edit_history(
         except BaseException:
             Path(name).unlink()
             raise
-    except OSError as error:
-        raise TuiosError(f"Cannot write the history out: {error.strerror}.") from None
     editor.files.append(name)
 
 
@@ -127,9 +123,8 @@ def clear_history(verb: ClearHistory, session: LiveSession, window: LiveWindow) 
     for client in clients_of(session):
         if (view := client.feed.views.get(window.id)) and not view.copy_mode:
             view.catch_up()
-    session.shared.signals.pane_changed.emit(window)
-    for client in clients_of(session):
         client.feed.view_changed(window.id)
+    session.shared.signals.pane_changed.emit(window)
 
 
 def _rows_above_prompt(text: Text, is_at_prompt: bool) -> int:

@@ -107,15 +107,16 @@ def drag_window(
     verb: DragWindow, model: Session, window: LiveWindow, client: Client | None
 ) -> None:
     x, y = verb.x, verb.y
-    if model.workspace_of(window.id).floats(window.id):
-        model.move_to(window.id, x - verb.grip_x, y - verb.grip_y)
+    space, desk = model.workspace_of(window.id), model.desk_of(window.model.workspace)
+    if space.floats(window.id):
+        space.move_to(window.id, x - verb.grip_x, y - verb.grip_y, desk)
         # A window that was snapped has just shrunk, maybe out from under the pointer.
-        if verb.grip_x >= (width := model.placement_of(window.id).frame.width):
-            model.move_to(window.id, x - width // 2, y - verb.grip_y)
+        if verb.grip_x >= (width := space.placement(window.id, desk).frame.width):
+            space.move_to(window.id, x - width // 2, y - verb.grip_y, desk)
     if client:
-        client.feed.drop_target = None if verb.drop else model.drop_target(window.id, x, y)
+        client.feed.drop_target = None if verb.drop else space.drop_target(window.id, x, y, desk)
     if verb.drop:
-        model.drop(window.id, x, y)
+        space.drop(window.id, x, y, desk)
 
 
 @handle.register

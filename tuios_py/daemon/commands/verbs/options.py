@@ -57,8 +57,7 @@ def list_options(verb: ListOptions, caller: Caller) -> OptionList:
 def set_option(verb: SetOption, session: LiveSession) -> OptionSet:
     if is_binding(verb.key):
         read_one_binding(verb.key, verb.value)
-        session.options[verb.key] = session.settings.overrides[verb.key] = verb.value
-        _put_in_force(session)
+        _override(session, verb.key, verb.value)
         return OptionSet(verb.key, verb.value, True)
     option = _find(verb.key)
     if option.path == THEME and verb.value.lower() not in ("", NO_THEME):
@@ -70,17 +69,14 @@ def set_option(verb: SetOption, session: LiveSession) -> OptionSet:
     except TuiosError as error:
         hint = Hint(param="value", accepted=list(option.choices) or None)
         raise VerbError(ErrorCode.INVALID_PARAMS, str(error), hint) from None
-    session.options[option.path] = session.settings.overrides[option.path] = verb.value
-    _put_in_force(session)
+    _override(session, option.path, verb.value)
     reason = _why_not_live(option)
     return OptionSet(option.path, _as_text(value), not reason, reason, option.no_effect)
 
 
 @handle.register
 def toggle_lock(verb: ToggleLock, session: LiveSession) -> None:
-    value = to_toml(not session.settings.current.keymap.is_locked)
-    session.options[LOCK] = session.settings.overrides[LOCK] = value
-    _put_in_force(session)
+    _override(session, LOCK, to_toml(not session.settings.current.keymap.is_locked))
 
 
 @handle.register
@@ -124,6 +120,11 @@ def list_themes(verb: ListThemes, caller: Caller) -> ThemeList:
         problems=[str(problem) for problem in problems],
         palette=_palette(_find_theme(verb.theme, themes, "theme")) if verb.theme else None,
     )
+
+
+def _override(session: LiveSession, path: str, value: str) -> None:
+    session.options[path] = session.settings.overrides[path] = value
+    _put_in_force(session)
 
 
 def _put_in_force(session: LiveSession) -> None:
