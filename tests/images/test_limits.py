@@ -11,6 +11,8 @@ import pytest
 from PIL import Image
 
 from tests.images.steps import RED, Screen, command, file_of, flat, kitty
+from tests.images.test_png import chunk, head
+from tests.images.test_png import file as png_file
 from tuios_py.images.flow import SendWindow
 from tuios_py.images.store import Budget, Store
 
@@ -24,6 +26,7 @@ BOMBS = {
     "PNG in zlib": command(
         "a=T,i=1,f=100,o=z", zlib.compress(file_of(flat(RED)) + bytes(30 << 20))
     ),
+    "PNG's rows": command("a=T,i=1,f=100", png_file(head(), chunk(b"IDAT", ZEROS))),
     "endless chunks": command("a=T,i=1,s=1,v=1,m=1")
     + command("m=1", bytes(3000)) * 50
     + command("m=0"),

@@ -5,7 +5,6 @@ done in small steps, so that the event loop keeps its pace.
 """
 
 import binascii
-import struct
 import time
 import warnings
 import zlib
@@ -14,6 +13,7 @@ from contextlib import contextmanager, suppress
 from io import BytesIO
 from typing import TYPE_CHECKING
 
+from tuios_py.images import png
 from tuios_py.images.geometry import Size
 from tuios_py.images.limits import MAX_BYTES, MAX_PIXELS, Refused, check_size
 from tuios_py.images.picture import Format, Header, Picture, key_of
@@ -22,11 +22,7 @@ from tuios_py.vt.sixel import SixelReader
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-PNG_SIGNATURE = b"\x89PNG\r\n\x1a\n"
 _FILE_FORMATS = ("PNG", "JPEG", "GIF", "BMP", "WEBP", "TIFF")
-_PNG_CHUNKS = (b"IHDR", b"PLTE", b"tRNS", b"IDAT")
-_PNG_END = b"\0\0\0\0IEND\xaeB`\x82"
-_PNG_HEAD = 24
 # Room for a colour profile and the like, in a PNG that is compressed once more.
 _PNG_EXTRAS = 4 << 20
 _STEP = 1 << 17
@@ -39,6 +35,9 @@ def from_base64(text: bytes | bytearray) -> bytes:
     with _refusing("EINVAL:the data is not base64"):
         from pybase64 import b64decode  # the standard one would be half of a video's cost
 
+        with suppress(binascii.Error):
+            return b64decode(text, validate=True)  # which lets other threads run
+
         def unpadded(part: bytes) -> bytes:
             return b64decode(part + b"=" * (-len(part) % 4), validate=True)
 
@@ -47,10 +46,6 @@ def from_base64(text: bytes | bytearray) -> bytes:
             if at:
                 time.sleep(0)
             step = text[at : at + _STEP]
-            if not rest:
-                with suppress(binascii.Error):
-                    parts.append(b64decode(step, validate=True))
-                    continue
             *padded, rest = (rest + step.translate(None, _BLANKS)).split(b"=")
             whole = len(rest) - len(rest) % 4
             parts.append(b"".join(map(unpadded, filter(None, [*padded, rest[:whole]]))))
@@ -100,49 +95,18 @@ def _is_opaque(rgba: bytes) -> bool:
     return True
 
 
-def png_size(head: bytes) -> Size:
-    if len(head) < _PNG_HEAD or not head.startswith(PNG_SIGNATURE) or head[12:16] != b"IHDR":
-        raise Refused("EBADPNG:the data is not a PNG file")
-    width, height = struct.unpack_from(">II", head, 16)
-    check_size(width, height)
-    return width, height
-
-
 def from_png(data: bytes, is_deflated: bool = False) -> Picture:
     """It stays a PNG, of only the chunks that hold pixels."""
     if is_deflated:
         with _refusing("EINVAL:the data is not zlib's"):
-            width, height = png_size(zlib.decompressobj().decompress(data, _PNG_HEAD))
+            width, height = png.size_of(zlib.decompressobj().decompress(data, png.HEAD))
         data = inflate(data, min(9 * width * height + _PNG_EXTRAS, MAX_BYTES))
-    size = png_size(data)
-    data = b"".join([PNG_SIGNATURE, *_png_chunks(data), _PNG_END])
-    with _refusing("EBADPNG:the PNG file is damaged"):
-        image = open_file(data)
-        image.load()
-        is_opaque = not image.has_transparency_data or (
-            image.mode == "RGBA" and image.getchannel("A").getextrema()[0] == 0xFF
-        )
-    return Picture(Header(key_of(data, size, "png"), *size, "png", False, is_opaque), data)
-
-
-def _png_chunks(data: bytes) -> Iterator[memoryview]:
-    view, at = memoryview(data), len(PNG_SIGNATURE)
-    while at + 12 <= len(data):
-        length, kind = struct.unpack_from(">I4s", data, at)
-        chunk = view[at : at + length + 12]
-        if kind == b"IEND":
-            return
-        if kind in _PNG_CHUNKS:
-            is_second_header = kind == b"IHDR" and at > len(PNG_SIGNATURE)
-            if is_second_header or zlib.crc32(chunk[4:-4]) != int.from_bytes(chunk[-4:]):
-                raise Refused("EBADPNG:the PNG file is damaged")
-            yield chunk
-        at += length + 12
+    return png.checked(data)
 
 
 def from_file(data: bytes) -> Picture:
     """Of an animation, the first frame."""
-    if data.startswith(PNG_SIGNATURE):
+    if data.startswith(png.SIGNATURE):
         return from_png(data)
     with _refusing("EINVAL:the file is not an image"):
         from PIL import ImageOps
@@ -162,7 +126,7 @@ def open_file(data: bytes) -> "Image":
 
     warnings.filterwarnings("ignore", module="PIL")  # a program could fill the log with them
     image: Image.Image
-    if data.startswith(PNG_SIGNATURE):  # `open` would first import the readers of other formats
+    if data.startswith(png.SIGNATURE):  # `open` would first import the readers of other formats
         image = PngImagePlugin.PngImageFile(BytesIO(data))
     else:
         image = Image.open(BytesIO(data), formats=_FILE_FORMATS)
@@ -186,7 +150,7 @@ def to_image(picture: Picture) -> "Image":
     header, data = picture.header, picture.data
     with _refusing("EINVAL:the image is damaged"):
         if header.format == "png":
-            if png_size(data) != picture.size:
+            if png.size_of(data) != picture.size:
                 raise ValueError
             return in_colour(open_file(data))
         if header.is_deflated:

@@ -28,6 +28,7 @@ class Graphics:
     def __init__(self) -> None:
         self.store = Store()
         self.defer: Callable[[Job], None] | None = None
+        self.expects_pictures = False  # from when the first is being decoded
         self.kitty_protocol = Kitty(self.store)
         self.iterm2_protocol = Iterm2(self.store)
         self._finder = Finder(self.store)
@@ -92,6 +93,7 @@ class Graphics:
             # Synchronised output: the images of the frame on show stay until the next is whole.
             self._held = frame, self.view(frame, vt.cols, is_alternate(vt))
         job = take()
+        self.expects_pictures |= bool(job and not job.is_query)
         if job and (job.is_quick or not self.defer):
             job.decode()(vt)
             job = None

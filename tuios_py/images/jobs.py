@@ -15,6 +15,7 @@ class Job(NamedTuple):
     decode: Callable[[], Finish]
     """Touches no terminal and no store."""
     is_quick: bool = False
+    is_query: bool = False
 
 
 def do_nothing(vt: State) -> None:

@@ -130,7 +130,7 @@ class Kitty:
             _reply(vt, first, upload.refusal)
             return None
         is_quick = is_inline and first["f"] != 100 and max(len(upload.text), _length(first)) < SMALL
-        return Job(partial(self._decode, first, upload.text), is_quick)
+        return Job(partial(self._decode, first, upload.text), is_quick, first["a"] == ord("q"))
 
     def _decode(self, keys: Keys, text: bytearray) -> Finish:
         try:

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 _THREADS = ThreadPoolExecutor(4)
 _COLLECT_SECONDS = 1.0
+_CHANGE_SECONDS = 0.03
 # For a restart to wait. Only a file on a disk that hangs takes longer.
 _PATIENCE = 5.0
 
@@ -37,6 +38,7 @@ class PaneImages:
         self._loop = asyncio.get_running_loop()
         self._decoding: Future[Finish] | None = None
         self._collecting: asyncio.TimerHandle | None = None
+        self._changing: asyncio.TimerHandle | None = None
         self._graphics: Graphics | None = None
         if graphics := loaded_graphics(terminal):
             self._adopt(graphics)
@@ -47,6 +49,10 @@ class PaneImages:
     def is_receiving(self) -> bool:
         upload = self._graphics and self._graphics.kitty_protocol.upload
         return upload is not None or self._terminal.parser.is_in_image()
+
+    def changed_soon(self) -> None:
+        """A frame for each read would hold the pane to max_fps by the time its image is whole."""
+        self._changing = self._changing or self._loop.call_later(_CHANGE_SECONDS, self._changed)
 
     def collect_soon(self) -> None:
         if self._graphics and self._graphics.store.placements and not self._collecting:
@@ -62,8 +68,9 @@ class PaneImages:
         if self._graphics:
             self._graphics.store.join(None)
             self._graphics.reset()
-        if self._collecting:
-            self._collecting.cancel()
+        for pending in (self._collecting, self._changing):
+            if pending:
+                pending.cancel()
 
     def _adopt(self, graphics: "Graphics") -> None:
         from tuios_py.images.store import BUDGET
@@ -96,6 +103,10 @@ class PaneImages:
             log.exception("an image failed")
         self._terminal.state.is_paused = False
         self._on_resumed()
+
+    def _changed(self) -> None:
+        self._changing = None
+        self._on_changed()
 
     def _collect(self) -> None:
         self._collecting = None

@@ -41,6 +41,8 @@ _SYNCHRONIZED_SECONDS = 0.45
 _REWRAP_AFTER_SECONDS = 0.3
 # Long enough for a program to see that its terminal has another size.
 _REDRAW_SECONDS = 0.2
+# A read this long, in the middle of an image, has seldom changed the screen.
+_IMAGE_READ = 1024
 _ANY_UNIT = UNIT.encode()
 _CTRL_L, _CTRL_Z = b"\x0c", b"\x1a"
 _CANCEL = b"\x18"
@@ -302,9 +304,12 @@ class Pane:
             self.on_output(data)
         if events := self.terminal.feed(data):
             self._handle(events)
-        self._listener.pane_changed(self)
-        self._pty.pause(self.terminal.state.is_paused)
         self._pty.gathers = self.images.is_receiving
+        if self._pty.gathers and len(data) >= _IMAGE_READ:
+            self.images.changed_soon()
+        else:
+            self._listener.pane_changed(self)
+        self._pty.pause(self.terminal.state.is_paused)
         self.images.collect_soon()
         self._watch_open_frame()
 

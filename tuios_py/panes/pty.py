@@ -18,7 +18,7 @@ _CHUNK = 4096
 _FULL_READ = 1024
 # More than any kernel buffers for a PTY.
 _DRAIN_CHUNKS = 256
-_GATHERED_CHUNKS = 16
+_GATHERED_BYTES, _GATHER_SECONDS = 64 << 10, 0.0003
 # How long a reply waits for raw mode, and how often that is looked for.
 _RAW_MODE_SECONDS = 1.0
 _LOOK_SECONDS = 0.005
@@ -160,10 +160,12 @@ class Pty:
         return len(chunk)
 
     def _gather(self, first: bytes) -> bytes:
-        chunks = [first]
+        chunks, deadline = [first], time.monotonic() + _GATHER_SECONDS
+        room = _GATHERED_BYTES
         with suppress(OSError):  # the next read meets it again
-            while chunks[-1] and len(chunks) < _GATHERED_CHUNKS:
-                chunks.append(os.read(self._master, _CHUNK))
+            while chunks[-1] and room > 0 and time.monotonic() < deadline:
+                chunks.append(os.read(self._master, room))
+                room -= len(chunks[-1])
         return b"".join(chunks)
 
     def _write_some(self) -> None:

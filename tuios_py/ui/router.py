@@ -163,7 +163,7 @@ class Router:
                 frontend.desktop.show(message, self._acknowledge)
                 self._styling.check_file_soon()
                 if self._images:
-                    self._images.frame_shown()
+                    self._images.frame_shown(message)
             case frames.PicturePart() | frames.PicturesDropped():
                 self._take_picture(message)
             case frames.Notice():

@@ -41,6 +41,7 @@ class ImageFeed:
         self._stand_ins = StandIns[str](self._has.__contains__)
         self._transfer: _Transfer | None = None
         self._awaiting_echo: asyncio.TimerHandle | None = None
+        self._has_announced = False
 
     def patches(self, window: str, view: View) -> list[Patch]:
         """What the client can show of a view, with the pictures that it has."""
@@ -55,6 +56,12 @@ class ImageFeed:
                 self._has[key] = self._has.pop(key)
         self._views[window], self._shown[window] = view, {patch.picture for patch in patches}
         return patches
+
+    def announce(self) -> None:
+        """The client then loads its code and asks its host, while the first picture is decoded."""
+        if not self._has_announced:
+            self._has_announced = True
+            self._client.send(PicturesDropped([]))
 
     def frame_sent(self, visible: Collection[str]) -> None:
         if not (self._views or self._has or self._transfer):

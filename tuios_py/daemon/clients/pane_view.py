@@ -85,6 +85,8 @@ class PaneView(View):
         patches = []
         if (graphics := loaded_graphics(terminal)) and (feed := image_feed(window)):
             is_alternate = self.text.screen is not terminal.state.main
+            if graphics.expects_pictures and terminal.state.is_paused:
+                feed.announce()
             patches = feed.patches(window, graphics.view(frame, cols, is_alternate))
         status = PaneStatus(
             width=terminal.cols,

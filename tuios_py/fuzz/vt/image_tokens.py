@@ -7,8 +7,8 @@ from base64 import b64encode
 from tuios_py.fuzz.vt.case import Case
 from tuios_py.fuzz.vt.generator import Writer
 from tuios_py.fuzz.vt.splitmix import SplitMix
-from tuios_py.images.decoding import PNG_SIGNATURE
 from tuios_py.images.placeholders import PLACEHOLDER, numbers
+from tuios_py.images.png import SIGNATURE
 
 _ONE_CASE_IN = 8
 _QUERIES = ["[?1;1S", "[?2;1S", "[?2;4S", "[?3;1S", "[?1;9S", "]1337;ReportCellSize\a", "]1337;x\a"]
@@ -40,7 +40,7 @@ def png(width: int, height: int, rgb: bytes) -> bytes:
 
     rows = b"".join(b"\0" + rgb[at : at + 3 * width] for at in range(0, len(rgb), 3 * width))
     header = b"IHDR" + struct.pack(">IIBBBBB", width, height, 8, 2, 0, 0, 0)
-    return PNG_SIGNATURE + chunk(header) + chunk(b"IDAT" + zlib.compress(rows)) + chunk(b"IEND")
+    return SIGNATURE + chunk(header) + chunk(b"IDAT" + zlib.compress(rows)) + chunk(b"IEND")
 
 
 def _pixels(out: Writer, depth: int) -> tuple[int, int, bytes]:

@@ -59,6 +59,8 @@ _DEVICE_ATTRIBUTES = b"\x1b[c"
 class Host:
     def __init__(self, on_hangup: Callable[[], None]) -> None:
         self.on_drained: Callable[[], None] = lambda: None
+        # Called whenever the last byte that had to wait has been written.
+        self.on_idle: Callable[[], None] = lambda: None
         # What is to be written last, to take images away.
         self.parting: Callable[[], bytes] | None = None
         self.abilities = Abilities.of(os.environ)
@@ -67,6 +69,7 @@ class Host:
         self._decoder = Decoder()
         self._waiting_for_more: asyncio.TimerHandle | None = None
         self._unwritten = bytearray()
+        self._text_waits = False
         self._pacer = Pacer(on_room=lambda: self.on_drained())
         self._keyboard = int(_BASE_KEYBOARD)
         self._mouse = _DRAGS
@@ -79,7 +82,7 @@ class Host:
 
     @property
     def is_backed_up(self) -> bool:
-        return bool(self._unwritten) or self._pacer.is_ahead
+        return self._text_waits or self._pacer.is_ahead
 
     @property
     def size(self) -> tuple[int, int]:
@@ -144,11 +147,11 @@ class Host:
             self._pacer.note_write(len(queries), True, on_answer)
             self._enqueue(queries + _DEVICE_ATTRIBUTES)
 
-    def write_picture(self, data: bytes, on_taken: Callable[[], None]) -> bool:
+    def write_picture(self, data: bytes, on_taken: Callable[[], None] | None) -> bool:
         """It does not count as text that the host lags with. Says whether `on_taken` will come."""
         if self._is_ours:
-            asks = self._pacer.note_write(0, self._pacer.host_answers, on_taken)
-            self._enqueue(data + _DEVICE_ATTRIBUTES if asks else data)
+            asks = on_taken and self._pacer.note_write(0, self._pacer.host_answers, on_taken)
+            self._enqueue(data + _DEVICE_ATTRIBUTES if asks else data, is_text=False)
         return self._pacer.host_answers
 
     def report(self, kitty_flags: int, mouse: bool, motion: bool, keypad: bool) -> None:
@@ -172,13 +175,15 @@ class Host:
         if data and self._is_ours:
             self._enqueue(data + _DEVICE_ATTRIBUTES if self._pacer.note_write(len(data)) else data)
 
-    def _enqueue(self, data: bytes) -> None:
+    def _enqueue(self, data: bytes, is_text: bool = True) -> None:
         was_idle = not self._unwritten
         self._unwritten += data
         if was_idle:
             self._write_some()
             if self._unwritten:
                 self._loop.add_writer(_OUT, self._write_more)
+        if is_text and self._unwritten:
+            self._text_waits = True
 
     def _write_some(self) -> None:
         try:
@@ -191,9 +196,13 @@ class Host:
 
     def _write_more(self) -> None:
         self._write_some()
+        if self._text_waits and not self._unwritten:
+            self._text_waits = False
+            self.on_drained()
+        if not self._unwritten:
+            self.on_idle()
         if not self._unwritten:
             self._loop.remove_writer(_OUT)
-            self.on_drained()
 
     def _read(self) -> None:
         try:

@@ -1,13 +1,16 @@
 """Writing pictures to the host without keeping text waiting."""
 
 import asyncio
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Coroutine, Iterator
+from itertools import islice
 
 from tuios_py.images.flow import SendWindow
 from tuios_py.ui.host.terminal import Host
 
-# After a key, nothing is written until the next frame, or for this long.
+# After a key, nothing is written until its pane has changed, or for this long.
 _ECHO_SECONDS = 0.01
+# A link that takes parts of this size gets two commands with each write.
+_WIDE_PART = 16 << 10
 # By then the host's answers count as lost.
 _PATIENCE = 10.0
 
@@ -19,16 +22,27 @@ class Channel:
         self._loop = asyncio.get_running_loop()
         self._changed = asyncio.Event()
         self._awaiting_echo: asyncio.TimerHandle | None = None
+        self._commands: Iterator[bytes] | None = None
+        self._unasked = 0
+        host.on_idle = self._pour
 
     async def room(self) -> None:
         await asyncio.sleep(0)  # keys and frames that have come go first
-        while self._host.is_writing or self._awaiting_echo or not self.window.has_room:
-            self._changed.clear()
-            try:
-                async with asyncio.timeout(_PATIENCE):
-                    await self._changed.wait()
-            except TimeoutError:
-                self.window = SendWindow()
+        while not self._has_room:
+            await self._change()
+
+    async def pour(self, commands: Iterator[bytes]) -> None:
+        """Takes each only when the host has room for it, so that text can go between any two."""
+        self._commands = commands
+        while self._commands:
+            if self._has_room:
+                self._pour()
+                await asyncio.sleep(0)
+            else:
+                await self._change()
+
+    def stop_pouring(self) -> None:
+        self._commands = None
 
     def write(self, data: bytes, weight: int = 0, then: Callable[[], None] | None = None) -> None:
         """`weight` is how many more bytes it has the host read. `then` runs once the host has."""
@@ -45,9 +59,9 @@ class Channel:
 
     def expect_echo(self) -> None:
         if not self._awaiting_echo:
-            self._awaiting_echo = self._loop.call_later(_ECHO_SECONDS, self.frame_shown)
+            self._awaiting_echo = self._loop.call_later(_ECHO_SECONDS, self.echo_shown)
 
-    def frame_shown(self) -> None:
+    def echo_shown(self) -> None:
         if self._awaiting_echo:
             self._awaiting_echo.cancel()
             self._awaiting_echo = None
@@ -55,6 +69,34 @@ class Channel:
 
     def wake(self) -> None:
         self._changed.set()
+
+    @property
+    def _has_room(self) -> bool:
+        return not (self._host.is_writing or self._awaiting_echo) and self.window.has_room
+
+    async def _change(self) -> None:
+        self._changed.clear()
+        try:
+            async with asyncio.timeout(_PATIENCE):
+                await self._changed.wait()
+        except TimeoutError:
+            self.window = SendWindow()
+
+    def _pour(self) -> None:
+        part = self.window.size // 4
+        count = 2 if part >= _WIDE_PART else 1
+        while self._commands and self._has_room:
+            if not (data := b"".join(islice(self._commands, count))):
+                self._commands = None
+            if not data or self._unasked + len(data) >= part:
+                earlier, self._unasked = self._unasked, 0
+                if data or earlier:
+                    self.write(data, earlier)
+                break
+            self._unasked += len(data)
+            self._host.write_picture(data, None)
+        if not (self._commands and self._host.is_writing):
+            self.wake()
 
 
 class Worker:

@@ -2,7 +2,7 @@
 
 import asyncio
 import itertools
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from functools import partial
 from typing import NamedTuple
 
@@ -95,6 +95,7 @@ class KittyOutput(Output):
         painter.keeps_images, painter.scrolls = False, True
         ids = [self._sending, *(sent.id for sent in self._sent.values())]
         deletes = b"".join(map(commands.delete, filter(None, ids)))
+        self._context.channel.stop_pouring()
         return commands.ABORT + deletes if self._sending else deletes
 
     def _free(self, in_use: set[Source]) -> bytes:
@@ -154,17 +155,21 @@ class KittyOutput(Output):
 
     async def _write(self, id: int, picture: Picture, place: Hashable, source: Source) -> bool:
         """Gives up once nothing would show it."""
-        channel = self._context.channel
-        chunks, left = commands.transmit(id, picture), -(-len(picture.data) // commands.CHUNK)
-        while left > 0:
-            await channel.room()
-            if not self._is_wanted(place, source):
-                if self._sending:
-                    channel.write(commands.ABORT + commands.delete(id))
-                self._sending = 0
-                return False
-            count = max(channel.window.part_size // 2 // commands.CHUNK, 1)
-            self._sending, left = id, left - count
-            channel.write(b"".join(itertools.islice(chunks, count)))
+        is_whole = False
+
+        def chunks() -> Iterator[bytes]:
+            nonlocal is_whole
+            checked = None
+            for chunk in commands.transmit(id, picture):
+                if checked is not self._wanted and not self._is_wanted(place, source):
+                    if self._sending == id:
+                        self._sending = 0
+                        yield commands.ABORT + commands.delete(id)
+                    return
+                checked, self._sending = self._wanted, id
+                yield chunk
+            is_whole = True
+
+        await self._context.channel.pour(chunks())
         self._sending = 0
-        return True
+        return is_whole

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from tuios_py.images.limits import DEFAULT_CELL
 from tuios_py.input import DeviceAttributes, GraphicsReport, HostEvent, Key
-from tuios_py.protocol.frames import Cursor, PicturePart, PicturesDropped
+from tuios_py.protocol.frames import Cursor, Frame, PicturePart, PicturesDropped
 from tuios_py.protocol.messages import HostColors, PartTaken
 from tuios_py.ui.core.frontend import Frontend
 from tuios_py.ui.drawing.desktop import PaneInSight
@@ -56,8 +56,10 @@ class ImageLayer:
             if self._is_probed and self._probe.best() != best:
                 self._frontend.desktop.redraw()
 
-    def frame_shown(self) -> None:
-        self._channel.frame_shown()
+    def frame_shown(self, frame: Frame) -> None:
+        focus = self._frontend.state.focus
+        if frame.scene or any(update.window == focus for update in frame.panes):
+            self._channel.echo_shown()
 
     def link_restored(self) -> None:
         """The new connection sends each picture again, whole."""
