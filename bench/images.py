@@ -1,10 +1,12 @@
 """Images, from a pane to a host with kitty graphics. Only tuios is measured."""
 
 import base64
+import itertools
 import random
 import statistics
 import sys
 import time
+from bisect import bisect
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -18,15 +20,20 @@ from tuios_py.e2e.ssh import Machine
 
 from bench import workloads
 from bench.slow_link import BITS_A_SECOND, DELAY_SECONDS
-from bench.subjects import Run, Subject, Tuios, wait_for_prompt
-from bench.timing import Readings, echo_times, percentiles, time_command, time_input
+from bench.subjects import Bare, Run, Subject, Tuios, wait_for_prompt
+from bench.timing import Readings, echo_times, percentiles, time_input
 from tuios_py.harness import Terminal
 
 # A host on this machine reads shared memory, as kitty and Ghostty do. Any other gets base64.
 _WAYS = ("local", "inline")
 _FRAMES = 30
 _STREAM_SECONDS = 4
-_FLOODS = 7
+_LATEST_SECONDS = 2  # of which the host still has all the output
+_FLOODS, _FLOOD_BYTES = 90, 1 << 20
+_FLOOD_LOOP = (
+    "while read n; do cat image; echo ready$n.; read; cat load;"
+    " printf '\\033[H\\033[2Jend%s.\\n' $n; done"
+)
 _NO_GUESSES = "[host]\npredict_echo = false\n"
 # Plays frames, which are files, at a rate. If its writes fall behind, it goes on at once.
 _PLAYER = f"""
@@ -72,18 +79,30 @@ def _frame(seed: int) -> bytes:
 
 
 def images_still(subject: Subject) -> Readings:
-    """The first image of a session also loads Pillow, and asks the host what it can show."""
+    """The first image of a session also loads code, and asks the host what it can show."""
     if not isinstance(subject, Tuios):
         return
     yield "1920x1080 PNG: its size, MB", len(_png(0)) / 1e6
-    for way in _WAYS:
-        with _attached(subject, way) as run:
+    for way in (*_WAYS, "no tuios"):
+        with _attached(subject if way in _WAYS else Bare(), way) as run:
             for seed, name in enumerate(["first", "second"]):
                 run.box.write("image", _kitty("f=100,c=160,r=45", _png(seed)))
                 run.host.type("clear\rcat image")
                 run.host.wait_for(lambda screen: not screen.images)
                 run.host.wait_for_stable()
-                yield f"{way}: the {name} PNG, ms", 1000 * time_input(run.host, "\r", _has_image)
+                yield f"{way}: the {name} PNG, ms", 1000 * _time_image(run.host)
+
+
+def _time_image(host: Terminal) -> float:
+    """Not until the last read, which may bring both the end of the file and its placement."""
+
+    def decoded_at(screen: Terminal) -> float | None:
+        now = time.perf_counter()
+        return now if screen.images else None
+
+    started = time.perf_counter()
+    host.send("\r")
+    return host.wait_for(decoded_at) - started
 
 
 @contextmanager
@@ -106,6 +125,7 @@ def images_stream(subject: Subject) -> Readings:
             yield from percentiles(f"{way}: usual echo", usual)
             yield f"{way}: 640x360 at 24, frames a second", _frames_a_second(run)
             beside = echo_times(run.host)
+            yield f"{way}: frames a second meanwhile", _latest_frames_a_second(run)
             yield from percentiles(f"{way}: echo beside it", beside)
             ratio = statistics.median(beside) / statistics.median(usual)
             yield f"{way}: that p50 / the usual", ratio
@@ -139,6 +159,13 @@ def _frames_a_second(run: Run) -> float:
             placed += transcript.between(seen, transcript.total).count(b"a=p")
             seen = transcript.total
     return placed / (time.perf_counter() - counted)
+
+
+def _latest_frames_a_second(run: Run) -> float:
+    with run.host.frozen():
+        transcript, now = run.host.trace.transcript, time.perf_counter()
+        seen = transcript.totals[bisect(transcript.times, now - _LATEST_SECONDS) - 1]
+        return transcript.between(seen, transcript.total).count(b"a=p") / _LATEST_SECONDS
 
 
 def images_slow_link(subject: Subject) -> Readings:
@@ -175,23 +202,35 @@ def _echo(host: Terminal) -> float:
 
 
 def images_flood(subject: Subject) -> Readings:
-    """What text pays, in a pane beside an image and in one that holds one, against no image."""
+    """What text pays, in a pane that holds an image and lies beside another, against no image.
+
+    The machine's speed drifts, so sessions take short turns and each round gives a ratio. A second
+    session with no image shows how much of that is noise.
+    """
     if not isinstance(subject, Tuios):
         return
-    data = workloads.generate("plain lines")
-    small = _photograph((320, 180), 0).tobytes()
-    with subject.attached() as plain, subject.attached() as pictured:
-        for run in (plain, pictured):
+    data = workloads.generate("plain lines")[:_FLOOD_BYTES]
+    image = _kitty("f=24,s=320,v=180", _photograph((320, 180), 0).tobytes())
+    with subject.attached() as plain, subject.attached() as control, subject.attached() as pictured:
+        runs = plain, control, pictured
+        for run in runs:
             run.box.write("load", data)
-            run.box.write("image", _kitty("f=24,s=320,v=180", small) if run is pictured else b"")
+            run.box.write("image", image if run is pictured else b"")
             run.host.type("cat image\r")
             run.host.send(Tuios.split)
             wait_for_prompt(run.host)
+            run.host.type(f"{_FLOOD_LOOP}\r")
         pictured.host.wait_for(_has_image)
-        pairs = [
-            [time_command(run.host, "cat image load") for run in (plain, pictured)]
-            for _ in range(_FLOODS)
-        ]
-    without, with_images = (min(times) for times in zip(*pairs, strict=True))
-    yield "cat with no image, MB/s", len(data) / 1e6 / without
-    yield "cat after and beside an image, MB/s", len(data) / 1e6 / with_images
+        orders = itertools.cycle(itertools.permutations(range(len(runs))))
+        rounds = [{n: _flood(runs[n], mark) for n in next(orders)} for mark in range(_FLOODS)]
+    yield "cat with no image, MB/s", len(data) / 1e6 / statistics.median(each[0] for each in rounds)
+    for n, name in ((2, "cat after and beside an image"), (1, "the control, with none")):
+        ratio = statistics.median(each[n] / each[0] for each in rounds)
+        yield f"{name}: % longer", 100 * (ratio - 1)
+
+
+def _flood(run: Run, mark: int) -> float:
+    run.host.send(f"{mark}\r")
+    run.host.wait_for_text(f"ready{mark}.")
+    run.host.wait_for_stable(quiet=0.02)
+    return time_input(run.host, "\r", lambda screen: f"end{mark}." in screen.line(1))
