@@ -2,6 +2,7 @@
 
 import re
 import subprocess
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Self
 
@@ -16,12 +17,13 @@ CHROMIUM_FLAGS = [
 
 
 class WebServer:
-    def __init__(self, box: Sandbox, *flags: str, port: int = 0) -> None:
+    def __init__(self, box: Sandbox, *flags: str, port: int = 0, tuios: Sequence[str] = ()) -> None:
+        """`tuios` is a command to run in place of the installed one."""
         self.box = box
         self._log: Path = box.root / f"web-{len(list(box.root.glob('web-*')))}.log"
         with self._log.open("w") as log:
             self.process = subprocess.Popen(
-                [box.tuios, "web", f"--port={port}", *flags],
+                [*(tuios or [box.tuios]), "web", f"--port={port}", *flags],
                 env=box.env,
                 cwd=box.cwd,
                 stdin=subprocess.DEVNULL,

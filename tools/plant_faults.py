@@ -83,6 +83,27 @@ FAULTS = {
         "and y not in self._shown:",
         "panes show",
     ),
+    "reply-loses-all-but-ascii": Fault(
+        "daemon/commands/questions.py",
+        "pane.write(text.encode())",
+        'pane.write(text.encode("ascii", "ignore"))',
+        "replies reach",
+    ),
+    "scrolling-viewer-counts-as-used": Fault(
+        "commands/verbs/copying.py",
+        "Trait.FOR_VIEWERS | Trait.PASSIVE",
+        "Trait.FOR_VIEWERS",
+        "a viewer changes",
+    ),
+    "fork-hears-of-no-resize": Fault(
+        "cli/preloader/caller.py", "_signal.SIGWINCH, ", "", "panes show"
+    ),
+    "web-server-counts-only-keys": Fault(
+        "web/tabs.py",
+        "+= isinstance(message, page.Input)",
+        "+= isinstance(message, page.Keystroke)",
+        "the web server counts",
+    ),
 }
 
 

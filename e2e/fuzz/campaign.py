@@ -12,17 +12,26 @@ from tuios_py.harness import Terminal
 from tuios_py.harness.emulators import DEFAULT_EMULATOR
 
 from ..sandbox import Sandbox
-from .claims import OWN_TITLES, PAGE_FILE, SECOND_FILE, SESSION
+from .claims import OWN_TITLES, PAGE_FILE, SECOND_FILE, SESSION, VIEWER_FILE
 from .dictionary import gestures
-from .endings import ENDINGS, the_page_leaves_cleanly, the_second_client_leaves_cleanly
-from .oracles import SCREEN_ORACLES, Sight
+from .endings import ENDINGS, the_other_terminals_leave_cleanly, the_page_leaves_cleanly
+from .oracles import SCREEN_ORACLES, VIEWER_ORACLES, Sight
 from .page import Page
 from .second_client import SecondClient
+from .viewer import Viewer
 from .world import SUBJECT, World
 
 # What a long campaign should reach. The closing count names these even if no run did.
 FEATURES = [
-    *("second client", "web page", "another session", "workspace past nine"),
+    *("second client", "forked second client", "forked reattach", "viewer"),
+    *(
+        "web page",
+        "web link lost",
+        "mouse in the page",
+        "reply in its pane",
+        "another session",
+        "workspace past nine",
+    ),
     *("layer:floating", "layer:pinned", "layer:popup", "scratch terminal"),
     *("own cell", *OWN_TITLES, "sidebar", "InboxPage", "Reply", "answer from the inbox"),
     *(f"agent:{state}" for state in ("working", "needs_input", "done", "errored", "idle")),
@@ -46,14 +55,15 @@ def options_for_tuios(
     world: World
     second: SecondClient
     page: Page
+    viewer: Viewer
 
     @contextmanager
     def fresh_world() -> Iterator[Mapping[str, str]]:
-        nonlocal world, second, page
+        nonlocal world, second, page, viewer
         box = Sandbox(emulator=emulator, timeout=patience)
         try:
             world = World(box, source)
-            second, page = SecondClient(world), Page(world)
+            second, page, viewer = SecondClient(world), Page(world), Viewer(world)
             with closing(page):
                 yield box.env
             if reached is not None:
@@ -61,29 +71,47 @@ def options_for_tuios(
         finally:
             box.close()
 
+    def the_other_clients_take_their_turns(terminal: Terminal) -> None:
+        """Apart from the oracles, so that starting a client uses up none of their patience."""
+        for client in (second, page, viewer):
+            client.take_turns(terminal)
+
+    def a_viewer_changes_nothing(terminal: Terminal) -> None:
+        assert not viewer.changed, f"it changed {', '.join(viewer.changed)}"
+
+    def the_web_server_counts_each_input(terminal: Terminal) -> None:
+        is_right = not page.catch_up() or page.received == page.sent
+        assert is_right, f"it has {page.received} of {page.sent}"
+
     def look(oracle: Callable[[Sight], None], terminal: Terminal) -> None:
-        second.take_turns(terminal)
-        page.take_turns(terminal)
         oracle(Sight(world, terminal))
-        if second.terminal and second.is_attached:
-            try:
-                second.terminal.wait_until_read(timeout=0)
-                oracle(Sight(world, second.terminal, SECOND_FILE))
-            except AssertionError as error:
-                raise AssertionError(f"in the second client, {error}") from None
+        for name, other, file in [
+            ("second client", second.terminal, SECOND_FILE),
+            ("viewer", viewer.terminal if oracle in VIEWER_ORACLES else None, VIEWER_FILE),
+        ]:
+            if other and not other.exit_status:
+                try:
+                    other.wait_until_read(timeout=0)
+                    oracle(Sight(world, other, file))
+                except AssertionError as error:
+                    raise AssertionError(f"in the {name}, {error}") from None
         if page.catch_up():
             try:
                 oracle(Sight(world, page, PAGE_FILE))
             except AssertionError as error:
                 raise AssertionError(f"in the web page, {error}") from None
 
-    def dismiss_second(terminal: Terminal) -> None:
-        if second.terminal:
-            the_second_client_leaves_cleanly(second.terminal)
+    def dismiss_others(terminal: Terminal) -> None:
+        the_other_terminals_leave_cleanly(filter(None, [*viewer.terminals, second.terminal]))
 
     def end(ending: Callable[[World, Terminal], None], terminal: Terminal) -> None:
         ending(world, terminal)
 
+    of_other_clients = [
+        the_other_clients_take_their_turns,
+        a_viewer_changes_nothing,
+        the_web_server_counts_each_input,
+    ]
     return Options(
         argv=(*SUBJECT, "attach", SESSION),
         # A resize before the dock is drawn could spoil the client's measuring of its host.
@@ -92,10 +120,13 @@ def options_for_tuios(
         fresh_state=fresh_world,
         guided=guided,
         dictionary=gestures(),
-        invariants={_title(each): partial(look, each) for each in SCREEN_ORACLES},
+        invariants={
+            **{_title(each): each for each in of_other_clients},
+            **{_title(each): partial(look, each) for each in SCREEN_ORACLES},
+        },
         final_checks={
             _title(the_page_leaves_cleanly): lambda _: the_page_leaves_cleanly(page),
-            _title(the_second_client_leaves_cleanly): dismiss_second,
+            _title(the_other_terminals_leave_cleanly): dismiss_others,
             **{_title(each): partial(end, each) for each in ENDINGS},
         },
         hang_after=patience,

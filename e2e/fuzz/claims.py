@@ -11,6 +11,7 @@ from tuios_py.protocol.roster import RosterSession
 from tuios_py.wm import Rect
 
 FILE, SECOND_FILE, PAGE_FILE = "claims", "claims-of-second", "claims-of-page"
+VIEWER_FILE = "claims-of-viewer"
 FILE_VARIABLE = "FUZZ_CLAIMS_FILE"
 # The session that a run starts in, and the titles of the actions in the world's config.
 SESSION = "session-0"
@@ -51,6 +52,8 @@ class Claims(Struct):
     has_own_keys: bool
     # The sidebar's rows that tell an agent's age.
     ageing: list[Rect]
+    # The token and the text of each reply from its inbox that the daemon has accepted.
+    replies: list[tuple[str, str]]
     # The overlays, modes, layouts and features that this client has ever painted.
     reached: set[str]
 

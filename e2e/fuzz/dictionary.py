@@ -3,7 +3,7 @@ whatever is added there is fuzzed."""
 
 from collections.abc import Iterator
 from functools import cache
-from itertools import groupby, islice, product
+from itertools import cycle, groupby, islice, product
 
 from tuios_py.commands.actions import ACTIONS, Action
 from tuios_py.commands.groups import Group
@@ -13,7 +13,7 @@ from tuios_py.config.options import OPTIONS
 from tuios_py.harness.tape import parse_tape
 from tuios_py.harness.tape.inputs import Input
 
-from . import page, second_client
+from . import page, second_client, viewer
 from .world import AS_AGENT, OWN_KEYS
 
 _KEYMAP = Keymap(DEFAULT_LEADER, default_bindings(), Rules())
@@ -67,6 +67,20 @@ _LINES = [
     "set-agent-state none",
     "scroll-to-unread",
     "resume-agent",
+    "send-keys Enter",
+    "send-mouse 3 2",
+    "raise-window",
+    "pan-columns right 7",
+    "resize 30 9",
+    "move-edges --left 3 --bottom 2",
+    "set-workspace-name 1 [b]漢字",
+    "set-session-accent red",
+    "show-message [b]漢字",
+    "set-metadata key value",
+    "set-environment NAME value",
+    "unset-option host.images",
+    "delete-buffer --all",
+    "dismiss-agent",
 ]
 # See pane.py.
 _PANE_KEYS = ["Enter", "F5", "F5", "F6", "F7", "F8", "F9", "F10", "F11", "F12"]
@@ -75,6 +89,9 @@ _IMAGE_KEYS = [f"Ctrl+F{n}" for n in range(5, 11)]
 _AGENT_KEYS = [f"Alt+F{n}" for n in range(5, 13)]
 _IN_THE_INBOX = ["Key 1", "Key G 2", "Key a", "Key A", "Key X", "Key d", "Key G Enter", "Key j k"]
 _IN_THE_INBOX += ["Key G r\nType 漢字 yes\nExpectNoCrash\nKey Enter", _SQUEEZE] * 2
+_IN_THE_INBOX += [f"Key G r\n{each}" for each in (_FOLLOW_UPS[0], _FOLLOW_UPS[5], _SQUEEZE)]
+_OF_VIEWERS = ["Key Up Up", "Key PageUp", "Key PageDown", "Key Home", "Key End", "Key q"]
+_OF_VIEWERS += ["Type hello", "Paste hello", "Focus Out\nFocus In"]
 _ABOUT_PANES = (Group.WINDOWS, Group.FOCUS, Group.HISTORY)
 # At 80x24: buttons, titles, corners, dividers, a scrollbar, the dock, and the middle of panes.
 _PLACES = [(70, 0), (73, 0), (30, 0), (4, 22), (44, 22), (0, 0), (79, 22), (39, 5), (40, 15)]
@@ -218,5 +235,7 @@ def gestures() -> list[str]:
     detach = _way_to(ACTIONS["detach"])
     second = [each.replace("Resize 80 24", home) for each in first[::5] if each != detach]
     second += [home, "Resize 64 14", "Resize 44 16", "Resize 44 16"] * (len(second) // 16)
-    in_page = [page.turn(each) for each in [*second[::4], *["Focus In"] * 20]]
-    return [*first, *filter(None, [*map(second_client.turn, second), *in_page])]
+    in_page = [page.turn(each) for each in [*second[::4], *["Focus In", "Paste 漢字"] * 15]]
+    in_second = map(second_client.turn, second, cycle([second_client.LOADED, second_client.FORKED]))
+    in_viewer = map(viewer.turn, [*second[::9], *_OF_VIEWERS * 6])
+    return [*first, *filter(None, [*in_second, *in_page, *in_viewer])]

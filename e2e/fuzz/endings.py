@@ -1,6 +1,7 @@
 """What is checked once an iteration's input is over. These oracles use the program up."""
 
 import signal
+from collections.abc import Iterable
 from contextlib import suppress
 
 from tuios_py.commands.actions import ACTIONS
@@ -12,7 +13,7 @@ from .claims import FILE, Claims
 from .dictionary import ESCAPE, keystrokes
 from .oracles import SCREEN_ORACLES, Sight, agents_of, describe, looks
 from .page import Page
-from .world import SUBJECT, World
+from .world import World
 
 # Ends a paste and a drag that the input has left open, and gives the focus back.
 _LOOSE_ENDS = b"\x1b[201~\x1b[<35;1;1M\x1b[I"
@@ -22,18 +23,19 @@ _LONGEST_REMARK = 2
 _LEAST_TO_MEASURE = (6, 4)
 
 
-def the_second_client_leaves_cleanly(second: Terminal) -> None:
-    """It goes first: a fresh client would take its view, and not that of the one it replaces."""
-    if not second.exit_status:
-        second.signal(signal.SIGTERM)
-    second.wait_for_exit()
-    left_on = second.dirty_modes() + second.dirty_termios()
-    assert not left_on, f"it left {left_on}\n{second}"
+def the_other_terminals_leave_cleanly(others: Iterable[Terminal]) -> None:
+    """They go first: a fresh client would take their view, and not that of the one it replaces."""
+    for other in others:
+        if not other.exit_status:
+            other.signal(signal.SIGTERM)
+        other.wait_for_exit()
+        left_on = other.dirty_modes() + other.dirty_termios()
+        assert not left_on, f"one left {left_on}\n{other}"
 
 
 def the_page_leaves_cleanly(page: Page) -> None:
-    status, errors = page.leave()
-    assert not (status or errors), f"its frontend ended with {status}\n{errors}"
+    errors = page.leave()
+    assert not errors, f"the server or the page's frontend says:\n{errors}"
 
 
 def the_frontend_does_not_fail(world: World, terminal: Terminal) -> None:
@@ -52,10 +54,9 @@ def reattaching_changes_nothing(world: World, terminal: Terminal) -> None:
         return
     terminal.send(keystrokes(ACTIONS["detach"]))
     terminal.wait_for_exit()
-    (world.box.root / FILE).unlink()
-    size = tuple(map(max, terminal.size, _LEAST_TO_MEASURE))
-    fresh = world.box.spawn([*SUBJECT, "attach", "--", claims.scene.session], size=size)
-    fresh.wait_for(lambda _: (world.box.root / FILE).exists(), "the first paint")
+    cols, rows = map(max, terminal.size, _LEAST_TO_MEASURE)
+    fresh = world.attach(claims.scene.session, FILE, (cols, rows))
+    world.wait_for_first_paint(fresh, FILE)
     fresh.resize(*terminal.size)
     _, now = _come_to_rest(world, fresh)
     if (claims.origin, claims.pans) != (now.origin, now.pans):

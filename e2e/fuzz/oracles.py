@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from tuios_py.commands.verbs.clients import ClientRow, ListClients
 from tuios_py.commands.verbs.inbox import ListAgents
+from tuios_py.commands.verbs.overview import DescribeSessions
 from tuios_py.commands.verbs.panes import CapturePane
 from tuios_py.commands.verbs.windows import ListWindows
 from tuios_py.errors import TuiosError
@@ -171,6 +172,19 @@ class Sight:
         ):
             count = f"{claims.asking_mark}{asking}"
             assert count in self._terminal.line(claims.dock.y), f"the dock does not say {count}"
+
+    def replies_reach_the_panes_that_asked(self) -> None:
+        if not self.claims.replies:
+            return
+        try:
+            sessions = self._world.call(DescribeSessions()).sessions
+        except (TuiosError, OSError) as error:
+            raise AssertionError(f"the daemon says: {error}") from None
+        windows = (w for each in sessions for space in each.workspaces for w in space.windows)
+        for window, (token, text) in product(windows, self.claims.replies):
+            if window.id.startswith(token.partition("-")[0]) and "exited" not in window.modes:
+                assert text.encode() in self._world.input_of(window.id), f"{text!r} did not"
+                self._world.reached.add("reply in its pane")
 
     @cached_property
     def _dock_row_is_in_sight(self) -> bool:
@@ -368,4 +382,10 @@ SCREEN_ORACLES = [
     Sight.a_cropped_client_follows_the_cursor,
     Sight.images_show_where_their_panes_have_them,
     Sight.agents_have_the_states_that_the_daemon_lists,
+    Sight.replies_reach_the_panes_that_asked,
+]
+# A viewer is sent neither the session's options nor its agents, and sets no size.
+VIEWER_ORACLES = [
+    Sight.panes_show_what_capture_pane_holds,
+    Sight.images_show_where_their_panes_have_them,
 ]

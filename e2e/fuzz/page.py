@@ -1,12 +1,10 @@
-"""A tab of `tuios web` on the fuzzed session, with neither the browser nor the server.
+"""A tab of `tuios web` on the fuzzed session, with the server but without a browser.
 
-It starts the tab's frontend as the server does, says to it what the page would, and keeps what the
-page would show. The oracles read that as they read a terminal.
+It says to the server what the page would, and keeps what the page would show. The oracles read
+that as they read a terminal.
 """
 
-import os
-import subprocess
-from contextlib import suppress
+import sys
 from io import BytesIO
 from itertools import product
 
@@ -14,18 +12,26 @@ import msgspec
 from PIL import Image
 
 from tuios_py.harness import Cell, Cursor, Style, Terminal
+from tuios_py.harness.modes import Modes
 from tuios_py.harness.screen import Color
-from tuios_py.harness.tape import Tape
+from tuios_py.harness.tape import Tape, inputs
 from tuios_py.harness.tape.inputs import Input, Resize
 from tuios_py.input import Decoder, Focus, Key, Mouse, NamedKey, Paste
 from tuios_py.protocol import page
 from tuios_py.vt import style
+from tuios_py.web.overview import Sessions
 
-from . import claims, second_client
+from ..web import WebServer
+from . import second_client
+from .fence import LOOPBACK
 from .pictures import Rgb
-from .world import SUBJECT, World
+from .web_link import WebLink, log_in
+from .world import World
 
+_SERVER = (sys.executable, "-P", "-m", f"{__package__}.web_subject")
 _SIZE, _CELL = (100, 28), (8, 16)
+# In these every click, paste and change of focus has bytes, from which it is decoded.
+_MODES = Modes(mouse_tracking=1003, mouse_format=1006, bracketed_paste=True, focus_reports=True)
 _ARROWS = (NamedKey.LEFT, NamedKey.RIGHT, NamedKey.UP, NamedKey.DOWN)
 # As in KeyboardEvent.key.
 _KEY_NAMES = {
@@ -42,7 +48,10 @@ _ATTRIBUTES = {
     "overline": style.OVERLINE,
 }
 _decoder = msgspec.json.Decoder(
-    page.Ready
+    page.Welcome
+    | page.Received
+    | Sessions
+    | page.Ready
     | page.Part
     | page.Rows
     | page.Look
@@ -61,15 +70,17 @@ def turn(gesture: str) -> str:
 
 
 class Page:
-    """It opens for its first turn."""
+    """Its server starts for its first turn."""
 
     def __init__(self, world: World) -> None:
         self.size, self.cursor = _SIZE, Cursor(0, 0, False)
         self._world, self._turns = world, second_client.Turns(b"web")
-        self._errors = world.box.root / "errors-of-page"
-        self._process: subprocess.Popen[bytes] | None = None
-        self._is_open = False
-        self._unread = b""
+        self._server: WebServer | None = None
+        self._link: WebLink | None = None
+        self._login: dict[str, str] = {}
+        self._greeting = self._failure = ""
+        # Of its keys, clicks and pastes: how many it has sent, and how many the server counts.
+        self.sent = self.received = 0
         self._rows: dict[int, list[page.Run]] = {}
         self._pictures: dict[str, bytes] = {}
         self._placed: list[page.Placed] = []
@@ -102,20 +113,15 @@ class Page:
         return found
 
     def catch_up(self) -> bool:
-        """Take what the frontend has sent, and say whether it is still there."""
-        while self._is_open and self._process and self._process.stdout:
-            try:
-                data = os.read(self._process.stdout.fileno(), 1 << 20)
-            except BlockingIOError:
-                break
-            self._is_open, self._unread = bool(data), self._unread + data
-            while len(self._unread) >= (end := 4 + int.from_bytes(self._unread[:4])):
-                message, self._unread = self._unread[4:end], self._unread[end:]
-                self._take(_decoder.decode(message))
-        return self._is_open
+        """Take what has arrived, and say whether the link is still open."""
+        for message in self._link.received() if self._link else ():
+            self._take(_decoder.decode(message))
+        return bool(self._link and self._link.is_open)
 
     def _take(self, message: page.Message) -> None:
         match message:
+            case page.Welcome(_, received) | page.Received(received):
+                self.received = received
             case page.Part(picture, data, start):
                 self._pictures[picture] = self._pictures.get(picture, b"")[:start] + data
                 self._send(page.Taken())
@@ -131,30 +137,44 @@ class Page:
     # What it says
 
     def take_turns(self, first: Terminal) -> None:
-        for gesture in self._turns.unplayed(first):
-            self._play(gesture)
+        """A failure, such as a refused login, stands: a turn is not played twice."""
+        try:
+            for gesture in self._turns.unplayed(first):
+                self._play(gesture)
+        except AssertionError as error:
+            self._failure = self._failure or f"in the web page, {error}"
+        assert not self._failure, self._failure
 
-    def leave(self) -> tuple[int, str]:
-        """As when the tab is closed. Returns the frontend's status and its standard error."""
-        if not (self._process and self._process.stdin):
-            return 0, ""
-        self._process.stdin.close()
-        self._world.box.wait_until(lambda: not self.catch_up(), "the page's frontend to end")
-        return self._process.wait(self._world.box.timeout), self._errors.read_text()
+    def leave(self) -> str:
+        """Close the tab and stop the server. Returns what that and the frontend complained of."""
+        if not (server := self._server):
+            return ""
+        if self._link:
+            self._link.leave()
+        self._world.wait_until_idle()
+        server.process.terminate()
+        self._world.box.wait_until(lambda: server.process.poll() is not None, "the server to end")
+        server.stop()
+        return server.output.removeprefix(self._greeting)
 
     def close(self) -> None:
-        if self._process:
-            with self._process:
-                self._process.kill()
+        if self._link:
+            self._link.drop()
+        if self._server:
+            with self._server.process as process:
+                process.kill()
 
     def _play(self, gesture: Tape) -> None:
         self._settle()
-        if not self._process:
+        if not self._server:
             self._open()
         for command in gesture:
             if isinstance(command, Input):
+                data = (
+                    command.encode() if isinstance(command, inputs.Key) else command.encode(_MODES)
+                )
                 decoder = Decoder()
-                for event in decoder.feed(command.encode()) + decoder.flush():
+                for event in decoder.feed(data) + decoder.flush():
                     self._say(event)
                 continue
             if isinstance(command, Resize):
@@ -164,28 +184,32 @@ class Page:
         self._settle()
 
     def _open(self) -> None:
-        box = self._world.box
-        with self._errors.open("w") as errors:
-            self._process = subprocess.Popen(
-                [*SUBJECT, "web", "frontend"],
-                bufsize=0,
-                env=box.env | {claims.FILE_VARIABLE: claims.PAGE_FILE},
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=errors,
-                start_new_session=True,
-            )
-        assert self._process.stdout
-        os.set_blocking(self._process.stdout.fileno(), False)
-        self._is_open = True
-        self._send(page.Start(self._hello(), read_only=False, is_private=False))
-        self._send(page.Presence(visible=True, focused=True))
-        box.wait_until(lambda: not self.catch_up() or self._rows, "the page's first frame")
+        self._server = WebServer(self._world.box, f"--host={LOOPBACK}", tuios=_SERVER)
+        self._login = log_in(self._server)
+        self._greeting = self._server.output
+        self._connect()
         self._world.reached.add("web page")
 
+    def _connect(self) -> None:
+        assert self._server
+        self._rows, self._pictures, self._placed = {}, {}, []
+        self._link = WebLink(self._server, self._login)
+        self._send(self._hello())
+        self._send(page.Presence(visible=True, focused=True))
+        self._world.box.wait_until(lambda: not self.catch_up() or self._rows, "the page's rows")
+
+    def _reconnect(self) -> None:
+        """Only once all input has arrived, since this page would not send any again."""
+        box = self._world.box
+        box.wait_until(lambda: not self.catch_up() or self.received == self.sent, "the count")
+        if self._link and self._link.is_open:
+            self._link.drop()
+            self._connect()
+            self._world.reached.add("web link lost")
+
     def _hello(self) -> page.Hello:
-        session = self._world.claims().scene.session
-        return page.Hello("tab", session, False, "", 0, page.Size(*self.size, _CELL, phone=False))
+        session, size = self._world.claims().scene.session, page.Size(*self.size, _CELL, False)
+        return page.Hello("tab", session, False, "", self.received, size)
 
     def _say(self, event: object) -> None:
         match event:
@@ -194,11 +218,11 @@ class Page:
                 self._send(page.Keystroke(name, mods=event.mods, action=event.action))
             case Mouse(action, button, x, y, mods):
                 self._send(page.Pointed(action, button, x, y, mods))
+                self._world.reached.add("mouse in the page")
             case Paste(data):
                 self._send(page.Pasted(data.decode(errors="replace")))
             case Focus(True):
-                self._rows, self._pictures, self._placed = {}, {}, []
-                self._send(self._hello())
+                self._reconnect()
 
     def _settle(self) -> None:
         self.catch_up()
@@ -206,9 +230,9 @@ class Page:
         self.catch_up()
 
     def _send(self, message: page.Message) -> None:
-        if self._process and self._process.stdin and not self._process.stdin.closed:
-            with suppress(BrokenPipeError):  # it has ended with its session, or by its own keys
-                self._process.stdin.write(page.pack(message))
+        if self._link:
+            self.sent += isinstance(message, page.Input)
+            self._link.send(msgspec.json.encode(message))
 
 
 def _cells_of(run: page.Run) -> list[Cell]:

@@ -124,6 +124,15 @@ def _answer(key: str, switched: set[str]) -> str:
     return _OUTPUTS.get(key, "".join("^" if c < " " or "\x7f" <= c < "\xa0" else c for c in key))
 
 
+def _note(data: bytes) -> None:
+    """The oracles read what has reached a pane from this file."""
+    if folder := os.environ.get("FUZZ_INPUT_FOLDER"):
+        name = f"{folder}/{os.environ['TUIOS_WINDOW_ID']}"
+        file = os.open(name, os.O_WRONLY | os.O_CREAT | os.O_APPEND, 0o600)
+        os.write(file, data)
+        os.close(file)
+
+
 def main() -> None:
     if cell := os.environ.get("TUIOS_DOCK_COMPONENT"):
         print(CELL_TEXTS[cell])
@@ -147,7 +156,7 @@ def main() -> None:
             output = _full_screen() if _ALTERNATE in switched else ""
             keys, put_off = put_off, []
         else:
-            data = os.read(0, 1 << 16)
+            _note(data := os.read(0, 1 << 16))
             output, keys = "", _INPUT.findall(decoder.decode(data)) if data else [_EXIT]
             put_off += [_LATER[key] for key in keys if key in _LATER]
         if _EXIT in keys:

@@ -13,15 +13,17 @@ from tuios_py.harness.tape import Tape, parse_tape
 from tuios_py.harness.tape.inputs import Input, Raw, Resize
 
 from . import claims
-from .world import SUBJECT, World
+from .world import World
 
 SIZE = (110, 32)
+# Its first turn decides whether it loads a frontend itself, or has the preloader fork one.
+LOADED, FORKED = b"2nd", b"fork"
 _OPENING, _CLOSING, _SEPARATOR = b"\x1b_%b: ", b"\x1b\\", " ;; "
 # A terminal's trace keeps no more of one input.
 _LONGEST = 256
 
 
-def turn(gesture: str, client: bytes = b"2nd") -> str:
+def turn(gesture: str, client: bytes = LOADED) -> str:
     """The tape lines that have that client make this gesture, or "" if it is too long."""
     data = _OPENING % client + gesture.replace("\n", _SEPARATOR).encode() + _CLOSING
     return f"{Raw(data)}\nExpectNoCrash" if len(data) <= _LONGEST else ""
@@ -50,34 +52,34 @@ class SecondClient:
     def __init__(self, world: World) -> None:
         self._world = world
         self.terminal: Terminal | None = None
-        self._turns = Turns(b"2nd")
-
-    @property
-    def is_attached(self) -> bool:
-        return self.terminal is not None and not self.terminal.exit_status
+        self._turns = {each: Turns(each) for each in (LOADED, FORKED)}
 
     def take_turns(self, first: Terminal) -> None:
-        for gesture in self._turns.unplayed(first):
-            with suppress(ProgramExited):  # with the session, or by its own keys
-                self._play(gesture)
+        for client, turns in self._turns.items():
+            for gesture in turns.unplayed(first):
+                with suppress(ProgramExited):  # with the session, or by its own keys
+                    self._world.wait_until_idle()
+                    play(gesture, self.terminal or self._attach(client == FORKED), self._world)
 
-    def _play(self, gesture: Tape) -> None:
+    def _attach(self, is_fork: bool) -> Terminal:
         world = self._world
-        world.wait_until_idle()
-        if self.terminal is None:
-            env = {claims.FILE_VARIABLE: claims.SECOND_FILE}
-            attach = [*SUBJECT, "attach", "--", world.claims().scene.session]
-            self.terminal = world.box.spawn(attach, size=SIZE, env=env)
-            noted = world.box.root / claims.SECOND_FILE
-            self.terminal.wait_for(lambda _: noted.exists(), "the first paint")
-            world.reached.add("second client")
+        world.forks = is_fork
+        self.terminal = world.attach(world.claims().scene.session, claims.SECOND_FILE, SIZE)
+        world.wait_for_first_paint(self.terminal, claims.SECOND_FILE)
+        world.reached.add("second client")
+        return self.terminal
+
+
+def play(gesture: Tape, terminal: Terminal, world: World) -> None:
+    """Returns once it has had its effect."""
+    with suppress(ProgramExited):
         for command in gesture:
-            if not self.is_attached:
-                return
+            if terminal.exit_status:
+                break
             if isinstance(command, Input):
-                self.terminal.send(command.encode(self.terminal.input_modes))
+                terminal.send(command.encode(terminal.input_modes))
                 continue
             if isinstance(command, Resize):
-                self.terminal.resize(command.cols, command.rows)
+                terminal.resize(command.cols, command.rows)
             world.wait_until_idle()
-        world.wait_until_idle()
+    world.wait_until_idle()

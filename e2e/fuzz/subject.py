@@ -2,7 +2,6 @@
 
 import asyncio
 import os
-import sys
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
@@ -10,7 +9,8 @@ from typing import Any
 
 import msgspec
 
-from tuios_py.cli.main import main
+from tuios_py.cli.preloader import forked
+from tuios_py.cli.start import main
 from tuios_py.commands.actions import Action
 from tuios_py.commands.verbs.inbox import AnswerAgent
 from tuios_py.config.dock import CUSTOM
@@ -24,8 +24,10 @@ from tuios_py.ui.router import Router
 from tuios_py.wm import Rect
 
 from . import claims
+from .fence import enter_world
 
 _reached: set[str] = set()
+_replies: list[tuple[str, str]] = []
 
 
 def _claims_of(frontend: Frontend) -> claims.Claims:
@@ -76,6 +78,7 @@ def _claims_of(frontend: Frontend) -> claims.Claims:
         asking_mark=asking[0] if asking else "",
         has_own_keys=state.config.keybindings.preset == "tuios",
         ageing=[*_agents_rows(surfaces)],
+        replies=_replies,
         reached=_reached,
     )
 
@@ -87,11 +90,16 @@ def _agents_rows(surfaces: list[Any]) -> Iterator[Rect]:
                 yield Rect(view.area.x, y, view.area.width, 1)
 
 
-def _note_claims(file: Path) -> None:
-    start, draft = Router.start, file.with_suffix(".draft")
+def _note_claims(root: Path) -> None:
+    start = Router.start
 
     async def start_and_watch(router: Router) -> None:
         await start(router)
+        # Only now, since a fork of the preloader has its caller's environment.
+        file = root / os.environ.get(claims.FILE_VARIABLE, claims.FILE)
+        draft = file.with_suffix(".draft")
+        if forked._caller:
+            _reached.add("forked second client" if file.name != claims.FILE else "forked reattach")
         frontend = router._frontend
         mouse: Any = router._mouse
 
@@ -111,7 +119,8 @@ def _note_claims(file: Path) -> None:
 
         desktop.cursor_override = note_and_find_cursor
         # A press may hold the size and change nothing else, so that no paint follows.
-        mouse._hold_size = partial(note_after, mouse._hold_size)
+        if not frontend.state.read_only:
+            mouse._hold_size = partial(note_after, mouse._hold_size)
 
     Router.start = start_and_watch  # type: ignore[assignment, method-assign]
 
@@ -128,6 +137,8 @@ def _count_what_no_paint_shows() -> None:
         result = await call(link, verb)
         if isinstance(verb, AnswerAgent):
             _reached.add("answer from the inbox")
+            if verb.text:
+                _replies.append((verb.token, verb.text))
         return result
 
     Frontend.run = run_and_count  # type: ignore[assignment, method-assign]
@@ -147,11 +158,7 @@ def _fill_cells_without_a_shell() -> None:
 
 
 if __name__ == "__main__":
-    fence = Path(getattr(sys.modules.get("sitecustomize"), "__file__", ""))
-    if fence.parent.name != "fence":
-        sys.exit("This runs only in the fuzzer's world: python -m tuios_py.e2e.fuzz --replay TAPE")
-    os.chdir(fence.parents[1] / "work")
-    _note_claims(fence.parents[1] / os.environ.get(claims.FILE_VARIABLE, claims.FILE))
+    _note_claims(enter_world())
     _count_what_no_paint_shows()
     _fill_cells_without_a_shell()
     main()

@@ -16,7 +16,7 @@ from tuios_py.commands.verbs.panes import CapturePane, SendText
 from tuios_py.commands.verbs.sessions import NewSession
 from tuios_py.commands.verbs.windows import NewWindow
 from tuios_py.errors import TuiosError
-from tuios_py.harness import HarnessError
+from tuios_py.harness import HarnessError, Terminal
 from tuios_py.harness.process import is_busy
 from tuios_py.protocol.client import DaemonSocket
 
@@ -60,7 +60,7 @@ cap_left = "<"
 """
 OWN_KEYS = ["Ctrl+b F1", "Ctrl+b F2", "Ctrl+b F3 F3 F3", "Ctrl+b F4", "Alt+F1"]
 AS_AGENT = "TUIOS_AGENT=claude-code"
-_ASK = "\x1b[24;3~"
+_ASK_FOR_CHOICE, _ASK_FOR_TEXT = "\x1b[24;3~", "\x1b[21;3~"
 _TAPE = 'Split vertical\nRenameWindow "漢字"\nRun "hello"\n'
 
 
@@ -69,10 +69,13 @@ class World:
         """Move into an unused sandbox. `source` is a folder with another `tuios_py` to run."""
         self.box, root = box, box.root
         self.reached: set[str] = set()
+        # Whether the preloader forks the frontends that are yet to start.
+        self.forks = True
         (root / "python").symlink_to(os.path.realpath(sys.executable))
         fixture = f"#!{root}/python -IS\n".encode() + (_HERE / "pane.py").read_bytes()
         box.write(root / "bin" / "pane", fixture).chmod(0o700)
         (root / "fence").mkdir()
+        (root / "input").mkdir()
         shutil.copy(_HERE / "fence.py", root / "fence" / "sitecustomize.py")
         box.write(root / "config" / "tuios" / "config.toml", _CONFIG)
         box.write(".git/HEAD", "ref: refs/heads/枝\n")
@@ -84,20 +87,20 @@ class World:
             "SHELL": str(root / "bin" / "pane"),
             "TMPDIR": str(root),
             "XDG_DATA_DIRS": str(root / "data"),
+            "FUZZ_INPUT_FOLDER": str(root / "input"),
             "TUIOS_AGENT_STALL_SECONDS": "0",
             "PYTHONPATH": os.pathsep.join(map(str, filter(None, imports))),
         }
         box.run("new", "--detach", "agents")
         self._try_the_fence()
         agent = self.call(NewWindow(command=["pane"], env=[AS_AGENT])).window_id
+        program = self.call(NewWindow(command=["pane"])).window_id
         self.call(NewSession(session=claims.SESSION, cwd=str(box.cwd)))
         self.call(NewWindow(session=claims.SESSION))
         self.call(NewWindow(session=claims.SESSION))
-        # So that the inbox has a question from the start. Until the fixture prints, it would echo.
-        box.wait_until(
-            lambda: self.call(CapturePane(session="agents", window=agent)).content.strip()
-        )
-        self.call(SendText(session="agents", window=agent, text=_ASK))
+        # So that the inbox has both kinds of question from the start.
+        self._ask(agent, _ASK_FOR_CHOICE)
+        self._ask(program, _ASK_FOR_TEXT)
 
     @contextmanager
     def connect(self) -> Iterator[DaemonSocket]:
@@ -116,6 +119,22 @@ class World:
         self.reached |= claimed.reached
         return claimed
 
+    def attach(
+        self, session: str, claims_file: str, size: tuple[int, int], *flags: str
+    ) -> Terminal:
+        """Start another terminal. It has painted once its claims are there."""
+        (self.box.root / claims_file).unlink(missing_ok=True)
+        env = {claims.FILE_VARIABLE: claims_file, "TUIOS_NO_PRELOAD": "" if self.forks else "1"}
+        return self.box.spawn([*SUBJECT, "attach", *flags, "--", session], size=size, env=env)
+
+    def wait_for_first_paint(self, terminal: Terminal, claims_file: str) -> None:
+        terminal.wait_for(lambda _: (self.box.root / claims_file).exists(), "the first paint")
+
+    def input_of(self, window: str) -> bytes:
+        """All that its fixture has read."""
+        file = self.box.root / "input" / window
+        return file.read_bytes() if file.exists() else b""
+
     def has_two_screens(self, window: str) -> bool:
         """The fixture leaves a file when it first uses the alternate screen."""
         return (self.box.root / window).exists()
@@ -124,6 +143,12 @@ class World:
         """Work passes from one process to the next, so a single look could miss it."""
         box = self.box
         box.wait_until(lambda: not any(is_busy(p.pid) for p in box.processes() * 3), "idleness")
+
+    def _ask(self, window: str, key: str) -> None:
+        """Until the fixture prints, its terminal would echo the key."""
+        capture = CapturePane(session="agents", window=window)
+        self.box.wait_until(lambda: self.call(capture).content.strip())
+        self.call(SendText(session="agents", window=window, text=key))
 
     def _try_the_fence(self) -> None:
         with suppress(TuiosError):

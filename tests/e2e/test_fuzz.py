@@ -5,7 +5,7 @@ from collections import Counter
 
 import psutil
 import pytest
-from tuios_py.e2e.fuzz import dictionary, page, second_client
+from tuios_py.e2e.fuzz import dictionary, page, second_client, viewer
 from tuios_py.e2e.fuzz.campaign import options_for_tuios
 from tuios_py.e2e.fuzz.claims import SESSION
 from tuios_py.e2e.fuzz.world import SUBJECT, World
@@ -41,25 +41,30 @@ def test_each_fault_still_has_its_place_in_the_source(name):
 
 def test_the_second_client_is_driven_and_judged(tmp_path):
     # The first client is the larger and is used last, so only the second is cropped.
-    tape = parse_tape(f"{second_client.turn('Resize 64 14')}\nKey F5")
-    assert replay(options_for_tuios(), tape) is None
+    tape = parse_tape(f"{second_client.turn('Resize 64 14', second_client.FORKED)}\nKey F5")
+    reached = Counter()
+    assert replay(options_for_tuios(reached=reached), tape) is None
+    if sys.platform == "linux":
+        assert {"forked second client", "forked reattach"} <= reached.keys()
     fault = FAULTS["cropped-desk-is-never-panned"]
     plant(fault, tmp_path)
     finding = replay(options_for_tuios(source=tmp_path, patience=5), tape)
     assert finding.detail.startswith(fault.oracle) and "in the second client" in finding.detail
 
 
-def test_images_agents_cells_and_the_page_are_reached_and_judged():
+def test_images_agents_cells_the_page_and_a_viewer_are_reached_and_judged():
     def shown_as(form, key):
         choice = f"Key Ctrl+b :\nType set-option host.images {form}\nKey Enter"
         return [choice, f"Key Enter {key}", "ExpectNoCrash"]
 
     lines = [
         "Key Alt+F5 Ctrl+F6\nExpectNoCrash",
-        page.turn("Key Ctrl+F9\nType 漢字"),
+        page.turn("Key Ctrl+F9\nType 漢字\nMouse Move None 5 5\nFocus In"),
+        viewer.turn("Type hello\nKey Up"),
         *shown_as("sixel", "Ctrl+F8"),
         *shown_as("blocks", "Ctrl+F7"),
-        "Key Ctrl+b i\nExpectNoCrash\nKey 3\nExpectNoCrash\nKey Esc +Press",
+        "Key Ctrl+b i\nExpectNoCrash\nKey G r\nType 漢字\nKey Enter\nExpectNoCrash",
+        "Key g 3\nExpectNoCrash\nKey Esc +Press",
         "Mouse Press Left 76 23\nMouse Release Left 76 23",
     ]
     reached = Counter()
@@ -67,6 +72,8 @@ def test_images_agents_cells_and_the_page_are_reached_and_judged():
     assert finding is None, f"{finding.detail}\n{finding.screen}"
     assert {f"image:{form}" for form in ("kitty", "page", "sixel", "blocks")} <= reached.keys()
     assert {"agent:working", "answer from the inbox", "click on own cell"} <= reached.keys()
+    assert {"Reply", "reply in its pane", "viewer"} <= reached.keys()
+    assert {"web link lost", "mouse in the page"} <= reached.keys()
 
 
 def test_a_border_that_should_have_come_to_rest_is_noticed(tmp_path):
@@ -102,7 +109,12 @@ def test_the_world_starts_no_shell_and_writes_nothing_outside(tmp_path):
             with pytest.raises(TuiosError, match="Cannot start"):
                 world.call(NewWindow(command=command))
         world.call(NewWindow(command=["pane"]))
-        for code in ["import os; os.system(':')", f"open({str(tmp_path / 'x')!r}, 'w')"]:
+        for code in [
+            "import os; os.system(':')",
+            f"open({str(tmp_path / 'x')!r}, 'w')",
+            "import socket; socket.getaddrinfo('localhost', 0)",
+            "import socket; socket.socket().bind(('127.0.0.2', 0))",
+        ]:
             run = subprocess.run([sys.executable, "-c", code], env=box.env, capture_output=True)
             assert b"sitecustomize" in run.stderr
     assert [*tmp_path.iterdir()] == []
