@@ -91,7 +91,7 @@ _IN_THE_INBOX = ["Key 1", "Key G 2", "Key a", "Key A", "Key X", "Key d", "Key G 
 _IN_THE_INBOX += ["Key G r\nType 漢字 yes\nExpectNoCrash\nKey Enter", _SQUEEZE] * 2
 _IN_THE_INBOX += [f"Key G r\n{each}" for each in (_FOLLOW_UPS[0], _FOLLOW_UPS[5], _SQUEEZE)]
 _OF_VIEWERS = ["Key Up Up", "Key PageUp", "Key PageDown", "Key Home", "Key End", "Key q"]
-_OF_VIEWERS += ["Type hello", "Paste hello", "Focus Out\nFocus In"]
+_OF_VIEWERS += ["Type hello", 'Paste "hello"', "Focus Out\nFocus In"]
 _ABOUT_PANES = (Group.WINDOWS, Group.FOCUS, Group.HISTORY)
 # At 80x24: buttons, titles, corners, dividers, a scrollbar, the dock, and the middle of panes.
 _PLACES = [(70, 0), (73, 0), (30, 0), (4, 22), (44, 22), (0, 0), (79, 22), (39, 5), (40, 15)]
@@ -235,7 +235,7 @@ def gestures() -> list[str]:
     detach = _way_to(ACTIONS["detach"])
     second = [each.replace("Resize 80 24", home) for each in first[::5] if each != detach]
     second += [home, "Resize 64 14", "Resize 44 16", "Resize 44 16"] * (len(second) // 16)
-    in_page = [page.turn(each) for each in [*second[::4], *["Focus In", "Paste 漢字"] * 15]]
+    in_page = [page.turn(each) for each in [*second[::4], *["Focus In", 'Paste "漢字"'] * 15]]
     in_second = map(second_client.turn, second, cycle([second_client.LOADED, second_client.FORKED]))
     in_viewer = map(viewer.turn, [*second[::9], *_OF_VIEWERS * 6])
     return [*first, *filter(None, [*in_second, *in_page, *in_viewer])]

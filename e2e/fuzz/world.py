@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TypeVar
 
 import msgspec
+import psutil
 
 from tuios_py.commands.verb import Result, Verb
 from tuios_py.commands.verbs.panes import CapturePane, SendText
@@ -141,8 +142,15 @@ class World:
 
     def wait_until_idle(self) -> None:
         """Work passes from one process to the next, so a single look could miss it."""
-        box = self.box
-        box.wait_until(lambda: not any(is_busy(p.pid) for p in box.processes() * 3), "idleness")
+        self.box.wait_until(lambda: not any(map(is_busy, self._eldest_processes() * 3)), "idleness")
+
+    def _eldest_processes(self) -> list[int]:
+        """`is_busy` looks at their descendants too."""
+        parents = {}
+        for process in self.box.processes():
+            with suppress(psutil.Error):
+                parents[process.pid] = process.ppid()
+        return [pid for pid, parent in parents.items() if parent not in parents]
 
     def _ask(self, window: str, key: str) -> None:
         """Until the fixture prints, its terminal would echo the key."""
