@@ -52,8 +52,8 @@ FAULTS = {
     ),
     "daemon-action-raises": Fault(
         "daemon/commands/verbs/layouts.py",
-        "equalize(model.desk_of())",
-        "equalize()",
+        "space.equalize(desk)",
+        "space.equalize()",
         "the daemon logs",
     ),
     "first-client-keeps-the-size": Fault(

@@ -1,7 +1,8 @@
 """Operations as data, and the invariants that are checked after every one of them.
 
 A step is a method's name and its arguments, with a dict last for keywords. The method is that of
-`Session` or else that of a workspace. The one step that is no method, `desk`, assigns the desk.
+`Session` or else that of a workspace. `desk` assigns the desk, and `set_tiling` and `set_mode`
+change one half of the layout.
 """
 
 from itertools import combinations
@@ -38,6 +39,10 @@ def apply(session, step):
             session.desk = Desk(*args)
         elif hasattr(session, name):
             getattr(session, name)(*args, **keywords)
+        elif name in ("set_tiling", "set_mode"):
+            space = session.workspace
+            tiling, mode = (*args, space.mode) if name == "set_tiling" else (True, *args)
+            space.set_layout(tiling, mode, session.desk_of())
         elif name in ("move_to", "drop"):
             space = session.workspace_of(args[0])
             getattr(space, name)(*args, session.desk_of(space.number))

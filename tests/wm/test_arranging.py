@@ -47,7 +47,7 @@ def test_arrangements_have_the_sizes_that_tmux_gives(arrangement, sizes):
 @pytest.mark.parametrize("mode", [LayoutMode.BSP, LayoutMode.MASTER_STACK])
 def test_a_pane_gets_the_size_asked_for_with_any_borders(borders, mode):
     session = session_of(1, borders)
-    session.set_mode(mode)
+    session.workspace.set_layout(True, mode, session.desk)
     session.add("new", beside="a", share=Share(Direction.LEFT, "23"))
     placed = session.placement_of("new")
     assert (placed.frame.x, placed.content.width) == (0, 23)

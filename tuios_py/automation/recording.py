@@ -55,12 +55,12 @@ class Recording:
         line = f"Paste {quote(data[:MAX_BYTES].decode(errors='replace').replace(chr(0), ''))}"
         self.add(line, now)
 
-    def replace_last(self, line: str) -> None:
-        self._size -= len(self._lines.pop().encode()) + 1
-        self._append(line)
-
-    def ends_with(self, line: str) -> bool:
-        return self._lines[-1:] == [line] and not (self._typed or self._pressed[1])
+    def replace_last(self, old: str, new: str) -> bool:
+        """Says whether it did, which it does only if nothing has come after `old`."""
+        if is_last := self._lines[-1:] == [old] and not (self._typed or self._pressed[1]):
+            self._size -= len(self._lines.pop().encode()) + 1
+            self._append(new)
+        return is_last
 
     def add(self, line: str, now: float) -> None:
         self._pause(now)

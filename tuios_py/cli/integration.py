@@ -41,8 +41,9 @@ def integration() -> None:
 def install(names: list[str], everything: bool, yes: bool, dry_run: bool, program: str) -> None:
     """Add the hooks to an agent's settings, showing the change and keeping a backup."""
     program = program or _own_path()
-    chosen = _chosen(names, everything)
-    _carry_out(chosen, lambda each: each.install(program), "installed", yes, dry_run)
+    _carry_out(
+        _chosen(names, everything), lambda each: each.install(program), "installed", yes, dry_run
+    )
 
 
 @integration.command()

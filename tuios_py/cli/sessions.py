@@ -16,6 +16,7 @@ from tuios_py.commands.verbs.sessions import (
     KillSession,
     ListSessions,
     ResurrectSession,
+    SessionList,
     SessionRow,
 )
 from tuios_py.config import paths
@@ -91,9 +92,8 @@ def rerun() -> None:
 def _show(rows: list[SessionRow], as_json: bool) -> None:
     if as_json:
         click.echo(msgspec.json.encode(rows))
-        return
-    for row in rows:
-        click.echo(as_text(row.plain()))
+    elif rows:
+        click.echo(as_text(SessionList(rows).plain()))
 
 
 def _saved_rows() -> list[SessionRow]:

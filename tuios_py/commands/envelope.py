@@ -96,14 +96,14 @@ class VerbError(TuiosError):
         super().__init__(message, " ".join(steps))
 
 
-def invalid_param(param: str, problem: str, advice: str | None = None) -> VerbError:
-    return VerbError(ErrorCode.INVALID_PARAMS, problem, Hint(param=param, detail=advice))
+def invalid_param(param: str, problem: str, advice: str | None = None, **hint: Any) -> VerbError:
+    """`hint` are further fields of its `Hint`."""
+    return VerbError(ErrorCode.INVALID_PARAMS, problem, Hint(param=param, detail=advice, **hint))
 
 
 def unknown_choice(
     param: str, given: str, known: Collection[str], problem: str, advice: str | None = None
 ) -> VerbError:
-    hint = Hint(
-        param=param, accepted=list(known), did_you_mean=nearest(given, known), detail=advice
+    return invalid_param(
+        param, problem, advice, accepted=list(known), did_you_mean=nearest(given, known)
     )
-    return VerbError(ErrorCode.INVALID_PARAMS, problem, hint)

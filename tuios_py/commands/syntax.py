@@ -8,7 +8,14 @@ from msgspec import Struct
 from tuios_py.commands.parameters import Parameter, parameters_of
 from tuios_py.commands.verb import Cli, Verb
 
-_COMMON_FLAGS = {"session": "-s --session", "window": "-w --window", "origin": ""}
+_COMMON_FLAGS = {
+    "session": "-s --session",
+    "window": "-w --window",
+    "every_session": "-g --global",
+    "focus": "--focus/--no-focus",
+    "shown": "--show/--hide",
+    "origin": "",
+}
 
 
 class Syntax(Struct, frozen=True):

@@ -5,9 +5,7 @@ What needs nothing of the session, such as rotating a split or a drag, is called
 """
 
 from bisect import bisect_left
-from collections.abc import Callable, Collection, Sequence
-from functools import wraps
-from typing import Concatenate, ParamSpec, TypeVar
+from collections.abc import Collection, Sequence
 
 from msgspec import Struct
 
@@ -33,26 +31,6 @@ FIRST_WORKSPACES = range(1, 10)
 
 # A split tree can be as deep as it has windows, and is walked by recursion.
 MAX_WINDOWS = 256
-
-P = ParamSpec("P")
-R = TypeVar("R")
-
-
-def _leaving_no_workspace(
-    method: "Callable[Concatenate[Session, P], R]",
-) -> "Callable[Concatenate[Session, P], R]":
-    """For a method that may make one on demand, and then refuse."""
-
-    @wraps(method)
-    def wrapped(session: "Session", /, *args: P.args, **kwargs: P.kwargs) -> R:
-        before = {*session.workspace_order}
-        try:
-            return method(session, *args, **kwargs)
-        except TuiosError:
-            session.drop_unused(before)
-            raise
-
-    return wrapped
 
 
 class Window(Struct):
@@ -118,7 +96,7 @@ class Session(Struct):
         return None if focus is None else self.windows[focus]
 
     def workspace_at(self, number: int | None) -> Workspace:
-        """None stands for the current one."""
+        """None stands for the current one. It may make one, so call it after what may refuse."""
         if number is None:
             return self.workspace
         if number not in WORKSPACE_NUMBERS:
@@ -170,7 +148,6 @@ class Session(Struct):
 
     # Opening and closing
 
-    @_leaving_no_workspace
     def add(
         self,
         window_id: str,
@@ -290,18 +267,16 @@ class Session(Struct):
         used |= {window.workspace for id, window in self.windows.items() if id not in hidden}
         return [number for number in self.workspace_order if number in used]
 
-    @_leaving_no_workspace
     def order_workspaces(self, first: Sequence[int]) -> None:
         """List these workspaces first, and the others after them by number."""
         numbers = [self.workspace_at(number).number for number in first]
         self.workspace_order = list(dict.fromkeys([*numbers, *sorted(self.workspace_order)]))
 
-    @_leaving_no_workspace
     def move_to_workspace(self, window: str, number: int, follow: bool = False) -> None:
-        target = self.workspace_at(number)
-        if self.workspace_of(window) is not target:
+        source, target = self.workspace_of(window), self.workspace_at(number)
+        if source is not target:
             shows = follow or not self.windows[window].minimized
-            if shows and not self.workspace_of(window).layer_of(window):
+            if shows and not source.layer_of(window):
                 target.require_room(None, None, self.desk_of(target.number))
             self._transfer(window, target)
             if shows:
@@ -355,22 +330,14 @@ class Session(Struct):
 
     # The layout as a whole
 
-    def set_tiling(self, tiling: bool) -> None:
-        self.workspace.set_layout(tiling, self.workspace.mode, self.desk_of())
-
-    def set_mode(self, mode: LayoutMode) -> None:
-        """Choose a tiling layout, which also turns tiling on."""
-        self.workspace.set_layout(True, mode, self.desk_of())
-
-    @_leaving_no_workspace
     def arrange_as(self, number: int, rects: dict[str, Rect], tiling: bool) -> None:
         """Put these windows in these frames on one workspace, and minimise its others.
 
         A tiling takes only their proportions, and fills the desk with them.
         """
-        target = self.workspace_at(number)
         if any(map(self.popup_of, rects)):
             raise TuiosError("A popup has no place in a layout.", "Leave it out.")
+        target = self.workspace_at(number)
         for window in [window for window in rects if self.workspace_of(window) is not target]:
             self._transfer(window, target)
         target.arrange_as(rects, tiling, self.desk_of(target.number))

@@ -10,7 +10,7 @@ class SetEnvironment(SessionVerb[Ok], kw_only=True):
 
     verb = "set-environment"
     traits = Trait.PASSIVE
-    cli = Cli(arguments=["name", "value"], flags={"every_session": "-g --global"})
+    cli = Cli(arguments=["name", "value"])
     examples = ({"name": "EDITOR", "value": "vi"},)
     name: Annotated[str, about("The variable.", pattern=r"\A[^=\x00]+\Z", max_length=256)]
     value: Annotated[
@@ -35,7 +35,6 @@ class ListEnvironment(SessionVerb[Variables], kw_only=True):
 
     verb = "list-environment"
     traits = Trait.QUERY
-    cli = Cli(flags={"every_session": "-g --global"})
     examples = ({"inherited": True},)
     every_session: Annotated[bool, about("Those for every session instead.")] = False
     inherited: Annotated[bool, about("Also those that it was started with.")] = False

@@ -46,7 +46,6 @@ class ToggleFloating(SessionVerb[Ok], kw_only=True):
 
     verb = "toggle-floating"
     traits = Trait.RECORDED
-    cli = Cli(flags={"shown": "--show/--hide"})
     examples = ({"shown": False},)
     shown: Switch = None
 
@@ -56,7 +55,6 @@ class ToggleScratch(SessionVerb[Ok], kw_only=True):
 
     verb = "toggle-scratch"
     traits = Trait.RECORDED
-    cli = Cli(flags={"shown": "--show/--hide"})
     examples = ({"shown": False},)
     name: Annotated[Name, about("Which of the session's.", min_length=1)] = "scratch"
     shown: Switch = None

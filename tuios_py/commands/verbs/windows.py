@@ -116,7 +116,7 @@ class NewWindow(SessionVerb[WindowCreated], kw_only=True):
 
     verb = "new-window"
     traits = Trait.RECORDED
-    cli = Cli(arguments=["name", "command"], flags={"focus": "--focus/--no-focus"})
+    cli = Cli(arguments=["name", "command"])
     examples = ({"name": "logs", "workspace": 2, "command": ["tail", "-f", "/dev/null"]},)
     name: Annotated[Name, about("What to call it, whatever title its program sets.")] = ""
     workspace: Annotated[int, about("From 1 to 99. Default: the current one.", ge=0, le=99)] = 0
@@ -144,7 +144,6 @@ class SplitWindow(WindowVerb[WindowSplit], kw_only=True):
 
     verb = "split-window"
     traits = Trait.RECORDED
-    cli = Cli(flags={"focus": "--focus/--no-focus"})
     examples = ({"direction": "vertical", "name": "tests"},)
     direction: Annotated[
         Literal["horizontal", "vertical", "auto"],

@@ -3,7 +3,7 @@
 import os
 import re
 
-from tuios_py.commands.envelope import ErrorCode, Hint, VerbError, invalid_param
+from tuios_py.commands.envelope import invalid_param
 from tuios_py.errors import nearest
 
 _HUES = ("black", "red", "green", "yellow", "blue", "magenta", "cyan", "white")
@@ -32,11 +32,11 @@ def checked_accent(given: str) -> str:
     accent = re.sub("^bright[-_ ]?", "bright_", given.strip().lower())
     accent = accent.replace("purple", "magenta")
     if accent not in ("", *_ACCENTS) and not re.fullmatch("#[0-9a-f]{6}", accent):
-        hint = Hint(
-            param="accent",
+        raise invalid_param(
+            "accent",
+            f"{given!r} is not a colour.",
+            "Give a name such as cyan or bright_red, or #rrggbb.",
             accepted=[*_ACCENTS, "#rrggbb"],
             did_you_mean=nearest(accent, _ACCENTS),
-            detail="Give a name such as cyan or bright_red, or #rrggbb.",
         )
-        raise VerbError(ErrorCode.INVALID_PARAMS, f"{given!r} is not a colour.", hint)
     return accent

@@ -164,8 +164,7 @@ async def _first(caller: Caller, types: list[EventType], fits: Callable[[Event],
 def _required(verb: WaitFor, name: str) -> str:
     value: str = getattr(verb, name)
     if not value:
-        hint = Hint(verb.verb, param=name)
-        raise VerbError(ErrorCode.INVALID_PARAMS, f"{verb.condition} needs {name}.", hint)
+        raise invalid_param(name, f"{verb.condition} needs {name}.", verb=verb.verb)
     return value
 
 

@@ -98,15 +98,14 @@ def _change(
 ) -> Result | Awaitable[Result]:
     # A tape or a hook will do its work again by itself when the recording is played.
     is_recorded = Trait.RECORDED in verb.traits and not caller.home
-    witnesses = caller.daemon.witnesses if is_recorded else []
-    afterwards = [witness(session, verb) for witness in witnesses]
+    write_down = caller.daemon.witness(session, verb) if is_recorded else None
     session.last_active = time.time()
     try:
         result = run_handler(verb, caller)
     finally:
         session.settle()
-    for callback in filter(None, afterwards):
-        callback()
+    if write_down:
+        write_down()
     return result
 
 

@@ -2,7 +2,7 @@
 
 import re
 
-from tuios_py.commands.envelope import ErrorCode, Hint, VerbError, invalid_param
+from tuios_py.commands.envelope import invalid_param
 from tuios_py.input import Key, key_for
 
 # More would keep the daemon from its panes for too long.
@@ -14,9 +14,8 @@ _CHORD = re.compile(r"(ctrl|alt|shift|super)\+.", re.IGNORECASE)
 
 def words_of(keys: str, raw: bool) -> list[str]:
     if len(keys) > KEY_LIMIT:
-        hint = Hint("send-text", param="keys", detail="Use send-text for long text.")
         problem = f"keys may take at most {KEY_LIMIT} characters."
-        raise VerbError(ErrorCode.INVALID_PARAMS, problem, hint)
+        raise invalid_param("keys", problem, "Use send-text for long text.", verb="send-text")
     return list(keys) if raw else re.findall("[^ ,]+", keys)
 
 

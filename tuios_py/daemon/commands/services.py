@@ -26,7 +26,7 @@ class Services:
     closed_windows: ClosedWindows
     restart: Callable[[str], Awaitable[Restarted]]
     stop_requested: asyncio.Event = field(default_factory=asyncio.Event)
-    witnesses: list[Witness] = field(default_factory=list)
+    witness: Witness = lambda session, verb: None
     _features: dict[object, object] = field(default_factory=dict)
 
     def feature(self, kind: Callable[["Services"], T]) -> T:

@@ -3,7 +3,6 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable
-from functools import partial
 
 from tuios_py.commands.envelope import ErrorCode, Reply, VerbError
 from tuios_py.daemon.clients import pane_input
@@ -94,7 +93,7 @@ class AttachedConnection(asyncio.Protocol):
             case messages.Run(line):
                 self._run(line, self._show_failure)
             case messages.Call(number, line):
-                self._run(line, partial(self._send_answer, number))
+                self._run(line, lambda reply: client.send(Answer(number, encode(reply))))
             case messages.Resized(viewport) if viewport != client.viewport:
                 client.viewport = viewport
                 if client.read_only:
@@ -121,9 +120,6 @@ class AttachedConnection(asyncio.Protocol):
         else:
             self._calls.add(call := asyncio.create_task(later(reply)))
             call.add_done_callback(self._calls.discard)
-
-    def _send_answer(self, number: int, reply: Reply) -> None:
-        self._client.send(Answer(number, encode(reply)))
 
     def _show_failure(self, reply: Reply) -> None:
         # The mouse names windows by id, and one may close while a command about it is on its way.

@@ -4,13 +4,13 @@ Nothing is decoded before its type is known, so 16 MiB of brackets never become 
 """
 
 from functools import cache
-from typing import Any
+from typing import Any, cast
 
 import msgspec
 from msgspec import Raw, Struct
 
 from tuios_py.commands.catalog import find_verb
-from tuios_py.commands.envelope import ErrorCode, Hint, VerbError
+from tuios_py.commands.envelope import ErrorCode, Hint, VerbError, invalid_param
 from tuios_py.commands.validation import bad_params
 from tuios_py.commands.verb import VERBS, Verb
 
@@ -44,17 +44,15 @@ class Envelope(Struct):
         try:
             shallow = msgspec.json.decode(self.params, type=_shallow(verb))
             given = msgspec.json.encode(shallow or {})
-            valid: Verb[Any] = msgspec.json.decode(given, type=verb)
+            return cast("Verb[Any]", msgspec.json.decode(given, type=verb))
         except msgspec.ValidationError as error:
             raise bad_params(verb, str(error)) from None
         except (ValueError, RecursionError) as error:
             raise _not_a_request(error) from None
-        return valid
 
 
 def open_envelope(line: bytes) -> Envelope:
-    envelope: Envelope = _decode(line, Envelope)
-    return envelope
+    return cast(Envelope, _decode(line, Envelope))
 
 
 class _Shallow(Struct, forbid_unknown_fields=True, omit_defaults=True):
@@ -66,7 +64,7 @@ class _Shallow(Struct, forbid_unknown_fields=True, omit_defaults=True):
                 setattr(self, name, _NULL)
             elif len(value) > _LIST_LIMIT and memoryview(value)[0] != ord('"'):
                 problem = f"{name} may take at most {_LIST_LIMIT >> 20} MiB."
-                raise VerbError(ErrorCode.INVALID_PARAMS, problem, Hint(param=name))
+                raise invalid_param(name, problem)
 
 
 @cache

@@ -70,9 +70,7 @@ class Recorder:
             is_same_drag = isinstance(verb, MoveEdges) and _PLACES.sub(r"\1", last) == _PLACES.sub(
                 r"\1", line
             )
-            if is_same_drag and self._recording.ends_with(last):
-                self._recording.replace_last(line)
-            else:
+            if not (is_same_drag and self._recording.replace_last(last, line)):
                 self._recording.add(line, now)
             self._end_if_full()
 

@@ -121,7 +121,7 @@ class Tapes:
         signals.ending.connect(lambda session: self.of(session).close())
         signals.ended.connect(self._states.pop)
         signals.typed.connect(self._typed)
-        daemon.witnesses.append(self._record_command)
+        daemon.witness = self._record_command
 
     def of(self, session: LiveSession) -> TapeState:
         if session not in self._states:

@@ -115,12 +115,12 @@ def save_layout(frontend: Frontend, verb: OpenOverlay) -> None:
 
     async def save_or_ask(name: str) -> None:
         saved = await frontend.link.call(ListSaved(kind="layout", name=name))
-        if not (name and saved.files):
-            return await save(name)
-        replace = partial(frontend.attempt, partial(save, name))
-        question = f"There is a layout {saved.files[0].name} already."
-        frontend.open(Confirm(frontend, "Replace it?", question, replace))
-        return None
+        if name and saved.files:
+            replace = partial(frontend.attempt, partial(save, name))
+            question = f"There is a layout {saved.files[0].name} already."
+            frontend.open(Confirm(frontend, "Replace it?", question, replace))
+        else:
+            await save(name)
 
     note = "The windows of this workspace, with their folders and running commands."
     frontend.open(Prompt(frontend, "Save layout", save_or_ask, placeholder="Name", note=note))

@@ -41,8 +41,8 @@ class Control:
         self._ageing: asyncio.TimerHandle | None = None
         frontend.desktop.add(self.view)
 
-    def do(self, step: SidebarStep, number: int = 0) -> Outcome:
-        state, choices = self.state, self.state.sidebar
+    def run(self, verb: UseSidebar) -> Outcome:
+        step, state, choices = verb.step, self.state, self.state.sidebar
         self.frontend.desktop.redraw()
         match step:
             case "toggle":
@@ -59,7 +59,7 @@ class Control:
             case "activate":
                 self.activate(self._cursor())
             case "jump":
-                for session in sessions_in_order(state)[number - 1 : number]:
+                for session in sessions_in_order(state)[verb.number - 1 : verb.number]:
                     self.activate(Place("sessions", session.name))
             case "reorder_down" | "reorder_up" if self._cursor().section == "sessions":
                 self._shift(self._cursor().session, 1 if step == "reorder_down" else -1)
@@ -130,8 +130,8 @@ class Control:
         menu.chosen = len(actions) - 1 if ending else 0
         self.frontend.open(menu)
 
-    def keep_times_current(self) -> None:
-        """A timer runs only while a time is on show."""
+    def painted(self) -> None:
+        """Keep the times current. A timer runs only while one is on show."""
         states = {window.state for session in self.state.roster for window in session.windows}
         if not self._ageing and not self.view.is_collapsed and states - {"none", "idle"}:
             self._ageing = asyncio.get_running_loop().call_later(_AGEING_SECONDS, self._age)

@@ -28,20 +28,21 @@ _ROWS_A_STEP = 2
 
 @handle.register
 def set_layout(verb: SetLayout, model: Session) -> Layout:
+    space, desk = model.workspace, model.desk_of()
     if verb.mode:
-        model.set_mode(LayoutMode(verb.mode))
+        space.set_layout(True, LayoutMode(verb.mode), desk)
     if verb.next:
         modes = list(LayoutMode)
-        model.set_mode(modes[(modes.index(model.workspace.mode) + 1) % len(modes)])
+        space.set_layout(True, modes[(modes.index(space.mode) + 1) % len(modes)], desk)
     if verb.toggle:
-        model.set_tiling(not model.workspace.tiling)
+        space.set_layout(not space.tiling, space.mode, desk)
     if verb.tiling is not None:
-        model.set_tiling(verb.tiling)
+        space.set_layout(verb.tiling, space.mode, desk)
     if verb.rotate:
-        model.workspace.rotate(model.desk_of())
+        space.rotate(desk)
     if verb.equalize:
-        model.workspace.equalize(model.desk_of())
-    return layout_of(model.workspace)
+        space.equalize(desk)
+    return layout_of(space)
 
 
 @handle.register

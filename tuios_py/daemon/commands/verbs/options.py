@@ -1,4 +1,4 @@
-from tuios_py.commands.envelope import ErrorCode, Hint, VerbError, unknown_choice
+from tuios_py.commands.envelope import ErrorCode, Hint, VerbError, invalid_param, unknown_choice
 from tuios_py.commands.verbs.options import (
     GetOption,
     ListOptions,
@@ -67,8 +67,7 @@ def set_option(verb: SetOption, session: LiveSession) -> OptionSet:
         if option.path == SHELL and value:
             require_shell(str(value), session.environment.search_path())
     except TuiosError as error:
-        hint = Hint(param="value", accepted=list(option.choices) or None)
-        raise VerbError(ErrorCode.INVALID_PARAMS, str(error), hint) from None
+        raise invalid_param("value", str(error), accepted=list(option.choices) or None) from None
     _override(session, option.path, verb.value)
     reason = _why_not_live(option)
     return OptionSet(option.path, _as_text(value), not reason, reason, option.no_effect)

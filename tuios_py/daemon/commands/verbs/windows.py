@@ -2,7 +2,7 @@ import shlex
 
 import msgspec
 
-from tuios_py.commands.envelope import ErrorCode, Hint, VerbError
+from tuios_py.commands.envelope import invalid_param
 from tuios_py.commands.verbs.windows import (
     Broadcast,
     CloseWindow,
@@ -201,7 +201,7 @@ def _refuse_program_as_name(verb: NewWindow, session: LiveSession) -> None:
     if lacks_program and verb.name and has_program(verb.name):
         meant = shlex.join(["tuios", "new-window", "", "--", verb.name, *verb.command])
         problem = f"{verb.name!r} is the window's name, and no program follows it."
-        raise VerbError(ErrorCode.INVALID_PARAMS, problem, Hint(param="command", command=meant))
+        raise invalid_param("command", problem, command=meant)
 
 
 def _is_out_of_sight(window: LiveWindow) -> bool:
