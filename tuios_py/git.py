@@ -2,6 +2,7 @@
 
 import os
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 
 from tuios_py.wording import REPLACEMENT, printable
@@ -14,17 +15,23 @@ _UNKNOWN = ".invalid"
 
 def branch_of(folder: str) -> str:
     """The start of the commit's hash if HEAD is detached, and "" outside a repository."""
-    path = Path(folder)
-    for top in (path, *path.parents) if path.is_absolute() else ():
-        if os.path.lexists(git := top / ".git"):
+    for git in _places_of_git(folder):
+        if os.path.lexists(git):
             # In a worktree or a submodule it is a file that names the real folder.
             if link := _first_line(git).removeprefix("gitdir: "):
-                git = top / link
+                git = git.parent / link
             head = _first_line(git / "HEAD")
             name = head.removeprefix("ref: ").removeprefix("refs/heads/")
             name = head[:_SHORT_HASH] if name == head else name
             return "" if name == _UNKNOWN else printable(name[:200], REPLACEMENT)
     return ""
+
+
+@lru_cache(maxsize=256)
+def _places_of_git(folder: str) -> list[Path]:
+    """Making paths takes longer than looking at them."""
+    path = Path(folder)
+    return [top / ".git" for top in (path, *path.parents) if path.is_absolute()]
 
 
 def _first_line(file: Path) -> str:

@@ -33,7 +33,8 @@ class Unreadable(ValueError):
 
 
 class Newer(Unreadable):
-    """A later release wrote it."""
+    def __init__(self, version: int) -> None:
+        super().__init__(f"is from a newer tuios (format {version}; this reads {VERSION})")
 
 
 class SavedWindow(Struct, frozen=True):
@@ -126,6 +127,14 @@ def encode(content: Struct) -> bytes:
     return f'{{"version": {VERSION}, "crc32": {checksum}, "content": {text}}}\n'.encode()
 
 
+def pack(content: Struct) -> bytes:
+    """For what stays in memory and changes with every key: far quicker, and with no checksum."""
+    try:
+        return msgspec.msgpack.encode(_Envelope(VERSION, content=content))
+    except (ValueError, OverflowError):  # a path's stray bytes, or a vast number
+        return encode(content)
+
+
 def decode(data: bytes, kind: type[T]) -> T:
     try:
         envelope = msgspec.convert(json.loads(data), _Envelope)
@@ -135,7 +144,20 @@ def decode(data: bytes, kind: type[T]) -> T:
             return msgspec.convert(envelope.content, kind, str_keys=True)
     except (ValueError, RecursionError) as error:
         raise Unreadable(f"is damaged ({error})") from None
-    raise Newer(f"is from a newer tuios (format {envelope.version}; this reads {VERSION})")
+    raise Newer(envelope.version)
+
+
+def unpack(data: bytes, kind: type[T]) -> T:
+    """What `pack` or `encode` gave."""
+    if data.startswith(b"{"):
+        return decode(data, kind)
+    try:
+        envelope = msgspec.msgpack.decode(data, type=_Envelope)
+        if envelope.version <= VERSION:
+            return msgspec.convert(envelope.content, kind)
+    except (ValueError, RecursionError) as error:
+        raise Unreadable(f"is damaged ({error})") from None
+    raise Newer(envelope.version)
 
 
 def read_session(data: bytes) -> SavedSession:

@@ -88,7 +88,8 @@ class Hooks:
     ) -> None:
         """Each of `values` becomes a variable: `window_id` is TUIOS_WINDOW_ID."""
         session.settings.refresh()
-        session.tell(Happened(hook))
+        # After the frame that shows it.
+        asyncio.get_running_loop().call_later(0, session.tell, Happened(hook))
         model = session.model
         common = {"event": hook, "session_id": model.id, "workspace": model.current}
         told = {**_NOT_APPLICABLE, **common, **values}

@@ -15,7 +15,7 @@ from tuios_py.errors import TuiosError
 from tuios_py.images.on_demand import restore_with_images
 from tuios_py.panes.children import Program
 from tuios_py.protocol.attach import Viewport
-from tuios_py.saved.format import SavedWindow, Unreadable, decode
+from tuios_py.saved.format import SavedWindow, Unreadable, unpack
 from tuios_py.vt import Terminal
 from tuios_py.wm.session import FIRST_WORKSPACES
 from tuios_py.wording import ending
@@ -89,7 +89,7 @@ def _finish_stopping(saver: Saver) -> None:
 
 def _remember_the_past(saver: Saver) -> None:
     with suppress(KeyError, Unreadable):
-        note = decode(saver.keeper_client.held[snapshots.DAEMON].note, snapshots.DaemonNote)
+        note = unpack(saver.keeper_client.held[snapshots.DAEMON].note, snapshots.DaemonNote)
         saver.sessions.events.seq = note.last_event
         for each in note.closed_windows:
             saver.closed_windows.note(each.session, each.id, each.label, each.exit_code)
@@ -100,7 +100,7 @@ def _notes(saver: Saver, strict: bool) -> list[snapshots.SessionNote]:
     for key, held in list(saver.keeper_client.held.items()):
         if key.startswith(snapshots.SESSION):
             try:
-                found.append(decode(held.note, snapshots.SessionNote))
+                found.append(unpack(held.note, snapshots.SessionNote))
             except Unreadable as error:
                 if strict:
                     raise TuiosError(f"The layout of a running session {error}.") from None

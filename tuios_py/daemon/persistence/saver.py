@@ -6,7 +6,6 @@ what has changed. No timer runs unless something is unsaved.
 
 import asyncio
 import os
-from collections import defaultdict
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -29,11 +28,14 @@ from tuios_py.daemon.persistence.screen_changes import ScreenChange, ScreenChang
 from tuios_py.daemon.persistence.state_lock import StateLock
 from tuios_py.panes.keeper_client import KeeperClient
 from tuios_py.protocol.ownership import Owned
-from tuios_py.saved.format import Encoder, SavedSession, SavedWindow, Unreadable, encode
+from tuios_py.saved.format import Encoder, SavedSession, SavedWindow, Unreadable, pack
 from tuios_py.saved.store import ScreenUpdate, Store
 
 _FIRST_SECONDS = 0.2
 _ROUND_SECONDS = 1.0
+# Each screen costs two synced files, so after a round with many the next one waits longer.
+_SECONDS_A_SCREEN = 0.002
+_LONGEST_ROUND_SECONDS = 1.4
 _RETRY_SECONDS = 3.0
 # A program that is killed may be the first of all, as at a shutdown. Its window stays in the save
 # until the daemon has outlived it by this long.
@@ -84,7 +86,6 @@ class Saver:
         self._killed: set[str] = set()
         self._failed: set[LiveSession] = set()
         self._on_disk: dict[str, _Progress] = {}
-        self._note_encoders: defaultdict[str, Encoder] = defaultdict(Encoder)
         self._in_keeper: dict[str, ScreenChanges] = {}
         self._cleared: set[str] = set()  # windows whose set-aside copies are yet to be deleted
         # The windows that are not yet on disk in their new session, with the ids of the old ones.
@@ -96,6 +97,7 @@ class Saver:
         self._timer: asyncio.TimerHandle | None = None
         self._rounds: set[asyncio.Task[None]] = set()
         self._last_round = 0.0
+        self._pause = _ROUND_SECONDS
         sessions.inactive = self.inactive
         signals = sessions.shared.signals
         signals.changed.connect(self._session_changed)
@@ -157,7 +159,7 @@ class Saver:
         for session in sessions:
             self._note(session)
         daemon = snapshots.DaemonNote(self.sessions.events.seq, list(self.closed_windows))
-        self.keeper_client.hold(snapshots.DAEMON, encode(daemon))
+        self.keeper_client.hold(snapshots.DAEMON, pack(daemon))
 
     def _session_changed(self, session: LiveSession) -> None:
         if self._running and self.sessions.has(session):
@@ -199,7 +201,6 @@ class Saver:
         if self._running:
             self.keeper_client.drop(snapshots.SESSION + session)
             self._on_disk.pop(session, None)
-            self._note_encoders.pop(session, None)
             if self._uses_disk:
                 self.ended.add(session)
                 self._schedule()
@@ -242,12 +243,12 @@ class Saver:
         self.lock.release()
 
     def _note(self, session: LiveSession) -> None:
-        note = self._note_encoders[session.model.id].encode(snapshots.note_on(session))
+        note = pack(snapshots.note_on(session))
         self.keeper_client.hold(snapshots.SESSION + session.model.id, note)
 
     def _schedule(self, postpone: float = 0) -> None:
         now = self._loop.time()
-        due = max(now + _FIRST_SECONDS, self._last_round + _ROUND_SECONDS)
+        due = max(now + _FIRST_SECONDS, self._last_round + self._pause)
         if self._timer:
             if self._timer.when() >= now + postpone or not postpone:
                 return
@@ -263,6 +264,8 @@ class Saver:
         ours = self.claim_folder()
         had_output, self._had_output = self._had_output, set()
         printed = {window.session for window in had_output}
+        longer = _ROUND_SECONDS + len(had_output) * _SECONDS_A_SCREEN
+        self._pause = min(longer, _LONGEST_ROUND_SECONDS)
         changed = self._changed | self._failed | {each for each in self.sessions if each in printed}
         for session in self.sessions:
             session.settings.refresh()

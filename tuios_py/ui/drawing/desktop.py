@@ -86,6 +86,7 @@ class Desktop(DirectScreen):
         self._all_is_stale = True
         self._stale: list[tuple[PaneContent, PaneState, range]] = []  # rows, counted in the pane
         self._modes_changed = False
+        self._places: tuple[Size, list[tuple[Surface, Region]]] | None = None
         self._covered: dict[PaneContent, bool] = {}  # as of the last layout
         self._soon: asyncio.Handle | None = None
         self._when_shown: list[Callable[[], None]] = []
@@ -176,10 +177,7 @@ class Desktop(DirectScreen):
             return
         if self.state.scene and self.state.cols and self.state.rows:
             if self._all_is_stale:
-                for surface in self._surfaces:
-                    surface.renew()
-                self._covered.clear()
-                self.composite_all()
+                self._paint_all()
             else:
                 self._paint_rows()
             is_tuned = not (self._all_is_stale or self._modes_changed)
@@ -193,6 +191,12 @@ class Desktop(DirectScreen):
         if not self.output.is_busy:
             while self._when_shown:
                 self._when_shown.pop()()
+
+    def _paint_all(self) -> None:
+        before = self._places
+        self._places = self.host_size(), [(each, each.renew()) for each in self._surfaces]
+        self._covered.clear()
+        self.composite_all(lay_out=self._places != before)
 
     def _paint_rows(self) -> None:
         """Compositing is much of an echo's time, and a pane that nothing covers needs none."""

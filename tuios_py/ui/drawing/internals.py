@@ -72,9 +72,10 @@ class DirectScreen(Screen[None]):
         """These strips, each at its x and y, are what the host should now show there."""
         raise NotImplementedError
 
-    def composite_all(self) -> None:
-        self._clear_arrangement_cache()
-        self._compositor.reflow(self, self.host_size())
+    def composite_all(self, lay_out: bool = True) -> None:
+        if lay_out:
+            self._clear_arrangement_cache()
+            self._compositor.reflow(self, self.host_size())
         self.composited(_pieces(self._compositor.render_full_update()))
 
     def composite(self, regions: Iterable[Region]) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import pairwise
 
 from rich.cells import cell_len, set_cell_size
 from rich.color import Color
@@ -32,7 +33,7 @@ class RowStrip(Strip):
     coloured underlines. The compositor asks no more of a strip than to divide it.
     """
 
-    __slots__ = ("packed", "row", "start", "stop")
+    __slots__ = ("_divided", "packed", "row", "start", "stop")
 
     def __init__(self, packed: bytes, row: Row, start: int, stop: int) -> None:
         # Not Strip's own, which builds seven caches.
@@ -40,6 +41,7 @@ class RowStrip(Strip):
         self.row = row
         self.start = start
         self.stop = stop
+        self._divided: tuple[Iterable[int], Sequence[Strip]] = ((), ())
 
     @classmethod
     def of(cls, packed: bytes, width: int) -> "RowStrip":
@@ -56,13 +58,12 @@ class RowStrip(Strip):
         return RowStrip(self.packed, self.row, self.start + start, stop)
 
     def divide(self, cuts: Iterable[int]) -> Sequence[Strip]:
-        packed, row, start = self.packed, self.row, self.start
-        parts = []
-        for cut in cuts:
-            stop = self.start + cut
-            parts.append(RowStrip(packed, row, start, stop))
-            start = stop
-        return parts
+        if cuts == [self.stop - self.start]:
+            return [self]
+        if cuts != self._divided[0]:  # one strip is most rows of a border or the backdrop
+            edges = [self.start, *[self.start + cut for cut in cuts]]
+            self._divided = cuts, [RowStrip(self.packed, self.row, *it) for it in pairwise(edges)]
+        return self._divided[1]
 
 
 def as_row(strip: Strip) -> RowStrip:

@@ -70,11 +70,12 @@ class Host:
         self._waiting_for_more: asyncio.TimerHandle | None = None
         self._unwritten = bytearray()
         self._text_waits = False
+        self._soon = b""
         self._pacer = Pacer(on_room=lambda: self.on_drained())
         self._keyboard = int(_BASE_KEYBOARD)
         self._mouse = _DRAGS
         self._keypad = False
-        self.window = HostWindow(self.write)
+        self.window = HostWindow(self._write_soon)
         self.status = HostStatus(self.write)
         self.widths = HostWidths()
         self._reported_cell: tuple[int, int] | None = None
@@ -171,7 +172,14 @@ class Host:
         if len(self._unwritten) < _BACKLOG_LIMIT:
             self.write(data)
 
+    def _write_soon(self, data: bytes) -> None:
+        """With the frame that is being painted, so that the host wakes once for both."""
+        self._soon += data
+        self._loop.call_soon(self.write, b"")
+
     def write(self, data: bytes) -> None:
+        if self._soon:
+            data, self._soon = self._soon + data, b""
         if data and self._is_ours:
             self._enqueue(data + _DEVICE_ATTRIBUTES if self._pacer.note_write(len(data)) else data)
 
