@@ -9,6 +9,7 @@ from bench.subjects import Run, Subject, wait_for_prompt
 from bench.timing import Readings
 
 _TIMES = 9
+_AWAY_SECONDS = 1
 
 
 def attach(subject: Subject) -> Readings:
@@ -26,6 +27,7 @@ def attach(subject: Subject) -> Readings:
         for _ in range(_TIMES):
             host.send("\x02d")
             host.wait_for_exit()
+            time.sleep(_AWAY_SECONDS)
             started = time.perf_counter()
             subprocess.run([python, "-c", "pass"], env=box.env, check=True)
             pythons.append(time.perf_counter() - started)

@@ -10,6 +10,8 @@ _HARMLESS = "\N{NO-BREAK SPACE}\N{IDEOGRAPHIC SPACE}\N{ZERO WIDTH JOINER}"
 
 def printable(text: str, instead: str | None = None) -> str:
     """Whatever could act on a terminal, or is not UTF-8, becomes its escape, or `instead`."""
+    if text.isprintable():
+        return text
     return "".join(
         c if c.isprintable() or c in _HARMLESS else ascii(c)[1:-1] if instead is None else instead
         for c in text

@@ -176,6 +176,15 @@ def test_a_viewer_a_background_job_and_the_caller_of_a_stopped_preloader_go_with
     forked(box)
 
 
+@pytest.mark.parametrize("leave", [detach, lambda client: client.hang_up()])
+def test_the_terminal_that_starts_the_daemon_leaves_a_preloader_only_as_it_goes(box, leave):
+    client = start(box)
+    assert not box.preloader
+    leave(client)
+    box.wait_until(lambda: box.preloader, "a preloader")
+    forked(box)
+
+
 def test_a_private_daemon_and_a_script_get_no_preloader(box):
     assert box.client("new", "-d").wait_for_exit().code == 0
     start(box, "--standalone")

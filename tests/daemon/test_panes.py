@@ -96,6 +96,7 @@ def test_an_idle_session_wakes_no_process(box):
     enter(client, "echo quiet")
     processes = [psutil.Process(pid) for pid in (client.pid, box.daemon_pid, box.keeper.pid)]
     if sys.platform == "linux":
+        box.client("attach").wait_for_text("quiet")
         processes.append(box.wait_until(lambda: box.preloader))
         second = box.client("attach")
         second.wait_for_text("quiet")

@@ -5,8 +5,8 @@ import json
 import os
 import sys
 import tempfile
-from collections.abc import Callable, Mapping
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, nullcontext, suppress
 from typing import TYPE_CHECKING, Any, NoReturn
 
 import click
@@ -152,22 +152,25 @@ def _open(
     import_asyncio_without_tls()
     from tuios_py.ui.link.local import LocalDial
 
-    if not standalone:
-        _leave_preloader(launch)
-    _show(LocalDial(launch, standalone), name, how, origin_here(overrides), "", **more)
+    with nullcontext() if standalone else _leaving_preloader(launch):
+        _show(LocalDial(launch, standalone), name, how, origin_here(overrides), "", **more)
 
 
-def _leave_preloader(launch: Launch) -> None:
-    """Before the config is read, so that no fork inherits it."""
+@contextmanager
+def _leaving_preloader(launch: Launch) -> Iterator[None]:
+    """The terminal that starts the daemon may stay the only one, so it waits until it leaves."""
+    from tuios_py.cli.preloader.server import leave_preloader, start_preloader
+    from tuios_py.ui.run import preload
+
     given, caller.for_preloader = caller.for_preloader, None
-    if given:
-        from tuios_py.cli.preloader.server import leave_preloader
-        from tuios_py.ui.run import preload
-
+    if given and not launch.starts_daemon:
         preload()
-        Launch.warns_of_config = False  # the frontend's notices do
-        launch.connect()
-        leave_preloader(*given)
+        leave_preloader(*given)  # before the config is read, so that no fork inherits it
+    try:
+        yield
+    finally:
+        if given and launch.starts_daemon:
+            start_preloader()
 
 
 def _watch(name: str, overrides: dict[str, Any]) -> NoReturn:

@@ -21,6 +21,10 @@ def _start() -> None:
 
         tmux(sys.argv[1 if is_link else 2 :], is_link)
     first = sys.argv[1] if sys.argv[1:] else "attach"
+    if first == "--become-preloader":
+        from tuios_py.cli.preloader.server import become_preloader
+
+        become_preloader(_run)
     if first in ("attach", "a", "new", "n") or first.startswith("--"):
         from tuios_py.cli.preloader import caller
 

@@ -30,6 +30,7 @@ class Launch:
     def __init__(self, lifeline: int | None = None, restore: bool = True) -> None:
         """A daemon that is given a `lifeline` ends when that pipe's other end is closed."""
         self._daemon = None if started_early else DaemonSocket.if_running()
+        self.starts_daemon = not self._daemon
         if self._daemon:
             return
         try:

@@ -31,9 +31,13 @@ _STATUS = (b"Uid", b"Gid", b"Groups", b"Cap", b"NoNewPrivs", b"Seccomp", b"SigBl
 def own_context() -> bytes | None:
     """None if this process must be its own frontend, and leave no preloader."""
     try:
-        return repr((_installation(), _variables(), _rights())).encode() if _is_usual() else None
+        return describe() if _is_usual() else None
     except OSError:
         return None
+
+
+def describe() -> bytes:
+    return repr((_installation(), _variables(), _rights())).encode()
 
 
 def stamp(path: str) -> tuple[int, int, int] | None:

@@ -1,4 +1,4 @@
-"""The preloader: a copy of the first frontend, made after its imports, that forks later ones."""
+"""The preloader: a process that has done a frontend's imports, and forks later frontends."""
 
 import fcntl
 import gc
@@ -6,15 +6,45 @@ import os
 import select
 import signal
 import socket
+import subprocess
 import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from importlib import import_module
 from typing import NoReturn
 
 from tuios_py.cli.preloader import channel, forked
-from tuios_py.cli.preloader.context import stamp
+from tuios_py.cli.preloader.context import describe, stamp
 from tuios_py.protocol import discovery
+from tuios_py.protocol.event_loop import import_asyncio_without_tls
+
+
+def start_preloader() -> None:
+    """For a frontend that has run, and so is no longer fit to be copied."""
+    with suppress(OSError):
+        if not _one_listens() and (daemon := discovery.dial()):
+            daemon.close()
+            program = sys.orig_argv[1 : len(sys.orig_argv) - len(sys.argv) + 1]
+            subprocess.Popen(
+                [sys.executable, *program, "--become-preloader"],
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
+                start_new_session=True,
+            )
+
+
+def become_preloader(command: Callable[[], None]) -> NoReturn:
+    context = describe()
+    import_asyncio_without_tls()
+    for module in ("cli.main", "cli.attach", "ui.link.local"):
+        import_module(f"tuios_py.{module}")
+    from tuios_py.ui.run import preload
+
+    preload()
+    leave_preloader(context, command)
+    os._exit(0)
 
 
 def leave_preloader(context: bytes, command: Callable[[], None]) -> None:
