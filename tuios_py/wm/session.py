@@ -136,7 +136,9 @@ class Session(Struct):
         return self.workspace_of(window).popup_of(window)
 
     def popups(self) -> dict[str, Popup]:
-        return {window: popup for window in self.windows if (popup := self.popup_of(window))}
+        spots = (spot for each in self.workspaces for spot in each.floating.floats.items())
+        found = {window: spot.popup for window, spot in spots if spot.popup}
+        return {window: found[window] for window in self.windows if window in found}
 
     def placements(self, number: int | None = None) -> list[Placement]:
         """The windows that a workspace shows, from back to front."""

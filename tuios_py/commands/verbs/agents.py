@@ -19,9 +19,12 @@ WORDING = {
 }
 
 
+_MOST_URGENT_FIRST: tuple[str, ...] = get_args(AgentState)[::-1]
+
+
 def most_urgent(states: Iterable[str]) -> str:
     present = set(states)
-    return next((state for state in reversed(get_args(AgentState)) if state in present), "none")
+    return next((state for state in _MOST_URGENT_FIRST if state in present), "none")
 
 
 def urgency(state: str, unread: bool) -> int:

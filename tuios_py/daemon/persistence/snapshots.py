@@ -5,6 +5,7 @@ environment. The next daemon may be a later release, so the rules of saved/forma
 """
 
 import uuid
+from operator import attrgetter
 
 import msgspec
 from msgspec import Struct, field
@@ -57,6 +58,9 @@ class WindowMarks(Struct):
     running: str = ""
     keep: Keep = None
     is_broadcast_local: bool = False
+
+
+_marks_of = attrgetter(*WindowMarks.__struct_fields__)
 
 
 class WindowNote(Struct):
@@ -115,7 +119,7 @@ def note_on(session: LiveSession) -> SessionNote:
 
 def _note_on_window(window: LiveWindow) -> WindowNote:
     pane = window.pane
-    marks = WindowMarks(*(getattr(window, name) for name in WindowMarks.__struct_fields__))
+    marks = WindowMarks(*_marks_of(window))
     return WindowNote(
         list(pane.program.argv),
         pane.program.cwd,

@@ -1,6 +1,7 @@
 """All that a client knows: what the daemon last sent, and the little that is its own."""
 
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple
 
 from textual.geometry import NULL_REGION, Region
@@ -182,7 +183,7 @@ class State:
 
     def keys_for(self, action: Action) -> str:
         """The best way to type an action in this mode, or "" if it has no key."""
-        return next(iter(self.keymap.keys_for(action, self.mode)), "")
+        return _best_keys(self.keymap, action, self.mode)
 
     def label(self, window: str) -> WindowLabel | None:
         windows = self.scene.windows + self.scene.popups if self.scene else []
@@ -195,6 +196,11 @@ class State:
         self.panes = {p.window: self.panes.get(p.window) or PaneState() for p in scene.placements}
         for placement in scene.placements:
             self.panes[placement.window].fit(placement.content)
+
+
+@lru_cache(maxsize=256)
+def _best_keys(keymap: Keymap, action: Action, mode: Table) -> str:
+    return next(iter(keymap.keys_for(action, mode)), "")
 
 
 def viewport_of(

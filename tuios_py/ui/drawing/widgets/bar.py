@@ -1,5 +1,7 @@
 """A row of items that can be clicked: the base of the dock and of the window tabs."""
 
+from functools import cached_property
+
 from msgspec import Struct
 from rich.segment import Segment
 from rich.style import Style
@@ -12,7 +14,7 @@ from tuios_py.ui.drawing.strips import line
 from tuios_py.ui.drawing.surface import Depth, Surface
 
 
-class Item(Struct, frozen=True):
+class Item(Struct, frozen=True, dict=True):
     segments: list[Segment]
     # On a narrow screen the least important go first.
     importance: int = 0
@@ -21,7 +23,7 @@ class Item(Struct, frozen=True):
     window: str = ""  # the one that a click goes to
     cell: str = ""  # the user's own cell that takes a click
 
-    @property
+    @cached_property
     def width(self) -> int:
         return sum(segment.cell_length for segment in self.segments)
 
