@@ -5,11 +5,9 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from tuios_py.commands.envelope import ErrorCode, Hint, VerbError
-from tuios_py.commands.groups import Group
 from tuios_py.commands.verb import Ok, Result, Trait, Verb
 from tuios_py.commands.verbs.sessions import Origin
 
-GROUP = Group.SESSIONS
 # Goes up with any change to this module, messages.py, frames.py or the packing of rows.
 FRAME_FORMAT = 6
 # The columns or rows of a terminal past this are unused.
