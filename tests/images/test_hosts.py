@@ -3,6 +3,7 @@
 Starting it costs more than most checks do, so a test runs several in one session.
 """
 
+import os
 import random
 import re
 import subprocess
@@ -197,7 +198,7 @@ def check_a_session_without_images_loads_none_of_this(box, client):
     assert b"\x1b_G" not in client.output
     modules = "import sys, tuios_py.daemon.server, tuios_py.ui.run; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", modules], text=True)
-    needed = {"geometry", "jobs", "limits", "on_demand", "picture", "placeholders", "rows"}
+    needed = {"geometry", "limits", "on_demand", "picture", "placeholders", "rows"}
     assert set(re.findall(r"tuios_py\.(?:ui\.)?images\.(\w+)", loaded)) == needed
     assert "image_feed" not in loaded
 
@@ -241,6 +242,17 @@ def check_an_echo_overtakes_a_picture_on_its_way_to_the_host(box, client):
             box.wait_until(lambda: "§" in box.call("capture-pane")["content"])
     client.wait_for(lambda t: len(t.images) == 2)
     assert client.output.index("§".encode()) < client.output.rindex(b"\x1b_Gm=0")
+
+
+def test_text_shows_while_the_image_after_it_has_stalled(box):
+    client = attach(box, "kitty")
+    os.mkfifo(pipe := box.cwd / "pipe")
+    emit(box, client, b"ready", f"exec cat {pipe}")
+    client.wait_for(lambda t: t.line(1).strip("│ ") == "ready")
+    with pipe.open("wb", buffering=0) as program:
+        client.wait_for_stable(quiet=0.4)  # or a change of title would bring the text along
+        program.write(b"stalled" + kitty(noise(99, 99))[:1500])
+        client.wait_for_text("stalled")
 
 
 def test_a_slow_kitty_host(box):

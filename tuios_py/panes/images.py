@@ -6,12 +6,12 @@ from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TYPE_CHECKING
 
-from tuios_py.images.jobs import Finish, Job
 from tuios_py.images.on_demand import Standby, loaded_graphics
 from tuios_py.vt import Terminal
 
 if TYPE_CHECKING:
     from tuios_py.images.graphics import Graphics
+    from tuios_py.images.jobs import Finish, Job
 
 _THREADS = ThreadPoolExecutor(4)
 _COLLECT_SECONDS = 1.0
@@ -81,7 +81,7 @@ class PaneImages:
         graphics.store.join(BUDGET)
         graphics.store.on_evicted = self._on_changed
 
-    def _begin(self, job: Job) -> None:
+    def _begin(self, job: "Job") -> None:
         if job.is_quick:
             self._decoding = Future()
             self._decoding.set_result(job.decode())
@@ -89,11 +89,11 @@ class PaneImages:
             self._decoding = _THREADS.submit(job.decode)
         self._decoding.add_done_callback(self._wake)
 
-    def _wake(self, decoding: Future[Finish]) -> None:
+    def _wake(self, decoding: "Future[Finish]") -> None:
         if not self._loop.is_closed():
             self._loop.call_soon_threadsafe(self._end, decoding)
 
-    def _end(self, decoding: Future[Finish]) -> None:
+    def _end(self, decoding: "Future[Finish]") -> None:
         if decoding is not self._decoding:
             return
         self._decoding = None

@@ -71,6 +71,7 @@ class Host:
         self._unwritten = bytearray()
         self._text_waits = False
         self._soon = b""
+        self._awaits_room = False
         self._pacer = Pacer(on_room=lambda: self.on_drained())
         self._keyboard = int(_BASE_KEYBOARD)
         self._mouse = _DRAGS
@@ -118,6 +119,7 @@ class Host:
             self._is_ours = False
             self._loop.remove_reader(_IN)
             self._loop.remove_writer(_OUT)
+            self._awaits_room = False
             if self._waiting_for_more:
                 self._waiting_for_more.cancel()
             # After a hangup there is no terminal left to restore.
@@ -188,7 +190,8 @@ class Host:
         self._unwritten += data
         if was_idle:
             self._write_some()
-            if self._unwritten:
+            if self._unwritten and not self._awaits_room:
+                self._awaits_room = True
                 self._loop.add_writer(_OUT, self._write_more)
         if is_text and self._unwritten:
             self._text_waits = True
@@ -210,6 +213,7 @@ class Host:
         if not self._unwritten:
             self.on_idle()
         if not self._unwritten:
+            self._awaits_room = False
             self._loop.remove_writer(_OUT)
 
     def _read(self) -> None:

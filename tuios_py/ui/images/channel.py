@@ -9,8 +9,8 @@ from tuios_py.ui.host.terminal import Host
 
 # After a key, nothing is written until its pane has changed, or for this long.
 _ECHO_SECONDS = 0.01
-# A link that takes parts of this size gets two commands with each write.
-_WIDE_PART = 16 << 10
+# Only a link this fast gets two commands in a write, and no query after each.
+_WIDE_WINDOW = 128 << 10
 # By then the host's answers count as lost.
 _PATIENCE = 10.0
 
@@ -83,8 +83,8 @@ class Channel:
             self.window = SendWindow()
 
     def _pour(self) -> None:
-        part = self.window.size // 4
-        count = 2 if part >= _WIDE_PART else 1
+        size = self.window.size
+        count, part = (2, size // 4) if size >= _WIDE_WINDOW else (1, 0)
         while self._commands and self._has_room:
             if not (data := b"".join(islice(self._commands, count))):
                 self._commands = None
