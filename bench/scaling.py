@@ -74,13 +74,18 @@ def _open_full_pane(subject: Subject, run: Run, number: int) -> None:
 
 def _switch_time(subject: Subject, run: Run) -> float:
     prefix = "\x02" if isinstance(subject, Tmux) else "\x1b"
+    run.host.send(f"{prefix}2")
+    # Reading the whole screen would keep the harness from the PTY for as long as a switch takes.
+    _, row = run.host.wait_for(lambda screen: screen.find("pane2"))
     times = []
     for _ in range(_SWITCHES):
-        times.append(time_input(run.host, f"{prefix}2", lambda t: "pane2" in t.text))
-        run.host.wait_for_stable(quiet=0.05)
         run.host.send(f"{prefix}1")
         run.host.wait_for(lambda t: "pane2" not in t.text)
         run.host.wait_for_stable(quiet=0.05)
+        times.append(time_input(run.host, f"{prefix}2", lambda t: "pane2" in t.line(row)))
+        run.host.wait_for_stable(quiet=0.05)
+    run.host.send(f"{prefix}1")
+    run.host.wait_for(lambda t: "pane2" not in t.text)
     return statistics.median(times)
 
 
