@@ -4,8 +4,10 @@ import itertools
 import os
 from contextlib import suppress
 
+import msgspec
 import pytest
 
+from tuios_py.saved.format import Newer, SavedWindow, Unreadable, encode, pack, unpack
 from tuios_py.saved.store import ScreenUpdate, Store
 from tuios_py.vt import Terminal
 from tuios_py.vt.saving import HistoryLog, restore, snapshot
@@ -61,3 +63,17 @@ def test_a_history_that_is_encoded_in_parts(rows):
     terminal.feed(b"".join(b"%d\r\n" % number for number in range(rows)))
     again = restore(snapshot(terminal), HistoryLog(terminal).take().encode())
     assert [again.text_at(line) for line in range(rows)] == list(map(str, range(rows)))
+
+
+@pytest.mark.parametrize("write", [pack, encode])
+@pytest.mark.parametrize("folder", ["/café", os.fsdecode(b"/caf\xe9")], ids=["text", "bytes"])
+def test_a_note_is_read_as_it_was_written(write, folder):
+    window = SavedWindow(folder, ["vim", "a b"])
+    assert unpack(write(window), SavedWindow) == window
+    with pytest.raises(Unreadable, match="damaged"):
+        unpack(write(window)[:-3], SavedWindow)
+
+
+def test_a_packed_note_of_a_later_release_says_so():
+    with pytest.raises(Newer, match="format 99"):
+        unpack(msgspec.msgpack.encode({"version": 99, "content": []}), SavedWindow)

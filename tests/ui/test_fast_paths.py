@@ -1,6 +1,7 @@
 """The frontend's shortcuts for typing and echo give what routing and compositing everything do."""
 
 import asyncio
+from itertools import pairwise
 from types import SimpleNamespace
 from unittest.mock import patch
 
@@ -17,7 +18,9 @@ from tuios_py.protocol.frames import Frame, Scene, WindowLabel
 from tuios_py.ui import run  # noqa: F401  (it registers the handlers)
 from tuios_py.ui.core.frontend import Frontend
 from tuios_py.ui.drawing.internals import DirectApp
+from tuios_py.ui.drawing.strips import RowStrip
 from tuios_py.ui.host.terminal import Host
+from tuios_py.ui.host.window import HostWindow
 from tuios_py.ui.input.keyboard import Keyboard
 from tuios_py.ui.link.link import Link
 from tuios_py.ui.router import Router
@@ -50,7 +53,8 @@ TYPED = ["a", "A", "é", " ", "q", "w", "\r", "\x02", "\x1bb", "\x1b[97;1:3u", "
 STEPS = st.lists(
     st.tuples(st.sampled_from(WINDOWS), st.sampled_from(OUTPUT))
     | st.tuples(st.just("keys"), st.sampled_from(TYPED))
-    | st.tuples(st.just("focus"), st.sampled_from(WINDOWS)),
+    | st.tuples(st.just("focus"), st.sampled_from(WINDOWS))
+    | st.tuples(st.just("move"), st.integers(30, 55)),
     min_size=10,
     max_size=40,
 )
@@ -63,6 +67,7 @@ class EmulatedHost(Host):
         super().__init__(on_hangup=pytest.fail)
         self.terminal = Terminal(COLS, ROWS)
         self.terminal.feed(b"\x1b[?7l")
+        self.window = HostWindow(self.write)
 
     def listen(self, on_event):
         pass
@@ -79,10 +84,15 @@ class EmulatedHost(Host):
         return cells, cursor, modes, terminal.cursor_color
 
 
-def scene(focus):
+def scene(focus, x):
+    placements = [*PLACEMENTS[:2], DESK.place("floating", Rect(x, 3, 20, 5), Layer.FLOATING)]
     labels = [WindowLabel(id, id, "/", False, False, False, False, "", "none") for id in WINDOWS]
     layout = (True, LayoutMode.BSP, False, None, None)
-    return Scene("main", "", "", DESK, 1, [], labels, PLACEMENTS, focus, *layout)
+    return Scene("main", "", "", DESK, 1, [], labels, placements, focus, *layout)
+
+
+def divide_plainly(strip, cuts):
+    return [strip.crop(start, stop) for start, stop in pairwise([0, *cuts])]
 
 
 async def play(steps, is_plain):
@@ -104,7 +114,10 @@ async def play(steps, is_plain):
         await router.start()
         if is_plain:
             frontend.desktop.on_frame = lambda frame: frontend.desktop.redraw()
+        place = {"focus": "free", "move": 40}
         for what, text in [("focus", "free"), *steps]:
+            if is_plain:
+                frontend.desktop._places = None
             if what == "keys":
                 for key in Decoder().feed(text.encode()):
                     router.from_host(key)
@@ -112,7 +125,10 @@ async def play(steps, is_plain):
                 if what in views:
                     views[what].terminal.feed(text.encode())
                 updates = filter(None, (view.update(id, None) for id, view in views.items()))
-                router.from_daemon(Frame(scene(text) if what == "focus" else None, [*updates]))
+                if what in place:
+                    place[what] = text
+                new_scene = scene(*place.values()) if what in place else None
+                router.from_daemon(Frame(new_scene, [*updates]))
             await asyncio.sleep(0)
             while frontend.desktop._mounting or frontend.desktop._soon or frontend.inbox._holds:
                 await asyncio.sleep(0)
@@ -124,6 +140,7 @@ async def play(steps, is_plain):
 @given(steps=STEPS)
 @example(steps=[*((window, text) for window in WINDOWS for text in OUTPUT)])
 @example(steps=[("keys", key) for key in [*TYPED, "\x02", "w", "w", "a", "w"]])
+@example(steps=[("floating", "a"), ("move", 33), ("focus", "covered"), ("move", 55)])
 def test_both_ways_agree(tmp_path, monkeypatch, steps):
     for name in ("HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME"):
         monkeypatch.setenv(name, str(tmp_path))
@@ -131,5 +148,8 @@ def test_both_ways_agree(tmp_path, monkeypatch, steps):
     (tmp_path / "tuios/config.toml").write_text(CONFIG)
     with patch("tuios_py.ui.router.first_start_notice", str):
         fast = asyncio.run(play(steps, is_plain=False))
-        with patch.object(Keyboard, "_only_types", return_value=False):
+        with (
+            patch.object(Keyboard, "_only_types", return_value=False),
+            patch.object(RowStrip, "divide", divide_plainly),
+        ):
             assert fast == asyncio.run(play(steps, is_plain=True))

@@ -3,7 +3,6 @@
 Trust is a real path together with the SHA-256 of its bytes. The file is the Go TUIOS's.
 """
 
-import hashlib
 import os
 import stat
 from datetime import UTC, datetime
@@ -66,6 +65,8 @@ def read_project_tape(folder: Path) -> ProjectTape | None:
         raise FileError(file, f"cannot read it: {error.strerror}.") from None
     if len(data) > MAX_BYTES:
         raise FileError(file, f"a project tape takes at most {MAX_BYTES >> 10} KiB. Shorten it.")
+    import hashlib  # which loads OpenSSL
+
     return ProjectTape(folder, file, hashlib.sha256(data).hexdigest(), decode_text(file, data))
 
 

@@ -1,7 +1,6 @@
 """What a pane asks at this moment, and typing an answer to exactly that."""
 
 import asyncio
-import hashlib
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -54,6 +53,8 @@ def question_of(window: LiveWindow) -> Question | None:
     takes_text = bool(reading.line) or (is_listening and not (is_in_sight or choices))
     identity = window.id, pane.foreground_group, watch.inputs, agent.since, is_in_sight, words
     said = "" if is_in_sight else agent.message
+    import hashlib  # which loads OpenSSL
+
     digest = hashlib.sha256(repr((identity, said, choices, takes_text)).encode()).hexdigest()
     return Question(
         (text if is_in_sight else said) or agent.message or text,
