@@ -104,6 +104,15 @@ FAULTS = {
         "+= isinstance(message, page.Keystroke)",
         "the web server counts",
     ),
+    "tmux-cannot-word-a-refusal": Fault(
+        "tmux/call.py", 'os.fsencode(message) + b"', 'message + b"', "calls of tmux"
+    ),
+    "guess-is-never-taken-back": Fault(
+        "ui/prediction/echo.py", "self._guessed.guess = None", "pass", "panes show"
+    ),
+    "follower-has-its-own-view": Fault(
+        "daemon/clients/channel.py", "request.follow or ", "", "a follower follows"
+    ),
 }
 
 

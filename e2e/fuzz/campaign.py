@@ -18,12 +18,14 @@ from .endings import ENDINGS, the_other_terminals_leave_cleanly, the_page_leaves
 from .oracles import SCREEN_ORACLES, VIEWER_ORACLES, Sight
 from .page import Page
 from .second_client import SecondClient
+from .tmux_caller import TmuxCaller
 from .viewer import Viewer
 from .world import SUBJECT, World
 
 # What a long campaign should reach. The closing count names these even if no run did.
 FEATURES = [
     *("second client", "forked second client", "forked reattach", "viewer"),
+    *("slow link", "guess shown", "follower", "tmux call", "tmux refusal", "tmux popup"),
     *(
         "web page",
         "web link lost",
@@ -56,15 +58,16 @@ def options_for_tuios(
     second: SecondClient
     page: Page
     viewer: Viewer
+    tmux: TmuxCaller
 
     @contextmanager
     def fresh_world() -> Iterator[Mapping[str, str]]:
-        nonlocal world, second, page, viewer
+        nonlocal world, second, page, viewer, tmux
         box = Sandbox(emulator=emulator, timeout=patience)
         try:
             world = World(box, source)
             second, page, viewer = SecondClient(world), Page(world), Viewer(world)
-            with closing(page):
+            with closing(page), closing(tmux := TmuxCaller(world)):
                 yield box.env
             if reached is not None:
                 reached.update(world.reached)
@@ -73,11 +76,18 @@ def options_for_tuios(
 
     def the_other_clients_take_their_turns(terminal: Terminal) -> None:
         """Apart from the oracles, so that starting a client uses up none of their patience."""
-        for client in (second, page, viewer):
+        for client in (second, page, viewer, tmux):
             client.take_turns(terminal)
 
     def a_viewer_changes_nothing(terminal: Terminal) -> None:
         assert not viewer.changed, f"it changed {', '.join(viewer.changed)}"
+
+    def calls_of_tmux_end_well(terminal: Terminal) -> None:
+        assert not (fault := tmux.fault()), fault
+
+    def a_follower_follows(terminal: Terminal) -> None:
+        if second.follows and second.terminal and not second.terminal.exit_status:
+            Sight(world, second.terminal, SECOND_FILE).a_follower_shows_the_view_that_it_follows()
 
     def the_web_server_counts_each_input(terminal: Terminal) -> None:
         is_right = not page.catch_up() or page.received == page.sent
@@ -102,6 +112,7 @@ def options_for_tuios(
                 raise AssertionError(f"in the web page, {error}") from None
 
     def dismiss_others(terminal: Terminal) -> None:
+        tmux.close()
         the_other_terminals_leave_cleanly(filter(None, [*viewer.terminals, second.terminal]))
 
     def end(ending: Callable[[World, Terminal], None], terminal: Terminal) -> None:
@@ -110,6 +121,8 @@ def options_for_tuios(
     of_other_clients = [
         the_other_clients_take_their_turns,
         a_viewer_changes_nothing,
+        calls_of_tmux_end_well,
+        a_follower_follows,
         the_web_server_counts_each_input,
     ]
     return Options(
@@ -119,7 +132,7 @@ def options_for_tuios(
         emulator=emulator,
         fresh_state=fresh_world,
         guided=guided,
-        dictionary=gestures(),
+        dictionary=gestures(options.get("seed", 0)),
         invariants={
             **{_title(each): each for each in of_other_clients},
             **{_title(each): partial(look, each) for each in SCREEN_ORACLES},

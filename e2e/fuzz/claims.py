@@ -13,6 +13,8 @@ from tuios_py.wm import Rect
 FILE, SECOND_FILE, PAGE_FILE = "claims", "claims-of-second", "claims-of-page"
 VIEWER_FILE = "claims-of-viewer"
 FILE_VARIABLE = "FUZZ_CLAIMS_FILE"
+# What asks a frontend for a slow link, and the file that it locks while a message is on its way.
+SLOW_VARIABLE, SLOW_LOCK = "FUZZ_SLOW_LINK", "slow-link"
 # The session that a run starts in, and the titles of the actions in the world's config.
 SESSION = "session-0"
 OWN_TITLES = ("own binding", "click on own cell")

@@ -4,6 +4,7 @@ whatever is added there is fuzzed."""
 from collections.abc import Iterator
 from functools import cache
 from itertools import cycle, groupby, islice, product
+from random import Random
 
 from tuios_py.commands.actions import ACTIONS, Action
 from tuios_py.commands.groups import Group
@@ -13,7 +14,7 @@ from tuios_py.config.options import OPTIONS
 from tuios_py.harness.tape import parse_tape
 from tuios_py.harness.tape.inputs import Input
 
-from . import page, second_client, viewer
+from . import page, second_client, tmux_caller, tmux_lines, viewer
 from .world import AS_AGENT, OWN_KEYS
 
 _KEYMAP = Keymap(DEFAULT_LEADER, default_bindings(), Rules())
@@ -228,14 +229,26 @@ def _of_one_client() -> list[str]:
     return [*_actions(), *_settings(), *[*_mouse()] * 2, *panes, *menus * 5, *common * 40]
 
 
-def gestures() -> list[str]:
-    """An entry is listed as often as it should be drawn."""
+def _guessed_at() -> Iterator[str]:
+    """A guess shows only on a line that has been seen to echo."""
+    echoed = f"{_typing()}\nExpectNoCrash\nType a\nExpectNoCrash\nType b\nExpectNoCrash\nType cd"
+    yield echoed
+    for keys in ("Left Left x", "Backspace y", "Enter z", "F5", "F6", "F9 e", "Ctrl+b n"):
+        yield f"{echoed}\nKey {keys}"
+    yield from (f"{echoed}{'e' * 60}", f"{echoed}漢f", f"{echoed}\nResize 44 16")
+
+
+def gestures(seed: int = 0) -> list[str]:
+    """An entry is listed as often as it should be drawn. `seed` chooses the lines for tmux."""
     first = _of_one_client()
     home = "Resize {} {}".format(*second_client.SIZE)
     detach = _way_to(ACTIONS["detach"])
     second = [each.replace("Resize 80 24", home) for each in first[::5] if each != detach]
     second += [home, "Resize 64 14", "Resize 44 16", "Resize 44 16"] * (len(second) // 16)
     in_page = [page.turn(each) for each in [*second[::4], *["Focus In", 'Paste "漢字"'] * 15]]
-    in_second = map(second_client.turn, second, cycle([second_client.LOADED, second_client.FORKED]))
+    in_second = map(second_client.turn, second, cycle(second_client.KINDS))
+    slowly = [second_client.turn(each, second_client.SLOW) for each in _guessed_at()] * 16
+    random = Random(seed)
+    in_tmux = [tmux_caller.turn(tmux_lines.random_line(random)) for _ in first[::8]]
     in_viewer = map(viewer.turn, [*second[::9], *_OF_VIEWERS * 6])
-    return [*first, *filter(None, [*in_second, *in_page, *in_viewer])]
+    return [*first, *filter(None, [*in_second, *slowly, *in_page, *in_viewer, *in_tmux])]

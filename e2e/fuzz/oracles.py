@@ -186,6 +186,18 @@ class Sight:
                 assert text.encode() in self._world.input_of(window.id), f"{text!r} did not"
                 self._world.reached.add("reply in its pane")
 
+    def a_follower_shows_the_view_that_it_follows(self) -> None:
+        own, scene = self._client, self.claims.scene
+        here = [row for row in self._clients if row.session == own.session]
+        others = [row for row in here if row is not own and not row.follows]
+        # Once the follower has been used, only whole seconds tell who was used before it.
+        latest = max(((row.active, row.last_active) for row in others), default=None)
+        leaders = [row for row in others if (row.active, row.last_active) == latest]
+        if due := [(row.workspace, row.focused_window_id) for row in leaders]:
+            shown = scene.workspace, scene.focus or ""
+            assert shown in due, f"its workspace and focus are {shown}, not {due[0]}"
+            self._world.reached.add("follower")
+
     @cached_property
     def _dock_row_is_in_sight(self) -> bool:
         is_covered = any(each.y <= self.claims.dock.y < each.bottom for each in self.claims.covers)
@@ -224,12 +236,15 @@ class Sight:
         return Rect(*corner, screen.width - bar.width, screen.height - dock.height)
 
     @cached_property
-    def _client(self) -> ClientRow:
+    def _clients(self) -> list[ClientRow]:
         try:
-            clients = self._world.call(ListClients()).clients
+            return self._world.call(ListClients()).clients
         except (TuiosError, OSError) as error:
             raise AssertionError(f"the daemon says: {error}") from None
-        found = [each for each in clients if each.tty == self.claims.tty]
+
+    @cached_property
+    def _client(self) -> ClientRow:
+        found = [each for each in self._clients if each.tty == self.claims.tty]
         assert found, "the daemon does not list this client"
         return found[0]
 

@@ -18,6 +18,9 @@ from .world import World
 SIZE = (110, 32)
 # Its first turn decides whether it loads a frontend itself, or has the preloader fork one.
 LOADED, FORKED = b"2nd", b"fork"
+# Or it is loaded and has a slow remote link, or is forked and attaches with `--follow`.
+SLOW, FOLLOWING = b"slow", b"follow"
+KINDS = (LOADED, FORKED, SLOW, FOLLOWING)
 _OPENING, _CLOSING, _SEPARATOR = b"\x1b_%b: ", b"\x1b\\", " ;; "
 # A terminal's trace keeps no more of one input.
 _LONGEST = 256
@@ -37,13 +40,16 @@ class Turns:
         self._played_until = 0.0
 
     def unplayed(self, first: Terminal) -> Iterator[Tape]:
+        return map(parse_tape, self.unplayed_texts(first))
+
+    def unplayed_texts(self, first: Terminal) -> Iterator[str]:
         for step in list(first.trace.steps):
             sent = step.sent or b""
             is_turn = sent.startswith(self._opening) and sent.endswith(_CLOSING)
             if is_turn and step.started > self._played_until:
                 self._played_until = step.started
                 gesture = sent.removeprefix(self._opening).removesuffix(_CLOSING).decode()
-                yield parse_tape(gesture.replace(_SEPARATOR, "\n"))
+                yield gesture.replace(_SEPARATOR, "\n")
 
 
 class SecondClient:
@@ -52,19 +58,23 @@ class SecondClient:
     def __init__(self, world: World) -> None:
         self._world = world
         self.terminal: Terminal | None = None
-        self._turns = {each: Turns(each) for each in (LOADED, FORKED)}
+        self.follows = False
+        self._turns = {each: Turns(each) for each in KINDS}
 
     def take_turns(self, first: Terminal) -> None:
         for client, turns in self._turns.items():
             for gesture in turns.unplayed(first):
                 with suppress(ProgramExited):  # with the session, or by its own keys
                     self._world.wait_until_idle()
-                    play(gesture, self.terminal or self._attach(client == FORKED), self._world)
+                    play(gesture, self.terminal or self._attach(client), self._world)
 
-    def _attach(self, is_fork: bool) -> Terminal:
+    def _attach(self, kind: bytes) -> Terminal:
         world = self._world
-        world.forks = is_fork
-        self.terminal = world.attach(world.claims().scene.session, claims.SECOND_FILE, SIZE)
+        world.forks, self.follows = kind in (FORKED, FOLLOWING), kind == FOLLOWING
+        session, flags = world.claims().scene.session, ["--follow"] * self.follows
+        self.terminal = world.attach(
+            session, claims.SECOND_FILE, SIZE, *flags, is_slow=kind == SLOW
+        )
         world.wait_for_first_paint(self.terminal, claims.SECOND_FILE)
         world.reached.add("second client")
         return self.terminal

@@ -25,6 +25,7 @@ from tuios_py.wm import Rect
 
 from . import claims
 from .fence import enter_world
+from .slow_link import slow_down_if_asked
 
 _reached: set[str] = set()
 _replies: list[tuple[str, str]] = []
@@ -48,6 +49,8 @@ def _claims_of(frontend: Frontend) -> claims.Claims:
         ["workspace past nine"] * (scene.workspace > 9),
         ["scratch terminal"] * any(each.title == "scratch" for each in scene.popups),
         (f"agent:{each.agent_state}" for each in scene.windows if each.agent_state != "none"),
+        ["slow link"] * frontend.link.is_remote,
+        ["guess shown"] * any(pane.guess for pane in state.panes.values()),
         ["another session"] * (scene.session != claims.SESSION),
     )
     lists_agents = state.sidebar_cols > COLLAPSED and state.appearance.sidebar.show_agents
@@ -158,7 +161,9 @@ def _fill_cells_without_a_shell() -> None:
 
 
 if __name__ == "__main__":
-    _note_claims(enter_world())
+    world = enter_world()
+    _note_claims(world)
+    slow_down_if_asked(world)
     _count_what_no_paint_shows()
     _fill_cells_without_a_shell()
     main()

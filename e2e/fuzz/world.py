@@ -1,5 +1,6 @@
 """Where a fuzzed tuios lives: a sandbox with two sessions and no program but the fixture."""
 
+import fcntl
 import os
 import shutil
 import socket
@@ -121,11 +122,17 @@ class World:
         return claimed
 
     def attach(
-        self, session: str, claims_file: str, size: tuple[int, int], *flags: str
+        self,
+        session: str,
+        claims_file: str,
+        size: tuple[int, int],
+        *flags: str,
+        is_slow: bool = False,
     ) -> Terminal:
         """Start another terminal. It has painted once its claims are there."""
         (self.box.root / claims_file).unlink(missing_ok=True)
         env = {claims.FILE_VARIABLE: claims_file, "TUIOS_NO_PRELOAD": "" if self.forks else "1"}
+        env |= {claims.SLOW_VARIABLE: "1"} if is_slow else {}
         return self.box.spawn([*SUBJECT, "attach", *flags, "--", session], size=size, env=env)
 
     def wait_for_first_paint(self, terminal: Terminal, claims_file: str) -> None:
@@ -142,7 +149,20 @@ class World:
 
     def wait_until_idle(self) -> None:
         """Work passes from one process to the next, so a single look could miss it."""
-        self.box.wait_until(lambda: not any(map(is_busy, self._eldest_processes() * 3)), "idleness")
+
+        def is_idle() -> bool:
+            pids = self._eldest_processes()
+            return not any(self._is_link_busy() or any(map(is_busy, pids)) for _ in range(3))
+
+        self.box.wait_until(is_idle, "idleness")
+
+    def _is_link_busy(self) -> bool:
+        with (self.box.root / claims.SLOW_LOCK).open("a") as lock:
+            try:
+                fcntl.flock(lock, fcntl.LOCK_SH | fcntl.LOCK_NB)
+            except BlockingIOError:
+                return True
+        return False
 
     def _eldest_processes(self) -> list[int]:
         """`is_busy` looks at their descendants too."""

@@ -5,7 +5,7 @@ from collections import Counter
 
 import psutil
 import pytest
-from tuios_py.e2e.fuzz import dictionary, page, second_client, viewer
+from tuios_py.e2e.fuzz import dictionary, page, second_client, tmux_caller, viewer
 from tuios_py.e2e.fuzz.campaign import options_for_tuios
 from tuios_py.e2e.fuzz.claims import SESSION
 from tuios_py.e2e.fuzz.world import SUBJECT, World
@@ -41,9 +41,10 @@ def test_each_fault_still_has_its_place_in_the_source(name):
 
 def test_the_second_client_is_driven_and_judged(tmp_path):
     # The first client is the larger and is used last, so only the second is cropped.
-    tape = parse_tape(f"{second_client.turn('Resize 64 14', second_client.FORKED)}\nKey F5")
+    tape = parse_tape(f"{second_client.turn('Resize 64 14', second_client.FOLLOWING)}\nKey F5")
     reached = Counter()
     assert replay(options_for_tuios(reached=reached), tape) is None
+    assert reached["follower"]
     if sys.platform == "linux":
         assert {"forked second client", "forked reattach"} <= reached.keys()
     fault = FAULTS["cropped-desk-is-never-panned"]
@@ -52,7 +53,7 @@ def test_the_second_client_is_driven_and_judged(tmp_path):
     assert finding.detail.startswith(fault.oracle) and "in the second client" in finding.detail
 
 
-def test_images_agents_cells_the_page_and_a_viewer_are_reached_and_judged():
+def test_images_agents_cells_and_the_other_clients_are_reached_and_judged():
     def shown_as(form, key):
         choice = f"Key Ctrl+b :\nType set-option host.images {form}\nKey Enter"
         return [choice, f"Key Enter {key}", "ExpectNoCrash"]
@@ -65,7 +66,11 @@ def test_images_agents_cells_the_page_and_a_viewer_are_reached_and_judged():
         *shown_as("blocks", "Ctrl+F7"),
         "Key Ctrl+b i\nExpectNoCrash\nKey G r\nType 漢字\nKey Enter\nExpectNoCrash",
         "Key g 3\nExpectNoCrash\nKey Esc +Press",
-        "Mouse Press Left 76 23\nMouse Release Left 76 23",
+        "Mouse Press Left 76 23\nMouse Release Left 76 23\nExpectNoCrash",
+        tmux_caller.turn("new-window ';' send-keys 漢字"),
+        second_client.turn(
+            "\nExpectNoCrash\n".join(f"Type {c}" for c in "abcd"), second_client.SLOW
+        ),
     ]
     reached = Counter()
     finding = replay(options_for_tuios(reached=reached), parse_tape("\n".join(lines)))
@@ -74,6 +79,7 @@ def test_images_agents_cells_the_page_and_a_viewer_are_reached_and_judged():
     assert {"agent:working", "answer from the inbox", "click on own cell"} <= reached.keys()
     assert {"Reply", "reply in its pane", "viewer"} <= reached.keys()
     assert {"web link lost", "mouse in the page"} <= reached.keys()
+    assert {"tmux call", "slow link", "guess shown"} <= reached.keys()
 
 
 def test_a_border_that_should_have_come_to_rest_is_noticed(tmp_path):
