@@ -48,7 +48,9 @@ def slow_down_if_asked(root: Path) -> None:
             reader, writer = await dial()
             bridge = Bridge(origin=request.origin)
             writer.write(bridge.to_line())
-            bridge.read_reply(await reader.readline())
+            # A daemon that has hung up is noticed by the handshake, which dials again.
+            if reply := await reader.readline():
+                bridge.read_reply(reply)
             return reader, _LateWriter(writer, root / SLOW_LOCK)
 
         if os.environ.get(SLOW_VARIABLE):
