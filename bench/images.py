@@ -3,6 +3,7 @@
 import base64
 import itertools
 import random
+import re
 import statistics
 import sys
 import time
@@ -12,6 +13,7 @@ from contextlib import contextmanager
 from functools import cache
 from io import BytesIO
 from typing import Any, cast
+from unittest.mock import patch
 
 from PIL import Image, ImageChops
 from tuios_py.e2e.relay import Relay
@@ -26,6 +28,9 @@ from tuios_py.harness import Terminal
 
 # A host on this machine reads shared memory, as kitty and Ghostty do. Any other gets base64.
 _WAYS = ("local", "inline")
+# The last chunk of a file, or the name of the shared memory that holds it.
+_LAST_COMMAND = re.compile(rb"\x1b_G(?:m=0|a=t,[^;]*t=s)[^\x1b]*\x1b\\")
+_LONGEST_COMMAND = 4200
 _FRAMES = 30
 _STREAM_SECONDS = 4
 _LATEST_SECONDS = 2  # of which the host still has all the output
@@ -90,19 +95,32 @@ def images_still(subject: Subject) -> Readings:
                 run.host.type("clear\rcat image")
                 run.host.wait_for(lambda screen: not screen.images)
                 run.host.wait_for_stable()
-                yield f"{way}: the {name} PNG, ms", 1000 * _time_image(run.host)
+                arrived, decoded = _time_image(run.host)
+                yield f"{way}: the {name} PNG has arrived, ms", 1000 * arrived
+                yield f"{way}: the {name} PNG is decoded, ms", 1000 * decoded
 
 
-def _time_image(host: Terminal) -> float:
-    """Not until the last read, which may bring both the end of the file and its placement."""
+def _time_image(host: Terminal) -> tuple[float, float]:
+    """Until the host has read the end of the file, and until it has decoded and placed it."""
+    emulator, arrivals = cast(Any, host)._emulator, []
+    feed, tail = emulator.feed, b""
+
+    def note_arrival(data: bytes) -> bytes:
+        nonlocal tail
+        if _LAST_COMMAND.search(recent := tail + data):
+            arrivals.append(time.perf_counter())
+        tail = recent[-_LONGEST_COMMAND:]
+        return cast(bytes, feed(data))
 
     def decoded_at(screen: Terminal) -> float | None:
         now = time.perf_counter()
         return now if screen.images else None
 
-    started = time.perf_counter()
-    host.send("\r")
-    return host.wait_for(decoded_at) - started
+    with patch.object(emulator, "feed", note_arrival):
+        started = time.perf_counter()
+        host.send("\r")
+        decoded = host.wait_for(decoded_at)
+    return arrivals[0] - started, decoded - started
 
 
 @contextmanager
