@@ -14,6 +14,7 @@ import msgspec
 import psutil
 
 from tuios_py.commands.verb import Result, Verb
+from tuios_py.commands.verbs.inbox import ListInbox
 from tuios_py.commands.verbs.panes import CapturePane, SendText
 from tuios_py.commands.verbs.sessions import NewSession
 from tuios_py.commands.verbs.windows import NewWindow
@@ -102,6 +103,7 @@ class World:
         self.call(NewWindow(session=claims.SESSION))
         # So that the inbox has both kinds of question from the start.
         self._ask(agent, _ASK_FOR_CHOICE)
+        box.wait_until(lambda: self.call(ListInbox()).items)  # or their order would be chance
         self._ask(program, _ASK_FOR_TEXT)
 
     @contextmanager
