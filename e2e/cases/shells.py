@@ -108,7 +108,8 @@ def ctrl_l_keeps_the_screen_and_clear_does_not(box):
 
 def tabs_stay_tabs(box):
     client = start(box)
-    assert box.run("run", "--", "printf", r"one\ttwo\n").stdout == "one\ttwo\n"
+    # Other words than below, since its window may still be on the screen.
+    assert box.run("run", "--", "printf", r"six\tten\n").stdout == "six\tten\n"
     enter(client, r"clear; printf 'one\ttwo\n'")
     client.wait_for_text("│one     two")
     assert capture(box).startswith("one\ttwo\n")
