@@ -129,6 +129,8 @@ class _Server:
         log.info("stopped")
         with suppress(OSError):  # stale files mislead nobody
             self._remove_files()
+        # Connections end with the process. Python 3.14 logs an error if it collects two of them.
+        gc.freeze()
 
     def _assemble(self, keeper_client: KeeperClient) -> Services:
         """The core, and all that subscribes to it."""
