@@ -20,6 +20,8 @@ KNOWN = [
     # As macOS fails it.
     "adopting: EMSGSIZE at old keeper sendmsg - #4",
     "adopting: EIO at new daemon read ID.N.history #1",
+    # The look at the runtime folder, while a pane's environment is made.
+    "restoring: EIO at new daemon lstat64 tuios #10",
     # When some programs have been ended, and their windows look closed.
     "stopping: kill daemon at old daemon unlink agent-ID #1",
 ]

@@ -69,9 +69,11 @@ def runtime_folder() -> Path:
     folder = Path(os.environ.get(PRIVATE_RUNTIME) or shared).absolute()
     choose_another = "Set XDG_RUNTIME_DIR to a folder of your own."
     try:
-        if not os.path.lexists(folder):
+        try:
+            status = folder.lstat()
+        except OSError:  # any kind, since one failed look must not keep a session from starting
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        status = folder.lstat()
+            status = folder.lstat()
     except OSError as error:
         raise TuiosError(f"Cannot create {folder}: {error.strerror}.", choose_another) from None
     if not stat.S_ISDIR(status.st_mode):
