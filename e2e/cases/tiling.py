@@ -115,6 +115,7 @@ def what_is_on_a_shared_line_belongs_to_the_window_below(box):
     box.wait_until(lambda: state("lower")["focused"])
     client.click(close - 6, y)
     box.wait_until(lambda: state("lower")["minimized"])
+    client.wait_for(lambda t: "lower" not in t.text.split("\n")[y])
     box.call("focus-window", window="lower")
     client.wait_for(lambda t: "lower" in t.text.split("\n")[y])
     client.click(close, y)

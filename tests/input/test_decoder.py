@@ -190,6 +190,13 @@ def test_a_reply_or_paste_outwaits_a_slow_link(start):
     assert decoder.timeout >= 0.5
 
 
+@pytest.mark.parametrize("start", [b"\x1b[11", b"\x1b[<0;1", b"\x1b[M "])
+def test_half_a_key_or_a_click_outwaits_a_stall(start):
+    decoder = Decoder()
+    assert decoder.feed(start) == []
+    assert decoder.timeout >= 5
+
+
 def test_escape_then_j_then_a_split_arrow():
     decoder = Decoder()
     events = decoder.feed(b"\x1b") + decoder.flush() + decoder.feed(b"j")

@@ -23,8 +23,9 @@ from tuios_py.input.sequences import csi_event, mouse_event, plain_key, ss3_key,
 # Seconds of silence after which a beginning is all there is. Esc must feel instant. The rest of
 # a reply or a paste would be typed as keys, so those get time to cross a bad link.
 KEY_TIMEOUT = 0.025
-SEQUENCE_TIMEOUT = 1.0
-PASTE_TIMEOUT = 5.0
+SEQUENCE_TIMEOUT = PASTE_TIMEOUT = 5.0
+# Any letter ends a control sequence, but an open string would swallow all that is typed.
+STRING_TIMEOUT = 1.0
 
 # Nothing that we understand is longer; the rest of a longer sequence is dropped as it streams.
 SEQUENCE_LIMIT = 2048
@@ -75,7 +76,10 @@ class Decoder:
             return PASTE_TIMEOUT
         if not self._pending:
             return None
-        return SEQUENCE_TIMEOUT if _UNFINISHED_SEQUENCE.match(self._pending) else KEY_TIMEOUT
+        if not _UNFINISHED_SEQUENCE.match(self._pending):
+            return KEY_TIMEOUT
+        is_string = not self._pending.lstrip(b"\x1b").startswith(b"[")
+        return STRING_TIMEOUT if is_string else SEQUENCE_TIMEOUT
 
     def feed(self, data: bytes) -> list[HostEvent]:
         return self._decode(self._pending + data, final=False)
