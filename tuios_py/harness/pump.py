@@ -14,6 +14,8 @@ from tuios_py.harness.process import ExitStatus
 from tuios_py.harness.transcript import Transcript
 
 _READ_SIZE = 1 << 16
+# Linux hands over 4 KB at a time and macOS 1 KB, so a shorter read means that nothing waits.
+_FULL_READ = 1024
 # More than the kernel buffers. Without a limit, a child that keeps writing would hide the exit.
 _MOST_READ_AFTER_EXIT = 1 << 18
 # The most bytes of replies that are queued for a program that sends queries and never reads.
@@ -107,7 +109,7 @@ class Pump:
 
     def _read(self) -> bool:
         try:
-            data = os.read(self._master, _READ_SIZE)
+            data = _read_waiting(self._master)
         except BlockingIOError:
             return False
         except OSError:
@@ -135,3 +137,12 @@ class Pump:
                 count = os.write(self._master, self.unsent)
                 del self.unsent[:count]
                 self.written += count
+
+
+def _read_waiting(master: int) -> bytes:
+    """Several reads at once, since waking a test for each would hold a flood to 30 MB/s."""
+    data = last = os.read(master, _READ_SIZE)
+    with contextlib.suppress(OSError):  # the next call meets it again
+        while len(last) >= _FULL_READ and len(data) < _READ_SIZE:
+            data += (last := os.read(master, _READ_SIZE))
+    return data
