@@ -7,7 +7,6 @@ import re
 import statistics
 import sys
 import time
-from bisect import bisect
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -24,16 +23,17 @@ from bench import workloads
 from bench.slow_link import BITS_A_SECOND, DELAY_SECONDS
 from bench.subjects import Bare, Run, Subject, Tuios, wait_for_prompt
 from bench.timing import Readings, echo_times, percentiles, time_input
-from tuios_py.harness import Terminal
+from tuios_py.harness import Terminal, transcript
 
 # A host on this machine reads shared memory, as kitty and Ghostty do. Any other gets base64.
 _WAYS = ("local", "inline")
 # The last chunk of a file, or the name of the shared memory that holds it.
 _LAST_COMMAND = re.compile(rb"\x1b_G(?:m=0|a=t,[^;]*t=s)[^\x1b]*\x1b\\")
+# A frame counts when it is placed, which is after the host has all of it.
+_PLACEMENT = re.compile(rb"\x1b_Ga=p,")
 _LONGEST_COMMAND = 4200
 _FRAMES = 30
 _STREAM_SECONDS = 4
-_LATEST_SECONDS = 2  # of which the host still has all the output
 _FLOODS, _FLOOD_BYTES = 90, 1 << 20
 _FLOOD_LOOP = (
     "while read n; do cat image; echo ready$n.; read; cat load;"
@@ -102,25 +102,34 @@ def images_still(subject: Subject) -> Readings:
 
 def _time_image(host: Terminal) -> tuple[float, float]:
     """Until the host has read the end of the file, and until it has decoded and placed it."""
-    emulator, arrivals = cast(Any, host)._emulator, []
-    feed, tail = emulator.feed, b""
-
-    def note_arrival(data: bytes) -> bytes:
-        nonlocal tail
-        if _LAST_COMMAND.search(recent := tail + data):
-            arrivals.append(time.perf_counter())
-        tail = recent[-_LONGEST_COMMAND:]
-        return cast(bytes, feed(data))
 
     def decoded_at(screen: Terminal) -> float | None:
         now = time.perf_counter()
         return now if screen.images else None
 
-    with patch.object(emulator, "feed", note_arrival):
+    with _arrivals(host, _LAST_COMMAND) as arrivals:
         started = time.perf_counter()
         host.send("\r")
         decoded = host.wait_for(decoded_at)
     return arrivals[0] - started, decoded - started
+
+
+@contextmanager
+def _arrivals(host: Terminal, command: re.Pattern[bytes]) -> Iterator[list[float]]:
+    """When the host read each such command."""
+    emulator, times = cast(Any, host)._emulator, []
+    feed, tail = emulator.feed, b""
+
+    def note(data: bytes) -> bytes:
+        nonlocal tail
+        found = command.finditer(recent := tail + data)
+        times.extend(time.perf_counter() for each in found if each.end() > len(tail))
+        tail = recent[-_LONGEST_COMMAND:]
+        return cast(bytes, feed(data))
+
+    # Trimming a long transcript would freeze the host for a third of a second.
+    with patch.object(emulator, "feed", note), patch.object(transcript, "KEPT_BYTES", 1 << 18):
+        yield times
 
 
 @contextmanager
@@ -137,19 +146,20 @@ def _has_image(screen: Terminal) -> bool:
 
 def images_stream(subject: Subject) -> Readings:
     for way in _WAYS if isinstance(subject, Tuios) else ():
-        with _attached(subject, way) as run:
+        with _attached(subject, way) as run, _arrivals(run.host, _PLACEMENT) as frames:
             _start_player(run, 24)
             usual = echo_times(run.host)
             yield from percentiles(f"{way}: usual echo", usual)
-            yield f"{way}: 640x360 at 24, frames a second", _frames_a_second(run)
+            yield f"{way}: 640x360 at 24, frames a second", _play(run, frames)
+            frames.clear()
             beside = echo_times(run.host)
-            yield f"{way}: frames a second meanwhile", _latest_frames_a_second(run)
+            yield f"{way}: frames a second meanwhile", _rate(frames)
             yield from percentiles(f"{way}: echo beside it", beside)
             ratio = statistics.median(beside) / statistics.median(usual)
             yield f"{way}: that p50 / the usual", ratio
-        with _attached(subject, way) as run:
+        with _attached(subject, way) as run, _arrivals(run.host, _PLACEMENT) as frames:
             _start_player(run, 1000)
-            yield f"{way}: unpaced, frames a second", _frames_a_second(run)
+            yield f"{way}: unpaced, frames a second", _play(run, frames)
 
 
 def _start_player(run: Run, rate: int) -> None:
@@ -162,28 +172,17 @@ def _start_player(run: Run, rate: int) -> None:
     wait_for_prompt(run.host)
 
 
-def _frames_a_second(run: Run) -> float:
-    """A frame counts when it is placed, which is after the host has all of it."""
+def _play(run: Run, frames: list[float]) -> float:
     run.box.write("go", "")
     run.host.wait_for(_has_image)
     time.sleep(1)
-    placed, counted = 0, time.perf_counter()
-    with run.host.frozen():
-        transcript = run.host.trace.transcript
-        seen = transcript.total
-    for _ in range(10 * _STREAM_SECONDS):  # in steps, since only the latest output is kept
-        time.sleep(0.1)
-        with run.host.frozen():
-            placed += transcript.between(seen, transcript.total).count(b"a=p")
-            seen = transcript.total
-    return placed / (time.perf_counter() - counted)
+    frames.clear()
+    time.sleep(_STREAM_SECONDS)
+    return _rate(frames)
 
 
-def _latest_frames_a_second(run: Run) -> float:
-    with run.host.frozen():
-        transcript, now = run.host.trace.transcript, time.perf_counter()
-        seen = transcript.totals[bisect(transcript.times, now - _LATEST_SECONDS) - 1]
-        return transcript.between(seen, transcript.total).count(b"a=p") / _LATEST_SECONDS
+def _rate(times: list[float]) -> float:
+    return (len(times) - 1) / (times[-1] - times[0])
 
 
 def images_slow_link(subject: Subject) -> Readings:
