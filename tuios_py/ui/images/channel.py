@@ -9,6 +9,8 @@ from tuios_py.ui.host.terminal import Host
 
 # After a key, nothing is written until its pane has changed, or for this long.
 _ECHO_SECONDS = 0.01
+# How long a host that keeps up is written to before keys get their turn.
+_TURN_SECONDS = 0.0002
 # Only a link this fast gets two commands in a write, and no query after each.
 _WIDE_WINDOW = 128 << 10
 # By then the host's answers count as lost.
@@ -85,7 +87,8 @@ class Channel:
     def _pour(self) -> None:
         size = self.window.size
         count, part = (2, size // 4) if size >= _WIDE_WINDOW else (1, 0)
-        while self._commands and self._has_room:
+        deadline = self._loop.time() + _TURN_SECONDS
+        while self._commands and self._has_room and self._loop.time() < deadline:
             if not (data := b"".join(islice(self._commands, count))):
                 self._commands = None
             if not data or self._unasked + len(data) >= part:
