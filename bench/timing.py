@@ -16,8 +16,9 @@ _marks = itertools.count()
 
 
 def time_input(host: Terminal, data: str, shows: Callable[[Terminal], object]) -> float:
-    started = time.perf_counter()
-    host.send(data)
+    with host.frozen():  # or the time would include waiting for the harness's own reader
+        started = time.perf_counter()
+        host.send(data)
     # Asked inside the wait, or later output could move the time on.
     return host.wait_for(lambda t: t.last_output_time if shows(t) else None) - started
 
