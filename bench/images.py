@@ -117,7 +117,8 @@ def _time_image(host: Terminal) -> tuple[float, float]:
 @contextmanager
 def _arrivals(host: Terminal, command: re.Pattern[bytes]) -> Iterator[list[float]]:
     """When the host read each such command."""
-    emulator, times = cast(Any, host)._emulator, []
+    emulator = cast(Any, host)._emulator
+    times: list[float] = []
     feed, tail = emulator.feed, b""
 
     def note(data: bytes) -> bytes:

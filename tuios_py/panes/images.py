@@ -7,6 +7,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TYPE_CHECKING
 
 from tuios_py.images.on_demand import Standby, loaded_graphics
+from tuios_py.timers import Timer
 from tuios_py.vt import Terminal
 
 if TYPE_CHECKING:
@@ -37,8 +38,8 @@ class PaneImages:
         self._on_changed = on_changed
         self._loop = asyncio.get_running_loop()
         self._decoding: Future[Finish] | None = None
-        self._collecting: asyncio.TimerHandle | None = None
-        self._changing: asyncio.TimerHandle | None = None
+        self._collecting = Timer()
+        self._changing = Timer()
         self._graphics: Graphics | None = None
         if graphics := loaded_graphics(terminal):
             self._adopt(graphics)
@@ -52,11 +53,12 @@ class PaneImages:
 
     def changed_soon(self) -> None:
         """A frame for each read would hold the pane to max_fps by the time its image is whole."""
-        self._changing = self._changing or self._loop.call_later(_CHANGE_SECONDS, self._changed)
+        if not self._changing.is_set:
+            self._changing.start(_CHANGE_SECONDS, self._on_changed)
 
     def collect_soon(self) -> None:
-        if self._graphics and self._graphics.store.placements and not self._collecting:
-            self._collecting = self._loop.call_later(_COLLECT_SECONDS, self._collect)
+        if self._graphics and self._graphics.store.placements and not self._collecting.is_set:
+            self._collecting.start(_COLLECT_SECONDS, self._collect)
 
     def finish(self) -> None:
         """Block until all the output that has been read is on the screen."""
@@ -68,9 +70,8 @@ class PaneImages:
         if self._graphics:
             self._graphics.store.join(None)
             self._graphics.reset()
-        for pending in (self._collecting, self._changing):
-            if pending:
-                pending.cancel()
+        self._collecting.cancel()
+        self._changing.cancel()
 
     def _adopt(self, graphics: "Graphics") -> None:
         from tuios_py.images.store import BUDGET
@@ -104,11 +105,6 @@ class PaneImages:
         self._terminal.state.is_paused = False
         self._on_resumed()
 
-    def _changed(self) -> None:
-        self._changing = None
-        self._on_changed()
-
     def _collect(self) -> None:
-        self._collecting = None
         if self._graphics and self._graphics.collect(self._terminal.state):
             self._on_changed()

@@ -20,6 +20,7 @@ from msgspec import Struct
 from tuios_py.errors import TuiosError
 from tuios_py.panes import keeper
 from tuios_py.processes import all_in_group
+from tuios_py.timers import Timer
 
 _PATIENCE = 10.0
 _TRIES = 5
@@ -60,7 +61,7 @@ class KeeperClient:
         self._keeper: socket.socket | None = None
         self._identity = b""
         self._abandoned: set[bytes] = set()  # the identities of keepers that may still run
-        self._retry: asyncio.TimerHandle | None = None
+        self._retry = Timer()
         self._loop = asyncio.get_running_loop()
 
     def join(self, dial: Callable[[], socket.socket | None]) -> bool:
@@ -138,8 +139,7 @@ class KeeperClient:
                 while self._keeper.recv(4096):
                     pass
             self._disconnect()
-        if self._retry:
-            self._retry.cancel()
+        self._retry.cancel()
         self.keeper_pid = 0
         self._end_abandoned()
 
@@ -211,15 +211,14 @@ class KeeperClient:
         self._try_to_start()
 
     def _try_to_start(self, pause: float = _FIRST_RETRY_SECONDS) -> None:
-        if self._retry:
-            self._retry.cancel()
+        self._retry.cancel()
         try:
             if not self._keeper:
                 self._start()
         except TuiosError as failure:
             log.error("%s", failure)
             longer = min(2 * pause, _LONGEST_RETRY_SECONDS)
-            self._retry = self._loop.call_later(pause, self._try_to_start, longer)
+            self._retry.start(pause, self._try_to_start, longer)
 
     def _end_abandoned(self) -> None:
         """As long as one holds the masters, closing a window would hang up on nobody."""

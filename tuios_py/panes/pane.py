@@ -26,6 +26,7 @@ from tuios_py.panes.images import PaneImages
 from tuios_py.panes.pty import Pty
 from tuios_py.panes.suspension import Suspension
 from tuios_py.processes import name_of, process
+from tuios_py.timers import Timer
 from tuios_py.tty_settings import WindowSize
 from tuios_py.vt import Mode, Terminal
 from tuios_py.vt.events import Event, Reply
@@ -78,9 +79,9 @@ class Pane:
         self.on_output: Callable[[bytes], None] | None = None
         self._children = children
         self._listener = listener
-        self._frame_timeout: asyncio.TimerHandle | None = None
+        self._frame_timeout = Timer()
         self._rewrapping: asyncio.Handle | None = None
-        self._redrawing: asyncio.Handle | None = None
+        self._redrawing = Timer()
         self._loop = asyncio.get_running_loop()
         self._start(program)
         self.images = PaneImages(
@@ -194,17 +195,16 @@ class Pane:
     def ask_for_redraw(self) -> None:
         """By a change of size and back, since most programs ignore a SIGWINCH without one."""
         self._pty.resize(self._size(self.terminal.cols - 1 or 2))
-        self._redrawing = self._loop.call_later(
-            _REDRAW_SECONDS, lambda: self._pty.resize(self._size())
-        )
+        self._redrawing.start(_REDRAW_SECONDS, lambda: self._pty.resize(self._size()))
 
     def close(self) -> None:
         self._children.release(self.id)
         self._pty.close()
         self.images.close()
-        for pending in (self._frame_timeout, self._rewrapping, self._redrawing):
-            if pending:
-                pending.cancel()
+        self._frame_timeout.cancel()
+        self._redrawing.cancel()
+        if self._rewrapping:
+            self._rewrapping.cancel()
 
     @property
     def foreground_group(self) -> int | None:
@@ -334,13 +334,12 @@ class Pane:
 
     def _watch_open_frame(self) -> None:
         """A program that opens a synchronised frame and dies must not freeze its pane."""
-        if self.terminal.synchronized and not self._frame_timeout:
-            self._frame_timeout = self._loop.call_later(
+        if self.terminal.synchronized and not self._frame_timeout.is_set:
+            self._frame_timeout.start(
                 _SYNCHRONIZED_SECONDS, self._end_open_frame, self.terminal.frame()
             )
 
     def _end_open_frame(self, held: Frame) -> None:
-        self._frame_timeout = None
         if self.terminal.synchronized and self.terminal.frame() is held:
             self.terminal.end_synchronized()
             self._listener.pane_changed(self)

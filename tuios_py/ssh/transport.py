@@ -12,6 +12,7 @@ from contextlib import suppress
 from tuios_py.ssh.bridge import HEARTBEAT, READY
 from tuios_py.ssh.invocation import Invocation
 from tuios_py.ssh.pipe import Pipe
+from tuios_py.timers import Timer
 from tuios_py.wording import printable
 
 _KEPT_LINES = 100
@@ -33,7 +34,7 @@ class Transport:
         self._pipes: list[asyncio.ReadTransport] = []
         self._input: asyncio.WriteTransport | None = None
         self._is_ready = self._has_heartbeat = self._is_closed = False
-        self._watchdog: asyncio.TimerHandle | None = None
+        self._watchdog = Timer()
         self._lines: deque[str] = deque(maxlen=_KEPT_LINES)
         self._unshown: deque[str] = deque(maxlen=_KEPT_LINES)
         self._partial_line = b""
@@ -103,8 +104,7 @@ class Transport:
         if self._is_closed:
             return
         self._is_closed, self._is_shown = True, False
-        if self._watchdog:
-            self._watchdog.cancel()
+        self._watchdog.cancel()
         if self._process:
             self._end(self._process)
         for pipe in self._pipes:
@@ -142,12 +142,11 @@ class Transport:
             self._loop.call_later(_SHOW_AFTER_SECONDS, self.show_messages)
 
     def _reset_watchdog(self) -> None:
-        if self._watchdog:
-            self._watchdog.cancel()
+        self._watchdog.cancel()
         seconds = self._invocation.longest_silence
         # A start-up file there may have sent standard error, and so the heartbeat, elsewhere.
         if seconds and self._is_ready and self._has_heartbeat:
-            self._watchdog = self._loop.call_later(seconds, self._give_up)
+            self._watchdog.start(seconds, self._give_up)
 
     def _give_up(self) -> None:
         self.fell_silent = True

@@ -10,6 +10,7 @@ from subprocess import PIPE
 from tuios_py.errors import TuiosError
 from tuios_py.protocol import page
 from tuios_py.protocol.attach import not_for_viewers
+from tuios_py.timers import Timer
 from tuios_py.web.page_socket import PageSocket
 from tuios_py.web.service import Service
 from tuios_py.web.tokens import Access
@@ -32,7 +33,7 @@ class Tab:
         self.socket: PageSocket | None = None
         self._process: asyncio.subprocess.Process | None = None
         self.running: set[asyncio.Task[None]] = set()
-        self._lingering: asyncio.TimerHandle | None = None
+        self._lingering = Timer()
         self._joining = asyncio.Lock()
 
     @property
@@ -54,16 +55,14 @@ class Tab:
 
     def stop(self) -> None:
         """The frontend works off the input that it has, and leaves."""
-        if self._lingering:
-            self._lingering.cancel()
+        self._lingering.cancel()
         process, self._process = self._process, None
         if process and process.stdin:
             process.stdin.close()
             asyncio.get_running_loop().call_later(_PARTING_SECONDS, _kill, process)
 
     async def _join(self, socket: PageSocket, hello: page.Hello) -> None:
-        if self._lingering:
-            self._lingering.cancel()
+        self._lingering.cancel()
         # A link that fell silent may yet deliver what is about to be sent again.
         if self.socket:
             self.socket.abort()
@@ -115,9 +114,7 @@ class Tab:
 
     def _linger(self, was_left: bool) -> None:
         seconds = _EPHEMERAL_LINGER_SECONDS if self._service.ephemeral else LINGER_SECONDS
-        self._lingering = asyncio.get_running_loop().call_later(
-            0 if was_left else seconds, self.stop
-        )
+        self._lingering.start(0 if was_left else seconds, self.stop)
 
 
 class Tabs:

@@ -15,6 +15,7 @@ from tuios_py.history.dragging import Drag
 from tuios_py.input import Button, Key, Mod, MouseAction, command_chord
 from tuios_py.protocol.frames import Copy, KeysReturned, KeysTaken, Notice
 from tuios_py.protocol.messages import Pointer
+from tuios_py.timers import Timer
 
 _COPY_LIMIT = 16 * 1024 * 1024
 # How often a drag that has left its pane scrolls it, by as many rows as it is away.
@@ -31,7 +32,7 @@ class CopyController:
         self._hinting: Hinting | None = None
         self._drag: Drag | None = None
         self._last_drag: Drag | None = None
-        self._scrolling: asyncio.TimerHandle | None = None
+        self._scrolling = Timer()
         self._rows_beyond = 0
         self._loop = asyncio.get_running_loop()
 
@@ -184,21 +185,18 @@ class CopyController:
             self.copy(view.selection.read(view.text))
 
     def _end_drag(self) -> None:
-        if self._scrolling:
-            self._scrolling.cancel()
+        self._scrolling.cancel()
         if self._drag:
             self._drag.end()
-        self._drag = self._scrolling = None
+        self._drag = None
 
     def _keep_scrolling(self, window: str) -> None:
         """While a drag is held above or below its pane. A pointer at rest reports nothing."""
-        if self._drag and self._rows_beyond and not self._scrolling:
-            self._scrolling = self._loop.call_later(
-                _SCROLL_SECONDS, self._scroll, self._drag, window
-            )
+        if self._drag and self._rows_beyond and not self._scrolling.is_set:
+            self._scrolling.start(_SCROLL_SECONDS, self._scroll, self._drag, window)
 
     def _scroll(self, drag: Drag, window: str) -> None:
-        self._scrolling, top = None, drag.view.top
+        top = drag.view.top
         drag.view.scroll(-self._rows_beyond)
         drag.follow()
         self._feed.view_changed(window)

@@ -1,6 +1,5 @@
 """The pictures for one client. Each is sent once, in parts that frames overtake."""
 
-import asyncio
 from collections.abc import Callable, Collection, Hashable
 from dataclasses import dataclass
 
@@ -13,6 +12,7 @@ from tuios_py.images.patches import View
 from tuios_py.images.picture import Picture
 from tuios_py.images.store import BUDGET
 from tuios_py.protocol.frames import PicturePart, PicturesDropped
+from tuios_py.timers import Timer
 
 # What a client keeps of pictures that are out of view, so that they need not be sent again.
 _SPARE_BYTES = 64 << 20
@@ -40,7 +40,7 @@ class ImageFeed:
         self._has: dict[str, int] = {}  # the size of each, the one shown longest ago first
         self._stand_ins = StandIns[str](self._has.__contains__)
         self._transfer: _Transfer | None = None
-        self._awaiting_echo: asyncio.TimerHandle | None = None
+        self._awaiting_echo = Timer()
         self._has_announced = False
 
     def patches(self, window: str, view: View) -> list[Patch]:
@@ -87,13 +87,11 @@ class ImageFeed:
         self._send()
 
     def expect_echo(self) -> None:
-        if self._transfer and not self._awaiting_echo:
-            self._awaiting_echo = asyncio.get_running_loop().call_later(_ECHO_SECONDS, self._resume)
+        if self._transfer and not self._awaiting_echo.is_set:
+            self._awaiting_echo.start(_ECHO_SECONDS, self._resume)
 
     def _resume(self) -> None:
-        if self._awaiting_echo:
-            self._awaiting_echo.cancel()
-            self._awaiting_echo = None
+        self._awaiting_echo.cancel()
         self._send()
 
     def _spare(self, in_use: set[str]) -> list[str]:
@@ -108,7 +106,7 @@ class ImageFeed:
         return dropped
 
     def _send(self) -> None:
-        while self._window.has_room and not self._awaiting_echo and self._client.is_reading:
+        while self._window.has_room and not self._awaiting_echo.is_set and self._client.is_reading:
             if not (transfer := self._transfer or self._next_transfer()):
                 return
             picture, start = transfer.picture, transfer.sent

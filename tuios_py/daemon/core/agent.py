@@ -13,6 +13,7 @@ from msgspec.structs import replace
 from tuios_py.commands.events import EventType
 from tuios_py.commands.verbs.agents import AgentState
 from tuios_py.config.options import Config
+from tuios_py.timers import Timer
 from tuios_py.wording import REPLACEMENT, printable, shorten
 
 # From the least trusted source to the most.
@@ -66,8 +67,8 @@ class Agent:
         self._window = window
         self._loop = asyncio.get_running_loop()
         self._claimed_at = 0.0
-        self._stall: asyncio.TimerHandle | None = None
-        self._alert: asyncio.TimerHandle | None = None
+        self._stall = Timer()
+        self._alert = Timer()
         self._alert_from: AgentState | None = None
 
     @property
@@ -157,9 +158,8 @@ class Agent:
             self._alert_once_settled(note.alert_from)
 
     def close(self) -> None:
-        for timer in (self._stall, self._alert):
-            if timer:
-                timer.cancel()
+        self._stall.cancel()
+        self._alert.cancel()
 
     def _resolve(self) -> None:
         window, before = self._window, self.shown
@@ -171,7 +171,7 @@ class Agent:
         if seen and seen.state == shown.state == "needs_input" and not shown.message:
             shown = replace(shown, message=seen.message)
         self.shown = shown
-        if shown.state == "working" and not self._stall:
+        if shown.state == "working" and not self._stall.is_set:
             self._watch_for_stall()
         if shown == before:
             return
@@ -184,10 +184,9 @@ class Agent:
         window.agent_changed()
 
     def _alert_once_settled(self, previous: AgentState) -> None:
-        if self._alert:
-            self._alert.cancel()
+        self._alert.cancel()
         settling = self._window.config.notifications.agent.settle_seconds
-        self._alert = self._loop.call_later(settling, self._raise_alert, previous)
+        self._alert.start(settling, self._raise_alert, previous)
         self._alert_from = previous
 
     def _raise_alert(self, previous: AgentState) -> None:
@@ -195,13 +194,12 @@ class Agent:
         self._window.agent_settled(previous)
 
     def _watch_for_stall(self) -> None:
-        self._stall = None
         # A program that reports for itself may well work in silence.
         if self.state != "working" or self.source == "program" or _STALL_SECONDS <= 0:
             return
         due = max(self._claimed_at, self._window.printed_at) + _STALL_SECONDS
         if self._loop.time() < due:
-            self._stall = self._loop.call_at(due, self._watch_for_stall)
+            self._stall.start(due - self._loop.time(), self._watch_for_stall)
         else:
             stale = [source for source, claim in self.claims.items() if claim.state == "working"]
             self.update(dict.fromkeys(stale) | {"stall": Claim("idle", harness=self.harness)})

@@ -71,7 +71,7 @@ class AgentWatch:
         self._progress: int | None = None
         self._rang: str | None = None
         self._pending = (Reading(), 0.0)
-        self._timer: asyncio.TimerHandle | None = None
+        self._timer = Timer()
         self._ending = Timer()
         self._was_running = self._has_worked = False
         self._typed = b""  # the end of the line that the user is typing
@@ -194,12 +194,11 @@ class AgentWatch:
         self._was_running = bool(self._agent.detected)
         self.foreground.resume(note.conversation, note.is_offered)
         if self._agent.detected:
-            self._timer = self._loop.call_later(0, self._identify, self._window.pane.running())
+            self._timer.start(0, self._identify, self._window.pane.running())
 
     def close(self) -> None:
         self._ending.cancel()
-        if self._timer:
-            self._timer.cancel()
+        self._timer.cancel()
 
     def _end_turn(self, claim: Claim) -> None:
         self._agent.update({"hook": None if self.read_now().state == "needs_input" else claim})
@@ -332,9 +331,7 @@ class AgentWatch:
             agent.answered()
 
     def _read_later(self, due: float) -> None:
-        if self._timer:
-            self._timer.cancel()
-        self._timer = self._loop.call_at(due + 0.01, self._read)
+        self._timer.start(due + 0.01 - self._loop.time(), self._read)
 
     # The programs that come and go
 

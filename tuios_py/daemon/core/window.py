@@ -28,6 +28,7 @@ from tuios_py.installation import changed_after
 from tuios_py.panes.children import Children, Program
 from tuios_py.panes.pane import Pane
 from tuios_py.protocol.frames import DaemonMessage, Notice, WindowLabel
+from tuios_py.timers import Timer
 from tuios_py.vt import Terminal
 from tuios_py.vt.events import (
     Bell,
@@ -109,7 +110,7 @@ class LiveWindow:
         self._branch = ""
         self._loop = asyncio.get_running_loop()
         self._looks = session.looks
-        self._watching: asyncio.TimerHandle | None = None
+        self._watching = Timer()
         self._last_alert: dict[type, float] = {}
         self._notifications = Notifications()
         self._rang = False
@@ -203,8 +204,7 @@ class LiveWindow:
             with suppress(OSError):
                 Path(file).unlink()
         self._looks.cancel(self._look)
-        if self._watching:
-            self._watching.cancel()
+        self._watching.cancel()
 
     def agent_changed(self) -> None:
         self.session.scene_changed()
@@ -354,9 +354,7 @@ class LiveWindow:
             self._watch_later(seen)
 
     def _watch_later(self, seen: tuple[int, str]) -> None:
-        if self._watching:
-            self._watching.cancel()
-        self._watching = self._loop.call_later(_WATCH_SECONDS, self._watch, seen)
+        self._watching.start(_WATCH_SECONDS, self._watch, seen)
 
     def _look(self) -> None:
         self._looks.cancel(self._look)

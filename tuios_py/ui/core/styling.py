@@ -10,6 +10,7 @@ from tuios_py.config.problems import Problem
 from tuios_py.input import BACKGROUND, FOREGROUND, ColorReport
 from tuios_py.protocol.attach import Viewport
 from tuios_py.protocol.messages import HostColors, Resized
+from tuios_py.timers import Timer
 from tuios_py.ui.core.frontend import Frontend
 from tuios_py.ui.drawing.look import Look
 from tuios_py.ui.drawing.state import viewport_of
@@ -25,7 +26,7 @@ class Styling:
         self._host_colors: dict[int, int] = {}
         self._viewport: Viewport | None = None
         self._problems: list[Problem] = []
-        self._recheck: asyncio.TimerHandle | None = None
+        self._recheck = Timer()
         self._restyling: asyncio.Handle | None = None
         frontend.on_restyle.append(self._apply)
 
@@ -47,19 +48,13 @@ class Styling:
 
     def check_file_soon(self) -> None:
         """Something happened, and saving the file may have been part of it."""
-        if not self._recheck:
-            self._recheck = asyncio.get_running_loop().call_later(
-                _RECHECK_SECONDS, self._recheck_file
-            )
+        if not self._recheck.is_set:
+            self._recheck.start(_RECHECK_SECONDS, self._check_file)
 
     def check_file_before_input(self) -> None:
         """So that the first key after an edit has its new meaning."""
-        if not self._recheck:
+        if not self._recheck.is_set:
             self._check_file()
-
-    def _recheck_file(self) -> None:
-        self._recheck = None
-        self._check_file()
 
     def _check_file(self) -> None:
         if self._frontend.settings.refresh():

@@ -5,9 +5,10 @@ we cannot look into. But the host answers a query only after all that came befor
 answer tells how far it has got. Typing alone writes too little to cause a wait.
 """
 
-import asyncio
 from collections import deque
 from collections.abc import Callable
+
+from tuios_py.timers import Timer
 
 # Painting pauses while more than this is unconfirmed: 0.13 s of a 1 Mbit/s link.
 WINDOW = 16 * 1024
@@ -26,7 +27,7 @@ class Pacer:
         # For each open one: how much had been written before it, and who waits for its answer.
         self._queries: deque[tuple[int, Callable[[], None] | None]] = deque()
         self._was_heard = False
-        self._timer: asyncio.TimerHandle | None = None
+        self._timer = Timer()
 
     @property
     def open_queries(self) -> int:
@@ -57,16 +58,14 @@ class Pacer:
         self._confirm()
 
     def stop(self) -> None:
-        if self._timer:
-            self._timer.cancel()
-            self._timer = None
+        self._timer.cancel()
 
     @property
     def _unconfirmed(self) -> int:
         return self._written - self._confirmed
 
     def _confirm(self) -> None:
-        was_waiting = self._timer is not None
+        was_waiting = self._timer.is_set
         self.stop()
         if self._queries:
             self._confirmed, on_answer = self._queries.popleft()
@@ -77,10 +76,10 @@ class Pacer:
             self._on_room()
 
     def _watch(self) -> None:
-        if not self._timer and self.is_ahead:
+        if not self._timer.is_set and self.is_ahead:
             self._was_heard = False
             patience = _PATIENCE + self._unconfirmed / _SLOWEST_BYTES_A_SECOND
-            self._timer = asyncio.get_running_loop().call_later(patience, self._give_up)
+            self._timer.start(patience, self._give_up)
 
     def _give_up(self) -> None:
         """Silence may be a stalled link, which must not be flooded: write off one answer only."""

@@ -21,6 +21,7 @@ from tuios_py.input import (
     NamedKey,
 )
 from tuios_py.protocol.attach import LARGEST_SIDE
+from tuios_py.timers import Timer
 from tuios_py.tty_settings import WindowSize
 from tuios_py.ui.host.abilities import Abilities
 from tuios_py.ui.host.pacing import Pacer
@@ -67,7 +68,7 @@ class Host:
         self._on_hangup = on_hangup
         self._loop = asyncio.get_running_loop()
         self._decoder = Decoder()
-        self._waiting_for_more: asyncio.TimerHandle | None = None
+        self._waiting_for_more = Timer()
         self._unwritten = bytearray()
         self._text_waits = False
         self._soon = b""
@@ -120,8 +121,7 @@ class Host:
             self._loop.remove_reader(_IN)
             self._loop.remove_writer(_OUT)
             self._awaits_room = False
-            if self._waiting_for_more:
-                self._waiting_for_more.cancel()
+            self._waiting_for_more.cancel()
             # After a hangup there is no terminal left to restore.
             with suppress(OSError, termios.error):
                 if self.parting:
@@ -238,11 +238,9 @@ class Host:
             self._deliver(self._decoder.flush())
 
     def _deliver(self, events: list[HostEvent]) -> None:
-        if self._waiting_for_more:
-            self._waiting_for_more.cancel()
-            self._waiting_for_more = None
+        self._waiting_for_more.cancel()
         if (timeout := self._decoder.timeout) is not None:
-            self._waiting_for_more = self._loop.call_later(timeout, self._give_up_waiting)
+            self._waiting_for_more.start(timeout, self._give_up_waiting)
         for event in events:
             if not isinstance(event, Key):
                 self._note_reply(event)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Coroutine, Iterator
 from itertools import islice
 
 from tuios_py.images.flow import SendWindow
+from tuios_py.timers import Timer
 from tuios_py.ui.host.terminal import Host
 
 # After a key, nothing is written until its pane has changed, or for this long.
@@ -23,7 +24,7 @@ class Channel:
         self._host = host
         self._loop = asyncio.get_running_loop()
         self._changed = asyncio.Event()
-        self._awaiting_echo: asyncio.TimerHandle | None = None
+        self._awaiting_echo = Timer()
         self._commands: Iterator[bytes] | None = None
         self._unasked = 0
         host.on_idle = self._pour
@@ -60,13 +61,11 @@ class Channel:
             window.sent(len(data) + weight)
 
     def expect_echo(self) -> None:
-        if not self._awaiting_echo:
-            self._awaiting_echo = self._loop.call_later(_ECHO_SECONDS, self.echo_shown)
+        if not self._awaiting_echo.is_set:
+            self._awaiting_echo.start(_ECHO_SECONDS, self.echo_shown)
 
     def echo_shown(self) -> None:
-        if self._awaiting_echo:
-            self._awaiting_echo.cancel()
-            self._awaiting_echo = None
+        self._awaiting_echo.cancel()
         self.wake()
 
     def wake(self) -> None:
@@ -74,7 +73,7 @@ class Channel:
 
     @property
     def _has_room(self) -> bool:
-        return not (self._host.is_writing or self._awaiting_echo) and self.window.has_room
+        return not (self._host.is_writing or self._awaiting_echo.is_set) and self.window.has_room
 
     async def _change(self) -> None:
         self._changed.clear()

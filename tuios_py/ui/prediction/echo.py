@@ -6,6 +6,7 @@ from tuios_py.input import Key
 from tuios_py.paint import write_text
 from tuios_py.protocol.frames import Frame
 from tuios_py.protocol.messages import ClientMessage
+from tuios_py.timers import Timer
 from tuios_py.ui.core.frontend import Frontend
 from tuios_py.ui.drawing.state import Guess, PaneState
 from tuios_py.ui.drawing.strips import RowStrip
@@ -23,7 +24,7 @@ class PredictiveEcho:
         self._frontend = frontend
         self._predictor = Predictor()
         self._loop = asyncio.get_running_loop()
-        self._expiry: asyncio.TimerHandle | None = None
+        self._expiry = Timer()
         self._guessed: PaneState | None = None
         frontend.link.on_input = self._sent
         frontend.desktop.on_frame = self._see
@@ -72,10 +73,9 @@ class PredictiveEcho:
         self._guessed = state.panes.get(state.focus or "") if line else None
         if line and self._guessed:
             self._guessed.guess = _drawn(line, self._guessed)
-        if self._expiry:
-            self._expiry.cancel()
+        self._expiry.cancel()
         if (deadline := self._predictor.deadline) is not None:
-            self._expiry = self._loop.call_at(deadline, self._expire)
+            self._expiry.start(deadline - self._loop.time(), self._expire)
 
 
 def _drawn(line: Line, pane: PaneState) -> Guess:

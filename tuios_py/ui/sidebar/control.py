@@ -13,6 +13,7 @@ from tuios_py.commands.verbs.windows import CloseWindow, SetWindow
 from tuios_py.errors import TuiosError
 from tuios_py.input import Button, Mouse, MouseAction
 from tuios_py.protocol.roster import RosterSession
+from tuios_py.timers import Timer
 from tuios_py.ui.core.frontend import Frontend
 from tuios_py.ui.drawing.modal import Outcome
 from tuios_py.ui.overlays import menus, naming
@@ -38,7 +39,7 @@ class Control:
         self.frontend, self.state = frontend, frontend.state
         self.pointing = Pointing()
         self.view = SidebarView(self.state, self.pointing)
-        self._ageing: asyncio.TimerHandle | None = None
+        self._ageing = Timer()
         frontend.desktop.add(self.view)
 
     def run(self, verb: UseSidebar) -> Outcome:
@@ -133,12 +134,8 @@ class Control:
     def painted(self) -> None:
         """Keep the times current. A timer runs only while one is on show."""
         states = {window.state for session in self.state.roster for window in session.windows}
-        if not self._ageing and not self.view.is_collapsed and states - {"none", "idle"}:
-            self._ageing = asyncio.get_running_loop().call_later(_AGEING_SECONDS, self._age)
-
-    def _age(self) -> None:
-        self._ageing = None
-        self.frontend.desktop.redraw()
+        if not self._ageing.is_set and not self.view.is_collapsed and states - {"none", "idle"}:
+            self._ageing.start(_AGEING_SECONDS, self.frontend.desktop.redraw)
 
     def _toggle(self) -> None:
         choices, options = self.state.sidebar, self.state.appearance.sidebar
