@@ -7,6 +7,7 @@ from pathlib import Path
 from tuios_py.config.paths import expanded
 from tuios_py.daemon.clients.channel import Channel
 from tuios_py.daemon.core.editor import editor_command
+from tuios_py.daemon.core.programs import open_window
 from tuios_py.daemon.core.session import LiveSession
 from tuios_py.daemon.core.window import LiveWindow
 from tuios_py.errors import TuiosError
@@ -49,4 +50,4 @@ def open_file(session: LiveSession, window: LiveWindow, text: str) -> None:
     if not (place := file_of(text, window)):
         raise TuiosError(printable(f"{shorten(text)} is no URL, and no file in {window.cwd}."))
     argv = editor_command(session.environment, *place)
-    session.open_window(argv, cwd=window.pane.cwd(), hold="start")
+    open_window(session, argv, cwd=window.pane.cwd(), hold="start")

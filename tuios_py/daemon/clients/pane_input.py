@@ -2,6 +2,7 @@
 
 from tuios_py.daemon.clients.client import Client
 from tuios_py.daemon.clients.links import file_of, open_hint, url_of
+from tuios_py.daemon.core.programs import respawn
 from tuios_py.daemon.core.session import LiveSession
 from tuios_py.daemon.core.window import LiveWindow
 from tuios_py.history.hints import hint_at
@@ -31,7 +32,7 @@ def press(client: Client, key: Key) -> None:
         if not window.awaits_respawn:
             window.pane.press(key)
         elif typed and key.code == NamedKey.ENTER:
-            client.session.respawn_window(window)
+            respawn(client.session, window)
         elif typed and not window.pane.is_shell and command_chord(key) in _CLOSING:
             client.session.close_with_undo(window)
 

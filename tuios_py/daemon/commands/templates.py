@@ -12,7 +12,7 @@ import psutil
 from tuios_py.automation.layout import VERSION, Slot, Template, slot_of
 from tuios_py.commands.verb import NAME_LIMIT
 from tuios_py.config.paths import expanded
-from tuios_py.daemon.core.jobs import THEN_A_SHELL, open_job
+from tuios_py.daemon.core.programs import THEN_A_SHELL, open_job
 from tuios_py.daemon.core.session import LiveSession
 from tuios_py.daemon.core.window import LiveWindow
 from tuios_py.errors import TuiosError

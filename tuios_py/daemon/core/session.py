@@ -13,7 +13,6 @@ import msgspec
 from tuios_py.commands.events import EventType
 from tuios_py.commands.verbs.agents import AgentState
 from tuios_py.commands.verbs.sessions import Origin
-from tuios_py.commands.verbs.windows import Keep
 from tuios_py.config import paths
 from tuios_py.config.options import Config
 from tuios_py.config.settings import require_shell
@@ -21,7 +20,6 @@ from tuios_py.config.watch import WatchedSettings
 from tuios_py.daemon.core.changes import Changes
 from tuios_py.daemon.core.environment import Environment
 from tuios_py.daemon.core.events import Events
-from tuios_py.daemon.core.holding import Hold
 from tuios_py.daemon.core.looks import Looks
 from tuios_py.daemon.core.paste_buffer import PasteBuffers
 from tuios_py.daemon.core.serials import Serials
@@ -33,7 +31,7 @@ from tuios_py.daemon.core.workspaces import Workspaces
 from tuios_py.errors import TuiosError
 from tuios_py.images.limits import DEFAULT_CELL
 from tuios_py.input import Key
-from tuios_py.panes.children import Children, cannot_start
+from tuios_py.panes.children import Children
 from tuios_py.panes.keeper_client import KeeperClient
 from tuios_py.protocol.attach import Viewport
 from tuios_py.protocol.frames import DaemonMessage, Goodbye, Notice, SessionOptions, TapeStatus
@@ -42,7 +40,7 @@ from tuios_py.protocol.tmux_link import tmux_variables
 from tuios_py.shells import Shell, integrated, with_default_arguments
 from tuios_py.vt import Terminal
 from tuios_py.vt.events import Event
-from tuios_py.wm import Layer, LayoutMode, Popup, Rect, Removed, Session, Share, Split
+from tuios_py.wm import LayoutMode, Rect, Removed, Session
 
 UNDO_SECONDS = 10
 # Output this soon after a resize is taken for the program drawing itself again.
@@ -196,72 +194,10 @@ class LiveSession:
 
     # Windows
 
-    def open_window(
-        self,
-        argv: Sequence[str] = (),
-        *,
-        cwd: str = "",
-        name: str = "",
-        workspace: int | None = None,
-        split: Split | None = None,
-        beside: LiveWindow | None = None,
-        focus: bool = True,
-        history: int = 0,
-        hold: Hold = "",
-        layer: Layer = Layer.BASE,
-        popup: Popup | None = None,
-        share: Share | None = None,
-        keep: Keep = None,
-        variables: Mapping[str, str] = {},
-    ) -> LiveWindow:
-        """Run `argv`, or a shell, in `cwd` or else where the user is now."""
-        self.settings.refresh()
-        neighbour = beside or self.focused
-        id = str(uuid.uuid4())
-        command = Shell(argv, neighbour.as_variables() if neighbour else {}) if argv else self.shell
-        cwd = cwd or (neighbour.pane.cwd() if neighbour else "")
-        program = self.environment.program(id, command.with_variables(variables), cwd)
-        before = msgspec.msgpack.encode(self.model)
-        self.model.add(
-            id,
-            name=name,
-            workspace=workspace,
-            split=split,
-            beside=beside.id if beside else None,
-            focus=focus,
-            layer=layer,
-            popup=popup,
-            share=share,
-        )
-        terminal = self.blank_terminal(id, history)
-        try:
-            window = LiveWindow(self, id, program, terminal, shell=not argv)
-        except (OSError, ValueError, TuiosError) as error:
-            self.model = msgspec.msgpack.decode(before, type=Session)
-            raise _cannot_start(program.argv[0], error, is_shell=not argv) from None
-        window.hold, window.keep = hold if argv else "", keep
-        self.take_window(window)
-        self.settle()
-        return window
-
     def take_window(self, window: LiveWindow) -> None:
         """One that has its place in the model already."""
         window.session, self.windows[window.id] = self, window
         self._give_colors(window)
-
-    def respawn_window(
-        self,
-        window: LiveWindow,
-        argv: Sequence[str] = (),
-        cwd: str = "",
-        variables: Mapping[str, str] = {},
-    ) -> None:
-        pane = window.pane
-        if not (argv or pane.is_shell):
-            argv, cwd = pane.program.argv, cwd or pane.program.cwd
-        command = (Shell(argv) if argv else self.shell).with_variables(variables)
-        program = self.environment.program(window.id, command, cwd or pane.cwd())
-        window.respawn(program, is_shell=not argv)
 
     def focus_window(self, window: str) -> None:
         """For those whom `execute` does not settle after, or not soon enough."""
@@ -574,15 +510,3 @@ class LiveSession:
     def _give_colors(self, window: LiveWindow) -> None:
         if colors := self.colors:
             window.pane.set_colors(colors.foreground, colors.background, colors.palette)
-
-
-def _cannot_start(command: str, error: Exception, is_shell: bool) -> Exception:
-    if isinstance(error, TuiosError):
-        return error
-    reason = error.strerror if isinstance(error, OSError) else error
-    if is_shell:
-        return TuiosError(
-            f"Cannot start the shell {command!r}: {reason}.",
-            "Point SHELL (or appearance.preferred_shell in config.toml) at one that exists.",
-        )
-    return cannot_start(command, error)

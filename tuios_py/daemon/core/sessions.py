@@ -10,6 +10,7 @@ from tuios_py.commands.envelope import ErrorCode, Hint, VerbError
 from tuios_py.commands.events import EventType
 from tuios_py.commands.verbs.sessions import Origin
 from tuios_py.commands.verbs.windows import Keep
+from tuios_py.daemon.core.programs import open_window
 from tuios_py.daemon.core.session import LiveSession, Shared
 from tuios_py.daemon.core.views import is_narrow
 from tuios_py.errors import nearest
@@ -127,7 +128,7 @@ class Sessions:
         self._by_name[name] = session
         try:
             if argv or session.config.startup.open_default_window or not on_show:
-                session.open_window(argv, hold="start", keep=keep)
+                open_window(session, argv, hold="start", keep=keep)
         except BaseException:
             session.end(Goodbye(""))
             raise

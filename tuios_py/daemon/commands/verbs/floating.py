@@ -23,6 +23,7 @@ from tuios_py.daemon.commands.checks import checked_folder, checked_variables
 from tuios_py.daemon.commands.conditions import watching
 from tuios_py.daemon.commands.verbs.waits import rejoin
 from tuios_py.daemon.core.holding import Hold, command_name
+from tuios_py.daemon.core.programs import open_window
 from tuios_py.daemon.core.session import LiveSession
 from tuios_py.daemon.core.window import LiveWindow
 from tuios_py.errors import TuiosError, failing_as
@@ -61,7 +62,7 @@ def toggle_floating(verb: ToggleFloating, session: LiveSession) -> None:
     windows = session.model.floating_windows()
     shown = all(window.minimized for window in windows) if verb.shown is None else verb.shown
     if shown and not windows:
-        session.open_window(layer=Layer.FLOATING)
+        open_window(session, layer=Layer.FLOATING)
     else:
         session.model.show_floating(shown)
 
@@ -78,7 +79,7 @@ def toggle_scratch(verb: ToggleScratch, session: LiveSession) -> None:
     elif shown:
         size = _extent(verb.width or options.width), _extent(verb.height or options.height)
         popup, cwd = Popup(*size, scratch=verb.name), checked_folder(verb.cwd)
-        session.open_window(verb.command, cwd=cwd, name=verb.name, popup=popup, hold="start")
+        open_window(session, verb.command, cwd=cwd, name=verb.name, popup=popup, hold="start")
 
 
 @handle.register
@@ -103,7 +104,8 @@ def _start(verb: OpenPopup, caller: Caller) -> LiveWindow:
         output = _file_for_output() if verb.capture_stdout else ""
         argv = [*_REDIRECTED, verb.stdin, output, *argv]
     try:
-        window = session.open_window(
+        window = open_window(
+            session,
             argv,
             cwd=cwd,
             name=verb.name,

@@ -20,6 +20,7 @@ from tuios_py.daemon.clients.client import Client, clients_of
 from tuios_py.daemon.commands.caller import Caller, find_window, handle
 from tuios_py.daemon.commands.searching import Searcher
 from tuios_py.daemon.core.editor import editor_command
+from tuios_py.daemon.core.programs import open_window
 from tuios_py.daemon.core.session import LiveSession
 from tuios_py.daemon.core.window import LiveWindow
 from tuios_py.errors import TuiosError, failing_as
@@ -99,8 +100,8 @@ def edit_history(
             argv = editor_command(session.environment, Path(name), before.count(b"\n") + 1)
             title = f"history of {window.label}"[:80]
             popup = Popup("100%", "100%")
-            editor = session.open_window(
-                argv, cwd=window.pane.cwd(), name=title, popup=popup, hold="start"
+            editor = open_window(
+                session, argv, cwd=window.pane.cwd(), name=title, popup=popup, hold="start"
             )
         except BaseException:
             Path(name).unlink()

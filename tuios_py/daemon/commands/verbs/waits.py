@@ -12,6 +12,7 @@ from tuios_py.commands.verbs.waits import (
 from tuios_py.daemon.commands.caller import Caller, handle
 from tuios_py.daemon.commands.checks import checked_folder
 from tuios_py.daemon.commands.conditions import CONDITIONS, advice_after_timeout, watching
+from tuios_py.daemon.core.programs import open_window
 from tuios_py.daemon.core.transcript import screen_rows, text_of
 from tuios_py.daemon.core.window import LiveWindow
 from tuios_py.errors import TuiosError
@@ -76,7 +77,8 @@ async def run(verb: Run, caller: Caller) -> RunResult:
 
 
 def _start(verb: Run, caller: Caller) -> LiveWindow:
-    window = caller.session(verb).open_window(
+    window = open_window(
+        caller.session(verb),
         verb.command,
         cwd=checked_folder(verb.cwd),
         name=verb.name,

@@ -26,7 +26,7 @@ from tuios_py.commands.verbs.windows import (
 from tuios_py.daemon.commands.caller import Caller, find_window, handle
 from tuios_py.daemon.commands.checks import checked_accent, checked_folder, checked_variables
 from tuios_py.daemon.commands.moving import move_to_session
-from tuios_py.daemon.core.jobs import open_job
+from tuios_py.daemon.core.programs import open_job, open_window, respawn
 from tuios_py.daemon.core.session import UNDO_SECONDS, LiveSession
 from tuios_py.daemon.core.window import LiveWindow
 from tuios_py.errors import TuiosError
@@ -58,7 +58,7 @@ def list_windows(verb: ListWindows, session: LiveSession) -> WindowList:
 @handle.register
 def new_window(verb: NewWindow, session: LiveSession) -> WindowCreated:
     _refuse_program_as_name(verb, session)
-    window = (open_job if verb.stay else LiveSession.open_window)(
+    window = (open_job if verb.stay else open_window)(
         session,
         verb.command,
         cwd=checked_folder(verb.cwd),
@@ -81,7 +81,8 @@ def split_window(verb: SplitWindow, session: LiveSession, caller: Caller) -> Win
     if beside and (verb.size or verb.before or verb.full):
         side = (split or longer_side(session.model.placement_of(beside.id).frame)).forward
         share = Share(side.opposite if verb.before else side, verb.size or "", verb.full)
-    window = session.open_window(
+    window = open_window(
+        session,
         verb.command,
         cwd=checked_folder(verb.cwd),
         name=verb.name,
@@ -181,7 +182,7 @@ def respawn_window(verb: RespawnWindow, session: LiveSession, window: LiveWindow
         problem = f"The program of window {window.id[:8]} is still running."
         raise TuiosError(problem, "Add --kill to end it.")
     cwd, variables = checked_folder(verb.cwd), checked_variables(verb.env)
-    session.respawn_window(window, verb.command, cwd, variables)
+    respawn(session, window, verb.command, cwd, variables)
 
 
 @handle.register

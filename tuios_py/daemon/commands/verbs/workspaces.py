@@ -14,6 +14,7 @@ from tuios_py.commands.verbs.workspaces import (
 from tuios_py.daemon.commands.caller import handle
 from tuios_py.daemon.commands.checks import checked_folder
 from tuios_py.daemon.commands.templates import is_unused
+from tuios_py.daemon.core.programs import open_window
 from tuios_py.daemon.core.session import LiveSession
 from tuios_py.errors import TuiosError
 from tuios_py.wm import WORKSPACE_NUMBERS, Session
@@ -41,7 +42,7 @@ def select_workspace(verb: SelectWorkspace, session: LiveSession) -> WorkspaceSe
     after = ring[(ring.index(model.current) + (1 if verb.relative == "next" else -1)) % len(ring)]
     model.switch_workspace(verb.workspace or (model.previous if verb.relative == "last" else after))
     if verb.open and session.focused is None:
-        session.open_window(cwd=neighbour.pane.cwd() if neighbour else "")
+        open_window(session, cwd=neighbour.pane.cwd() if neighbour else "")
         # The shell that a new session starts with is not left behind.
         if neighbour and len(session.windows) == 2 and is_unused(neighbour):
             session.close_window(neighbour)
@@ -54,7 +55,7 @@ def new_workspace(verb: NewWorkspace, session: LiveSession) -> WorkspaceSelected
     number = next((each for each in WORKSPACE_NUMBERS if each not in used), None)
     if number is None:
         raise TuiosError("Every workspace is in use.", "Close one, or start another session.")
-    session.open_window(verb.command, cwd=checked_folder(verb.cwd), workspace=number, hold="start")
+    open_window(session, verb.command, cwd=checked_folder(verb.cwd), workspace=number, hold="start")
     session.model.workspace.name = verb.name.strip()
     return _selected(session.model)
 
