@@ -195,8 +195,8 @@ SPY = """
 import json, os, sys
 read, get = set(), os._Environ.__getitem__
 os._Environ.__getitem__ = lambda self, name: read.add(name) or get(self, name)
-import tuios_py.cli.attach, tuios_py.cli.main, tuios_py.ui.link.local, tuios_py.ui.run
-tuios_py.ui.run.preload()
+import tuios_py.cli.start
+tuios_py.cli.start._load()
 print(json.dumps([*read]))
 """
 
@@ -211,3 +211,16 @@ def test_the_caller_imports_little(box):
     leave_preloader(box)
     libraries = [each.path for each in psutil.Process(forked(box).pid).memory_maps()]
     assert not [path for path in libraries if "msgspec" in path or "mypyc" in path]
+
+
+def test_a_runtime_folder_that_went_bad_does_not_spoil_a_detach(box):
+    client = start(box)
+    folder = Path(box.env["XDG_RUNTIME_DIR"], "tuios")
+    moved = folder.rename(folder.with_name("moved"))
+    folder.symlink_to(moved)
+    try:
+        detach(client)
+    finally:
+        folder.unlink()
+        moved.rename(folder)
+    assert "detached" in client.text

@@ -156,15 +156,23 @@ def _open(
         _show(LocalDial(launch, standalone), name, how, origin_here(overrides), "", **more)
 
 
+def load_frontend() -> None:
+    """All that a preloader's forks share."""
+    import_asyncio_without_tls()
+    from tuios_py.ui import run
+    from tuios_py.ui.link import local  # noqa: F401
+
+    run.preload()
+
+
 @contextmanager
 def _leaving_preloader(launch: Launch) -> Iterator[None]:
     """The terminal that starts the daemon may stay the only one, so it waits until it leaves."""
     from tuios_py.cli.preloader.server import leave_preloader, start_preloader
-    from tuios_py.ui.run import preload
 
     given, caller.for_preloader = caller.for_preloader, None
     if given and not launch.starts_daemon:
-        preload()
+        load_frontend()
         leave_preloader(*given)  # before the config is read, so that no fork inherits it
     try:
         yield

@@ -24,7 +24,7 @@ def _start() -> None:
     if first == "--become-preloader":
         from tuios_py.cli.preloader.server import become_preloader
 
-        become_preloader(_run)
+        become_preloader(_run, _load)
     if first in ("attach", "a", "new", "n") or first.startswith("--"):
         from tuios_py.cli.preloader import caller
 
@@ -34,6 +34,12 @@ def _start() -> None:
 
         start_early()
     _run()
+
+
+def _load() -> None:
+    from tuios_py.cli import attach, main  # noqa: F401
+
+    attach.load_frontend()
 
 
 def _run() -> None:

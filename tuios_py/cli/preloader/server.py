@@ -11,18 +11,17 @@ import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from importlib import import_module
 from typing import NoReturn
 
 from tuios_py.cli.preloader import channel, forked
 from tuios_py.cli.preloader.context import describe, stamp
+from tuios_py.errors import TuiosError
 from tuios_py.protocol import discovery
-from tuios_py.protocol.event_loop import import_asyncio_without_tls
 
 
 def start_preloader() -> None:
     """For a frontend that has run, and so is no longer fit to be copied."""
-    with suppress(OSError):
+    with suppress(OSError, TuiosError):  # the goodbye and the exit status matter more
         if not _one_listens() and (daemon := discovery.dial()):
             daemon.close()
             program = sys.orig_argv[1 : len(sys.orig_argv) - len(sys.argv) + 1]
@@ -35,14 +34,9 @@ def start_preloader() -> None:
             )
 
 
-def become_preloader(command: Callable[[], None]) -> NoReturn:
+def become_preloader(command: Callable[[], None], load: Callable[[], None]) -> NoReturn:
     context = describe()
-    import_asyncio_without_tls()
-    for module in ("cli.main", "cli.attach", "ui.link.local"):
-        import_module(f"tuios_py.{module}")
-    from tuios_py.ui.run import preload
-
-    preload()
+    load()
     leave_preloader(context, command)
     os._exit(0)
 
