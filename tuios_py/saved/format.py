@@ -6,7 +6,8 @@ when an old field changes its meaning.
 
 import json
 import zlib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import PurePath
 from typing import Annotated, Any, TypeVar
 
@@ -136,36 +137,41 @@ def pack(content: Struct) -> bytes:
 
 
 def decode(data: bytes, kind: type[T]) -> T:
-    try:
-        envelope = msgspec.convert(json.loads(data), _Envelope)
-        if envelope.version <= VERSION:
-            if zlib.crc32(json.dumps(envelope.content).encode()) != envelope.crc32:
-                raise ValueError("its checksum is wrong")
-            return msgspec.convert(envelope.content, kind, str_keys=True)
-    except (ValueError, RecursionError) as error:
-        raise Unreadable(f"is damaged ({error})") from None
-    raise Newer(envelope.version)
+    with _as_damage():
+        envelope = _known(msgspec.convert(json.loads(data), _Envelope))
+        if zlib.crc32(json.dumps(envelope.content).encode()) != envelope.crc32:
+            raise ValueError("its checksum is wrong")
+        return msgspec.convert(envelope.content, kind, str_keys=True)
 
 
 def unpack(data: bytes, kind: type[T]) -> T:
     """What `pack` or `encode` gave."""
     if data.startswith(b"{"):
         return decode(data, kind)
+    with _as_damage():
+        return msgspec.convert(_known(msgspec.msgpack.decode(data, type=_Envelope)).content, kind)
+
+
+def _known(envelope: _Envelope) -> _Envelope:
+    if envelope.version > VERSION:
+        raise Newer(envelope.version)
+    return envelope
+
+
+@contextmanager
+def _as_damage() -> Iterator[None]:
     try:
-        envelope = msgspec.msgpack.decode(data, type=_Envelope)
-        if envelope.version <= VERSION:
-            return msgspec.convert(envelope.content, kind)
-    except (ValueError, RecursionError) as error:
+        yield
+    except Newer:
+        raise
+    except (ValueError, OverflowError, RecursionError) as error:
         raise Unreadable(f"is damaged ({error})") from None
-    raise Newer(envelope.version)
 
 
 def read_session(data: bytes) -> SavedSession:
     """A checksum misses what was already wrong, which must not keep the daemon from starting."""
     saved = decode(data, SavedSession)
-    try:
+    with _as_damage():
         check_session(saved.model)
         msgspec.msgpack.encode(saved.row())
-    except (ValueError, OverflowError) as error:
-        raise Unreadable(f"is damaged ({error})") from None
     return saved
