@@ -5,6 +5,8 @@ import logging
 import time
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 
+from msgspec import Struct
+
 from tuios_py.commands.actions import Action
 from tuios_py.commands.events import Event, EventType
 from tuios_py.commands.line import parse
@@ -46,14 +48,18 @@ RunLines = Callable[[Sequence[str], LiveSession, str], Awaitable[None]]
 log = logging.getLogger(__name__)
 
 
+class _Streak(Struct):
+    runs: int = 0
+    last_run_at: float = 0
+
+
 class Hooks:
     def __init__(self, sessions: Sessions, run_lines: RunLines) -> None:
         self._sessions = sessions
         self._run_lines = run_lines
         self._queues = Queues()
         self._tasks: set[asyncio.Task[object]] = set()
-        # By session and hook: how often in a row it has run, and when last.
-        self._streaks: dict[tuple[str, Action], tuple[int, float]] = {}
+        self._streaks: dict[tuple[str, Action], _Streak] = {}  # by session and hook
         sessions.events.listen(_HOOKS, self._take)
         sessions.shared.signals.alerted.connect(self._alerted)
 
@@ -114,18 +120,20 @@ class Hooks:
         now = time.time()
         used_at = max((client.used_at for client in session.clients), default=0)
         self._streaks = {
-            key: each for key, each in self._streaks.items() if now - each[1] < _PAUSE_SECONDS
+            key: each
+            for key, each in self._streaks.items()
+            if now - each.last_run_at < _PAUSE_SECONDS
         }
-        runs, latest = self._streaks.get((session.model.id, action), (0, 0))
-        runs = 1 if used_at > latest else runs + 1
-        self._streaks[session.model.id, action] = runs, now
-        if runs == _LONGEST_STREAK + 1:
+        streak = self._streaks.setdefault((session.model.id, action), _Streak())
+        streak.runs = 1 if used_at > streak.last_run_at else streak.runs + 1
+        streak.last_run_at = now
+        if streak.runs == _LONGEST_STREAK + 1:
             problem = (
                 f"{action.name} ran {_LONGEST_STREAK} times in a row, so it is skipped for now."
             )
             log.warning("%s", problem)
             session.tell(Notice(f"{problem} Does it set itself off?", "warning"))
-        return runs > _LONGEST_STREAK
+        return streak.runs > _LONGEST_STREAK
 
     async def _run(self, action: Action, session: LiveSession, window: str) -> None:
         try:
