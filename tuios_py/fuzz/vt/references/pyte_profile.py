@@ -1,6 +1,7 @@
 """What pyte 0.8.2 lacks, and where we differ from it. It is a part of a VT220."""
 
 import re
+import unicodedata
 
 from pyte.graphics import FG_BG_256
 
@@ -9,6 +10,7 @@ from tuios_py.fuzz.vt.dump import Dump, Look
 from tuios_py.fuzz.vt.profile import CSI, Profile
 from tuios_py.fuzz.vt.references import pyte, visible
 from tuios_py.vt import Mode, Terminal
+from tuios_py.vt.unicode import char_width
 
 
 def _reduce(look: Look) -> Look:
@@ -49,6 +51,12 @@ def clusters(terminal: Terminal, sequence: str) -> bool:
     return visible.may_cluster(sequence)
 
 
+@lacks_when(example("\u102c"))
+def spacing_marks(terminal: Terminal, sequence: str) -> bool:
+    """It gives no cell to one that stands alone."""
+    return visible.is_text(sequence) and unicodedata.category(sequence[0]) == "Mc"
+
+
 @lacks_when(example("\x1b[2;3r\x1b[A", size=Size(4, 4)))
 def moves_outside_the_region(terminal: Terminal, sequence: str) -> bool:
     """A move up or down ends inside the margins, wherever it began."""
@@ -72,6 +80,16 @@ def addresses_past_the_margin(terminal: Terminal, sequence: str) -> bool:
     vt = terminal.state
     past = row and int(row[1] or 1) > vt.bottom - vt.top + 1
     return terminal.mode(Mode.ORIGIN) and bool(past or re.fullmatch(rf"{CSI}\d*d", sequence))
+
+
+@lacks_when(example("abcd\r\x1b[@\x1b[P"))
+def insertion_drops_what_it_pushes_off(terminal: Terminal, sequence: str) -> bool:
+    """It keeps a character that was pushed off the row, and DCH brings that back."""
+    room = terminal.cols - terminal.state.screen.cursor_row().end
+    if count := re.fullmatch(rf"{CSI}(\d*)@", sequence):
+        return max(int(count[1] or 0), 1) > room
+    inserts = terminal.mode(Mode.INSERT) and visible.is_text(sequence)
+    return inserts and char_width(ord(sequence[0])) > room
 
 
 @lacks_when(example("a\x1b#8"))

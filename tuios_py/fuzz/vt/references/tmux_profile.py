@@ -87,6 +87,12 @@ def scrolling_one_row(terminal: Terminal, sequence: str) -> bool:
     return terminal.rows == 1 and re.fullmatch(rf"\x1bM|{CSI}\d*[LT]", sequence) is not None
 
 
+@lacks_when(example("\x1b[?1049ha\n", size=Size(4, 1)))
+def alternate_screen_of_one_row(terminal: Terminal, sequence: str) -> bool:
+    """It does not scroll up either."""
+    return terminal.rows == 1 and re.fullmatch(rf"{CSI}\?(?:47|1047|1049)h", sequence) is not None
+
+
 @lacks_when(example("\x1b[31m\x1b#8"))
 def alignment_takes_the_pen(terminal: Terminal, sequence: str) -> bool:
     """Its DECALN neither draws with the pen nor resets that or origin mode."""
@@ -98,6 +104,12 @@ def alignment_takes_the_pen(terminal: Terminal, sequence: str) -> bool:
 def margins_home_to_the_origin(terminal: Terminal, sequence: str) -> bool:
     """DECSTBM sends its cursor to the top of the screen, even in origin mode."""
     return terminal.mode(Mode.ORIGIN) and re.fullmatch(rf"{CSI}[\d;]*r", sequence) is not None
+
+
+@PROFILE.differs(example("\x1b]2;a\a\x1bc"))
+def a_reset_clears_the_title(moment: Moment) -> bool:
+    """tmux keeps it through RIS."""
+    return moment.fields == {"title"} and moment.matches(r"\x1bc")
 
 
 @PROFILE.differs(example("\x1b[2;0r", size=Size(4, 4)))
