@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from io import BytesIO
 
 import pytest
 from PIL import Image, ImageChops, ImageGrab, ImageStat
@@ -66,6 +67,21 @@ def test_programs(box):
         )
         client.wait_for(lambda t, is_right=is_right: t.images and is_right(shown(t)))
         box.write(str(n), "")
+
+
+def test_an_animation_shows_its_first_frame_and_leaves_no_reply_for_the_shell(box):
+    box.require("kitty")
+    first = chart()
+    first.save(file := BytesIO(), "GIF", save_all=True, append_images=[first.rotate(180)])
+    box.write("chart.gif", file.getvalue())
+    box.timeout = 60
+    client = start(box, emulator="ghostty")
+    enter(client, 'kitty +kitten icat chart.gif; echo ready$?; read line; echo "<$line>"')
+    client.wait_for_text("ready0")
+    client.wait_for(lambda t: t.images and is_the_chart(shown(t)))
+    client.wait_for_stable(1.2)  # for which a reply may wait
+    enter(client, "typed")
+    assert client.wait_for_regex("<[^$]*>") == "<typed>"
 
 
 def test_libsixel_reads_our_sixel(box):

@@ -107,10 +107,11 @@ def test_a_photograph_is_turned_as_its_camera_says():
         (command("i=1,s=1,v=1,o=z", b"abcd"), "i=1;EINVAL"),
         (kitty(flat(RED), "a=T,i=1,x=8"), "i=1;EINVAL"),
         (kitty(flat(RED), "a=f,i=1", chunk=30), "i=1;ENOTSUP"),
-        (command("a=a,i=1"), "i=1;ENOTSUP"),
+        (command("a=c,i=1"), "i=1;ENOTSUP"),
         (kitty(flat(RED), "a=T,i=1,P=2"), "i=1;ENOTSUP"),
         (kitty(flat(RED)) + kitty(flat(RED), "i=1,q=1") + command("a=p,i=2,q=2"), ""),
         (command("i=1,q=rm"), ""),
+        (kitty(flat(RED), "i=1,q=1") + command("a=a,i=1,s=3"), ""),
     ],
 )
 def test_kitty_replies(sent, answer):
@@ -222,6 +223,11 @@ def test_placeholders(id, text, shown):
     assert (screen.rects(), screen.cursor) == ([], (0, 0))
     screen.feed(text.replace("#", PLACEHOLDER), command("a=d"))
     assert screen.map().replace(PLACEHOLDER, "?") == shown
+
+
+def test_a_sixel_that_is_cut_short_takes_only_the_rows_that_came():
+    screen = Screen('\x1bPq"1;1;8;1000#2~-~-~-~\x1b\\')
+    assert (screen.pixels().getbbox(), screen.cursor) == ((0, 0, 1, 24), (0, 1))
 
 
 def test_sixel_pixels():

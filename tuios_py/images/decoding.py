@@ -17,7 +17,7 @@ from tuios_py.images import png
 from tuios_py.images.geometry import Size
 from tuios_py.images.limits import MAX_BYTES, MAX_PIXELS, Refused, check_size
 from tuios_py.images.picture import Format, Header, Picture, key_of
-from tuios_py.vt.sixel import SixelReader
+from tuios_py.vt.sixel import BAND, SixelReader
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -166,7 +166,8 @@ def from_sixel(data: bytes) -> tuple[Picture, int]:
         # Each colour of a photograph goes over its band once, and most leave gaps.
         if measure.painted > 4 * MAX_PIXELS:
             raise Refused("EFBIG:the image paints over itself too often")
-    size = measure.width, measure.height
+    # One that was interrupted has declared more rows than it has.
+    size = measure.width, min(measure.height, measure.y + BAND)
     check_size(*size)
     return from_pixels(b"".join(_steps(SixelReader(data, *size))), size, "rgba"), measure.y
 

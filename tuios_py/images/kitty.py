@@ -103,7 +103,7 @@ class Kitty:
             self._delete(vt, keys)
         elif action == "p":
             _answer(vt, keys, partial(self._put, vt, keys))
-        else:
+        elif action == "c":  # kitty answers no `a=a`, so the shell would get that reply
             _reply(vt, keys, "ENOTSUP:animation is not supported")
         return None
 
