@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from tuios_py.config.presets import PRESETS
 from tuios_py.fuzz.tui import Options
 from tuios_py.harness import Terminal
 from tuios_py.harness.emulators import DEFAULT_EMULATOR
@@ -37,6 +38,7 @@ FEATURES = [
     *("layer:floating", "layer:pinned", "layer:popup", "scratch terminal"),
     *("own cell", *OWN_TITLES, "sidebar", "InboxPage", "Reply", "answer from the inbox"),
     *(f"agent:{state}" for state in ("working", "needs_input", "done", "errored", "idle")),
+    *(f"keys:{preset}" for preset in PRESETS),
     *(f"image:{form}" for form in ("kitty", "sixel", "iterm2", "blocks", "page")),
 ]
 

@@ -8,9 +8,10 @@ from random import Random
 
 from tuios_py.commands.actions import ACTIONS, Action
 from tuios_py.commands.groups import Group
-from tuios_py.config.keybindings import DEFAULT_LEADER, default_bindings
+from tuios_py.config.keybindings import DEFAULT_LEADER, SECTIONS, default_bindings
 from tuios_py.config.keymap import Keymap, Rules, Table, split_chord
 from tuios_py.config.options import OPTIONS
+from tuios_py.config.presets import PRESETS
 from tuios_py.harness.tape import parse_tape
 from tuios_py.harness.tape.inputs import Input
 
@@ -214,6 +215,20 @@ def _own_keys() -> Iterator[str]:
         yield from [f"Key {keys}", f"Key {keys}\n{_FOLLOW_UPS[4]}"] * 8
 
 
+def _presets() -> Iterator[str]:
+    """Each of a preset's own keys, and then back to the default ones."""
+    choose = "set-option keybindings.preset"
+    for name, preset in PRESETS.items():
+        leader, after_leader = key_line(preset.leader), preset.keys.get("prefix_mode", {})
+        back = f"{_ESC}\n{_ESC}\n{leader}\nKey :\nType {choose} tuios\nKey Enter"
+        for section, entries in preset.keys.items():
+            menu = after_leader.get(SECTIONS[section])
+            opening = f"{leader}\n{key_line(menu)}" if menu else leader
+            for keys in (keys for target, keys in entries.items() if target not in _LAST_WORDS):
+                steps = f"{opening}\n{key_line(keys.split()[0])}\nExpectNoCrash"
+                yield f"{_at_the_prompt(f'{choose} {name}')}\nExpectNoCrash\n{steps}\n{back}"
+
+
 def _of_one_client() -> list[str]:
     typing = _typing()
     panes = [f"{typing}\nKey {key}" for key in _PANE_KEYS] * 40 + [f"{typing}\nKey Ctrl+F12"] * 8
@@ -225,6 +240,7 @@ def _of_one_client() -> list[str]:
     arranging = ["toggle_tiling", "next_layout", "new_window", "split_vertical", "copy_mode"]
     arranging += ["float_window", "toggle_scratch", "pin_window", "toggle_sidebar"]
     panes += [*map(_at_the_prompt, _LINES)] * 8 + [*_images(), *_agents(), *_own_keys()]
+    panes += [*_presets()] * 2
     common = [_way_to(ACTIONS[name]) for name in arranging] + [_ESC, "Resize 80 24"] * 2
     return [*_actions(), *_settings(), *[*_mouse()] * 2, *panes, *menus * 5, *common * 40]
 
