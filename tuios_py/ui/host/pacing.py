@@ -55,7 +55,7 @@ class Pacer:
 
     def answered(self) -> None:
         self.host_answers = True
-        self._confirm()
+        self._confirm(was_waiting=self._timer.is_set)
 
     def stop(self) -> None:
         self._timer.cancel()
@@ -64,8 +64,7 @@ class Pacer:
     def _unconfirmed(self) -> int:
         return self._written - self._confirmed
 
-    def _confirm(self) -> None:
-        was_waiting = self._timer.is_set
+    def _confirm(self, was_waiting: bool) -> None:
         self.stop()
         if self._queries:
             self._confirmed, on_answer = self._queries.popleft()
@@ -86,4 +85,4 @@ class Pacer:
         if self._was_heard:
             self.host_answers = False
             self._queries.clear()
-        self._confirm()
+        self._confirm(was_waiting=True)
