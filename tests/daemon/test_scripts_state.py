@@ -41,7 +41,7 @@ def test_every_client_keeps_its_workspace_through_a_move(box):
     box.call("move-workspace", workspace=1, number=42)
     assert shown() == [2, 42]
     first.wait_for_text("42")
-    second.get_by_text("42").click()
+    second.get_by_text("42").within(0, 23, 80, 1).click()  # a title may hold any digits
     box.wait_until(lambda: shown() == [42, 42])
     leader(second, "l")
     box.wait_until(lambda: shown() == [2, 42])
