@@ -46,7 +46,7 @@ class CopyController:
 
     def stop(self) -> None:
         self.end_hints()
-        self._end_drag()
+        self.end_drag()
         self._last_drag = None
 
     def copy(self, text: str) -> None:
@@ -115,7 +115,7 @@ class CopyController:
         if mouse.button is not Button.LEFT:
             return False
         if mouse.action is MouseAction.PRESS:
-            self._end_drag()
+            self.end_drag()
             self._clear_selections_but(view)
             if not for_program:
                 self._begin_drag(view, pointer)
@@ -129,6 +129,15 @@ class CopyController:
         self._rows_beyond = pointer.beyond[1]
         self._keep_scrolling(window)
         return True
+
+    def end_drag(self) -> None:
+        if drag := self._drag:
+            self._drag = None
+            self._scrolling.cancel()
+            drag.end()
+            for window, view in self._feed.views.items():
+                if view is drag.view:
+                    self._feed.view_changed(window)
 
     def in_copy_mode(self) -> tuple[LiveWindow, CopyMode] | None:
         window = self._feed.focused()
@@ -180,15 +189,9 @@ class CopyController:
     def _release(self, drag: Drag, view: PaneView) -> None:
         if view.copy_mode:
             view.copy_mode.go_to(drag.point)
-        self._end_drag()
+        self.end_drag()
         if view.selection and self._client.session.config.appearance.copy_on_select:
             self.copy(view.selection.read(view.text))
-
-    def _end_drag(self) -> None:
-        self._scrolling.cancel()
-        if self._drag:
-            self._drag.end()
-        self._drag = None
 
     def _keep_scrolling(self, window: str) -> None:
         """While a drag is held above or below its pane. A pointer at rest reports nothing."""

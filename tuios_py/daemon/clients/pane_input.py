@@ -133,6 +133,8 @@ def _listeners(client: Client, typed: bool) -> list[LiveWindow]:
     if typed:
         before, client.typed_into = client.typed_into, focused.id
         _use(client, again=client.viewport.is_phone and before != focused.id)
+        if not client.is_scripted:
+            client.copier.end_drag()  # one whose release was lost would hold its pane still
         for window in windows:
             window.commands.typed(by_script=client.is_scripted)
             client.feed.expect_echo(window.id)
