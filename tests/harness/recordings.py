@@ -23,7 +23,8 @@ SESSIONS = {
         "q",
     ),
     "vim": (
-        ["vim", "--clean", "-n"],
+        # Vim erases a ruler on its last row if the terminal answers before the first paint.
+        ["vim", "--clean", "-n", "--cmd", "set laststatus=2"],
         "~",
         [("i", "INSERT"), ("o n e Enter t w o", "two"), ("Esc", "2,3"), ("Up", "1,3")],
         ": q ! Enter",
