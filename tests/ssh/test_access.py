@@ -105,8 +105,8 @@ def test_a_keys_command_shares_one_session_and_no_flag_shares_none(box, machine,
 def test_a_session_that_is_shared_by_its_shown_name_is_found_again(box, machine, laptop, viewers):
     box.run("new", "-d", "session-0")
     box.call("set-session-name", session="session-0", name="shop")
-    port = machine.serve("--read-only-keys", str(viewers), "--share", "shop")
-    watching = [laptop.ssh(port, user="shop"), laptop.attach(port, "shop")]
+    port = machine.serve("--read-only-keys", str(viewers), "--default-session", "shop")
+    watching = [laptop.ssh(port, user="shop"), laptop.attach(port, "shop"), laptop.attach(port)]
     for viewer in watching:
         viewer.wait_for_text("VIEWER")
     box.run("restart-server")
@@ -118,11 +118,24 @@ def test_a_session_that_is_shared_by_its_shown_name_is_found_again(box, machine,
         assert "No session named" in complaint(laptop.attach(port, name, **WIDE))
 
 
-def test_a_first_name_that_has_passed_to_another_session_opens_nothing(box, peer):
+def test_a_viewer_who_reconnects_gets_only_what_is_still_shared(box, machine, laptop, viewers):
+    box.run("new", "-d", "session-0")
+    box.call("set-session-name", session="session-0", name="shop")
+    port = machine.serve("--read-only-keys", str(viewers), "--default-session", "shop")
+    watching = [laptop.ssh(port, user="shop"), laptop.attach(port, "shop"), laptop.attach(port)]
+    for viewer in watching:
+        viewer.wait_for_text("VIEWER")
+    box.call("set-session-name", session="session-0", name="private")
+    box.run("restart-server")
+    for viewer in watching:
+        viewer.wait_for(lambda t: t.exit_status or "Reconnected" in t.text)
+        assert "No session named 'shop'" in viewer.text
+
+
+def test_the_daemon_refuses_a_name_that_is_not_shared(box, peer):
     box.run("new", "-d", "session-0")
     viewer = peer()
-    stale = {"shop": "shop", "session-0": "shop"}
-    viewer.ask(Bridge(origin=Origin(b"", []), read_only=True, shared=stale).to_line())
+    viewer.ask(Bridge(origin=Origin(b"", []), read_only=True, shared=["shop"]).to_line())
     for name in ("session-0", ""):
         assert b"session_not_found" in viewer.attach(name)
 

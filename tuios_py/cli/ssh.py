@@ -89,15 +89,14 @@ def bridge(read_only: bool, shared: tuple[str, ...], default_session: str) -> No
     from tuios_py.client.defaults import origin_here
     from tuios_py.protocol.attach import Bridge
     from tuios_py.protocol.launch import Launch, connect
-    from tuios_py.ssh.bridge import join, names_for_viewers
+    from tuios_py.ssh.bridge import join
 
     if os.isatty(0):
         raise TuiosError("The bridge is for programs.", "Use: tuios attach ssh://HOST")
     if shared and not read_only:
         raise TuiosError("--share cannot confine someone who has a shell.", "Add --read-only.")
     with connect() if read_only else Launch().connect() as client:
-        names = names_for_viewers(client, shared) if shared else None
-        origin = origin_here({})
+        origin, names = origin_here({}), [*shared] or None
         client.call(
             Bridge(origin=origin, session=default_session, read_only=read_only, shared=names)
         )

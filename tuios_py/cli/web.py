@@ -150,11 +150,9 @@ def _connect_as_viewer(session: str) -> "DaemonSocket":
     from tuios_py.commands.verbs.sessions import Origin
     from tuios_py.protocol.attach import Bridge
     from tuios_py.protocol.launch import connect
-    from tuios_py.ssh.bridge import names_for_viewers
 
     client = connect()
-    names = names_for_viewers(client, [session])
-    client.call(Bridge(origin=Origin(b"", []), read_only=True, shared=names))
+    client.call(Bridge(origin=Origin(b"", []), read_only=True, shared=[session]))
     return client
 
 

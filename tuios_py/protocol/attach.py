@@ -90,8 +90,7 @@ class Bridge(Verb[Ok], kw_only=True):
 
     Its origin stands in for the client's, and its session for one that the client does not name.
     With read_only, the connection can only ever watch a session that it names.
-
-    With shared, it can name only the keys of that table, and gets the session named by the value.
+    With shared, it can name only those.
     """
 
     verb = "bridge"
@@ -99,7 +98,7 @@ class Bridge(Verb[Ok], kw_only=True):
     origin: Origin
     session: str = ""
     read_only: bool = False
-    shared: dict[str, str] | None = None
+    shared: list[str] | None = None
 
 
 def not_for_viewers(name: str) -> VerbError:

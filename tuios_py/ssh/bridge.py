@@ -5,11 +5,7 @@ import socket
 import sys
 import threading
 import time
-from collections.abc import Sequence
 from contextlib import suppress
-
-from tuios_py.commands.verbs.sessions import ListSessions
-from tuios_py.protocol.client import DaemonSocket
 
 # What a login's start-up files print comes before this line, and the daemon's words after it.
 READY = b"\ntuios bridge: ready\n"
@@ -17,17 +13,6 @@ READY = b"\ntuios bridge: ready\n"
 HEARTBEAT = b"\0"
 HEARTBEAT_SECONDS = 3
 _CHUNK = 1 << 16
-
-
-def names_for_viewers(daemon: DaemonSocket, shared: Sequence[str]) -> dict[str, str]:
-    """What a viewer may ask for, and the shared name that each stands for.
-
-    A frontend reconnects by a session's first name, though it may be shared by the one that it is
-    shown with. The daemon looks up only the shared name, so a stale table opens no other session.
-    """
-    rows = daemon.call(ListSessions()).sessions
-    first_names = {r.name: r.display_name for r in rows if r.display_name in filter(None, shared)}
-    return first_names | {name: name for name in shared}
 
 
 def join(daemon: socket.socket) -> None:

@@ -12,10 +12,8 @@ def localize(attach: Attach, bridge: Bridge) -> Attach:
     The bridge's stand in.
     """
     session = attach.session or bridge.session
-    if bridge.shared is not None:
-        if session not in bridge.shared:
-            raise not_for_viewers(session)
-        session = bridge.shared[session]
+    if bridge.shared is not None and session not in bridge.shared:
+        raise not_for_viewers(session)
     if bridge.read_only:
         origin = Origin(b"", [])
     else:

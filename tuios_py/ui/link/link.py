@@ -79,6 +79,7 @@ class Link:
         self._guard = Guard()
         self._dial = dial
         self._request = request
+        self._session = request.session
         self.read_only = False  # the daemon's word
         self.was_attached = False
         self._writer: Writer | None = None
@@ -165,7 +166,7 @@ class Link:
         if self._takes_input:
             self.post(DetachClient())
         else:
-            self._listener.from_daemon(Goodbye(f"[detached from {self._request.session}]"))
+            self._listener.from_daemon(Goodbye(f"[detached from {self._session}]"))
 
     def release_input(self) -> None:
         if not self._is_up.is_set():
@@ -253,6 +254,10 @@ class Link:
         return attached.resumed
 
     def _remember(self, session: str) -> None:
+        """A viewer goes on asking for the name that was shared, since its session may lose it."""
+        self._session = session
+        if self.read_only and (self._request.session or self.is_remote):
+            session = self._request.session
         self._request = replace(self._request, session=session, how="attach", detach_others=False)
 
     async def _deliver(self) -> bool:
