@@ -31,6 +31,7 @@ def test_doctor_names_what_is_wrong(box):
     box.run("new", "-d", "main")
     healthy = findings(env={"TERM": "xterm"})
     assert {row["status"] for row in healthy.values()} == {"ok"}
+    assert "does not exist" in healthy["config"]["detail"]
     assert f"pid {box.daemon_pid}" in healthy["daemon"]["detail"]
     box.write(box.root / "config/tuios/config.toml", "[appearance]\nmax_fsp = 1\n")
     ill = findings(env={"SHELL": "/no/shell", "LC_ALL": "C", "TERM": "xterm"}, code=1)

@@ -19,7 +19,9 @@ from tuios_py.e2e.cases._steps import (
     windows,
 )
 
+from tuios_py.commands.line import parse
 from tuios_py.daemon.core.pipe import BACKLOG_LIMIT
+from tuios_py.errors import TuiosError
 
 
 def shown_session(box):
@@ -58,6 +60,28 @@ def test_a_command_in_the_wrong_place_or_form_gets_the_right_one(box):
     )
     assert "new-window '' -- cat" in box.run("new-window", "--", "cat").stderr
     assert "-- sh -c 'cat >log'" in box.run("pipe-pane", "cat >log", code=1).stderr
+
+
+@pytest.mark.parametrize(
+    ("line", "advice"),
+    [
+        ("send-keys -t notes ls", "Use -w WINDOW or -s SESSION."),
+        ("list-windows -t work", "Use -s SESSION."),
+        ("attach -t work", "Give the name without -t."),
+        ("new -s work", "Give the name without -s."),
+        ("kill-session -t work", "Give the name without -t."),
+    ],
+)
+def test_a_target_in_the_way_of_tmux_gets_ours(box, line, advice):
+    assert advice in box.run(*line.split(), code=1).stderr
+    with pytest.raises(TuiosError, match=advice):
+        parse(line)
+
+
+def test_a_shells_escapes_in_a_command_line_are_refused_not_typed():
+    with pytest.raises(TuiosError, match="send-keys"):
+        parse(r"send-text $'make\n'")
+    assert parse('send-text "$\'"').build().text == "$'"
 
 
 def test_last_window_and_workspace_and_the_numbers(box):

@@ -41,7 +41,9 @@ def _config() -> Finding:
     if problems := load_settings().problems:
         more = f" ({len(problems) - 1} more)" * (len(problems) > 1)
         return Finding("warn", f"{problems[0]}{more}")
-    return Finding("ok", str(paths.config_path()))
+    if not (path := paths.config_path()).exists():
+        return Finding("ok", f"{path} does not exist yet. To start one: tuios config edit")
+    return Finding("ok", str(path))
 
 
 def _shell() -> Finding:

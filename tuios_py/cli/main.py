@@ -201,14 +201,23 @@ def main() -> None:
         error.show()
         sys.exit(1)
     except click.ClickException as error:
-        context = getattr(error, "ctx", None)
-        advice = f"See: {context.command_path} --help" if context else ""
         problem = " ".join(error.format_message().split())
-        _fail(TuiosError(f"{problem}." if problem[-1:].isalnum() else problem, advice))
+        _fail(TuiosError(f"{problem}." if problem[-1:].isalnum() else problem, _advice_on(error)))
     except TuiosError as error:
         _fail(error)
     except click.Abort:
         sys.exit(130)
+
+
+def _advice_on(error: click.ClickException) -> str:
+    from tuios_py.commands.habits import advice_on_target
+
+    if not (context := getattr(error, "ctx", None)):
+        return ""
+    flag = error.option_name if isinstance(error, click.NoSuchOption) else ""
+    flags = [each for param in context.command.params for each in param.opts]
+    advice = advice_on_target(context.command.name, flag, flags)
+    return advice or f"See: {context.command_path} --help"
 
 
 def _fail(error: TuiosError) -> None:

@@ -89,7 +89,7 @@ class _Command(click.Command):
         try:
             words, rest = [*args], super().parse_args(ctx, args)
         except click.NoSuchOption as error:
-            if self._arguments and not error.possibilities:
+            if self._arguments and not error.possibilities and error.option_name != "-t":
                 advice = "Put -- before arguments that start with a dash."
                 raise TuiosError(error.format_message(), advice) from None
             raise

@@ -14,7 +14,7 @@ from msgspec import Struct
 from tuios_py.commands import placeholders
 from tuios_py.commands.actions import ACTIONS
 from tuios_py.commands.envelope import VerbError
-from tuios_py.commands.habits import guess_command
+from tuios_py.commands.habits import advice_on_target, guess_command
 from tuios_py.commands.parameters import Parameter
 from tuios_py.commands.syntax import Syntax, syntax_of
 from tuios_py.commands.validation import make_verb
@@ -131,6 +131,9 @@ def split(text: str) -> Iterator[str]:
         if spelled in _SHELL_SYNTAX:
             advice = "List several commands, quote it, or use: shell -- sh -c '...'"
             raise TuiosError(f"No shell reads this command, so {word} means nothing.", advice)
+        if spelled.startswith("$'"):
+            advice = "To press Enter or another key, use send-keys."
+            raise TuiosError("No shell reads this command, so $'...' has no escapes.", advice)
         yield word.replace("~", "{home}", 1) if _HOME.match(spelled) else word
 
 
@@ -191,7 +194,9 @@ def _read_option(syntax: Syntax, word: str, rest: list[str], given: dict[str, Va
         raise TuiosError(f"Usage: {syntax.usage}", f"Options: {flags or 'none'}")
     if flag not in syntax.flags:
         advice = (
-            did_you_mean(flag, syntax.flags) or "Put -- before arguments that start with a dash."
+            advice_on_target(syntax.name, flag, syntax.flags)
+            or did_you_mean(flag, syntax.flags)
+            or "Put -- before arguments that start with a dash."
         )
         raise TuiosError(printable(f"{syntax.name} has no option {shorten(flag)}."), advice)
     parameter, switch = syntax.flags[flag]
