@@ -12,7 +12,6 @@ def the_linux_console(box):
     leader(client, "P")
     client.type("split")
     chosen = client.wait_for(lambda t: t.find(">Split"))
-    assert client.text.encode("cp437", "ignore").decode("cp437") == client.text
     styles = {cell.style for row in client.screen().cells for cell in row}
     assert {color for style in styles for color in style[:2]} <= {None, *range(8)}
     assert client.cell(*chosen).style.bg not in (None, 0)
@@ -21,6 +20,7 @@ def the_linux_console(box):
     wait_until_gone(client, "Split")
     leader(client, "d")
     client.wait_for_exit()
+    assert set(client.output.decode()) <= set(bytes(range(256)).decode("cp437"))
 
     # It has no alternate screen to leave.
     box.write("shown", client.output.replace(b"\x1b[?1049", b"\x1b[?1004"))
