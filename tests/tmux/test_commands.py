@@ -158,3 +158,9 @@ def test_the_status_line_comes_back_where_it_was(box, tmux):
     assert after("set -g status off ; set -g status-position bottom") == "hidden"
     assert after("new -d -s c sleep 600", "c") == "hidden"
     assert after("set -g status on") == "bottom"
+
+
+def test_standard_input_stays_open_for_the_rest_of_a_chain(tmux):
+    tmux("new-session -d")
+    line = "load-buffer - ';' load-buffer - ';' source-file - ';' show-buffer"
+    assert tmux(line, input="read once") == "read once"

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from contextlib import nullcontext
 from pathlib import Path
 
 from tuios_py.commands.verbs.buffers import DeleteBuffer, ListBuffers, SetBuffer, ShowBuffer
@@ -70,7 +71,7 @@ def set_buffer(call: Call, command: Command) -> None:
 def load_buffer(call: Call, command: Command) -> None:
     path = call.expand(command.arguments[0], call.current)
     try:
-        with Path(path).open("rb") if path != "-" else call.streams.input as stream:
+        with Path(path).open("rb") if path != "-" else nullcontext(call.streams.input) as stream:
             data = stream.read(_MOST_BYTES + 1)
     except OSError as error:
         raise TmuxError(f"{error.strerror}: {Path(path).absolute()}") from None
