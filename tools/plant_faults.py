@@ -20,8 +20,8 @@ class Fault(NamedTuple):
     file: str
     sound: str
     faulty: str
-    # How the finding's detail must begin.
-    oracle: str
+    # How the finding's detail must begin, or the ways in which it may.
+    oracle: str | tuple[str, ...]
 
 
 FAULTS = {
@@ -40,7 +40,9 @@ FAULTS = {
     "renamed-window-keeps-its-title": Fault(
         "ui/drawing/state.py",
         "        self.scene = scene\n",
-        "        scene.windows[:] = [self.label(w.id) or w for w in scene.windows]\n"
+        "        from msgspec.structs import replace\n"
+        "        old = [(w, self.label(w.id) or w) for w in scene.windows]\n"
+        "        scene.windows[:] = [replace(w, title=was.title) for w, was in old]\n"
         "        self.scene = scene\n",
         "reattaching changes nothing",
     ),
@@ -48,7 +50,7 @@ FAULTS = {
         "ui/host/terminal.py",
         'for mode in _MODES)\n    + "\\x1b[0 q',
         'for mode in _MODES[:-2])\n    + "\\x1b[0 q',
-        "the program left",
+        ("the program left", "the other terminals leave"),
     ),
     "daemon-action-raises": Fault(
         "daemon/commands/verbs/layouts.py",
