@@ -1,5 +1,6 @@
 """Plant one fault at a time in a copy of tuios, and see that the right oracle catches it."""
 
+import re
 import shutil
 import sys
 import tempfile
@@ -20,8 +21,8 @@ class Fault(NamedTuple):
     file: str
     sound: str
     faulty: str
-    # How the finding's detail must begin, or the ways in which it may.
-    oracle: str | tuple[str, ...]
+    # A pattern for the start of the finding's detail.
+    oracle: str
 
 
 FAULTS = {
@@ -50,7 +51,7 @@ FAULTS = {
         "ui/host/terminal.py",
         'for mode in _MODES)\n    + "\\x1b[0 q',
         'for mode in _MODES[:-2])\n    + "\\x1b[0 q',
-        ("the program left", "the other terminals leave"),
+        "the program left|the other terminals leave",
     ),
     "daemon-action-raises": Fault(
         "daemon/commands/verbs/layouts.py",
@@ -89,7 +90,7 @@ FAULTS = {
         "daemon/commands/questions.py",
         "pane.write(text.encode())",
         'pane.write(text.encode("ascii", "ignore"))',
-        "replies reach",
+        ".*never read the reply",
     ),
     "scrolling-viewer-counts-as-used": Fault(
         "commands/verbs/copying.py",
@@ -98,7 +99,7 @@ FAULTS = {
         "a viewer changes",
     ),
     "fork-hears-of-no-resize": Fault(
-        "cli/preloader/caller.py", "_signal.SIGWINCH, ", "", "panes show"
+        "cli/preloader/caller.py", "_signal.SIGWINCH, ", "", ".*last paint was for a size"
     ),
     "web-server-counts-only-keys": Fault(
         "web/tabs.py",
@@ -146,7 +147,7 @@ def main(names: tuple[str, ...], **given: int) -> None:
             )
             report = fuzz(options)
         said = "".join(finding.detail.partition("\n")[0][:100] for finding in report.findings)
-        caught = said.startswith(FAULTS[name].oracle)
+        caught = bool(re.match(FAULTS[name].oracle, said))
         missed |= not caught
         effort = f"{report.iterations} iterations, {time.monotonic() - started:.0f} s"
         click.echo(f"{'caught' if caught else 'MISSED'} {name} ({effort}): {said}")

@@ -183,7 +183,8 @@ class Sight:
         windows = (w for each in sessions for space in each.workspaces for w in space.windows)
         for window, (token, text) in product(windows, self.claims.replies):
             if window.id.startswith(token.partition("-")[0]) and "exited" not in window.modes:
-                assert text.encode() in self._world.input_of(window.id), f"{text!r} did not"
+                read = self._world.input_of(window.id)
+                assert text.encode() in read, f"the pane never read the reply {text!r}"
                 self._world.reached.add("reply in its pane")
 
     def a_follower_shows_the_view_that_it_follows(self) -> None:
