@@ -3,7 +3,7 @@ import sys
 
 import psutil
 import pytest
-from tuios_py.e2e.cases._steps import assert_restored, enter, leader, start, window_mode
+from tuios_py.e2e.cases._steps import assert_restored, capture, enter, leader, start, window_mode
 
 FAULTY = """
 from tuios_py.cli.main import main
@@ -84,3 +84,23 @@ def test_attaching_where_dev_tty_cannot_be_waited_on(box, redirection):
     leader(client, "d")
     assert client.wait_for_exit().code == 0
     assert_restored(client)
+
+
+def test_a_client_that_misses_its_visit_to_another_session_keeps_no_old_rows(box):
+    client = start(box)
+    box.run("new", "-d", "other")
+    enter(client, "seq 100 110")
+    client.wait_for_text("│110")
+
+    def run(command, result):
+        box.call("send-text", session="session-0", text=f"{command}\r")
+        box.wait_until(lambda: result in capture(box, session="session-0"))
+
+    client.signal(signal.SIGSTOP)
+    for number in (1, 2):  # as many frames as may be on their way
+        run(f"echo {number}-$?", f"{number}-0")
+    box.call("switch-session", session="session-0", name="other")
+    run("clear; echo cleared-$?", "cleared-0")
+    box.call("switch-session", session="other", name="session-0")
+    client.signal(signal.SIGCONT)
+    client.wait_for(lambda t: "│cleared-0" in t.text and "│105" not in t.text)

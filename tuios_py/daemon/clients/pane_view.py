@@ -1,7 +1,7 @@
 """One client's view of one pane, and which of its rows the client already has."""
 
 from collections.abc import Callable, Iterator
-from itertools import compress, count
+from itertools import chain, compress, count, repeat
 from operator import ne
 from typing import TYPE_CHECKING
 
@@ -79,7 +79,8 @@ class PaneView(View):
         if mode:
             mode.follow_view()
         offset, frame = self.offset, self.frame()
-        had = self._rows[: len(frame.rows)] + [b""] * (len(frame.rows) - len(self._rows))
+        # Blank rows are sent too: a client that missed a frame may still have older ones.
+        had = chain(self._rows, repeat(None))
         cols, changed = terminal.cols, compress(count(), map(ne, frame.rows, had))
         rows = {y: text_only(frame.rows[y], cols) for y in changed}
         patches = []
