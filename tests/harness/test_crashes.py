@@ -3,11 +3,13 @@
 import os
 import subprocess
 import sys
+import time
 
 import pytest
 
 from tuios_py.harness import Crash, Mismatch
 from tuios_py.harness.crashes import find_crash
+from tuios_py.harness.process import is_busy
 from tuios_py.harness.tape import Player, parse_tape
 
 SOURCES = {
@@ -172,6 +174,36 @@ def test_a_check_waits_for_an_app_that_is_shutting_down(build, check):
     tape = parse_tape(f'Spawn {python} {app}\nWait "ready" @60s\nKey x\n{check} @60s')
     with Player() as player, pytest.raises(Mismatch, match="crashed with ValueError: no such"):
         player.play(tape)
+
+
+LEAVING_APP = r"""
+import os, pathlib, time, tty
+tty.setraw(0)
+os.write(1, b"\x1b[?1049h\x1b[?2004hready")
+os.read(0, 1)
+while not pathlib.Path(__file__ + ".go").exists():
+    pass
+os.write(1, b"\x1b[?2004l")
+time.sleep(0.5)
+raise ValueError("no such thing")
+"""
+
+
+def test_a_check_sees_a_shutdown_that_begins_while_it_looks_at_the_processes(tmp_path, monkeypatch):
+    (app := tmp_path / "app.py").write_text(LEAVING_APP)
+
+    def slow_look(pid):
+        monkeypatch.undo()
+        app.with_suffix(".py.go").touch()
+        deadline = time.monotonic() + 5
+        while (busy := is_busy(pid)) and time.monotonic() < deadline:
+            pass
+        return busy
+
+    monkeypatch.setattr("tuios_py.harness.waits.is_busy", slow_look)
+    tape = f'Spawn {sys.executable} {app}\nWait "ready" @60s\nKey x\nExpectNoCrash @60s'
+    with Player() as player, pytest.raises(Mismatch, match="ValueError: no such"):
+        player.play(parse_tape(tape))
 
 
 def test_a_crash_fails_a_test_that_it_would_let_pass(build, tmp_path):

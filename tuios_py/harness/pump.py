@@ -9,7 +9,7 @@ from collections.abc import Callable
 from selectors import EVENT_READ, EVENT_WRITE
 
 from tuios_py.harness.emulators import Emulator
-from tuios_py.harness.polling import Selector
+from tuios_py.harness.polling import Selector, any_readable
 from tuios_py.harness.process import ExitStatus
 from tuios_py.harness.transcript import Transcript
 
@@ -59,6 +59,10 @@ class Pump:
         self._flush()
         if self.unsent:
             self._wake()
+
+    def is_behind(self) -> bool:
+        """Whether output waits that will be read as soon as the caller lets go of the lock."""
+        return not (self._paused or self._stopped) and any_readable([self._master], 0)
 
     def pause(self, paused: bool) -> None:
         with self.changed:

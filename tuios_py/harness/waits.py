@@ -141,7 +141,10 @@ class Waits(View):
             nonlocal read_at
             now = time.perf_counter()
             read_at = min(read_at, now) if self._input_is_read() else math.inf
-            return now >= read_at + quiet and not is_busy(self.pid) and not self.is_leaving()
+            if now < read_at + quiet or is_busy(self.pid):
+                return False
+            # Looking at the processes takes milliseconds, in which it may have begun to leave.
+            return not (self._pump.is_behind() or self.is_leaving())
 
         self._wait(
             lambda: self.exit_status or idle(),
